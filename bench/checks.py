@@ -27,7 +27,7 @@ FIELDS = {
 
 def _load_oracle() -> ModuleType:
     # By path, since `tests` is no package, and an installed one of that name would win.
-    path = Path(__file__).parents[1] / "tests" / "oracle.py"
+    path = Path(__file__).parents[1] / "tests" / "support" / "oracle.py"
     spec = importlib.util.spec_from_file_location("oracle", path)
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("checks", "questions", "validator")
+pytest.register_assert_rewrite("support")
 
 
 @pytest.fixture

@@ -1,0 +1,1 @@
+"""Life inside a host application."""

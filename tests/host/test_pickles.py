@@ -1,0 +1,117 @@
+"""What users store: indexes and results, from this release and from every earlier format."""
+
+import copy
+import pickle
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import segfast
+from segfast import SegmentIndex, batch, camera, level
+
+# A released file is never written again. A new format adds a file of `stored_values()`.
+STORED = sorted((Path(__file__).parents[1] / "data").glob("format*.pickle"))
+LINES = [[(0, 0), (8, 0), (8, 6)], [(4, -1), (4, 3)], [(1, 0.125), (1, 5)]]
+
+
+def doors():
+    return SegmentIndex.from_polylines(LINES, layers=[1, 2, 2**31])
+
+
+def stored_values():
+    index, cross = doors(), ((0, 0), (4, 1), (2, -1), (2, 1))
+    plane = (0, 0, 1), (1, 0, -2), (0, 0, 0), (0, 0, 1)
+    report = level.check(index, gap=0.25)
+    values = {
+        "polylines": index,
+        "segments": SegmentIndex(index.segments),
+        "empty": SegmentIndex(np.empty((0, 2, 2))),
+        "location": segfast.Location.INSIDE,
+        "hit": index.raycast((2, 1), (1, 0)),
+        "hits": index.raycast_many((2, 1), [(1, 0), (0, 1)]),
+        "nearest": index.nearest((5, 1.5)),
+        "nearests": index.nearest_many([(5, 1.5), (99, 0)], max_distance=2),
+        "pairs": index.pairs(),
+        "report": report,
+        "finding": report[0],
+        "split": level.split(index),
+        "shot": camera.Shot((1.0, 2.0, 3.0), 0.5, 4.0),
+        "view": camera.fit_orthographic(LINES[0]),
+    }
+    for module in (segfast, batch):
+        values |= {
+            f"{module.__name__} intersection": module.intersection(*cross),
+            f"{module.__name__} closest": module.closest_point(*cross[:3]),
+            f"{module.__name__} approach": module.closest_approach(*cross),
+            f"{module.__name__} plane": module.raycast_plane(*plane),
+        }
+    return values
+
+
+def contents(value):
+    if not isinstance(value, SegmentIndex):
+        return type(value), value
+    source = None if value.source is None else value.source.tolist()
+    answers = value.pairs(), [value.raycast((2, 1), (1, 0), mask=mask) for mask in (1, 2, 4)]
+    return value.segments.tolist(), value.layers.tolist(), source, answers
+
+
+@pytest.mark.parametrize("name", stored_values())
+def test_values_pickle_under_public_names(name):
+    value = stored_values()[name]
+    for protocol in range(pickle.HIGHEST_PROTOCOL + 1):
+        data = pickle.dumps(value, protocol)
+        assert b"segfast._" not in data
+        assert contents(pickle.loads(data)) == contents(value)
+    assert contents(copy.copy(value)) == contents(copy.deepcopy(value)) == contents(value)
+
+
+def test_every_released_format_opens():
+    assert STORED
+    now = stored_values()
+    for path in STORED:
+        for name, value in pickle.loads(path.read_bytes()).items():
+            assert contents(value) == contents(now[name]), (path.name, name)
+
+
+def test_a_pickle_holds_the_input_alone():
+    segments = np.random.default_rng(1).random((1000, 2, 2))
+    assert len(pickle.dumps(SegmentIndex(segments))) < segments.nbytes + 4 * 1000 + 200
+
+
+def loaded(state):
+    index = SegmentIndex.__new__(SegmentIndex)
+    index.__setstate__(state)
+    return index
+
+
+def test_a_later_format_asks_for_an_upgrade():
+    with pytest.raises(ValueError, match="format 2; upgrade segfast"):
+        loaded((2, "anything"))
+
+
+@pytest.mark.parametrize("field", [1, 2, 3])
+@pytest.mark.parametrize("cut", [1, 4, 8, 32])
+def test_a_short_field_is_refused(field, cut):
+    state = list(doors().__reduce__()[2])
+    state[field] = state[field][:-cut]
+    with pytest.raises(ValueError, match="damaged"):
+        loaded(tuple(state))
+
+
+def test_a_changed_byte_is_refused():
+    state, rng = doors().__reduce__()[2], random.Random(2)
+    for _ in range(300):
+        field = rng.randrange(1, 4)
+        data = bytearray(state[field])
+        data[rng.randrange(len(data))] ^= rng.randrange(1, 256)
+        with pytest.raises(ValueError, match="damaged"):
+            loaded((*state[:field], bytes(data), *state[field + 1 :]))
+
+
+@pytest.mark.parametrize("state", [None, (), (1,), (1, None, None, None, 0), (1, "", "", "", "")])
+def test_a_state_of_the_wrong_form_is_refused(state):
+    with pytest.raises(ValueError, match="damaged"):
+        loaded(state)

@@ -1,0 +1,1 @@
+"""What is read as a point, a number or a list of rows."""

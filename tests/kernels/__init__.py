@@ -1,0 +1,1 @@
+"""The formulas and their arithmetic, singly and in batches, against the oracle."""

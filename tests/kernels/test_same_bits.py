@@ -1,0 +1,35 @@
+"""Every platform, compiler and SIMD level gives these same bits.
+
+The other tests show that results are right; these pins show that a build is like all the others.
+If a change to a workload or to a documented result moves one, `python -m support.fingerprint`,
+run in tests/, prints the new values. A pin that differs on only some platforms is a bug.
+"""
+
+import pytest
+
+import segfast
+
+PINS = {
+    "orient": "0c3a7b03ef738f99",
+    "classify_point": "3d61c32fa4943060",
+    "on_segment": "59d8203d4ac77572",
+    "factors": "1764fcb8627ba768",
+    "intersects": "f915cbaab976190c",
+    "intersection_point": "d6fe4ef0384aaa76",
+    "intersection": "aee5716e3d253cd8",
+    "closest_point": "c9374f8c3ecc2b47",
+    "closest_approach": "4c50643a17962734",
+    "raycast_box": "c02a0626e8126499",
+    "raycast_sphere": "7f0a58b9650e4316",
+    "raycast_plane": "65b70eae696561df",
+    "index": "7ee86d51eb50dfd7",
+    "visibility": "0a0ee86931154fc0",
+    "check": "e69e2348bddd734d",
+    "split": "02d981bc3dee0a56",
+}
+
+
+@pytest.mark.parametrize("level", segfast.build_info()["simd_available"])
+def test_results_match_the_pins(level, run_python):
+    lines = run_python("-m", "support.fingerprint", SEGFAST_SIMD=level).splitlines()
+    assert dict(line.split() for line in lines) == PINS

@@ -1,0 +1,1 @@
+"""The rules by which the source and the tests are arranged."""

@@ -1,0 +1,1 @@
+"""The engine-script strings."""
