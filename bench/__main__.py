@@ -1,6 +1,7 @@
 """Time segfast beside its peers, having checked the answers, and print Markdown tables.
 
-The exit status is 1 if an answer was wrong. A missed target or a missing peer is only reported.
+The exit status is 1 if an answer was wrong. A missed target, a missing peer or a row slower than
+in another build is only reported.
 """
 
 import argparse
@@ -14,8 +15,9 @@ from pathlib import Path
 import segfast
 
 from . import chart, report, wad
+from .compare import compare
 from .groups import GROUPS
-from .harness import Group, Missing, Row, Run, Tally, WrongAnswer, reporting_missing_peers
+from .harness import Group, Missing, Result, Row, Run, Tally, WrongAnswer, reporting_missing_peers
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -29,6 +31,14 @@ def make_parser() -> argparse.ArgumentParser:
         " name; a row runs if any filter matches it (default: all rows)",
     )
     add("--quick", action="store_true", help="small sizes: tests the benchmark, not the speed")
+    add("--untimed", action="store_true", help="as --quick, but run each row once and give no time")
+    add(
+        "--against",
+        type=Path,
+        metavar="DIR",
+        help="in place of the peers, time the build that is imported from this folder, and flag"
+        " each row in which this build is over a tenth slower",
+    )
     add("--list", action="store_true", help="name the rows and run nothing")
     add("--seed", type=int, default=1, help="of all random data (default: %(default)s)")
     add(
@@ -60,15 +70,24 @@ def select(filters: list[str]) -> dict[str, Group]:
     return chosen
 
 
-def repeat_for_each_level(run: Run, filters: list[str]) -> int:
+def repeat_for_each_level(run: Run, filters: list[str], against: Path | None) -> int:
     # The level is fixed at import, so each needs a process of its own.
     command = [sys.executable, "-m", "bench", f"--seed={run.seed}", f"--freedoom={run.freedoom}"]
-    command += ["--quick", *filters] if run.quick else filters
+    command += ["--untimed"] if run.untimed else ["--quick"] if run.quick else []
+    command += [f"--against={against}", *filters] if against else filters
     failed = False
     for level in segfast.build_info()["simd_available"]:
         print(f"\n## SIMD level {level}\n", flush=True)
         failed |= subprocess.call(command, env={**os.environ, "SEGFAST_SIMD": level}) != 0
     return int(failed)
+
+
+def describe(run: Run, group: Group, row: Row, result: Result) -> tuple[str, str]:
+    """Return the kind of outcome, and the row's line."""
+    verdict = report.verdict(row, result)
+    if run.untimed and verdict != "WRONG":
+        return "ran", report.unmeasured(group, row, "ran")
+    return verdict or "without a target", report.measured(row, result)
 
 
 def run_groups(run: Run, groups: dict[str, Group], chart_path: Path | None) -> int:
@@ -88,12 +107,12 @@ def run_groups(run: Run, groups: dict[str, Group], chart_path: Path | None) -> i
                 counts["WRONG"] += 1
                 line = report.unmeasured(group, row, f"WRONG: {reason}")
             else:
-                counts[report.verdict(row, result) or "without a target"] += 1
-                line = report.measured(row, result)
+                outcome, line = describe(run, group, row, result)
+                counts[outcome] += 1
                 if row.headline and not isinstance(result, Tally):
                     headlines.append((row, result))
             print(line, flush=True)
-    print("\nRows: " + ", ".join(f"{count} {kind}" for kind, count in counts.items()) + ".")
+    print(report.totals(counts))
     if chart_path:
         if not headlines:
             sys.exit("--chart: no headline row was measured, so there is nothing to draw")
@@ -112,15 +131,21 @@ def main() -> int:
         parser.error("--seed must not be negative")
     if options.chart and not options.chart.parent.is_dir():
         parser.error(f"--chart: there is no folder {options.chart.parent}")
+    if options.against and not (options.against / "segfast" / "__init__.py").is_file():
+        parser.error(f"--against: {options.against} holds no segfast/__init__.py")
+    if bool(options.against) + bool(options.chart) + options.untimed > 1:
+        parser.error("--against, --chart and --untimed do not go together")
 
     groups = select(options.filters)
     if options.list:
         for name, group in groups.items():
             print(*(f"{name}: {row.name}" for row in group.rows), sep="\n")
         return 0
-    run = Run(options.seed, options.quick, options.freedoom)
+    run = Run(options.seed, options.quick or options.untimed, options.freedoom, options.untimed)
     if options.each_simd:
-        return repeat_for_each_level(run, options.filters)
+        return repeat_for_each_level(run, options.filters, options.against)
+    if options.against:
+        return compare(run, groups, options.against.resolve())
     return run_groups(run, groups, options.chart)
 
 

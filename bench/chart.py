@@ -1,4 +1,4 @@
-"""The README's chart: how many times as fast as its peer each headline row ran."""
+"""The README's chart: how many times faster or slower than its peer each headline row ran."""
 
 import math
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from .harness import Amount, Row, Run
 
 # No background, and only mid-tones, which have about 4:1 contrast on both white and near-black.
 INK, FASTER, SLOWER = "#737c87", "#2f81d8", "#c4692b"
-WIDTH, LEFT, RIGHT, TOP, ROW_HEIGHT = 820, 370, 750, 58, 42
+WIDTH, LEFT, RIGHT, TOP, ROW_HEIGHT = 820, 370, 700, 58, 42
 
 
 def draw(run: Run, results: Sequence[tuple[Row, Sequence[Amount]]]) -> str:
@@ -23,13 +23,13 @@ def draw(run: Run, results: Sequence[tuple[Row, Sequence[Amount]]]) -> str:
     def x(speedup: float) -> float:
         return LEFT + (RIGHT - LEFT) * (math.log10(speedup) - low) / (high - low)
 
-    title = "segfast's speed over its peer's"
+    title = "segfast beside its peers"
     parts = [_text(8, 22, title, 'font-size="17" font-weight="bold"')]
     for power in range(math.ceil(low), math.floor(high) + 1):
         at, opacity = x(10.0**power), 0.25 if power else 1
         parts += [
             f'<path d="M{at:.1f} {TOP - 6}V{bottom}" stroke="{INK}" opacity="{opacity}"/>',
-            _text(at, TOP - 12, f"{10.0**power:g}×", 'font-size="12" text-anchor="middle"'),
+            _text(at, TOP - 12, _tick(power), 'font-size="12" text-anchor="middle"'),
         ]
     for i, ((row, (ours, theirs)), speedup) in enumerate(zip(results, speedups, strict=True)):
         y = TOP + ROW_HEIGHT * i
@@ -42,9 +42,7 @@ def draw(run: Run, results: Sequence[tuple[Row, Sequence[Amount]]]) -> str:
             _text(8, y + 31, times, 'font-size="12"'),
             f'<rect x="{start:.1f}" y="{y + 8}" width="{end - start:.1f}" height="20"'
             f' fill="{colour}"/>',
-            _text(
-                end + 6, y + 23, f"{report.number(speedup)}×", f'font-weight="bold" fill="{colour}"'
-            ),
+            _text(end + 6, y + 23, report.in_words(speedup), f'font-weight="bold" fill="{colour}"'),
         ]
     footer = f"One thread, {report.processor()}, {segfast.build_info()['simd']}. Logarithmic axis."
     if run.quick:
@@ -56,6 +54,10 @@ def draw(run: Run, results: Sequence[tuple[Row, Sequence[Amount]]]) -> str:
         f' font-size="14" fill="{INK}">'
     )
     return "\n".join([opening, f"<title>{title}</title>", *parts, "</svg>\n"])
+
+
+def _tick(power: int) -> str:
+    return f"{10 ** abs(power):,}× {'faster' if power > 0 else 'slower'}" if power else "the same"
 
 
 def _text(x: float, y: float, words: str, attributes: str) -> str:

@@ -61,7 +61,7 @@ def check_call(name: str, arguments: tuple, **keywords: Any) -> Any:
 
 
 def _sample(run: Run, n: int, size: int) -> np.ndarray:
-    return run.rng(2).integers(n, size=size // 10 if run.quick else size)
+    return run.rng(2).integers(n, size=size // 10 if run.quick or run.alone else size)
 
 
 def check_batch(

@@ -1,7 +1,8 @@
 """What a row is, and how it is timed.
 
 A row's function prepares its data, checks the answers and only then times them. It imports its
-peer itself, so that a missing peer costs that row and no other.
+peer itself, so that a missing peer costs that row and no other. When two builds are compared
+(`run.alone`), it does not touch its peer, and only the first contender is timed.
 """
 
 import gc
@@ -16,7 +17,7 @@ from typing import Any
 
 import numpy as np
 
-PEERS = ("numba", "shapely", "ezdxf", "embreex", "pymunk", "pyvispoly", "bpy")
+PEERS = ("numba", "shapely", "ezdxf", "embreex", "pymunk", "pyvispoly", "pygame", "bpy")
 
 
 class Missing(Exception):
@@ -34,6 +35,13 @@ class Run:
     seed: int
     quick: bool
     freedoom: Path
+    untimed: bool = False  # each contender runs once, and no time is reported
+    referee: Callable[[Callable[[], float]], None] | None = None  # is handed our stopwatch
+
+    @property
+    def alone(self) -> bool:
+        """Whether the rival is another build, in another process, in place of the peer."""
+        return self.referee is not None
 
     def rng(self, stream: int = 0) -> np.random.Generator:
         """Start afresh, so that a row's data does not depend on which rows ran before it."""
@@ -82,6 +90,7 @@ class Row:
     peer: str = ""
     target: Target | None = None
     headline: str = ""  # the row's label in the chart, which draws only rows that have one
+    timed: bool = True  # only such rows are compared between builds
 
 
 @dataclass(frozen=True)
@@ -118,15 +127,21 @@ def same(first: Any, second: Any) -> np.ndarray:
 
 def best_of(run: Run, *stopwatches: Callable[[], float]) -> list[Amount]:
     """Take turns at the stopwatches and keep each one's best, since machines drift in seconds."""
+    if run.referee:
+        run.referee(stopwatches[0])
+        return []
+    if run.untimed:
+        return [summary([stopwatch()]) for stopwatch in stopwatches]
     fewest_rounds, seconds = (2, 0.05) if run.quick else (3, 2.0)
     rounds: list[list[float]] = []
     deadline = time.perf_counter() + seconds
     while len(rounds) < fewest_rounds or time.perf_counter() < deadline:
         rounds.append([stopwatch() for stopwatch in stopwatches])
-    return [
-        Amount(min(times), spread=statistics.median(times) / min(times) - 1)
-        for times in zip(*rounds, strict=True)
-    ]
+    return [summary(times) for times in zip(*rounds, strict=True)]
+
+
+def summary(times: Sequence[float]) -> Amount:
+    return Amount(min(times), spread=statistics.median(times) / min(times) - 1)
 
 
 def race(run: Run, *contenders: Callable[[], object], per: int = 1) -> list[Amount]:
@@ -137,9 +152,9 @@ def race(run: Run, *contenders: Callable[[], object], per: int = 1) -> list[Amou
     )
 
 
-def race_calls(run: Run, *calls: tuple[Any, ...]) -> list[Amount]:
+def race_calls(run: Run, *calls: tuple[Any, ...], number: int = 100_000) -> list[Amount]:
     """Time single calls, each given as (function, arguments) or (function, arguments, keywords)."""
-    return best_of(run, *(_call_stopwatch(run.size(100_000), *call) for call in calls))
+    return best_of(run, *(_call_stopwatch(run.size(number), *call) for call in calls))
 
 
 def _call_stopwatch(

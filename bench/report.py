@@ -3,8 +3,9 @@
 import importlib.metadata
 import os
 import platform
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import segfast
 
@@ -17,25 +18,45 @@ UNITS = {
 
 
 def preamble(run: Run) -> str:
-    build = segfast.build_info()
-    lines = [
-        f"Machine: {processor()}, {os.cpu_count()} cores, {platform.system()} {platform.machine()}",
-        f"segfast {build['version']}, built by {build['compiler']}; SIMD level {build['simd']}"
-        f" (available: {', '.join(build['simd_available'])})",
+    return _settings(
+        run,
+        _build_text(segfast.build_info()),
         ", ".join([f"Python {platform.python_version()}", *_versions("numpy", *PEERS)]),
         f"Seed {run.seed}. Contenders take turns and each keeps its best round. Ratio is ours over"
         " the peer's; spread is how far each one's median round lay above its best.",
-    ]
+    )
+
+
+def comparison_preamble(run: Run, this: dict[str, Any], other: dict[str, Any]) -> str:
+    return _settings(
+        run,
+        f"This build, in {this['folder']}: {_build_text(this)}",
+        f"The other, in {other['folder']}: {_build_text(other)}",
+        f"Seed {run.seed}. The builds take turns and each keeps its best round. Ratio is this"
+        " build's time over the other's; spread is how far each one's median lay above its best.",
+    )
+
+
+def _settings(run: Run, *facts: str) -> str:
+    system = f"{platform.system()} {platform.machine()}"
+    facts = (f"Machine: {processor()}, {os.cpu_count()} cores, {system}", *facts)
     if run.quick:
-        lines.append("**Quick run**: most sizes are a hundredth of those named; quote nothing.")
-    return "\n".join(f"- {line}" for line in lines)
+        facts += ("**Quick run**: most sizes are a hundredth of those named; quote nothing.",)
+    return "\n".join(f"- {fact}" for fact in facts)
+
+
+def _build_text(build: dict[str, Any]) -> str:
+    return (
+        f"segfast {build['version']}, built by {build['compiler']}; SIMD level {build['simd']}"
+        f" (available: {', '.join(build['simd_available'])})"
+    )
 
 
 def processor() -> str:
     cpuinfo = Path("/proc/cpuinfo")
-    for line in cpuinfo.read_text().splitlines() if cpuinfo.exists() else []:
-        if line.startswith("model name"):
-            return line.partition(":")[2].strip()
+    for entry in cpuinfo.read_text().splitlines() if cpuinfo.exists() else []:
+        if entry.startswith("model name"):
+            return entry.partition(":")[2].strip()
     return platform.processor() or "unknown processor"
 
 
@@ -45,10 +66,16 @@ def _versions(*packages: str) -> list[str]:
 
 
 def heading(group: Group) -> str:
-    columns = ["Work", *group.columns, "Verdict"]
-    return (
-        f"\n### {group.title}\n\n{group.note}\n\n{_line(columns)}\n{_line(['---'] * len(columns))}"
-    )
+    return f"\n### {group.title}\n\n{group.note}\n\n{table_head(group.columns)}"
+
+
+def table_head(columns: Sequence[str]) -> str:
+    names = ["Work", *columns, "Verdict"]
+    return f"{line(names)}\n{line(['---'] * len(names))}"
+
+
+def totals(counts: Mapping[str, int]) -> str:
+    return "\nRows: " + ", ".join(f"{n} {kind}" for kind, n in counts.items()) + "."
 
 
 def verdict(row: Row, result: Result) -> str:
@@ -68,21 +95,25 @@ def ratio(result: Sequence[Amount]) -> float:
 
 def measured(row: Row, result: Result) -> str:
     if isinstance(result, Tally):
-        return _line([row.name, *result.cells, verdict(row, result)])
+        return line([row.name, *result.cells, verdict(row, result)])
     has_peer = len(result) == 2
     cells = [
         amount(result[0]),
         row.peer,
         amount(result[1]) if has_peer else "",
         _ratio_text(result) if has_peer else "",
-        ", ".join(f"{each.spread:.0%}" for each in result if each.spread is not None),
+        spreads(result),
         row.target.text if row.target else "",
     ]
-    return _line([row.name, *cells, verdict(row, result)])
+    return line([row.name, *cells, verdict(row, result)])
+
+
+def spreads(result: Sequence[Amount]) -> str:
+    return ", ".join(f"{each.spread:.0%}" for each in result if each.spread is not None)
 
 
 def unmeasured(group: Group, row: Row, reason: str) -> str:
-    return _line([row.name, *[""] * len(group.columns), reason])
+    return line([row.name, *[""] * len(group.columns), reason])
 
 
 def amount(quantity: Amount) -> str:
@@ -96,11 +127,16 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.1f}" if value >= 10 else f"{value:.2f}"
 
 
+def in_words(speedup: float) -> str:
+    """How the chart and the README state a ratio: never with a number below 1."""
+    return f"{number(speedup)}× faster" if speedup >= 1 else f"{number(1 / speedup)}× slower"
+
+
 def _ratio_text(result: Sequence[Amount]) -> str:
     share = ratio(result)
     is_faster = share < 1 and result[0].unit == "s"
-    return f"{number(1 / share)}× faster" if is_faster else f"{number(share)}×"
+    return in_words(1 / share) if is_faster else f"{number(share)}×"
 
 
-def _line(cells: Sequence[str]) -> str:
+def line(cells: Sequence[str]) -> str:
     return f"| {' | '.join(cells)} |"

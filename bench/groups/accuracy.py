@@ -92,7 +92,7 @@ GROUP = Group(
     " meet, and it returns anything but the nearest doubles; most such points are off by only a"
     " few ulps. ezdxf has its default tolerance. The target is 0 / 0.",
     [
-        Row(name, partial(count_errors, family))
+        Row(name, partial(count_errors, family), timed=False)
         for name, family in [
             ("uniform in a square", data.uniform),
             ("multiples of 0.1", tenths),

@@ -43,15 +43,20 @@ def arguments_for(name: str, pairs: Arrays) -> Arrays:
 
 
 def race_numba(name: str, arguments: Arrays, run: Run) -> Result:
+    function = getattr(batch, name)
+    ours = function(*arguments)
+    work = partial(function, *arguments, out=ours)
+    if run.alone:
+        check_batch(run, name, arguments, ours)
+        return race(run, work, per=len(ours))
+
     from .. import numba_loops
 
-    function, loop = getattr(batch, name), getattr(numba_loops, name)
-    ours = function(*arguments)
-    theirs = np.zeros_like(ours)
+    loop, theirs = getattr(numba_loops, name), np.zeros_like(ours)
     flat = [array.ravel() for array in (*arguments, theirs)]
     loop(*flat)
     check_batch(run, name, arguments, ours, theirs)
-    return race(run, lambda: function(*arguments, out=ours), lambda: loop(*flat), per=len(ours))
+    return race(run, work, lambda: loop(*flat), per=len(ours))
 
 
 def beside_numba(name: str, family: Family, run: Run) -> Result:
@@ -67,11 +72,16 @@ def one_ray_many_boxes(run: Run) -> Result:
 
 
 def near_beside_shapely(run: Run) -> Result:
+    pairs = data.near(run.rng(), run.size(MILLION))
+    ours = partial(batch.intersects, *pairs)
+    if run.alone:
+        check_batch(run, "intersects", pairs, ours())
+        return race(run, ours, per=len(pairs[0]))
+
     import shapely
 
-    pairs = data.near(run.rng(), run.size(MILLION))
     first, second = data.linestrings(*pairs[:2]), data.linestrings(*pairs[2:])
-    ours, theirs = partial(batch.intersects, *pairs), partial(shapely.intersects, first, second)
+    theirs = partial(shapely.intersects, first, second)
     check_batch(run, "intersects", pairs, ours(), theirs())
     return race(run, ours, theirs, per=len(first))
 
@@ -79,6 +89,11 @@ def near_beside_shapely(run: Run) -> Result:
 def strided(pairs: Arrays) -> Arrays:
     first, second = np.stack(pairs[:2], axis=1), np.stack(pairs[2:], axis=1)
     return first[:, 0], first[:, 1], second[:, 0], second[:, 1]
+
+
+def columns(pairs: Arrays) -> Arrays:
+    """Those of one (n, 4, 2) array."""
+    return tuple(np.stack(pairs, axis=1).transpose(1, 0, 2))
 
 
 def broadcast(pairs: Arrays) -> Arrays:
@@ -174,6 +189,12 @@ GROUP = Group(
             for name in ("intersects", "classify_point", "intersection_point")
             for layout in (strided, broadcast, float32)
         ),
+        Row(
+            "`batch.intersects`, columns of one (n, 4, 2) array",
+            partial(beside_contiguous, "intersects", columns),
+            "contiguous float64",
+            within(1.5),
+        ),
         Row("`batch.raycast_box`, one 3D ray", one_ray_many_boxes, "inexact Numba loop", within(2)),
         Row(
             "`batch.intersection_point`, near, `workers=2`", two_workers, "`workers=1`", faster(1.6)
@@ -183,6 +204,7 @@ GROUP = Group(
                 f"peak memory beyond the output, {layout.__name__}, `workers={workers}`",
                 partial(scratch_memory, layout, workers),
                 target=Target("2 MB a worker", 2e6),
+                timed=False,
             )
             for layout, workers in [(strided, 1), (float32, 2), (integers, 1)]
         ),

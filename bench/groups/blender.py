@@ -23,11 +23,15 @@ def row(case: str, ours: tuple, theirs: tuple, pair_up: Callable[[Any, Any], tup
     their_name, their_arguments = theirs
 
     def measure(run: Run) -> Result:
+        call = getattr(segfast, name), arguments, keywords
+        answer = check_call(name, arguments, **keywords)
+        if run.alone:
+            return race_calls(run, call)
+
         importlib.import_module("bpy")  # mathutils exists only once this is loaded
         peer = getattr(importlib.import_module("mathutils").geometry, their_name)
-        parts = pair_up(check_call(name, arguments, **keywords), peer(*their_arguments))
+        parts = pair_up(answer, peer(*their_arguments))
         require(np.allclose(*parts, rtol=0, atol=1e-5), "Blender agrees, as far as float32 can")
-        call = getattr(segfast, name), arguments, keywords
         return race_calls(run, call, (peer, their_arguments))
 
     return Row(f"`{name}`, {case}", measure, f"`{their_name}`", within(1))

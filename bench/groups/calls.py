@@ -34,16 +34,18 @@ def beside_empty(name: str, points: tuple, run: Run) -> Result:
 
 
 def beside_ezdxf(run: Run) -> Result:
+    point = check_call("intersection_point", (A, B, C, D))
+    ours = segfast.intersection_point, (A, B, C, D)
+    if run.alone:
+        return race_calls(run, ours)
+
     from ezdxf.math import Vec2, intersection_line_line_2d
 
     virtual = False  # segments, not lines
     arguments = (Vec2(A), Vec2(B)), (Vec2(C), Vec2(D)), virtual
-    point = check_call("intersection_point", (A, B, C, D))
     theirs = intersection_line_line_2d(*arguments)
     require(math.dist(point, (theirs.x, theirs.y)) < 1e-12, "ezdxf finds the same point")
-    return race_calls(
-        run, (segfast.intersection_point, (A, B, C, D)), (intersection_line_line_2d, arguments)
-    )
+    return race_calls(run, ours, (intersection_line_line_2d, arguments))
 
 
 GROUP = Group(

@@ -11,7 +11,7 @@ import segfast
 from segfast import Contact, batch
 
 from .. import checks, data, report, wad
-from ..harness import Amount, Group, Missing, Result, Row, Run, Tally
+from ..harness import Amount, Group, Missing, Result, Row, Run, Tally, best_of, require
 
 WALLS_IN_RELEASE = 159_390  # Freedoom 0.12.1, for which the totals below hold
 REACH = 512.0
@@ -79,10 +79,16 @@ def probes(run: Run, timed: Stopwatch) -> Counts:
         # On a vertex, in line with a wall, and anywhere near one.
         for origin in [*a, *(2 * b - a), *(a + rng.uniform(-64, 64, a.shape))]:
             polygon = timed(index.visibility, origin, REACH)
-            points = origin + rng.uniform(-REACH, REACH, (run.size(1000), 2))
+            points = origin + rng.uniform(-REACH, REACH, (10 if run.alone else run.size(1000), 2))
             seen = index.line_of_sight_many(origin, points)
             counts["disagreements"] += int(np.sum(checks.inside(polygon, points) != seen))
     return counts
+
+
+def seconds_inside(count: Callable[[Run, Stopwatch], Counts], run: Run) -> float:
+    timed = Stopwatch()
+    count(run, timed)
+    return timed.seconds
 
 
 def compare(count: Callable[[Run, Stopwatch], Counts], expected: Counts, run: Run) -> Result:
@@ -90,6 +96,9 @@ def compare(count: Callable[[Run, Stopwatch], Counts], expected: Counts, run: Ru
         raise Missing("the totals are known only for Freedoom 0.12.1")
     timed = Stopwatch()
     found = {name: n for name, n in count(run, timed).items() if n or name in expected}
+    if run.alone:
+        require(found == expected, f"{found} is {expected}")
+        return best_of(run, partial(seconds_inside, count, run))
     cells = [
         ", ".join(f"{name}: {n:,}" for name, n in sorted(c.items())) for c in (found, expected)
     ]

@@ -18,12 +18,19 @@ QUERIES = 100_000  # beside Shapely, which would take too long over a million
 
 
 def build(source: Walls, run: Run) -> Result:
+    walls = source(run)
+    ours = building(run, walls)
+    if run.alone:
+        return race(run, ours)
+
     import shapely
 
-    walls = source(run)
-    lines = shapely.linestrings(walls)
-    checked_cast(run, walls, *data.rays_among(run.rng(1), walls, 1000))
-    return race(run, lambda: segfast.SegmentIndex(walls), lambda: shapely.STRtree(lines))
+    return race(run, ours, partial(shapely.STRtree, shapely.linestrings(walls)))
+
+
+def small_level(run: Run) -> np.ndarray:
+    """As many walls as a game might index again in each frame."""
+    return data.scattered(run.rng(), 3000)
 
 
 def checked_cast(
@@ -44,6 +51,9 @@ def race_embree(
     run: Run, walls: np.ndarray, origins: np.ndarray, directions: np.ndarray, shift: float = 0.0
 ) -> Result:
     """`shift` moves our scene away from the origin, and leaves Embree's where float32 holds it."""
+    if run.alone:
+        return race(run, checked_cast(run, walls, origins, directions), per=len(origins))
+
     from .. import embree
 
     theirs = embree.caster(walls - shift, origins - shift, directions)
@@ -57,10 +67,22 @@ def many_rays(source: Walls, run: Run) -> Result:
 
 
 def one_ray(run: Run) -> Result:
-    import pymunk
-
     walls = data.level(run)
     origins, directions = data.rays_among(run.rng(1), walls, run.size(10_000))
+    starts, steps = ([*map(tuple, each.tolist())] for each in (origins, directions))
+    raycast = segfast.SegmentIndex(walls).raycast
+
+    def ours() -> list:
+        return [raycast(start, step) for start, step in zip(starts, steps, strict=True)]
+
+    index, t = np.array([(hit.index, hit.t) if hit else (-1, np.nan) for hit in ours()]).T
+    check = partial(checks.check_rays, run, walls, origins, directions, index.astype(int), t)
+    if run.alone:
+        check(None)
+        return race(run, ours, per=len(origins))
+
+    import pymunk
+
     space, everything = pymunk.Space(), pymunk.ShapeFilter()
     shapes = {
         pymunk.Segment(space.static_body, *ends, 0): i for i, ends in enumerate(walls.tolist())
@@ -68,51 +90,53 @@ def one_ray(run: Run) -> Result:
     space.add(*shapes)
     # pymunk casts segments, so each ends where its ray leaves the map: longer ones cost it more.
     _, leave = batch.raycast_box(origins, directions, walls.min((0, 1)), walls.max((0, 1))).T
-    ends = origins + leave[:, None] * directions
-    starts, steps, stops = ([*map(tuple, each.tolist())] for each in (origins, directions, ends))
-    raycast, query = segfast.SegmentIndex(walls).raycast, space.segment_query_first
-
-    def ours() -> list:
-        return [raycast(start, step) for start, step in zip(starts, steps, strict=True)]
+    stops = [*map(tuple, (origins + leave[:, None] * directions).tolist())]
+    query = space.segment_query_first
 
     def theirs() -> list:
         return [
             query(start, stop, 0, everything) for start, stop in zip(starts, stops, strict=True)
         ]
 
-    index, t = np.array([(hit.index, hit.t) if hit else (-1, np.nan) for hit in ours()]).T
-    rival = np.array([shapes[hit.shape] if hit else -1 for hit in theirs()])
-    checks.check_rays(run, walls, origins, directions, index.astype(int), t, rival)
+    check(np.array([shapes[hit.shape] if hit else -1 for hit in theirs()]))
     return race(run, ours, theirs, per=len(origins))
 
 
 def sight(run: Run) -> Result:
-    import shapely
-
     walls, rng, n = data.level(run), run.rng(1), run.size(QUERIES)
     a, b = data.points_among(rng, walls, n), data.points_among(rng, walls, n)
+    ours = partial(segfast.SegmentIndex(walls).line_of_sight_many, a, b)
+    if run.alone:
+        met = batch.intersects(a[:200, None], b[:200, None], walls[:, 0], walls[:, 1]).any(axis=1)
+        require(ours()[:200] != met, "sight is clear just where brute force meets no wall")
+        return race(run, ours, per=n)
+
+    import shapely
+
     prepared = shapely.multilinestrings(walls)
     shapely.prepare(prepared)
-    ours = partial(segfast.SegmentIndex(walls).line_of_sight_many, a, b)
     theirs = partial(shapely.intersects, prepared, data.linestrings(a, b))
     require(ours() != theirs(), "sight is clear just where Shapely meets no wall")
     return race(run, ours, theirs, per=n)
 
 
 def nearest(source: Walls, run: Run) -> Result:
-    import shapely
-
     walls = source(run)
     points = data.points_among(run.rng(1), walls, run.size(QUERIES))
-    tree = shapely.STRtree(shapely.linestrings(walls))
     ours = partial(segfast.SegmentIndex(walls).nearest_many, points)
-    theirs = partial(tree.query_nearest, shapely.points(points), all_matches=False)
 
     def distance_to(index: np.ndarray) -> np.ndarray:
         return batch.closest_point(points, walls[index, 0], walls[index, 1]).distance
 
     found = ours()
     require(found.distance == distance_to(found.index), "the distance is that of the wall named")
+    if run.alone:
+        return race(run, ours, per=len(points))
+
+    import shapely
+
+    tree = shapely.STRtree(shapely.linestrings(walls))
+    theirs = partial(tree.query_nearest, shapely.points(points), all_matches=False)
     require(found.distance <= distance_to(theirs()[1]), "Shapely's wall is no nearer")
     return race(run, ours, theirs, per=len(points))
 
@@ -122,20 +146,23 @@ def all_pairs(walls: np.ndarray) -> "segfast.Pairs":
 
 
 def pairs(source: Walls, run: Run) -> Result:
+    walls = source(run)
+    ours = pairing(run, walls)
+    if run.alone:
+        return race(run, ours)
+
     import shapely
 
-    walls = source(run)
     lines = shapely.linestrings(walls)
 
     def theirs() -> np.ndarray:
         return shapely.STRtree(lines).query(lines, predicate="intersects")
 
-    found, (first, second) = all_pairs(walls), theirs()
+    found, (first, second) = ours(), theirs()
     expected = np.sort((first * len(walls) + second)[first < second])
     keys = found.first.astype(np.int64) * len(walls) + found.second
     require(np.array_equal(keys, expected), "Shapely finds the same pairs")
-    checks.check_pairs(walls, found)
-    return race(run, partial(all_pairs, walls), theirs)
+    return race(run, ours, theirs)
 
 
 def bytes_a_segment(walls: np.ndarray) -> Amount:
@@ -184,20 +211,21 @@ GROUP = Group(
     " of 100,000 points or sight lines. The peers' geometries are built beforehand. Embree works in"
     " float32, on walls as quads. Growth rows time the whole job at two sizes of one density.",
     [
+        Row("build, 3,000 walls", partial(build, small_level), "Shapely `STRtree`", within(1)),
         Row("build, level", partial(build, data.level), "Shapely `STRtree`", within(1)),
         Row("build, million", partial(build, data.million), "Shapely `STRtree`", within(1)),
         Row(
             "`raycast_many`, level",
             partial(many_rays, data.level),
             "Embree",
-            faster(1.5),
+            faster(2),
             "Rays through a Freedoom map",
         ),
         Row(
             "`raycast_many`, million",
             partial(many_rays, data.million),
             "Embree",
-            faster(3),
+            faster(4),
             "Rays through a million walls",
         ),
         Row("one `raycast`, level", one_ray, "pymunk", faster(10), "One ray at a time"),
@@ -231,9 +259,17 @@ GROUP = Group(
             faster(10),
         ),
         Row(
-            "memory a segment by `sys.getsizeof`, million", reported_memory, target=UNDER_200_BYTES
+            "memory a segment by `sys.getsizeof`, million",
+            reported_memory,
+            target=UNDER_200_BYTES,
+            timed=False,
         ),
-        Row("memory a segment by resident pages, million", resident_memory, target=UNDER_200_BYTES),
+        Row(
+            "memory a segment by resident pages, million",
+            resident_memory,
+            target=UNDER_200_BYTES,
+            timed=False,
+        ),
         growth_row("build", building, MILLION),
         growth_row("`raycast_many`, a ray for each segment", casting, MILLION),
         growth_row("build and `pairs`", pairing, MILLION),

@@ -91,6 +91,7 @@ def rows(name: str, scene: Scene, rays: int = 200_000, shift: float = 0.0) -> li
             partial(memory_growth, scene),
             f"segfast, {SMALL:,}",
             within(1.2),
+            timed=False,
         ),
     ]
 

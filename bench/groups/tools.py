@@ -30,10 +30,14 @@ def in_order(pieces: np.ndarray) -> np.ndarray:
 
 
 def split(run: Run) -> Result:
+    walls = data.scattered(run.rng(), run.size(SEGMENTS))
+    ours = splitting(run, walls)
+    if run.alone:
+        return race(run, ours)
+
     import shapely
 
-    walls = data.scattered(run.rng(), run.size(SEGMENTS))
-    ours, theirs = splitting(run, walls), partial(shapely.node, shapely.multilinestrings(walls))
+    theirs = partial(shapely.node, shapely.multilinestrings(walls))
     pieces, expected = ours().segments, shapely.get_coordinates(theirs()).reshape(-1, 2, 2)
     require(len(pieces) == len(expected), "Shapely makes as many pieces")
     require(np.abs(in_order(pieces) - in_order(expected)) < 1e-8, "Shapely makes the same pieces")
@@ -41,14 +45,22 @@ def split(run: Run) -> Result:
 
 
 def visibility(run: Run) -> Result:
-    import pyvispoly
-    import shapely
+    import shapely  # finds the room
 
     walls = wad.map12(run.freedoom).one_sided
     faces = shapely.polygonize(shapely.get_parts(shapely.node(shapely.multilinestrings(walls))))
     room = shapely.geometry.polygon.orient(max(faces.geoms, key=lambda face: face.area))
     points = data.points_among(run.rng(), walls, 10_000)
     origins = points[shapely.contains_xy(room, points)][: run.size(100)].tolist()
+    index, reach = segfast.SegmentIndex(walls), float(np.ptp(walls, axis=(0, 1)).max())
+
+    def ours() -> list:
+        return [index.visibility(origin, reach) for origin in origins]
+
+    if run.alone:
+        return race(run, ours, per=len(origins))
+
+    import pyvispoly
 
     outline, *holes = (
         [pyvispoly.Point(*vertex) for vertex in ring.coords[:-1]]
@@ -56,10 +68,6 @@ def visibility(run: Run) -> Result:
     )
     cgal = pyvispoly.VisibilityPolygonCalculator(pyvispoly.PolygonWithHoles(outline, holes))
     cgal_origins = [pyvispoly.Point(*origin) for origin in origins]
-    index, reach = segfast.SegmentIndex(walls), float(np.ptp(walls, axis=(0, 1)).max())
-
-    def ours() -> list:
-        return [index.visibility(origin, reach) for origin in origins]
 
     def theirs() -> list:
         return [cgal.compute_visibility_polygon(origin) for origin in cgal_origins]

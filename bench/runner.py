@@ -1,0 +1,51 @@
+"""One build's side of a comparison: a process that prepares a row, and times it when asked.
+
+It reads a line of JSON for each request and writes one for each reply. A request is [group, row
+name], TIME or DONE. A reply is a dict with one key: "build", "ready", "seconds", or why a row
+cannot be timed: "missing", "wrong" or "failed".
+"""
+
+import json
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import segfast
+
+from .groups import GROUPS
+from .harness import Missing, Run, WrongAnswer, reporting_missing_peers
+
+TIME, DONE = "time", "done"
+
+
+def reply(**message: Any) -> None:
+    print(json.dumps(message), file=sys.__stdout__, flush=True)
+
+
+def serve(stopwatch: Callable[[], float]) -> None:
+    reply(ready=True)
+    while json.loads(sys.stdin.readline()) == TIME:
+        reply(seconds=stopwatch())
+
+
+def main(seed: str, quick: str, freedoom: str) -> None:
+    sys.stdout = sys.stderr  # so that nothing printed is taken for a reply
+    run = Run(int(seed), quick == "quick", Path(freedoom), referee=serve)
+    reply(build=segfast.build_info() | {"folder": str(Path(segfast.__file__).parents[1])})
+    for line in sys.stdin:
+        group, name = json.loads(line)
+        row = next(row for row in GROUPS[group].rows if row.name == name)
+        try:
+            with reporting_missing_peers():
+                row.measure(run)
+        except Missing as reason:
+            reply(missing=str(reason))
+        except WrongAnswer as reason:
+            reply(wrong=str(reason))
+        except Exception as error:  # an older build may lack what the row calls
+            reply(failed=f"{type(error).__name__}: {error}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
