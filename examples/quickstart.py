@@ -1,5 +1,6 @@
 """Check a small level, cast a ray in it, and draw a lamp's light to light.svg."""
 
+import re
 from pathlib import Path
 
 from segfast import SegmentIndex, level
@@ -26,5 +27,12 @@ hit = index.raycast(LAMP, (6, 5))
 print(f"A ray from the lamp hits the {owner[hit.index]} at {hit.point}")
 
 light = index.visibility(LAMP, reach=30)
-Path("light.svg").write_text(level.to_svg(index, report=report, polygon=light))
+picture = level.to_svg(index, report=report, polygon=light)
+
+# The picture is in pixels. Drawing the lamp as a polygon of one point tells where it goes.
+x, y = re.search(r'points="(.*?),(.*?)"', level.to_svg(index, polygon=[LAMP])).groups()
+lamp = f"""<g transform="translate({x} {y})" fill="#fff6d8" font-size="13">
+<circle r="16" opacity="0.3"/><circle r="7"/><text y="33" text-anchor="middle">lamp</text>
+</g>"""
+Path("light.svg").write_text(picture.replace("</svg>", f"{lamp}\n</svg>"))
 print(f"The light has {len(light)} corners: see light.svg")
