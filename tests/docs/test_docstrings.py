@@ -1,0 +1,71 @@
+"""Every example in a docstring runs, in compiled modules too."""
+
+import doctest
+import importlib
+import inspect
+import pkgutil
+import sys
+
+import pytest
+
+import segfast
+
+from support.manual import ROOT
+
+
+def modules():
+    """All but those for a SIMD level that this CPU lacks, which it is not safe to import."""
+    lacking = tuple({"avx2", "avx512"} - {*segfast.build_info()["simd_available"]})
+    names = [found.name for found in pkgutil.walk_packages(segfast.__path__, "segfast.")]
+    return [segfast, *(importlib.import_module(n) for n in names if not n.endswith(lacking))]
+
+
+def is_ours(value):
+    return str(getattr(value, "__module__", "")).partition(".")[0] == "segfast"
+
+
+def documented(module):
+    """(name, object, its module), since doctest's own finder loses what is re-exported."""
+    yield module.__name__, module, module
+    for name, value in vars(module).items():
+        if is_ours(value) and callable(value):
+            home = sys.modules[value.__module__]
+            yield f"{home.__name__}.{name}", value, home
+            for member in vars(value) if inspect.isclass(value) else ():
+                yield f"{home.__name__}.{name}.{member}", getattr(value, member, None), home
+
+
+def docstrings():
+    """Each text with examples, once, and the globals of the module that it is written in."""
+    found = {}
+    for module in modules():
+        for name, value, home in documented(module):
+            text = getattr(value, "__doc__", None)
+            ours = is_ours(value) or value is module or inspect.isdatadescriptor(value)
+            if (ours or inspect.ismethoddescriptor(value)) and ">>> " in str(text):
+                found.setdefault(text, (name, {"segfast": segfast} | vars(home)))
+    return found
+
+
+DOCSTRINGS = docstrings()
+
+
+@pytest.mark.parametrize("text", DOCSTRINGS, ids=[name for name, _ in DOCSTRINGS.values()])
+def test_examples_print_what_the_docstring_shows(text, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    name, namespace = DOCSTRINGS[text]
+    test, failures = doctest.DocTestParser().get_doctest(text, namespace, name, None, 0), []
+    runner = doctest.DocTestRunner(verbose=False, optionflags=doctest.ELLIPSIS)
+    assert runner.run(test, out=failures.append).failed == 0, "".join(failures)
+
+
+def prompts(text):
+    return {line.strip() for line in text.splitlines() if line.lstrip().startswith(">>> ")}
+
+
+def test_no_example_in_the_source_is_left_out():
+    sources = (ROOT / "src").rglob("*.p*")
+    texts = [p.read_text("utf-8") for p in sources if p.suffix in (".py", ".pyx", ".pxd", ".pxi")]
+    written = prompts("\n".join(texts))
+    assert written
+    assert written - prompts("\n".join(DOCSTRINGS)) == set()
