@@ -8,16 +8,28 @@
 #include <stdint.h>
 #include <string.h>
 
-#if defined(__FAST_MATH__) || FLT_EVAL_METHOD == 1 || FLT_EVAL_METHOD == 2
-#error "segfast needs IEEE double arithmetic: no -ffast-math and no x87"
+#if UINTPTR_MAX <= 0xFFFFFFFFu
+#error "segfast needs a 64-bit target: build it with a 64-bit Python"
+#endif
+#if defined(__FAST_MATH__) || defined(_M_FP_FAST) || FLT_EVAL_METHOD == 1 || FLT_EVAL_METHOD == 2
+#error "segfast needs IEEE double arithmetic: no -ffast-math, no /fp:fast and no x87"
 #endif
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "segfast needs a little-endian CPU"
 #endif
 
+/* clang-cl defines _MSC_VER and not __GNUC__, yet has GCC's built-ins and inline assembly. */
+#if defined(_MSC_VER) && !defined(__clang__)
+#define SF_MSVC 1
+#else
+#define SF_MSVC 0
+#endif
+
 #define SF_TEXT_(x) #x
 #define SF_TEXT(x) SF_TEXT_(x)
-#if defined(__clang__)
+#if defined(__clang__) && defined(_MSC_VER)
+#define SF_COMPILER "clang-cl " __clang_version__
+#elif defined(__clang__)
 #define SF_COMPILER "Clang " __clang_version__
 #elif defined(__GNUC__)
 #define SF_COMPILER "GCC " __VERSION__
@@ -25,7 +37,8 @@
 #define SF_COMPILER "MSVC " SF_TEXT(_MSC_FULL_VER)
 #endif
 
-#if defined(_MSC_VER)
+/* The other compilers ignore this pragma, and get -ffp-contract=off from the build. */
+#if SF_MSVC
 #pragma fp_contract(off)
 #include <intrin.h>
 #endif
@@ -37,8 +50,7 @@
 #define SF_X86 0
 #endif
 
-#if defined(__FMA__) || defined(__aarch64__) || defined(_M_ARM64) || \
-    (defined(_MSC_VER) && defined(__AVX2__))
+#if defined(__FMA__) || defined(__aarch64__) || defined(_M_ARM64) || (SF_MSVC && defined(__AVX2__))
 #define SF_HAS_FMA 1
 #define sf_madd(x, y, z) fma(x, y, z)
 #else
@@ -54,7 +66,7 @@
 #define SF_LANES 4
 #endif
 
-#if defined(__GNUC__) || defined(__clang__)
+#if !SF_MSVC
 #define sf_prefetch(p) __builtin_prefetch(p)
 #define sf_rarely(x) __builtin_expect(!!(x), 0)
 #elif SF_X86
@@ -125,7 +137,7 @@ static CYTHON_INLINE int sf_list_marked(const double *marks, int n, int *places)
 #elif defined(__aarch64__) || defined(_M_ARM64)
 #define SF_MODE_BITS 0x1C09F07u
 #define SF_DEFAULT_MODE 0u
-#if defined(_MSC_VER)
+#if SF_MSVC
 #define sf_get_mode() ((uint64_t)_ReadStatusReg(0x5A20)) /* FPCR */
 #define sf_set_mode(mode) _WriteStatusReg(0x5A20, (__int64)(mode))
 #else
@@ -145,14 +157,16 @@ static CYTHON_INLINE void sf_set_mode(uint64_t mode) {
 #define sf_set_mode(mode) ((void)(mode))
 #endif
 
-/* How many levels above the baseline were built and can run: 0, 1 (AVX2) or 2 (AVX-512). */
+/* How many levels above the baseline were built and can run: 0, 1 (AVX2) or 2 (AVX-512).
+   macOS saves the AVX-512 registers only after their first use, so there the answer is at most 1. */
 #if SF_X86 && defined(SF_BUILT_AVX)
-#if defined(_MSC_VER)
+#if SF_MSVC
 #define sf_cpuid(leaf, r) __cpuidex((int *)(r), leaf, 0)
 #define sf_xgetbv(low) ((low) = (unsigned)_xgetbv(0))
 #else
-#include <cpuid.h>
-#define sf_cpuid(leaf, r) __cpuid_count(leaf, 0, r[0], r[1], r[2], r[3])
+/* Not <cpuid.h>: on Windows its names clash with those of <intrin.h>. */
+#define sf_cpuid(leaf, r) \
+    __asm__ volatile("cpuid" : "=a"(r[0]), "=b"(r[1]), "=c"(r[2]), "=d"(r[3]) : "a"(leaf), "c"(0))
 #define sf_xgetbv(low) __asm__ volatile("xgetbv" : "=a"(low) : "c"(0) : "edx")
 #endif
 static CYTHON_INLINE int sf_simd_levels(void) {

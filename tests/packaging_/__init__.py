@@ -1,0 +1,1 @@
+"""The build: its choice of compiler, its flags, and what they produce."""

@@ -1,0 +1,43 @@
+"""The real build scripts, and a copy of them whose only modules are quick to compile."""
+
+import importlib.util
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from support.manual import ROOT
+
+KERNELS = ROOT / "src" / "segfast" / "_kernels"
+
+_spec = importlib.util.spec_from_file_location("toolchain", ROOT / "toolchain.py")
+toolchain = importlib.util.module_from_spec(_spec)
+_spec.loader.exec_module(toolchain)
+
+can_build = pytest.mark.skipif(
+    os.name != "posix" or not all(map(importlib.util.find_spec, ["Cython", "setuptools"])),
+    reason="needs a Unix shell, Cython and setuptools",
+)
+
+
+def make(folder, modules):
+    """A project whose package, `tiny`, has these modules. Each holds only the probe."""
+    package = folder / "src" / "tiny"
+    package.mkdir(parents=True)
+    shutil.copy(KERNELS / "probe.pxi", package)
+    for module in modules:
+        (package / f"{module}.pyx").write_text('include "probe.pxi"\n')
+    for script in "setup.py", "toolchain.py":
+        shutil.copy(ROOT / script, folder)
+
+
+def build(folder, *options, **variables):
+    """Build into `folder`/lib, untouched by the settings of the build under test. Give the log."""
+    settings = ("SEGFAST_", "CFLAGS", "ARCHFLAGS")
+    env = {name: value for name, value in os.environ.items() if not name.startswith(settings)}
+    command = [sys.executable, "setup.py", "build", "--build-lib=lib", *options]
+    done = subprocess.run(command, cwd=folder, env=env | variables, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout + done.stderr

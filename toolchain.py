@@ -1,0 +1,169 @@
+"""Which C compiler builds segfast, and with which flags. Only setup.py imports this.
+
+Whatever the compiler, it must not contract a * b + c into one fused instruction: that would void
+the error bounds. Everything else here is for speed, and leaves the results' bits alone.
+"""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+# The last word of a module's name may be one of these. All but the first are for x86-64.
+LEVELS = ("baseline", "avx2", "avx512")
+
+# For GCC, Clang and clang-cl. Without errno and traps the compiler may turn branches into vector
+# selects. The kernels view a row of doubles as a struct, which strict aliasing forbids.
+ARITHMETIC = [
+    "-O3",
+    "-ffp-contract=off",
+    "-fno-math-errno",
+    "-fno-trapping-math",
+    "-fno-strict-aliasing",
+]
+
+# A formula only folds down to its few instructions once it sees its caller's constants, so every
+# `inline` function must be inlined. GCC is told so by an attribute. Given that attribute, Clang
+# pastes in the whole call tree before it folds any of it, and Clang 19 then needs many minutes for
+# one module. With its limits lifted, Clang's ordinary inliner folds as it goes.
+GCC_INLINING = ["-DCYTHON_INLINE=inline __attribute__((always_inline))"]
+NO_LIMIT = 1_000_000  # an instruction costs 5; the inliner's percentages must still fit an int
+CLANG_INLINING = [
+    "-DCYTHON_INLINE=inline",
+    *("-mllvm", f"-inlinehint-threshold={NO_LIMIT}"),
+    *("-mllvm", f"-inline-cold-callsite-threshold={NO_LIMIT}"),
+]
+# The kernels combine truth values with & and | on purpose, and Cython leaves spare variables.
+CLANG_QUIET = ["-Wno-bitwise-instead-of-logical", "-Wno-unused-but-set-variable"]
+
+GNU = [*ARITHMETIC, "-g0", "-fvisibility=hidden", "-Wno-unused-function"]
+GNU_AVX2 = ["-mavx2", "-mfma", "-mbmi", "-mbmi2", "-mtune=haswell"]
+GNU_AVX512 = [
+    *GNU_AVX2,
+    *(f"-mavx512{x}" for x in ("f", "dq", "bw", "vl")),
+    "-mpopcnt",  # most compilers infer it; Zig does not
+    "-mprefer-vector-width=512",
+    "-mtune=skylake-avx512",
+]
+
+FLAGS = {
+    "gcc": {"all": [*GNU, *GCC_INLINING], "avx2": GNU_AVX2, "avx512": GNU_AVX512},
+    "clang": {"all": [*GNU, *CLANG_INLINING, *CLANG_QUIET], "avx2": GNU_AVX2, "avx512": GNU_AVX512},
+    # No /fp:precise here: to clang-cl it means that contraction is allowed.
+    "clang-cl": {
+        "all": [
+            "/O2",
+            *(f"/clang:{flag}" for flag in ARITHMETIC),
+            *CLANG_INLINING,
+            *CLANG_QUIET,
+            "-Wno-unused-function",
+        ],
+        "avx2": ["/arch:AVX2"],
+        "avx512": ["/arch:AVX512", "/clang:-mprefer-vector-width=512"],
+    },
+    # With forced inlining MSVC never finishes, and without it no loop is vectorised.
+    "msvc": {
+        "all": ["/O2", "/fp:precise"],
+        "avx2": ["/arch:AVX2"],
+        "avx512": ["/arch:AVX512"],
+    },
+}
+
+# Left to itself, clang-cl compiles for the CPU that it was built for, which need not be Python's.
+# A 32-bit target is named too, so that it reaches the clear error in machine.h.
+CLANG_CL_TARGETS = {
+    "win-amd64": "x86_64-pc-windows-msvc",
+    "win-arm64": "aarch64-pc-windows-msvc",
+    "win32": "i686-pc-windows-msvc",
+}
+
+SLOW_BUILD = (
+    "segfast is being built with MSVC. Its results will be the same, but up to 40 times slower. "
+    "For the quick build, add 'C++ Clang Compiler for Windows' in the Visual Studio Installer, or "
+    "run 'winget install LLVM.LLVM'. Then install segfast again, with pip's --no-cache-dir and "
+    "--force-reinstall."
+)
+
+
+def level_of(module: str) -> str | None:
+    """The SIMD level that ends a module's name, if one does."""
+    suffix = module.rpartition("_")[2]
+    return suffix if suffix in LEVELS else None
+
+
+def cpus_of(platform: str) -> set[str]:
+    """The CPU families that a build is for. Only on macOS can there be two."""
+    if platform.startswith("macosx"):
+        words = os.environ.get("ARCHFLAGS", "").split()
+        if asked := {cpu for flag, cpu in pairwise(words) if flag == "-arch"}:
+            return asked
+    cpu = platform.rpartition("-")[2]
+    return {"universal2": {"x86_64", "arm64"}, "amd64": {"x86_64"}}.get(cpu, {cpu})
+
+
+def arch_flags(level: str | None, platform: str) -> list[str]:
+    """In a universal macOS build, keep the AVX modules to x86-64. The arm64 half never loads them.
+
+    These go to both the compiler and the linker, where setuptools lets them replace Python's own.
+    """
+    return ["-arch", "x86_64"] if level in LEVELS[1:] and len(cpus_of(platform)) > 1 else []
+
+
+def compile_flags(family: str, level: str | None, platform: str) -> list[str]:
+    """The flags of one module, for a family of compilers as `choose` names it."""
+    flags = FLAGS[family]["all"] + FLAGS[family].get(level or "baseline", [])
+    if family == "clang-cl":
+        flags.append(f"--target={CLANG_CL_TARGETS[platform]}")
+    return flags + arch_flags(level, platform)
+
+
+def choose(compiler: Any) -> str:
+    """Put clang-cl in MSVC's place in setuptools' compiler object, if it can. Return the family."""
+    if compiler.compiler_type != "msvc":
+        return "clang" if is_clang(compiler.compiler_so) else "gcc"
+    if not compiler.initialized:
+        compiler.initialize()  # finds cl.exe, and the headers and linker that clang-cl uses too
+    clang_cl = find_clang_cl(Path(compiler.cc))
+    if clang_cl is None:
+        return "msvc"
+    compiler.cc = clang_cl
+    # /GL asks for MSVC's own link-time code generation.
+    compiler.compile_options = [flag for flag in compiler.compile_options if flag != "/GL"]
+    return "clang-cl"
+
+
+def is_clang(command: list[str]) -> bool:
+    """Ask the compiler, since its name does not tell: on macOS even `gcc` is Clang."""
+    try:
+        answer = subprocess.run([*command, "--version"], capture_output=True, check=False)
+    except OSError:
+        return False  # setuptools will report the missing compiler
+    return b"clang version" in answer.stdout
+
+
+def find_clang_cl(msvc: Path) -> str | None:
+    """The path of clang-cl, or None. SEGFAST_CLANG_CL overrides the search: a path, or "none"."""
+    asked = os.environ.get("SEGFAST_CLANG_CL")
+    if asked == "none":
+        return None
+    if asked:
+        if found := shutil.which(asked):
+            return found
+        raise SystemExit(f"SEGFAST_CLANG_CL is {asked!r}, but there is no such program.")
+    installed = (folder / "clang-cl.exe" for folder in llvm_folders(msvc))
+    return shutil.which("clang-cl") or next((str(p) for p in installed if p.is_file()), None)
+
+
+def llvm_folders(msvc: Path) -> Iterator[Path]:
+    """Where the installers of Visual Studio and of LLVM put clang-cl. Neither adds it to PATH."""
+    # cl.exe is in VC/Tools/MSVC/<version>/bin/Host<CPU>/<target>, and LLVM in VC/Tools/Llvm/<CPU>.
+    # The folder for the other CPU may be there too, with programs that cannot run.
+    host = "ARM64" if os.environ.get("PROCESSOR_ARCHITECTURE") == "ARM64" else "x64"
+    for folder in msvc.parents:
+        if folder.name.upper() == "MSVC":
+            yield folder.parent / "Llvm" / host / "bin"
+    if programs := os.environ.get("PROGRAMFILES"):
+        yield Path(programs, "LLVM", "bin")
