@@ -17,6 +17,7 @@ from segfast._kernels.query cimport *
 from segfast._kernels.screens cimport has_screen, screen
 from segfast._kernels.tiers cimport FILTER, FINE, GRID, PROVEN, attempt, only_decides, tries
 
+include "../_kernels/probe.pxi"
 include "operand.pxi"
 include "sweep.pxi"
 include "binning.pxi"

@@ -12,6 +12,8 @@ from segfast._scalar.records cimport Approach, Closest, Intersection, PlaneHit
 
 from segfast._scalar.read import as_length, as_point
 
+include "../_kernels/probe.pxi"
+
 # The module outlives a purge of sys.modules, so the enumerations kept here keep their identity.
 cdef dict loaded = {}
 
