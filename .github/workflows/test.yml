@@ -27,7 +27,25 @@ jobs:
         with:
           python-version: "3.13"
       - run: python -m pip install ".[test,lint,examples]"
+      - if: runner.os == 'Windows'
+        run: python .ci/built_by.py clang-cl
       - run: bash .ci/lint
+      - run: pytest
+
+  # What a Windows user without clang-cl gets. The NumPy is Blender's, with 32-bit default integers.
+  msvc:
+    runs-on: windows-2025
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.11"
+      - run: python -m pip install ".[test]" "numpy==1.*"
+        timeout-minutes: 15
+        env:
+          SEGFAST_CLANG_CL: none
+      - run: python .ci/built_by.py MSVC
       - run: pytest
 
   oldest:
