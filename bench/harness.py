@@ -91,6 +91,7 @@ class Row:
     target: Target | None = None
     headline: str = ""  # the row's label in the chart, which draws only rows that have one
     timed: bool = True  # only such rows are compared between builds
+    threads: int = 1  # that our side uses
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,10 @@ cannot be timed: "missing", "wrong" or "failed".
 """
 
 import json
+import os
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -23,19 +25,27 @@ def reply(**message: Any) -> None:
     print(json.dumps(message), file=sys.__stdout__, flush=True)
 
 
-def serve(stopwatch: Callable[[], float]) -> None:
-    reply(ready=True)
-    while json.loads(sys.stdin.readline()) == TIME:
-        reply(seconds=stopwatch())
+def serve(threads: int, stopwatch: Callable[[], float]) -> None:
+    # Both builds are timed on the same cores, since a shared machine's cores drift apart.
+    cores = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
+    if cores:
+        os.sched_setaffinity(0, cores[-threads:])
+    try:
+        reply(ready=True)
+        while json.loads(sys.stdin.readline()) == TIME:
+            reply(seconds=stopwatch())
+    finally:
+        if cores:
+            os.sched_setaffinity(0, cores)
 
 
 def main(seed: str, quick: str, freedoom: str) -> None:
     sys.stdout = sys.stderr  # so that nothing printed is taken for a reply
-    run = Run(int(seed), quick == "quick", Path(freedoom), referee=serve)
     reply(build=segfast.build_info() | {"folder": str(Path(segfast.__file__).parents[1])})
     for line in sys.stdin:
         group, name = json.loads(line)
         row = next(row for row in GROUPS[group].rows if row.name == name)
+        run = Run(int(seed), quick == "quick", Path(freedoom), referee=partial(serve, row.threads))
         try:
             with reporting_missing_peers():
                 row.measure(run)

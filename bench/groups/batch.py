@@ -197,7 +197,11 @@ GROUP = Group(
         ),
         Row("`batch.raycast_box`, one 3D ray", one_ray_many_boxes, "inexact Numba loop", within(2)),
         Row(
-            "`batch.intersection_point`, near, `workers=2`", two_workers, "`workers=1`", faster(1.6)
+            "`batch.intersection_point`, near, `workers=2`",
+            two_workers,
+            "`workers=1`",
+            faster(1.6),
+            threads=2,
         ),
         *(
             Row(
