@@ -7,6 +7,7 @@ import ctypes
 import functools
 import gc
 import itertools
+import platform
 import sys
 from pathlib import Path
 
@@ -190,7 +191,8 @@ def starve(name):
     assert fingerprint.digest(result) == expected
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs an enforced RLIMIT_AS")
+# On musl the allocation that fails may be a ufunc's buffer, and then NumPy 2.1 itself crashes.
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="needs RLIMIT_AS and glibc's malloc")
 @pytest.mark.parametrize("name", HUNGRY_CALLS)
 def test_running_out_of_memory_is_a_memory_error(name, run_python):
     # Left alone, glibc would serve the call from memory that the first one freed.

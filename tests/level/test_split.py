@@ -22,7 +22,8 @@ def checked_split(walls, snap=0.0):
     validate(walls, result.segments, result.source, snap)
     assert not level.check(result.segments, gap=snap)
     again = level.split(result.segments, snap=snap)
-    assert_same([again.segments, again.source], [result.segments, np.arange(len(result.source))])
+    each_from_itself = np.arange(len(result.source), dtype=np.int64)
+    assert_same([again.segments, again.source], [result.segments, each_from_itself])
     return result
 
 

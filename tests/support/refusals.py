@@ -26,7 +26,7 @@ def assert_refuses_bad_segments(take):
         with refuses(TypeError, "segments"):
             take(value)
     for column, x in enumerate([nan, inf, -inf, 2**53 + 1]):
-        rows = np.ones((50, 4), type(x))
+        rows = np.ones((50, 4), np.int64 if isinstance(x, int) else float)
         rows[[37, 41], column] = x
         for form in rows, rows.reshape(-1, 2, 2), rows.tolist():
             with refuses(ValueError, r"segments\b.*\b37|37\b.*\bsegments"):
