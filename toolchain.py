@@ -137,11 +137,12 @@ def choose(compiler: Any) -> str:
 
 def is_clang(command: list[str]) -> bool:
     """Ask the compiler, since its name does not tell: on macOS even `gcc` is Clang."""
+    list_macros = [*command, "-dM", "-E", "-x", "c", os.devnull]
     try:
-        answer = subprocess.run([*command, "--version"], capture_output=True, check=False)
+        answer = subprocess.run(list_macros, capture_output=True, check=False)
     except OSError:
         return False  # setuptools will report the missing compiler
-    return b"clang version" in answer.stdout
+    return b"#define __clang__ " in answer.stdout
 
 
 def find_clang_cl(msvc: Path) -> str | None:
