@@ -53,6 +53,7 @@ class BuildExt(build_ext):
         for extension in self.extensions:
             level = toolchain.level_of(extension.name)
             extension.extra_compile_args = toolchain.compile_flags(family, level, PLATFORM)
+            extension.extra_compile_args += toolchain.loop_flags(family, extension.name)
             extension.extra_link_args = toolchain.arch_flags(level, PLATFORM)
             if CHECKED:
                 extension.extra_compile_args += CHECKED_FLAGS

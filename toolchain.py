@@ -30,6 +30,9 @@ ARITHMETIC = [
 # pastes in the whole call tree before it folds any of it, and Clang 19 then needs many minutes for
 # one module. With its limits lifted, Clang's ordinary inliner folds as it goes.
 GCC_INLINING = ["-DCYTHON_INLINE=inline __attribute__((always_inline))"]
+# These two passes turn a formula's selects into choices between truth values, which GCC cannot
+# vectorise. Single calls gain from them, so only modules with vector loops go without.
+GCC_SELECTS = ["-fno-thread-jumps", "-fno-tree-pre"]
 NO_LIMIT = 1_000_000  # an instruction costs 5; the inliner's percentages must still fit an int
 CLANG_INLINING = [
     "-DCYTHON_INLINE=inline",
@@ -118,6 +121,13 @@ def compile_flags(family: str, level: str | None, platform: str) -> list[str]:
     if family == "clang-cl":
         flags.append(f"--target={CLANG_CL_TARGETS[platform]}")
     return flags + arch_flags(level, platform)
+
+
+def loop_flags(family: str, module: str) -> list[str]:
+    """More flags for a module with vector loops, which is one that has a twin for every level."""
+    stem = module.rpartition("_")[0].replace(".", "/")
+    has_loops = all(Path(f"src/{stem}_{level}.pyx").exists() for level in LEVELS)
+    return GCC_SELECTS if family == "gcc" and has_loops else []
 
 
 def choose(compiler: Any) -> str:

@@ -4,9 +4,7 @@ Every decision is exact and every point is correctly rounded, for all finite dou
 calls here need no NumPy; `batch`, `level` and `SegmentIndex` load it on first use.
 """
 
-import os as _os
-
-from segfast._kernels import exact as _exact
+from segfast._kernels import machine as _machine
 from segfast._scalar.records import Approach, Closest, Hit, Intersection, Nearest, PlaneHit
 
 __version__ = "0.1.0"
@@ -37,14 +35,17 @@ __all__ = [
     "raycast_sphere",
 ]
 
-_simd = _os.environ.get("SEGFAST_SIMD") or _exact.simd_available[-1]
-if _simd not in _exact.simd_available:
-    raise ValueError(
-        f"SEGFAST_SIMD is {_simd!r}, but this machine has only {', '.join(_exact.simd_available)}"
+if _machine.compiler.startswith("MSVC"):  # pip hides what the build has said of this
+    __import__("warnings").warn(
+        "segfast was built with MSVC, so it is exact but up to 40 times slower. For the quick "
+        "build, install clang-cl ('winget install LLVM.LLVM') and then segfast again, with pip's "
+        "--no-cache-dir and --force-reinstall.",
+        RuntimeWarning,
+        stacklevel=2,
     )
 
 TYPE_CHECKING = False  # importing `typing` would cost more than the rest of this package
-if TYPE_CHECKING or _simd == "baseline":
+if TYPE_CHECKING or _machine.simd == "baseline":
     from segfast._scalar import calls_baseline as _calls
 else:
     from segfast._scalar import calls_avx2 as _calls
@@ -67,9 +68,9 @@ def build_info() -> "dict[str, Any]":
     """The `version`, the `simd` level in use, the list `simd_available`, and the `compiler`."""
     return {
         "version": __version__,
-        "simd": _simd,
-        "simd_available": list(_exact.simd_available),
-        "compiler": _exact.compiler,
+        "simd": _machine.simd,
+        "simd_available": list(_machine.simd_available),
+        "compiler": _machine.compiler,
     }
 
 

@@ -12,10 +12,10 @@ from __future__ import annotations
 from math import inf
 from typing import Final
 
-import segfast
-from segfast._batch.arrays import Array, ArrayLike, ArrayRecord, np
-from segfast._batch.run import Call, Output
-from segfast._scalar.read import call_in_default_mode
+from segfast._batch.loops import OPERATIONS
+from segfast._input.arrays import Array, ArrayLike, np
+from segfast._input.points import is_zero
+from segfast._scalar.arrays import ArrayRecord
 
 __all__ = [
     "INVALID",
@@ -40,13 +40,6 @@ __all__ = [
 ]
 
 INVALID: Final = -128
-
-_CODE: Output = ("code", "int8", 0)
-_TRUTH: Output = ("code", "bool", 0)
-_T: Output = ("t", "float64", 0)
-_U: Output = ("u", "float64", 0)
-_DISTANCE: Output = ("distance", "float64", 0)
-_INTERVAL: Output = ("p", "float64", 2)
 
 
 class Intersection(ArrayRecord):
@@ -121,18 +114,15 @@ class Nearest(_Found):
     distance: Array
 
 
-def _locating(p: ArrayLike, a: ArrayLike, b: ArrayLike, tol: ArrayLike) -> tuple[Call, str]:
-    if isinstance(tol, (int, float)) and not call_in_default_mode(bool, tol):
-        return Call({"p": p, "a": a, "b": b}), "classify"
-    return Call({"p": p, "a": a, "b": b}, tol=tol), "classify_near"
+def _are_segments(first: object, second: object) -> bool:
+    return type(first) is type(second) is str and first == second == "segment"
 
 
 def orient(
     a: ArrayLike, b: ArrayLike, c: ArrayLike, *, out: Array | None = None, workers: int = 1
 ) -> Array:
     """`segfast.orient` for each row: 1, -1 or 0, exactly."""
-    call = Call({"a": a, "b": b, "c": c}, 2)
-    return call.run("orient", [_CODE], segfast.orient, workers, out)[0]
+    return OPERATIONS["orient"].run((a, b, c), workers, out)[0]
 
 
 def classify_point(
@@ -145,8 +135,9 @@ def classify_point(
     workers: int = 1,
 ) -> Array:
     """`segfast.classify_point` for each row: exact Location codes, positive on the segment."""
-    call, op = _locating(p, a, b, tol)
-    return call.run(op, [_CODE], segfast.classify_point, workers, out)[0]
+    if is_zero(tol):
+        return OPERATIONS["classify_point"].run((p, a, b), workers, out)[0]
+    return OPERATIONS["classify_point with tol"].run((p, a, b, tol), workers, out)[0]
 
 
 def on_segment(
@@ -159,8 +150,9 @@ def on_segment(
     workers: int = 1,
 ) -> Array:
     """`segfast.on_segment` for each row: exact booleans."""
-    call, op = _locating(p, a, b, tol)
-    return call.run(op, [_TRUTH], segfast.on_segment, workers, out)[0]
+    if is_zero(tol):
+        return OPERATIONS["on_segment"].run((p, a, b), workers, out)[0]
+    return OPERATIONS["on_segment with tol"].run((p, a, b, tol), workers, out)[0]
 
 
 def factors(
@@ -173,8 +165,7 @@ def factors(
     workers: int = 1,
 ) -> Array:
     """`segfast.factors` for each row, correctly rounded, with shape (..., 3)."""
-    call = Call({"a": a, "b": b, "c": c, "d": d}, 2)
-    return call.run("factors", [("p", "float64", 3)], segfast.factors, workers, out)[0]
+    return OPERATIONS["factors"].run((a, b, c, d), workers, out)[0]
 
 
 def intersects(
@@ -189,9 +180,9 @@ def intersects(
     workers: int = 1,
 ) -> Array:
     """`segfast.intersects` for each row: exact booleans."""
-    return Call({"a": a, "b": b, "c": c, "d": d}, 2).run(
-        "intersects", [_TRUTH], segfast.intersects, workers, out, first=first, second=second
-    )[0]
+    if _are_segments(first, second):
+        return OPERATIONS["intersects of segments"].run((a, b, c, d), workers, out)[0]
+    return OPERATIONS["intersects"].run((a, b, first, c, d, second), workers, out)[0]
 
 
 def intersection_point(
@@ -206,16 +197,9 @@ def intersection_point(
     workers: int = 1,
 ) -> Array:
     """`segfast.intersection_point` for each row, with shape (..., 2); NaN without contact."""
-    call, single = Call({"a": a, "b": b, "c": c, "d": d}, 2), segfast.intersection_point
-    return call.run(
-        "intersection_point",
-        [("p", "float64", 2)],
-        single,
-        workers,
-        out,
-        first=first,
-        second=second,
-    )[0]
+    if _are_segments(first, second):
+        return OPERATIONS["intersection_point of segments"].run((a, b, c, d), workers, out)[0]
+    return OPERATIONS["intersection_point"].run((a, b, first, c, d, second), workers, out)[0]
 
 
 def intersection(
@@ -229,20 +213,14 @@ def intersection(
     workers: int = 1,
 ) -> Intersection:
     """`segfast.intersection` for each row: exact kinds, and correctly rounded numbers or NaN."""
-    call, single = Call({"a": a, "b": b, "c": c, "d": d}, 2), segfast.intersection
-    outputs = [_CODE, ("p", "float64", 2), ("q", "float64", 2), _T, _U]
-    return Intersection(
-        *call.run("intersection", outputs, single, workers, None, first=first, second=second)
-    )
+    return Intersection(*OPERATIONS["intersection"].run((a, b, first, c, d, second), workers))
 
 
 def closest_point(
     p: ArrayLike, a: ArrayLike, b: ArrayLike, *, kind: str = "segment", workers: int = 1
 ) -> Closest:
     """`segfast.closest_point` for each row, correctly rounded."""
-    call, single = Call({"p": p, "a": a, "b": b}), segfast.closest_point
-    outputs = [("p", "float64", call.dim), _T, _DISTANCE]
-    return Closest(*call.run("closest_point", outputs, single, workers, None, kind=kind))
+    return Closest(*OPERATIONS["closest_point"].run((p, a, b, kind), workers))
 
 
 def closest_approach(
@@ -256,11 +234,7 @@ def closest_approach(
     workers: int = 1,
 ) -> Approach:
     """`segfast.closest_approach` for each row, correctly rounded."""
-    call, single = Call({"a": a, "b": b, "c": c, "d": d}), segfast.closest_approach
-    outputs = [("p", "float64", call.dim), ("q", "float64", call.dim), _T, _U, _DISTANCE]
-    return Approach(
-        *call.run("closest_approach", outputs, single, workers, None, first=first, second=second)
-    )
+    return Approach(*OPERATIONS["closest_approach"].run((a, b, first, c, d, second), workers))
 
 
 def raycast_box(
@@ -274,8 +248,7 @@ def raycast_box(
     workers: int = 1,
 ) -> Array:
     """`segfast.raycast_box` for each row: (t_enter, t_exit) on a last axis, NaN for a miss."""
-    call = Call({"origin": origin, "direction": direction, "lo": lo, "hi": hi}, max_t=max_t)
-    return call.run("raycast_box", [_INTERVAL], segfast.raycast_box, workers, out)[0]
+    return OPERATIONS["raycast_box"].run((origin, direction, lo, hi, max_t), workers, out)[0]
 
 
 def raycast_sphere(
@@ -289,9 +262,9 @@ def raycast_sphere(
     workers: int = 1,
 ) -> Array:
     """`segfast.raycast_sphere` for each row: (t_enter, t_exit) on a last axis, NaN for a miss."""
-    points = {"origin": origin, "direction": direction, "center": center}
-    call = Call(points, radius=radius, max_t=max_t)
-    return call.run("raycast_sphere", [_INTERVAL], segfast.raycast_sphere, workers, out)[0]
+    return OPERATIONS["raycast_sphere"].run(
+        (origin, direction, center, radius, max_t), workers, out
+    )[0]
 
 
 def raycast_plane(
@@ -304,6 +277,6 @@ def raycast_plane(
     workers: int = 1,
 ) -> PlaneHit:
     """`segfast.raycast_plane` for each row, correctly rounded; NaN for a miss."""
-    points = {"origin": origin, "direction": direction, "point": point, "normal": normal}
-    call, outputs = Call(points, 3, max_t=max_t), [_T, ("p", "float64", 3)]
-    return PlaneHit(*call.run("raycast_plane", outputs, segfast.raycast_plane, workers))
+    return PlaneHit(
+        *OPERATIONS["raycast_plane"].run((origin, direction, point, normal, max_t), workers)
+    )

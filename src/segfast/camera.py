@@ -13,13 +13,14 @@ from __future__ import annotations
 import decimal
 import math
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from itertools import chain
 from operator import mul
 from typing import Any, NamedTuple
 
-from segfast._scalar.read import as_number, as_point
+from segfast._input.lists import is_array
+from segfast._input.points import as_number, as_point, as_point_list
 from segfast._scalar.records import Record
 
 __all__ = ["Shot", "View", "fit_orthographic", "fit_points", "fit_sphere"]
@@ -366,37 +367,12 @@ def _read_fill(margin: float) -> Decimal:
 
 def _read_points(points: Any) -> Any:
     """Return at least one finite point, all of one dimension: a float64 array or a list."""
-    array = _read_array(points)
-    if array is not None:
-        return array
-    try:
-        if isinstance(points, str | bytes | bytearray | Mapping):
-            raise TypeError
-        items = iter(points)
-    except TypeError:
-        kind = type(points).__name__
-        raise TypeError(f"points must be an iterable of points, not {kind}") from None
-    rows = [as_point(item, f"points[{i}]") for i, item in enumerate(items)]
-    if not rows:
+    if is_array(points) and "numpy" in sys.modules:  # whoever holds an ndarray has loaded it
+        from segfast._input.arrays import as_points
+
+        rows: Any = as_points(points, "points")
+    else:
+        rows = as_point_list(points, "points")
+    if not len(rows):
         raise ValueError("points must not be empty")
-    for i, row in enumerate(rows):
-        if len(row) != len(rows[0]):
-            raise ValueError(f"points[{i}] is {len(row)}D but points[0] is {len(rows[0])}D")
     return rows
-
-
-def _read_array(points: Any) -> Any:
-    """Return a NumPy array of valid points as float64, or None to have them read one by one."""
-    numpy = sys.modules.get("numpy")  # whoever holds an array has loaded NumPy
-    if numpy is None or not isinstance(points, numpy.ndarray):
-        return None
-    kind = points.dtype.kind
-    if not points.size or kind not in "fiu" or points.itemsize > 8:
-        return None
-    if points.ndim != 2 or points.shape[1] not in (2, 3):
-        raise ValueError(f"points must have shape (n, 2) or (n, 3), got {points.shape}")
-    if numpy.any(getattr(points, "mask", False)):
-        raise ValueError("points has masked values; pass only the rows to be framed")
-    array = numpy.asarray(points, dtype=float)
-    limit = math.inf if kind == "f" else 2**53  # a double holds every integer below that
-    return array if abs(array).max() < limit else None

@@ -10,22 +10,24 @@ from math import inf
 from typing import TYPE_CHECKING, Any
 
 from segfast import batch, orient
-from segfast._batch.arrays import Array, ArrayLike, np
-from segfast._batch.run import Call, Output
-from segfast._index import pairing, storage
-from segfast._index.pairing import MAX_PAIRS, Pairs
-from segfast._index.scene import Queries, Scene, Structure
-from segfast._index.segments import ALL_LAYERS, as_bits, as_layers, as_segments, split_polylines
-from segfast._scalar.read import as_number, call_in_default_mode
+from segfast._grid import pairing, storage
+from segfast._grid.build import Structure
+from segfast._grid.gather import walls_along, walls_in_box
+from segfast._grid.light import lit_polygon
+from segfast._grid.pairing import MAX_PAIRS, Pairs
+from segfast._grid.scene import Scene
+from segfast._input.arrays import ALL_BITS, Array, ArrayLike, np
+from segfast._input.points import as_number, call_in_default_mode
+from segfast._input.segments import as_layers, as_segments, split_polylines
+from segfast._kernels.machine import compiled_for_simd
 
 if TYPE_CHECKING:
+    from segfast._grid import searches_baseline as _searches
     from segfast._scalar.calls_baseline import Point
+else:
+    _searches = compiled_for_simd("segfast._grid.searches")
 
 __all__ = ["Pairs", "SegmentIndex"]
-
-_INDEX: Output = ("index", "int64", 0)
-_T: Output = ("t", "float64", 0)
-_POINT: Output = ("p", "float64", 2)
 
 
 def _frozen(array: Array) -> Array:
@@ -34,7 +36,7 @@ def _frozen(array: Array) -> Array:
     return np.asarray(memoryview(array).toreadonly()) if array.size else array  # type: ignore[arg-type]
 
 
-class SegmentIndex(Queries):
+class SegmentIndex(_searches.Queries):
     """An immutable set of 2D segments, safe to share between threads.
 
     `segments` is an (n, 2, 2) or (n, 4) array, which is copied. `layers` holds 32 bits for each
@@ -58,7 +60,7 @@ class SegmentIndex(Queries):
     def _assemble(
         self, segments: Array, layers: Array, source: Array | None, structure: Structure
     ) -> SegmentIndex:
-        if self._scene is not None:
+        if hasattr(self, "_scene"):
             raise AttributeError("SegmentIndex is immutable")
         self._segments, self._layers = _frozen(segments), _frozen(layers)
         self._source = None if source is None else _frozen(source)
@@ -80,6 +82,7 @@ class SegmentIndex(Queries):
     def with_layers(self, layers: ArrayLike | None) -> SegmentIndex:
         """The same segments with new layers, one for each segment, sharing the search structure."""
         bits, copy = as_layers(layers, len(self)), type(self).__new__(type(self))
+        storage.set_attributes(copy, storage.attributes(self, SegmentIndex))
         return copy._assemble(self._segments, bits, self._source, self._scene.structure)
 
     @property
@@ -118,11 +121,14 @@ class SegmentIndex(Queries):
 
     def __reduce__(self) -> tuple[Any, ...]:
         state = storage.packed(self._segments, self._layers, self._source)
+        if attributes := storage.attributes(self, SegmentIndex):
+            state = (*state, attributes)
         return copyreg.__newobj__, (type(self),), state  # type: ignore[attr-defined]
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        segments, layers, source = storage.unpacked(state)
+        segments, layers, source, attributes = storage.unpacked(state)
         self._assemble(segments, layers, source, Structure(segments))
+        storage.set_attributes(self, attributes)
 
     def raycast_many(
         self,
@@ -131,52 +137,46 @@ class SegmentIndex(Queries):
         *,
         min_t: ArrayLike | None = None,
         max_t: ArrayLike = inf,
-        mask: ArrayLike = ALL_LAYERS,
+        mask: ArrayLike = ALL_BITS,
         workers: int = 1,
     ) -> batch.Hit:
         """`raycast` for each row, as in `batch`. A miss has index -1 and NaN elsewhere."""
-        after = {} if min_t is None else {"min_t": min_t}
-        points = {"origin": origin, "direction": direction}
-        call = Call(points, 2, max_t=max_t, mask=as_bits(mask, "mask"), **after)
-        call.search = self._scene.search("rays_after" if after else "rays")
-        outputs = [_INDEX, _T, ("u", "float64", 0), _POINT, ("normal", "float64", 2)]
-        return batch.Hit(*call.run("ray_hit", outputs, self.raycast, workers))
+        rays = origin, direction, max_t, mask
+        if min_t is None:
+            return batch.Hit(*_searches.RAYCAST.run(rays, workers, None, self._scene))
+        return batch.Hit(*_searches.RAYCAST_AFTER.run((*rays, min_t), workers, None, self._scene))
 
     def line_of_sight_many(
         self,
         a: ArrayLike,
         b: ArrayLike,
         *,
-        mask: ArrayLike = ALL_LAYERS,
+        mask: ArrayLike = ALL_BITS,
         out: Array | None = None,
         workers: int = 1,
     ) -> Array:
         """`line_of_sight` for each row, as in `batch`."""
-        call = Call({"a": a, "b": b}, 2, mask=as_bits(mask, "mask"))
-        call.search = self._scene.search("sight")
-        return call.run("intersects", [("code", "bool", 0)], self.line_of_sight, workers, out)[0]
+        return _searches.SIGHT.run((a, b, mask), workers, out, self._scene)[0]
 
     def nearest_many(
         self,
         p: ArrayLike,
         *,
         max_distance: ArrayLike = inf,
-        mask: ArrayLike = ALL_LAYERS,
+        mask: ArrayLike = ALL_BITS,
         workers: int = 1,
     ) -> batch.Nearest:
         """`nearest` for each row, as in `batch`. A miss has index -1 and NaN elsewhere."""
-        call = Call({"p": p}, 2, max_distance=max_distance, mask=as_bits(mask, "mask"))
-        call.search = self._scene.search("nearest")
-        outputs = [_INDEX, _POINT, _T, ("distance", "float64", 0)]
-        return batch.Nearest(*call.run("closest_point", outputs, self.nearest, workers))
+        found = _searches.NEAREST.run((p, max_distance, mask), workers, None, self._scene)
+        return batch.Nearest(*found)
 
-    def query(self, a: Point, b: Point, *, mask: int = ALL_LAYERS) -> Array:
+    def query(self, a: Point, b: Point, *, mask: int = ALL_BITS) -> Array:
         """The indices of all segments that the segment ab meets, in exact order from a."""
-        return np.frombuffer(self._scene.query(a, b, mask, False), np.intc).astype(np.int64)
+        return np.frombuffer(walls_along(self._scene, a, b, mask), np.intc).astype(np.int64)
 
-    def query_box(self, lo: Point, hi: Point, *, mask: int = ALL_LAYERS) -> Array:
+    def query_box(self, lo: Point, hi: Point, *, mask: int = ALL_BITS) -> Array:
         """The sorted indices of all segments that meet a closed box. Exact."""
-        found = np.frombuffer(self._scene.query(lo, hi, mask, True), np.intc)
+        found = np.frombuffer(walls_in_box(self._scene, lo, hi, mask), np.intc)
         return np.unique(found).astype(np.int64)
 
     def pairs(
@@ -196,7 +196,7 @@ class SegmentIndex(Queries):
             raise TypeError(f"other must be a SegmentIndex or None, not {type(other).__name__}")
         scene, others = (None, self._segments) if other is None else (other._scene, other._segments)
         first, second = pairing.meeting(
-            self._scene, len(self), scene, len(others), joints, max_pairs, workers
+            self._scene, scene, joints=joints, limit=max_pairs, workers=workers
         )
         return pairing.described(first, second, self._segments, others, workers)
 
@@ -206,7 +206,7 @@ class SegmentIndex(Queries):
         reach: float,
         *,
         cone: tuple[float, float] | None = None,
-        mask: int = ALL_LAYERS,
+        mask: int = ALL_BITS,
     ) -> Array:
         """What is seen from `origin`: a counter-clockwise (k, 2) polygon, correctly rounded.
 
@@ -215,7 +215,7 @@ class SegmentIndex(Queries):
         A polygon so thin that its vertices round together is padded to three by repeating one.
         """
         edges, reflex = _cone_edges(cone)
-        found = self._scene.visibility(origin, as_number(reach, "reach"), edges, reflex, mask)
+        found = lit_polygon(self._scene, origin, as_number(reach, "reach"), edges, reflex, mask)
         polygon = np.frombuffer(found).reshape(-1, 3)[:, :2]
         return polygon.copy() if len(polygon) >= 3 else polygon[[0, -1, -1]]
 

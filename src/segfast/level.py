@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from segfast._batch.arrays import Array, ArrayLike, ArrayRecord, np
-from segfast._index import pairing
-from segfast._index.pairing import MAX_PAIRS
-from segfast._index.segments import as_segments
+from segfast._grid import pairing
+from segfast._grid.pairing import MAX_PAIRS
+from segfast._input.arrays import Array, ArrayLike, as_points, np
+from segfast._input.points import as_length, call_in_default_mode
+from segfast._input.segments import as_segments
 from segfast._level.gaps import find_gaps
 from segfast._level.mesh import differ, scene_of
 from segfast._level.noding import split_segments
 from segfast._level.report import KINDS, Finding, Report
-from segfast._level.svg import to_svg
-from segfast._scalar.read import as_length, call_in_default_mode
+from segfast._level.svg import picture
+from segfast._scalar.arrays import ArrayRecord
 from segfast.index import SegmentIndex
 
 __all__ = ["Finding", "Report", "Split", "check", "split", "to_svg"]
@@ -43,7 +44,7 @@ def _check(given: ArrayLike | SegmentIndex, gap: float, limit: int) -> Report:
     ids, dots = np.flatnonzero(has_length), np.flatnonzero(~has_length)
     walls = segments[ids]
     scene = scene_of(walls)
-    first, second = pairing.meeting(scene, len(walls), None, len(walls), False, limit, 1)
+    first, second = pairing.meeting(scene, joints=False, limit=limit)
     pairs = pairing.described(first, second, walls, walls, 1)
 
     # KINDS starts with the names of CROSS, TOUCH and OVERLAP.
@@ -77,3 +78,34 @@ def split(
     """
     checked, snap = as_segments(segments, "segments"), as_length(snap, "snap")
     return Split(*call_in_default_mode(split_segments, checked, snap, max_pairs))
+
+
+def to_svg(
+    segments: ArrayLike | SegmentIndex,
+    *,
+    report: Report | None = None,
+    polygon: ArrayLike | None = None,
+    y_down: bool = False,
+) -> str:
+    """Draw the segments, with y up unless `y_down`, and return the text of an SVG picture.
+
+    `report`, from `check` on the same segments, marks each finding and colours its segments; a
+    mark shows its details on hover. `polygon`, of shape (k, 2), is drawn as light. The picture is
+    scaled to fit both the segments and the polygon, and no segments give an empty one.
+    """
+    walls = as_segments(segments, "segments")
+    light = as_points(() if polygon is None else polygon, "polygon", 2)
+    if report is not None:
+        _check_report(report, len(walls))
+    return picture(walls, report, light, y_down)
+
+
+def _check_report(report: Report, count: int) -> None:
+    if not isinstance(report, Report):
+        raise TypeError(f"report must be a Report from level.check, not {type(report).__name__}")
+    highest = max(report.first.max(initial=-1), report.second.max(initial=-1))
+    if highest >= count:
+        raise ValueError(
+            f"report names segment {highest}, but segments has only {count}; "
+            "pass the segments that were checked"
+        )

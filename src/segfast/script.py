@@ -12,7 +12,7 @@ import re
 from typing import Any
 
 from segfast import Contact, Location, classify_point, intersection, intersection_point
-from segfast._scalar.read import as_point
+from segfast._input.points import as_point
 from segfast.camera import fit_sphere
 
 __all__ = [

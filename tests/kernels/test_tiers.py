@@ -2,30 +2,39 @@
 
 import math
 import random
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from segfast import batch
-from segfast._batch import run
+from segfast._batch.loops import OPERATIONS
 
 from support.checks import check
-from support.workloads import PLAIN, Variant, solve
+from support.workloads import Variant, solve
 
-TIERS = "filter", "grid", "fine", "proven", "exact"
+TIERS = "filter", "grid", "fine", "proven", "search", "exact"
 
 
 @pytest.fixture
-def jobs(monkeypatch):
-    """Every batch job made during the test."""
-    made, make = [], run.Job
-    monkeypatch.setattr(run, "Job", lambda *arguments: made.append(make(*arguments)) or made[-1])
+def tallies(monkeypatch):
+    """How many rows reached each tier, for every batch call made during the test."""
+    made = []
+
+    def counted(operation):
+        def run(arguments, *rest):
+            made.append(operation.tally(arguments))
+            return operation.run(arguments, *rest)
+
+        return SimpleNamespace(run=run)
+
+    for name, operation in OPERATIONS.items():
+        monkeypatch.setitem(OPERATIONS, name, counted(operation))
     return made
 
 
-def last_tier(job):
-    rows = [*job.tally["swept"], job.tally["exact"]]
-    return [name for name, count in zip(TIERS, rows, strict=True) if count][-1]
+def last_tier(tally):
+    return [name for name, count in zip(TIERS, tally["rows"], strict=True) if count][-1]
 
 
 @pytest.mark.parametrize(
@@ -44,33 +53,28 @@ def last_tier(job):
         ("intersection_point", [(1, -0.1), (1 + 2**-52, 0.1), (0, 0), (3, 0)], "exact"),
     ],
 )
-def test_each_tier_is_reached(name, row, tier, jobs):
+def test_each_tier_is_reached(name, row, tier, tallies):
     variant = Variant(name, 2)
     check(variant, *solve(variant, [[tuple(map(float, point)) for point in row]]))
-    assert {last_tier(job) for job in jobs} == {tier}
+    assert {last_tier(tally) for tally in tallies} == {tier}
 
 
-def test_ordinary_input_needs_no_exact_arithmetic(jobs):
+def test_ordinary_input_needs_no_exact_arithmetic(tallies):
     rng = np.random.default_rng(0)
     batch.intersection(*rng.uniform(-100, 100, (4, 100_000, 2)))
     batch.intersection(*rng.integers(0, 16, (4, 100_000, 2)))
-    assert [job.tally["exact"] for job in jobs] == [0, 0]
-    assert all(job.tally["swept"][2] > 10_000 for job in jobs)
+    assert [tally["rows"][-1] for tally in tallies] == [0, 0]
+    assert all(tally["rows"][2] > 10_000 for tally in tallies)
 
 
-@pytest.mark.parametrize("variant", PLAIN, ids=str)
-def test_the_widest_numbers_fit_the_stack(variant, jobs):
-    """The stack has 24,576 words, of which rounding borrows up to 3,000."""
-    rng = random.Random(0)
+@pytest.mark.parametrize("dim", [2, 3])
+def test_exact_arithmetic_outgrows_its_first_arenas(dim, tallies):
+    """It starts with 12 KB of stack, and tries again with four times as much until all fits."""
+    rng, variant = random.Random(0), Variant("closest_approach", dim)
 
     def number():
         return rng.choice([-1, 1]) * rng.uniform(1, 1.7) * rng.choice([1e308, 1e-310])
 
-    def argument(name):
-        scalar = name in ("tol", "radius", "max_t")
-        return abs(number()) if scalar else [number() for _ in range(variant.dim)]
-
-    with np.errstate(invalid="ignore"):  # most of the boxes are inside out
-        for _ in range(200):
-            variant.call(batch, [argument(name) for name in variant.arguments])
-    assert 100 < max(job.tally["words"] for job in jobs) < 20_000
+    rows = [[tuple(number() for _ in range(dim)) for _ in "abcd"] for _ in range(60)]
+    check(variant, *solve(variant, rows))
+    assert max(tally["most_bytes"] for tally in tallies) > 12_288 * 4 ** (dim - 2)

@@ -1,3 +1,3 @@
 """The batch loops, compiled for AVX2 with FMA."""
 
-include "job.pxi"
+include "loops.pxi"

@@ -1,1 +1,1 @@
-from segfast._batch.loops_baseline import Job as Job
+from segfast._batch.loops_baseline import OPERATIONS as OPERATIONS

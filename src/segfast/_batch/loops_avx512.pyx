@@ -1,3 +1,3 @@
 """The batch loops, compiled for AVX-512."""
 
-include "job.pxi"
+include "loops.pxi"

@@ -1,3 +1,3 @@
 """The batch loops, compiled for SSE2 or NEON."""
 
-include "job.pxi"
+include "loops.pxi"

@@ -77,56 +77,16 @@
 #define sf_rarely(x) (x)
 #endif
 
+#if SF_MSVC
+#define sf_start_afresh() ((void)0)
+#else
+#define sf_start_afresh() __asm__ volatile("" ::: "memory")
+#endif
+
 typedef double *__restrict sf_unshared;
 
 static CYTHON_INLINE uint64_t sf_bits(double x) { uint64_t b; memcpy(&b, &x, 8); return b; }
 static CYTHON_INLINE double sf_double(uint64_t b) { double x; memcpy(&x, &b, 8); return x; }
-
-/* List the places of the first n marks that are -1 and not 0. Both arrays have 16 to spare. */
-#if defined(__AVX512F__)
-#include <immintrin.h>
-static CYTHON_INLINE int sf_list_marked(const double *marks, int n, int *places) {
-    __m512i lanes = _mm512_set_epi32(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
-    int count = 0, i;
-    for (i = 0; i < n; i += 16) {
-        __m512i low = _mm512_loadu_si512(marks + i), high = _mm512_loadu_si512(marks + i + 8);
-        __m512i here = _mm512_add_epi32(lanes, _mm512_set1_epi32(i));
-        __mmask16 marked = _mm512_mask_cmplt_epi32_mask(
-            _mm512_kunpackb(_mm512_test_epi64_mask(high, high), _mm512_test_epi64_mask(low, low)),
-            here, _mm512_set1_epi32(n));
-        _mm512_storeu_si512(places + count, _mm512_maskz_compress_epi32(marked, here));
-        count += _mm_popcnt_u32(marked);
-    }
-    return count;
-}
-#else
-static CYTHON_INLINE int sf_list_marked(const double *marks, int n, int *places) {
-    uint64_t any = 0;
-    size_t count = 0, i, rows = (size_t)n;
-    for (i = 0; i < rows; i++) any |= sf_bits(marks[i]);
-    if (!any) return 0;
-    i = 0;
-#if SF_X86
-    for (__m128i first = _mm_setzero_si128(); i + 4 <= rows; i += 4) {
-        static const int bits[16][4] = { /* those set in each number */
-            {0}, {0}, {1}, {0, 1}, {2}, {0, 2}, {1, 2}, {0, 1, 2},
-            {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
-        static const uint8_t counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
-        size_t signs = (unsigned)_mm_movemask_ps(_mm_shuffle_ps(
-            _mm_castpd_ps(_mm_loadu_pd(marks + i)), _mm_castpd_ps(_mm_loadu_pd(marks + i + 2)), 0xDD));
-        _mm_storeu_si128((__m128i *)(places + count),
-                         _mm_add_epi32(first, _mm_loadu_si128((const __m128i *)bits[signs])));
-        first = _mm_add_epi32(first, _mm_set1_epi32(4));
-        count += counts[signs];
-    }
-#endif
-    for (; i < rows; i++) {
-        places[count] = (int)i;
-        count += sf_bits(marks[i]) >> 63;
-    }
-    return (int)count;
-}
-#endif
 
 /* The control register. SF_MODE_BITS are its rounding, flush-to-zero and trap settings. */
 #if SF_X86

@@ -21,7 +21,7 @@ cdef extern from "machine.h" nogil:
     double double_of "sf_double"(uint64_t bits)
     void prefetch "sf_prefetch"(const void *address)
     bint rarely "sf_rarely"(bint condition)
-    int list_marked "sf_list_marked"(const double *marks, int n, int *places)
+    void start_afresh "sf_start_afresh"()  # the compiler forgets what it has read from memory
     uint64_t get_mode "sf_get_mode"()
     void set_mode "sf_set_mode"(uint64_t mode)
     int simd_levels "sf_simd_levels"()

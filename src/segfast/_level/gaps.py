@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from segfast import batch
-from segfast._batch.arrays import Array, np
-from segfast._index import pairing
-from segfast._index.scene import Scene
+from segfast._grid import pairing
+from segfast._grid.scene import Scene
+from segfast._input.arrays import Array, np
 from segfast._level.links import label_neighbours
 from segfast._level.mesh import first_of_runs, scene_of_points, vertices
 
@@ -41,7 +41,7 @@ def find_gaps(
 def _label(
     count: int, scene: Scene, vertex: Array, segment: Array, owner: Array, limit: int
 ) -> Array:
-    first, second = pairing.meeting(scene, count, None, count, True, limit, 1)
+    first, second = pairing.meeting(scene, joints=True, limit=limit)
     ends, linked = np.concatenate([first, second]), np.concatenate([second, first])
     order = np.argsort(ends, kind="stable")
     starts = np.searchsorted(ends[order], np.arange(count + 1)).astype(np.int64)

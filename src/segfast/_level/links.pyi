@@ -1,4 +1,4 @@
-from segfast._batch.arrays import Array
+from segfast._input.arrays import Array
 
 def label_neighbours(
     vertex: Array,

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int64_t
 
-from segfast._index.buffers cimport tick
+from segfast._batch.watch cimport Watch, lone_watch, tick
 
 
 def label_neighbours(
@@ -15,7 +15,8 @@ def label_neighbours(
     The entries are sorted by vertex. The group of the vertex's own segment, `owner`, gets -1.
     Segment s meets linked[starts[s]:starts[s + 1]]. `spare` is two rows of -1 for each segment.
     """
-    cdef Py_ssize_t first = 0, stop, entry, seed, size, k, current, work = 0
+    cdef Py_ssize_t first = 0, stop, entry, seed, size, k, current
+    cdef Watch watch = lone_watch()
     cdef int64_t[::1] waiting = spare[0]  # the entry of each segment that has no label yet
     cdef int64_t[::1] stack = spare[1]
     with nogil:
@@ -38,5 +39,5 @@ def label_neighbours(
                             labels[waiting[linked[k]]] = -1 if entry < first else entry
                             waiting[linked[k]], stack[size] = -1, linked[k]
                             size += 1
-                    tick(&work, 1 + starts[current + 1] - starts[current])
+                    tick(&watch, 4 * (1 + starts[current + 1] - starts[current]))
             first = stop

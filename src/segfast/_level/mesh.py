@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from segfast._batch.arrays import Array, np
-from segfast._index.scene import Scene, Structure
+from segfast._grid.build import Structure
+from segfast._grid.scene import Scene
+from segfast._input.arrays import Array, np
 
 
 def scene_of(segments: Array) -> Scene:
-    return Scene(Structure(np.ascontiguousarray(segments)), np.ones(len(segments), np.uint32))
+    return Scene(Structure(np.ascontiguousarray(segments)), None)
 
 
 def scene_of_points(points: Array) -> Scene:

@@ -15,9 +15,10 @@ from __future__ import annotations
 import math
 
 from segfast import Contact, batch
-from segfast._batch.arrays import Array, np
-from segfast._index import pairing
-from segfast._index.scene import Scene
+from segfast._grid import pairing
+from segfast._grid.pairs import weld
+from segfast._grid.scene import Scene
+from segfast._input.arrays import Array, np
 from segfast._level.gaps import find_gaps
 from segfast._level.mesh import differ, first_of_runs, scene_of, scene_of_points, vertices
 
@@ -114,8 +115,7 @@ def _bend_needed(points: Array, pieces: Array) -> Array:
 def _node(pieces: Array, source: Array, limit: int) -> tuple[Array, Array, bool]:
     """Cut until only joints are left. Also says whether anything was cut."""
     for done in range(_ROUNDS):
-        count = len(pieces)
-        pair = np.stack(pairing.meeting(scene_of(pieces), count, None, count, False, limit, 1))
+        pair = np.stack(pairing.meeting(scene_of(pieces), joints=False, limit=limit))
         if pair.size == 0:
             return pieces, source, done > 0
         parts = [
@@ -175,7 +175,7 @@ def _snap(pieces: Array, source: Array, snap: float, limit: int) -> tuple[Array,
     anchors = np.empty((0, 2))  # vertices that others were welded to; they never move
     for _ in range(_ROUNDS):
         points = np.concatenate([anchors, pieces.reshape(-1, 2)])
-        leader = np.frombuffer(scene_of_points(points).weld(points, snap), np.intc)
+        leader = np.frombuffer(weld(scene_of_points(points), snap), np.intc)
         welded = points[leader[len(anchors) :]].reshape(-1, 2, 2)
         anchors = points[leader == np.arange(len(points))]
         pieces, source = _distinct(welded, source)

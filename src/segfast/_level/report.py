@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import overload
 
-from segfast._batch.arrays import Array, ArrayRecord, np
+from segfast._input.arrays import Array, np
+from segfast._level.svg import picture
+from segfast._scalar.arrays import ArrayRecord
 from segfast._scalar.records import Record
 
 KINDS = ("crossing", "t_junction", "overlap", "zero_length", "gap")
@@ -81,6 +83,4 @@ class Report(ArrayRecord, Sequence[Finding]):
         return "\n".join(lines)
 
     def _repr_svg_(self) -> str:
-        from segfast._level.svg import to_svg  # which imports this module
-
-        return to_svg(self.segments, report=self)
+        return picture(self.segments, self, np.empty((0, 2)), y_down=False)

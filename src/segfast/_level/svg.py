@@ -10,12 +10,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from segfast._batch.arrays import Array, ArrayLike, as_numbers, np
-from segfast._index.segments import as_segments
-from segfast._level.report import Report
+from segfast._input.arrays import Array, np
 
 if TYPE_CHECKING:
-    from segfast.index import SegmentIndex
+    from segfast._level.report import Report
 
 _WIDTH, _MARGIN, _ROW = 800, 24, 26  # pixels; a row holds the legend or the caption
 _BACKGROUND, _WALL, _TEXT, _LIGHT = "#161b22", "#aab4c2", "#e6edf3", "#ffd67a"
@@ -56,22 +54,8 @@ class _Frame:
         return np.asarray(self._corner + shares * (_WIDTH - 2 * _MARGIN) * self._axes)
 
 
-def to_svg(
-    segments: ArrayLike | SegmentIndex,
-    *,
-    report: Report | None = None,
-    polygon: ArrayLike | None = None,
-    y_down: bool = False,
-) -> str:
-    """Draw the segments, with y up unless `y_down`, and return the text of an SVG picture.
-
-    `report`, from `check` on the same segments, marks each finding and colours its segments; a
-    mark shows its details on hover. `polygon`, of shape (k, 2), is drawn as light. The picture is
-    scaled to fit both the segments and the polygon, and no segments give an empty one.
-    """
-    walls, light = as_segments(segments, "segments"), _as_polygon(polygon)
-    if report is not None:
-        _check_report(report, len(walls))
+def picture(walls: Array, report: Report | None, light: Array, y_down: bool) -> str:
+    """What `level.to_svg` gives, from checked arguments."""
     with np.errstate(under="ignore"):  # what underflows is far smaller than a pixel
         frame = _Frame(np.concatenate([walls.reshape(-1, 2), light]), y_down)
         lines = frame.pixels(walls)
@@ -96,28 +80,6 @@ def to_svg(
             "</svg>\n",
         ]
     )
-
-
-def _as_polygon(polygon: ArrayLike | None) -> Array:
-    points = as_numbers(() if polygon is None else polygon, "polygon").astype(float)
-    if points.shape != (0,) and points.shape[1:] != (2,):
-        raise ValueError(f"polygon must have shape (k, 2), not {points.shape}")
-    points = points.reshape(-1, 2)
-    bad = np.flatnonzero(~np.isfinite(points).all(axis=1))
-    if len(bad):
-        raise ValueError(f"polygon must be finite, but row {bad[0]} is {_point(points[bad[0]])}")
-    return points
-
-
-def _check_report(report: Report, count: int) -> None:
-    if not isinstance(report, Report):
-        raise TypeError(f"report must be a Report from level.check, not {type(report).__name__}")
-    highest = max(report.first.max(initial=-1), report.second.max(initial=-1))
-    if highest >= count:
-        raise ValueError(
-            f"report names segment {highest}, but segments has only {count}; "
-            "pass the segments that were checked"
-        )
 
 
 def _draw_light(corners: Array) -> Iterator[str]:

@@ -4,13 +4,15 @@
 
 from libc.math cimport isnan
 
+from segfast._batch cimport operations
+from segfast._input.points cimport as_tuple, read_number, read_point, read_shape, refuse
+from segfast._kernels.arithmetic cimport rough
+from segfast._kernels.kernel cimport Kernel, answer_one
 from segfast._kernels.machine cimport in_default_mode, odd_mode, rarely
-from segfast._kernels.query cimport *
-from segfast._kernels.tiers cimport answer
-from segfast._scalar.read cimport as_tuple, read_number, read_point, read_shape
+from segfast._kernels.shapes cimport OVERLAP, SEGMENT, Point
 from segfast._scalar.records cimport Approach, Closest, Intersection, PlaneHit
 
-from segfast._scalar.read import as_length, as_point
+include "../_kernels/probe.pxi"
 
 include "../_kernels/probe.pxi"
 
@@ -31,77 +33,60 @@ cdef inline object member(str name, double code):
     return (<tuple>members)[<int>code + 2]
 
 
-cdef int reject(int op, int dim, const Query *q, str arguments) except -1:
-    """Raise the error for an invalid query. `arguments` names its points, then its radius."""
-    cdef Point[4] points = [q.a, q.b, q.c, q.d]
-    cdef int count = point_count(op), i
-    names = arguments.split()
-    for i in range(count):
-        as_point(as_tuple(dim, points[i]), names[i])
-    if len(names) > count:
-        as_length(q.radius, names[count])
-    if op in (RAYCAST_BOX, RAYCAST_SPHERE, RAYCAST_PLANE):
-        as_length(q.limit, "max_t", True)
-        if is_origin(dim, q.b):
-            raise ValueError("direction must not be zero")
-        if op == RAYCAST_PLANE:
-            raise ValueError("normal must not be zero")
-        raise ValueError(f"lo must not exceed hi on any axis, but lo is {as_tuple(dim, q.c)} "
-                         f"and hi is {as_tuple(dim, q.d)}")
-    pair = "a and b"
-    if op != CLOSEST_POINT and has_direction(dim, q.first, q.a, q.b):
-        pair = "c and d"
-    raise ValueError(f"{pair} are equal, so a ray or line through them has no direction")
+cdef inline int ask(Kernel k, int dim, const void *question, void *answer) except -1:
+    """Answer a question or raise its error. A call that takes 2D and 3D is compiled for each."""
+    cdef bint is_valid
+    if k.columns.dim == 2 or (k.columns.dim != 3 and dim == 2):
+        is_valid = answer_one(k, 2, question, answer)
+    else:
+        is_valid = answer_one(k, 3, question, answer)
+    return 0 if is_valid else refuse(k.columns, dim, question)
 
 
-cdef inline int ask(int op, int dim, const Query *q, Answer *out, str arguments) except -1:
-    return 0 if answer(op, dim, q, out) else reject(op, dim, q, arguments)
-
-
-cdef inline int ask_any(int op, int dim, const Query *q, Answer *out, str arguments) except -1:
-    """Compile a call that takes both dimensions once for each."""
-    return ask(op, 2, q, out, arguments) if dim == 2 else ask(op, 3, q, out, arguments)
-
-
-cdef inline int read_pair(a, b, c, d, first, second, int dim, Query *q) except -1:
+cdef inline int read_segments(a, b, c, d, int dim, rough.TwoSegments *q) except -1:
     dim = read_point(a, "a", dim, &q.a)
     read_point(b, "b", dim, &q.b)
     read_point(c, "c", dim, &q.c)
-    read_point(d, "d", dim, &q.d)
-    q.first, q.second = read_shape(first, "first"), read_shape(second, "second")
-    return dim
+    return read_point(d, "d", dim, &q.d)
 
 
-cdef inline int ask_pair(int op, a, b, c, d, first, second, Answer *out) except -1:
-    cdef Query q
-    read_pair(a, b, c, d, first, second, 2, &q)
-    if q.first == SEGMENT and q.second == SEGMENT:  # compiled apart, without the other shapes
-        return ask(op, 2, &q, out, "a b c d")
-    return ask(op, 2, &q, out, "a b c d")
+cdef inline rough.TwoShapes with_shapes(const rough.TwoSegments *q, first, second) except *:
+    return rough.TwoShapes(q.a, q.b, read_shape(first, "first"),
+                           q.c, q.d, read_shape(second, "second"))
 
 
-cdef inline int read_point_and_shape(p, a, b, Query *q) except -1:
-    cdef int dim = read_point(p, "p", 0, &q.a)
-    read_point(a, "a", dim, &q.b)
-    return read_point(b, "b", dim, &q.c)
+cdef inline int ask_pair(
+    Kernel for_segments, Kernel for_shapes, a, b, c, d, first, second, void *answer
+) except -1:
+    cdef rough.TwoSegments segments
+    read_segments(a, b, c, d, 2, &segments)
+    if read_shape(first, "first") == SEGMENT and read_shape(second, "second") == SEGMENT:
+        return ask(for_segments, 2, &segments, answer)
+    cdef rough.TwoShapes shapes = with_shapes(&segments, first, second)
+    return ask(for_shapes, 2, &shapes, answer)
 
 
-cdef inline int locate(p, a, b, tol, Answer *out) except -1:
-    cdef Query q
-    cdef int dim = read_point_and_shape(p, a, b, &q)
-    q.radius = read_number(tol, "tol")
-    if q.radius == 0:
-        return ask_any(CLASSIFY, dim, &q, out, "p a b")
-    return locate_near(dim, &q, out)
+cdef inline int locate(p, a, b, tol, double *location) except -1:
+    cdef rough.PointAndSegment q
+    cdef int dim = read_point(p, "p", 0, &q.p)
+    read_point(a, "a", dim, &q.a)
+    read_point(b, "b", dim, &q.b)
+    q.tol = read_number(tol, "tol")
+    if q.tol == 0:
+        return ask(operations.classify(), dim, &q, location)
+    return locate_near(dim, &q, location)
 
 
-cdef int locate_near(int dim, const Query *q, Answer *out) except -1:
-    return ask_any(CLASSIFY_NEAR, dim, q, out, "p a b tol")
+cdef int locate_near(int dim, const rough.PointAndSegment *q, double *location) except -1:
+    return ask(operations.classify_near(), dim, q, location)
 
 
-cdef inline int read_ray(origin, direction, max_t, int dim, Query *q) except -1:
-    q.limit = read_number(max_t, "max_t")
-    return read_point(direction, "direction", read_point(origin, "origin", dim, &q.a), &q.b)
+cdef inline int read_ray(origin, direction, int dim, Point *start, Point *step) except -1:
+    return read_point(direction, "direction", read_point(origin, "origin", dim, start), step)
+
+
+cdef inline tuple as_pair(rough.Interval inside):
+    return None if isnan(inside.enter) else (inside.enter, inside.leave)
 
 
 def orient(a, b, c):
@@ -111,13 +96,13 @@ def orient(a, b, c):
     """
     if odd_mode():
         return in_default_mode(orient, (a, b, c), {})
-    cdef Query q
-    cdef Answer out
+    cdef rough.Corner q
+    cdef double turn
     read_point(a, "a", 2, &q.a)
     read_point(b, "b", 2, &q.b)
     read_point(c, "c", 2, &q.c)
-    ask(ORIENT, 2, &q, &out, "a b c")
-    return <int>out.code
+    ask(operations.orient(), 2, &q, &turn)
+    return <int>turn
 
 
 def classify_point(p, a, b, *, tol=0.0):
@@ -128,9 +113,9 @@ def classify_point(p, a, b, *, tol=0.0):
     """
     if odd_mode():
         return in_default_mode(classify_point, (p, a, b), {"tol": tol})
-    cdef Answer out
-    locate(p, a, b, tol, &out)
-    return member("Location", out.code)
+    cdef double location
+    locate(p, a, b, tol, &location)
+    return member("Location", location)
 
 
 def on_segment(p, a, b, *, tol=0.0):
@@ -140,9 +125,9 @@ def on_segment(p, a, b, *, tol=0.0):
     """
     if odd_mode():
         return in_default_mode(on_segment, (p, a, b), {"tol": tol})
-    cdef Answer out
-    locate(p, a, b, tol, &out)
-    return out.code > 0
+    cdef double location
+    locate(p, a, b, tol, &location)
+    return location > 0
 
 
 def factors(a, b, c, d):
@@ -153,9 +138,10 @@ def factors(a, b, c, d):
     """
     if odd_mode():
         return in_default_mode(factors, (a, b, c, d), {})
-    cdef Answer out
-    ask_pair(FACTORS, a, b, c, d, "segment", "segment", &out)
-    return out.t, out.u, out.distance
+    cdef rough.TwoSegments q
+    cdef double[3] three
+    ask(operations.factors(), read_segments(a, b, c, d, 2, &q), &q, three)
+    return three[0], three[1], three[2]
 
 
 def intersects(a, b, c, d, *, first="segment", second="segment"):
@@ -165,9 +151,10 @@ def intersects(a, b, c, d, *, first="segment", second="segment"):
     """
     if odd_mode():
         return in_default_mode(intersects, (a, b, c, d), {"first": first, "second": second})
-    cdef Answer out
-    ask_pair(INTERSECTS, a, b, c, d, first, second, &out)
-    return out.code > 0
+    cdef double truth
+    ask_pair(operations.segments_intersect(), operations.intersects(), a, b, c, d, first, second,
+             &truth)
+    return truth > 0
 
 
 def intersection_point(a, b, c, d, *, first="segment", second="segment"):
@@ -177,9 +164,10 @@ def intersection_point(a, b, c, d, *, first="segment", second="segment"):
     """
     if odd_mode():
         return in_default_mode(intersection_point, (a, b, c, d), {"first": first, "second": second})
-    cdef Answer out
-    ask_pair(INTERSECTION_POINT, a, b, c, d, first, second, &out)
-    return None if isnan(out.p.x) else as_tuple(2, out.p)
+    cdef Point point
+    ask_pair(operations.segments_point(), operations.intersection_point(), a, b, c, d, first,
+             second, &point)
+    return None if isnan(point.x) else as_tuple(2, point)
 
 
 def intersection(a, b, c, d, *, first="segment", second="segment"):
@@ -190,15 +178,18 @@ def intersection(a, b, c, d, *, first="segment", second="segment"):
     """
     if odd_mode():
         return in_default_mode(intersection, (a, b, c, d), {"first": first, "second": second})
-    cdef Answer out
-    ask_pair(INTERSECTION, a, b, c, d, first, second, &out)
+    cdef rough.TwoSegments ends
+    cdef rough.Intersection out
+    read_segments(a, b, c, d, 2, &ends)
+    cdef rough.TwoShapes q = with_shapes(&ends, first, second)
+    ask(operations.intersection(), 2, &q, &out)
     cdef Intersection result = Intersection.__new__(Intersection)
-    result.dim, result.kind = 2, member("Contact", out.code)
-    if out.code > 0:
-        result.point = result.end = as_tuple(2, out.p)
+    result.dim, result.kind = 2, member("Contact", out.kind)
+    if out.kind > 0:
+        result.point = result.end = as_tuple(2, out.point)
         result.t, result.u = out.t, out.u
-    if out.code == OVERLAP:
-        result.end = None if isnan(out.q.x) else as_tuple(2, out.q)
+    if out.kind == <int>OVERLAP:
+        result.end = None if isnan(out.end.x) else as_tuple(2, out.end)
     return result
 
 
@@ -209,13 +200,15 @@ def closest_point(p, a, b, *, kind="segment"):
     """
     if odd_mode():
         return in_default_mode(closest_point, (p, a, b), {"kind": kind})
-    cdef Query q
-    cdef Answer out
-    cdef int dim = read_point_and_shape(p, a, b, &q)
-    q.first = read_shape(kind, "kind")
-    ask_any(CLOSEST_POINT, dim, &q, &out, "p a b")
+    cdef rough.PointAndShape q
+    cdef rough.Closest out
+    cdef int dim = read_point(p, "p", 0, &q.p)
+    read_point(a, "a", dim, &q.a)
+    read_point(b, "b", dim, &q.b)
+    q.kind = read_shape(kind, "kind")
+    ask(operations.closest_point(), dim, &q, &out)
     cdef Closest result = Closest.__new__(Closest)
-    result.dim, result.p, result.t, result.distance = dim, out.p, out.t, out.distance
+    result.dim, result.p, result.t, result.distance = dim, out.point, out.t, out.distance
     return result
 
 
@@ -227,12 +220,13 @@ def closest_approach(a, b, c, d, *, first="segment", second="segment"):
     """
     if odd_mode():
         return in_default_mode(closest_approach, (a, b, c, d), {"first": first, "second": second})
-    cdef Query q
-    cdef Answer out
-    cdef int dim = read_pair(a, b, c, d, first, second, 0, &q)
-    ask_any(CLOSEST_APPROACH, dim, &q, &out, "a b c d")
+    cdef rough.TwoSegments ends
+    cdef rough.Approach out
+    cdef int dim = read_segments(a, b, c, d, 0, &ends)
+    cdef rough.TwoShapes q = with_shapes(&ends, first, second)
+    ask(operations.closest_approach(), dim, &q, &out)
     cdef Approach result = Approach.__new__(Approach)
-    result.dim, result.p, result.q = dim, out.p, out.q
+    result.dim, result.p, result.q = dim, out.point_a, out.point_b
     result.t, result.u, result.distance = out.t, out.u, out.distance
     return result
 
@@ -245,13 +239,14 @@ def raycast_box(origin, direction, lo, hi, *, max_t=1e999):
     """
     if odd_mode():
         return in_default_mode(raycast_box, (origin, direction, lo, hi), {"max_t": max_t})
-    cdef Query q
-    cdef Answer out
-    cdef int dim = read_ray(origin, direction, max_t, 0, &q)
-    read_point(lo, "lo", dim, &q.c)
-    read_point(hi, "hi", dim, &q.d)
-    ask_any(RAYCAST_BOX, dim, &q, &out, "origin direction lo hi")
-    return None if isnan(out.t) else (out.t, out.u)
+    cdef rough.BoxCast q
+    cdef rough.Interval inside
+    cdef int dim = read_ray(origin, direction, 0, &q.origin, &q.direction)
+    read_point(lo, "lo", dim, &q.lo)
+    read_point(hi, "hi", dim, &q.hi)
+    q.max_t = read_number(max_t, "max_t")
+    ask(operations.raycast_box(), dim, &q, &inside)
+    return as_pair(inside)
 
 
 def raycast_sphere(origin, direction, center, radius, *, max_t=1e999):
@@ -263,13 +258,13 @@ def raycast_sphere(origin, direction, center, radius, *, max_t=1e999):
     if odd_mode():
         return in_default_mode(raycast_sphere, (origin, direction, center, radius),
                                {"max_t": max_t})
-    cdef Query q
-    cdef Answer out
-    cdef int dim = read_ray(origin, direction, max_t, 0, &q)
-    read_point(center, "center", dim, &q.c)
-    q.radius = read_number(radius, "radius")
-    ask_any(RAYCAST_SPHERE, dim, &q, &out, "origin direction center radius")
-    return None if isnan(out.t) else (out.t, out.u)
+    cdef rough.SphereCast q
+    cdef rough.Interval inside
+    cdef int dim = read_ray(origin, direction, 0, &q.origin, &q.direction)
+    read_point(center, "center", dim, &q.center)
+    q.radius, q.max_t = read_number(radius, "radius"), read_number(max_t, "max_t")
+    ask(operations.raycast_sphere(), dim, &q, &inside)
+    return as_pair(inside)
 
 
 def raycast_plane(origin, direction, point, normal, *, max_t=1e999):
@@ -279,21 +274,21 @@ def raycast_plane(origin, direction, point, normal, *, max_t=1e999):
     """
     if odd_mode():
         return in_default_mode(raycast_plane, (origin, direction, point, normal), {"max_t": max_t})
-    cdef Query q
-    cdef Answer out
-    read_ray(origin, direction, max_t, 3, &q)
-    read_point(point, "point", 3, &q.c)
-    read_point(normal, "normal", 3, &q.d)
-    ask(RAYCAST_PLANE, 3, &q, &out, "origin direction point normal")
+    cdef rough.PlaneCast q
+    cdef rough.PlaneHit out
+    read_ray(origin, direction, 3, &q.origin, &q.direction)
+    read_point(point, "point", 3, &q.point)
+    read_point(normal, "normal", 3, &q.normal)
+    q.max_t = read_number(max_t, "max_t")
+    ask(operations.raycast_plane(), 3, &q, &out)
     if isnan(out.t):
         return None
     cdef PlaneHit result = PlaneHit.__new__(PlaneHit)
-    result.dim, result.t, result.p = 3, out.t, out.p
+    result.dim, result.t, result.p = 3, out.t, out.point
     return result
 
 
 # A pickle must name the package: this module may be for a CPU that the reader does not have.
-for call in (orient, classify_point, on_segment, factors, intersects, intersection_point,
-             intersection, closest_point, closest_approach, raycast_box, raycast_sphere,
-             raycast_plane):
-    call.__module__ = "segfast"
+for call in list(globals().values()):
+    if type(call) is type(orient):
+        call.__module__ = "segfast"

@@ -1,10 +1,12 @@
 cimport cython
 
-from segfast._kernels.query cimport Point
+from segfast._kernels.shapes cimport Point
 
 
 cdef class Record:
     cdef int dim  # of its points; 0 until it is filled
+
+    cdef _fill(self, tuple values)
 
 
 # The fields hold only numbers, tuples of floats and enum members, so no cycle can form.

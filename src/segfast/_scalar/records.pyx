@@ -3,7 +3,7 @@
 cimport cython
 from cpython.object cimport PyObject_GenericSetAttr, PyTypeObject
 
-from segfast._scalar.read cimport as_tuple, read_point
+from segfast._input.points cimport as_tuple, read_point
 
 
 cdef class Record:
@@ -15,16 +15,19 @@ cdef class Record:
 
     def __init__(self, *values, **named):
         fields = self.__match_args__
-        if len(values) + len(named) != len(fields) or set(named) != set(fields[len(values):]):
-            raise TypeError(f"{type(self).__name__} takes the fields {', '.join(fields)}")
+        if named or len(values) != len(fields):
+            if len(values) > len(fields) or set(named) != set(fields[len(values):]):
+                raise TypeError(f"{type(self).__name__} takes the fields {', '.join(fields)}")
+            values += tuple([named[field] for field in fields[len(values):]])
         if self.dim:
             raise AttributeError(f"{type(self).__name__} is immutable")
-        self._fill(*values, *[named[field] for field in fields[len(values):]])
+        self._fill(values)
         self.dim = self.dim or -1
 
-    def _fill(self, *values):
-        for field, value in zip(self.__match_args__, values):
-            PyObject_GenericSetAttr(self, field, value)
+    cdef _fill(self, tuple values):
+        cdef Py_ssize_t place
+        for place, field in enumerate(<tuple?>self.__match_args__):
+            PyObject_GenericSetAttr(self, field, values[place])
 
     def _values(self):
         return tuple([getattr(self, field) for field in self.__match_args__])
@@ -63,7 +66,7 @@ cdef class Intersection(Record):
 
     __match_args__ = ("kind", "point", "end", "t", "u")
 
-    def _fill(self, *values):
+    cdef _fill(self, tuple values):
         self.kind, self.point, self.end, self.t, self.u = values
 
     def __bool__(self):
@@ -76,7 +79,7 @@ cdef class Closest(Record):
 
     __match_args__ = ("point", "t", "distance")
 
-    def _fill(self, *values):
+    cdef _fill(self, tuple values):
         point, self.t, self.distance = values
         self.dim = read_point(point, "point", 0, &self.p)
 
@@ -91,7 +94,7 @@ cdef class Approach(Record):
 
     __match_args__ = ("point_a", "point_b", "t", "u", "distance")
 
-    def _fill(self, *values):
+    cdef _fill(self, tuple values):
         a, b, self.t, self.u, self.distance = values
         self.dim = read_point(b, "point_b", read_point(a, "point_a", 0, &self.p), &self.q)
 
@@ -110,7 +113,7 @@ cdef class PlaneHit(Record):
 
     __match_args__ = ("t", "point")
 
-    def _fill(self, *values):
+    cdef _fill(self, tuple values):
         self.t, point = values
         self.dim = read_point(point, "point", 3, &self.p)
 
@@ -125,7 +128,7 @@ cdef class Hit(Record):
 
     __match_args__ = ("index", "t", "u", "point", "normal")
 
-    def _fill(self, *values):
+    cdef _fill(self, tuple values):
         self.index, self.t, self.u, point, normal = values
         read_point(normal, "normal", 2, &self.facing)
         self.dim = read_point(point, "point", 2, &self.p)
@@ -145,7 +148,7 @@ cdef class Nearest(Record):
 
     __match_args__ = ("index", "point", "t", "distance")
 
-    def _fill(self, *values):
+    cdef _fill(self, tuple values):
         self.index, point, self.t, self.distance = values
         self.dim = read_point(point, "point", 2, &self.p)
 

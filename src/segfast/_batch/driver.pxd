@@ -1,0 +1,18 @@
+cimport cython
+
+from segfast._batch.block cimport Description
+from segfast._batch.job cimport Job, Subject
+
+
+@cython.final
+cdef class Operation:
+    cdef Description op
+    cdef str name
+    cdef tuple names  # of its arguments
+
+    cdef Job prepare(self, tuple arguments, Subject subject)
+    cdef str explain(self, Job job, tuple shape, Py_ssize_t row)
+
+
+# `name` is what a warning calls it.
+cdef Operation operation(str name, Description op)

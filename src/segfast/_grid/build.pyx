@@ -1,0 +1,284 @@
+"""Building the grids. Each is fitted to its walls, and a shared allowance keeps memory linear."""
+
+cimport cython
+from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
+from libc.math cimport sqrt
+from libc.stdint cimport uint8_t
+from libc.stdlib cimport free
+from libc.string cimport memcpy, memset
+
+from segfast._batch.watch cimport Watch, lone_watch, tick
+from segfast._grid.buffers cimport allocate, empty, release, reserve
+from segfast._grid.cells cimport (
+    MARGIN, MAX_CELLS, PAD, Box, box_of, cell_at, cell_count, common, least, most,
+    packet_count, place, region,
+)
+from segfast._grid.track cimport Track, lay_any_track, stop_of
+from segfast._kernels.machine cimport INFINITY, NAN, in_default_mode, odd_mode, prefetch, rarely
+from segfast._kernels.screens.packets cimport PACKET, Packet, margin_for, put_wall
+from segfast._kernels.shapes cimport SEGMENT, end_of, start_of
+
+include "fit.pxi"
+include "clearance.pxi"
+
+cdef enum:
+    CROWD = 8 * PACKET  # a cell with more walls than this may get a grid of its own
+    FEWEST_CELLS = 8    # for that grid to pay
+    ROOT_SPREAD = 6     # extra listings for each wall, from crossing cell boundaries
+    FINE_SPREAD = 2     # the same in a finer grid, which long walls would only multiply into
+    ALLOWANCE = 12      # listings for each wall, over all the finer grids
+    MAX_DEPTH = 24
+    MAX_WALLS = 1 << 26  # so that listings can be counted in 31 bits
+    LISTING_WORK = 8
+
+cdef struct Listing:
+    int cell
+    int wall
+
+cdef struct Builder:
+    const Wall *walls
+    Buffer *grids
+    Buffer listings
+    Py_ssize_t allowance
+    Watch watch
+
+cdef struct Lists:  # cell c has the walls refs[starts[c]:starts[c + 1]], before they are packed
+    int *starts
+    int *refs
+
+
+cdef inline int in_cells(const Grid *g, const Wall *w, Wall *ends) except -1 nogil:
+    """Find the part of a wall that is in a grid, in cells. False if there is none."""
+    ends[0] = Wall(place(g, 0, w.ax), place(g, 1, w.ay), place(g, 0, w.bx), place(g, 1, w.by))
+    cdef Box b = box_of(ends)
+    cdef double beyond = most(b.hi[0] - g.size[0], b.hi[1] - g.size[1])
+    if rarely(least(least(b.lo[0], b.lo[1]), -beyond) < MARGIN / 2):
+        return clip(g, w, ends)
+    return True
+
+
+cdef int clip(const Grid *g, const Wall *w, Wall *ends) except -1 nogil:
+    cdef Track t
+    lay_any_track(g, start_of(w), end_of(w), SEGMENT, &t)
+    cdef double stop = stop_of(&t, 1.0)
+    ends[0] = Wall(t.x + t.at * t.dx, t.y + t.at * t.dy, t.x + stop * t.dx, t.y + stop * t.dy)
+    return t.at <= stop
+
+
+cdef inline int list_wall(Buffer *out, const Grid *g, const Wall *w, int wall) except -1 nogil:
+    cdef Wall ends
+    if not in_cells(g, w, &ends):
+        return 0
+    # The margin keeps all of these inside the grid.
+    cdef Box b = box_of(&ends)
+    cdef int x0 = <int>(b.lo[0] - PAD), wide = <int>(b.hi[0] + PAD) - x0
+    cdef int y0 = <int>(b.lo[1] - PAD), tall = <int>(b.hi[1] + PAD) - y0
+    if (wide | tall) > 1:
+        return list_long_wall(out, g, ends, wall)
+    # The common case, without a branch: write four, and keep the distinct.
+    reserve(out, 4, sizeof(Listing))
+    cdef Listing *listings = <Listing *>out.data + out.count
+    cdef int cell = y0 * g.size[0] + x0
+    listings[0], listings[1] = Listing(cell, wall), Listing(cell + 1, wall)
+    listings[1 + wide] = Listing(cell + g.size[0], wall)
+    listings[2 + wide] = Listing(cell + g.size[0] + 1, wall)
+    out.count += (1 + wide) * (1 + tall)
+    return 0
+
+
+cdef int list_long_wall(Buffer *out, const Grid *g, Wall w, int wall) except -1 nogil:
+    """In each row, list the cells about the part of the wall that comes within PAD of the row."""
+    if w.ay > w.by:
+        w = Wall(w.bx, w.by, w.ax, w.ay)
+    cdef double inverse = 1 / (w.by - w.ay), enter, leave
+    cdef int row, column, last
+    for row in range(<int>(w.ay - PAD), <int>(w.by + PAD) + 1):
+        # For a level wall these shares are infinite or NaN, and so become all of it.
+        enter = w.ax + (w.bx - w.ax) * least(most((row - PAD - w.ay) * inverse, 0.0), 1.0)
+        leave = w.ax + (w.bx - w.ax) * most(least((row + 1 + PAD - w.ay) * inverse, 1.0), 0.0)
+        column, last = <int>(least(enter, leave) - PAD), <int>(most(enter, leave) + PAD)
+        reserve(out, last + 1 - column, sizeof(Listing))
+        while column <= last:
+            (<Listing *>out.data)[out.count] = Listing(row * g.size[0] + column, wall)
+            out.count, column = out.count + 1, column + 1
+    return 0
+
+
+cdef int fill(Builder *b, const Grid *g, const int *members, int n, Lists *lists) except -1 nogil:
+    """List the walls, and sort the listings by cell."""
+    cdef Py_ssize_t cells = cell_count(g), i, before
+    cdef Grid own = g[0]  # which the compiler can keep in registers
+    b.listings.count = 0
+    reserve(&b.listings, 2 * <Py_ssize_t>n, sizeof(Listing))
+    for i in range(n):
+        before = b.listings.count
+        list_wall(&b.listings, &own, &b.walls[members[i]], members[i])
+        tick(&b.watch, LISTING_WORK * (1 + b.listings.count - before))
+    cdef const Listing *listings = <Listing *>b.listings.data
+    cdef Py_ssize_t count = b.listings.count
+    lists.starts = <int *>allocate((cells + 2) * sizeof(int))
+    lists.refs = <int *>allocate((count + PACKET) * sizeof(int))
+    cdef int *starts = lists.starts
+    cdef int *refs = lists.refs
+    memset(starts, 0, (cells + 2) * sizeof(int))
+    memset(refs + count, 0, PACKET * sizeof(int))
+    for i in range(count):
+        starts[listings[i].cell + 2] += 1
+    tick(&b.watch, LISTING_WORK * count)
+    for i in range(cells):
+        starts[i + 2] += starts[i + 1]
+    for i in range(count):
+        refs[starts[listings[i].cell + 1]] = listings[i].wall
+        starts[listings[i].cell + 1] += 1
+    return tick(&b.watch, LISTING_WORK * count)
+
+
+cdef int refine(Builder *b, Grid *g, Lists lists, int depth) except -1 nogil:
+    """Start the list of each crowded cell with a finer grid, which then stands for all of it."""
+    cdef Py_ssize_t cell
+    cdef int count, finer, x, y
+    cdef Box limit
+    for cell in range(cell_count(g) if depth < MAX_DEPTH else 0):
+        count = lists.starts[cell + 1] - lists.starts[cell]
+        if rarely(count > CROWD) and b.allowance > 0:
+            x, y = <int>(cell % g.size[0]), <int>(cell // g.size[0])
+            limit = region(g, x, x, y, y)
+            finer = add_grid(b, lists.refs + lists.starts[cell], count, &limit, depth + 1)
+            if finer:
+                lists.refs[lists.starts[cell]], g.nests = ~finer, True
+    return 0
+
+
+cdef int lay_out(Builder *b, Grid *g, Lists lists) except -1 nogil:
+    """Give each cell its packets, and each lane its ref."""
+    cdef Py_ssize_t cell, cells = cell_count(g), packet
+    cdef int count, lane
+    cdef const int *listed
+    cdef int *starts = <int *>allocate((cells + 1) * sizeof(int))
+    g.starts, starts[0] = starts, 0
+    for cell in range(cells):
+        count = lists.starts[cell + 1] - lists.starts[cell]
+        if rarely(count > CROWD) and lists.refs[lists.starts[cell]] < 0:
+            count = 1
+        starts[cell + 1] = starts[cell] + (count + PACKET - 1) // PACKET
+    g.refs = <int *>allocate((starts[cells] + 1) * PACKET * sizeof(int))
+    cdef int *refs = g.refs
+    for cell in range(cells):
+        listed, count = lists.refs + lists.starts[cell], lists.starts[cell + 1] - lists.starts[cell]
+        if rarely(count > CROWD) and listed[0] < 0:
+            count = 1
+        packet = starts[cell]
+        while True:  # an empty cell writes a packet too, which the next overwrites: a branch fewer
+            for lane in range(PACKET):
+                refs[PACKET * packet + lane] = listed[lane] | -(lane >= count)  # or NO_WALL
+            packet, listed, count = packet + 1, listed + PACKET, count - PACKET
+            if count <= 0:
+                break
+    return tick(&b.watch, LISTING_WORK * cells)
+
+
+cdef int pack(Builder *b, Grid *g) except -1 nogil:
+    """Round the wall of each lane into its packet."""
+    cdef Py_ssize_t packet, packets = packet_count(g)
+    cdef Wall nothing = Wall(NAN, NAN, NAN, NAN), ends
+    cdef const Wall *wall
+    cdef int lane, ref
+    g.memory = allocate((packets + 1) * sizeof(Packet))
+    g.packets = <Packet *>(<char *>g.memory + -<size_t>g.memory % sizeof(Packet))
+    cdef Grid own = g[0]
+    for packet in range(packets):
+        for lane in range(PACKET):
+            prefetch(b.walls + own.refs[PACKET * min(packet + 8, packets) + lane])
+            ref = own.refs[PACKET * packet + lane]
+            wall = b.walls + ref if ref >= 0 else &nothing
+            in_cells(&own, wall, &ends)
+            put_wall(own.packets + packet, lane, ends)
+        tick(&b.watch, LISTING_WORK * PACKET)
+    return 0
+
+
+cdef int add_grid(Builder *b, int *members, int n, const Box *limit, int depth) except -1 nogil:
+    """Build a grid over part of the plane and return its number, or 0 if it would not pay."""
+    cdef Grid g
+    cdef Lists lists = Lists(NULL, NULL)
+    memset(&g, 0, sizeof(Grid))
+    fit(&g, b.walls, members, n, limit)
+    divide(&g, b.walls, members + g.stray_count, n - g.stray_count,
+           FINE_SPREAD if depth else ROOT_SPREAD)
+    tick(&b.watch, LISTING_WORK * n)
+    if depth and (cell_count(&g) < FEWEST_CELLS or most(g.box.hi[0] - g.box.lo[0],
+                                                        g.box.hi[1] - g.box.lo[1]) < 1e-270):
+        return 0
+    reserve(b.grids, 1, sizeof(Grid))
+    cdef int number = <int>b.grids.count
+    b.grids.count += 1
+    try:
+        g.margin = margin_for(max(g.size[0], g.size[1]))
+        g.strays = <int *>allocate((g.stray_count + 1) * sizeof(int))
+        memcpy(g.strays, members, g.stray_count * sizeof(int))
+        fill(b, &g, members + g.stray_count, n - g.stray_count, &lists)
+        if depth:
+            b.allowance -= b.listings.count + cell_count(&g) + PACKET
+        refine(b, &g, lists, depth)
+        lay_out(b, &g, lists)
+        pack(b, &g)
+        g.clearance = <uint8_t *>allocate(cell_count(&g))
+        measure_clearance(&g)
+    finally:
+        (<Grid *>b.grids.data)[number] = g  # whose owner frees what it holds, finished or not
+        free(lists.starts)
+        free(lists.refs)
+    return number
+
+
+cdef int build(const Wall *walls, int n, Buffer *grids) except -1 nogil:
+    cdef Builder b = Builder(walls, grids, empty(), ALLOWANCE * <Py_ssize_t>n, lone_watch())
+    cdef Box everywhere = Box([-INFINITY, -INFINITY], [INFINITY, INFINITY])
+    cdef int *members = <int *>allocate((n + 1) * sizeof(int))
+    cdef int i
+    try:
+        for i in range(n):
+            members[i] = i
+        add_grid(&b, members, n, &everywhere, 0)
+    finally:
+        release(&b.listings)
+        free(members)
+    return 0
+
+
+@cython.final
+cdef class Structure:
+    """The grids over a contiguous (n, 2, 2) array of finite doubles, which must never change."""
+
+    def __init__(self, segments):
+        if odd_mode():
+            in_default_mode(self.__init__, (segments,), {})
+            return
+        if len(segments) > MAX_WALLS:
+            raise ValueError(f"segments has {len(segments)} rows; an index holds {MAX_WALLS}")
+        PyObject_GetBuffer(segments, &self.view, PyBUF_SIMPLE)
+        self.walls, self.count = <const Wall *>self.view.buf, <int>len(segments)
+        with nogil:
+            build(self.walls, self.count, &self.grids)
+
+    def __dealloc__(self):
+        cdef Py_ssize_t k
+        cdef Grid *g
+        for k in range(self.grids.count):
+            g = <Grid *>self.grids.data + k
+            free(g.strays)
+            free(g.starts)
+            free(g.clearance)
+            free(g.refs)
+            free(g.memory)
+        release(&self.grids)
+        PyBuffer_Release(&self.view)
+
+    def __sizeof__(self):
+        cdef Py_ssize_t k, total = self.grids.capacity * sizeof(Grid)
+        cdef Grid *g
+        for k in range(self.grids.count):
+            g = <Grid *>self.grids.data + k
+            total += cell_count(g) * (sizeof(int) + 1)
+            total += (packet_count(g) + 1) * (sizeof(Packet) + PACKET * sizeof(int))
+        return total

@@ -1,0 +1,11 @@
+from segfast._grid.scene import Scene
+from segfast._scalar.calls_baseline import Point
+
+def lit_polygon(
+    scene: Scene,
+    origin: Point,
+    reach: float,
+    cone: tuple[Point, Point] | None,
+    reflex: bool,
+    mask: int,
+) -> bytearray: ...

@@ -1,0 +1,257 @@
+"""All pairs of walls that meet, and of points and walls that are near. A pair is one int64 key."""
+
+cimport cython
+from libc.math cimport fabs
+from libc.stdint cimport int64_t
+from libc.stdlib cimport free, qsort
+
+from segfast._batch.watch cimport Watch, has_time, lone_watch, tick
+from segfast._grid.buffers cimport Buffer, allocate, contents, empty, release, reserve
+from segfast._grid.cells cimport Box
+from segfast._grid.scene cimport JUDGING, Memory, Scene, Walls
+from segfast._kernels.arithmetic.bound cimport U
+from segfast._kernels.arithmetic.rough cimport Intersection, TwoShapes
+from segfast._kernels.compare cimport against, contact_of, is_within, meets, side_of
+from segfast._kernels.machine cimport Flag, in_default_mode, odd_mode, prefetch
+from segfast._kernels.screens.walls cimport Span, distance_span
+from segfast._kernels.shapes cimport (
+    OVERLAP, SEGMENT, TOUCH, Point, Wall, end_of, point_in, same, start_of,
+)
+
+include "offers/neighbours.pxi"
+include "offers/everything.pxi"
+
+cdef enum:
+    FEW = 16  # walls, which are quicker to compare with each other than to sort
+    CANDIDATES = 256  # pairs that are listed, and their walls asked for, before they are judged
+    LEAD = 16  # places between asking for a wall and reading it
+
+
+cdef int by_value(const void *a, const void *b) noexcept nogil:
+    return (<const int *>a)[0] - (<const int *>b)[0]
+
+
+cdef inline void keep_distinct(Buffer *found, int after) noexcept nogil:
+    """Drop the repeats, and the walls up to `after`."""
+    cdef int *walls = <int *>found.data
+    cdef Py_ssize_t i, j, kept = 0
+    cdef bint is_new
+    for i in range(found.count):
+        walls[kept] = walls[i]
+        kept += walls[i] > after
+    found.count, kept = kept, 0
+    if found.count > FEW:
+        qsort(walls, found.count, sizeof(int), by_value)
+    for i in range(found.count):
+        is_new = True
+        for j in range(max(kept - 1, 0) if found.count > FEW else 0, kept):
+            is_new &= walls[j] != walls[i]
+        walls[kept] = walls[i]
+        kept += is_new
+    found.count = kept
+
+
+cdef inline int add_pair(Buffer *pairs, int64_t first, int64_t second) except -1 nogil:
+    reserve(pairs, 1, sizeof(int64_t))
+    (<int64_t *>pairs.data)[pairs.count] = first << 32 | second
+    pairs.count += 1
+    return 0
+
+
+cdef inline Flag share_end(const TwoShapes *q) noexcept nogil:
+    return same(2, q.a, q.c) | same(2, q.b, q.c) | same(2, q.a, q.d) | same(2, q.b, q.d)
+
+
+cdef inline int heading(Point a, Point b) noexcept nogil:
+    """One of nine numbers, for the signs of b - a. Reversing the two negates it."""
+    return 3 * ((b.x > a.x) - (b.x < a.x)) + (b.y > a.y) - (b.y < a.y)
+
+
+cdef inline Flag is_plain_joint(const TwoShapes *q) noexcept nogil:
+    """Whether they leave a shared end on different headings, and so share nothing else."""
+    cdef int first = heading(q.a, q.b), second = heading(q.c, q.d)
+    return (((same(2, q.a, q.c) | same(2, q.b, q.d)) & (first != second))
+            | ((same(2, q.a, q.d) | same(2, q.b, q.c)) & (first != -second)))
+
+
+cdef inline int is_pair(const TwoShapes *q, bint joints) except -1 nogil:
+    """Whether they meet, leaving aside a shared end unless `joints`."""
+    cdef Intersection found
+    if not share_end(q):
+        return meets(q)
+    if joints:
+        return True
+    if is_plain_joint(q) or side_of(q.a, q.b, q.c) or side_of(q.a, q.b, q.d):
+        return False
+    contact_of(q, &found)  # on one line, so they may share more than the end
+    return found.kind == <int>OVERLAP
+
+
+@cython.final
+cdef class Meetings:
+    """The search for the walls of a scene that meet those of another, or of itself for None.
+
+    It takes the walls in the order of their places, so that it reads memory a region at a time.
+    """
+
+    cdef Scene scene, other
+    cdef bint joints, is_alone
+    cdef int *order
+
+    def __cinit__(self, Scene scene not None, Scene other, bint joints):
+        self.scene, self.other = scene, scene if other is None else other
+        self.joints, self.is_alone = joints, other is None
+        self.order = <int *>allocate((scene.walls.count + 1) * sizeof(int))
+        with nogil:
+            list_by_place(scene.walls.grids, scene.walls.count, self.order)
+
+    def __dealloc__(self):
+        free(self.order)
+
+    cdef int add_candidates(
+        self, int start, int stop, Buffer *found, Buffer *pairs, Watch *watch
+    ) except -1 nogil:
+        """Add the pairs that may meet for the walls from place `start`, and return the next."""
+        cdef const Wall *walls = self.scene.walls.walls
+        cdef const Walls *others = &self.other.walls
+        cdef Py_ssize_t i, enough = pairs.count + CANDIDATES
+        cdef int wall
+        while start < stop and pairs.count < enough and has_time(watch):
+            prefetch(walls + self.order[min(start + LEAD, stop - 1)])
+            wall, found.count, start = self.order[start], 0, start + 1
+            offer_on_segment(others.grids, walls + wall, found, watch)
+            keep_distinct(found, wall if self.is_alone else -1)
+            for i in range(found.count):
+                prefetch(others.walls + (<int *>found.data)[i])
+                add_pair(pairs, wall, (<int *>found.data)[i])
+        return start
+
+    cdef int keep_meetings(self, Buffer *pairs, Py_ssize_t kept, Watch *watch) except -1 nogil:
+        """Keep those of the pairs after the first `kept` that do meet."""
+        cdef int64_t *keys = <int64_t *>pairs.data
+        cdef const Wall *w
+        cdef TwoShapes q
+        cdef Py_ssize_t i
+        for i in range(kept, pairs.count):
+            keys[kept], w = keys[i], self.scene.walls.walls + (keys[i] >> 32)
+            q = against(start_of(w), end_of(w), SEGMENT, self.other.walls.walls + <int>keys[i])
+            kept += is_pair(&q, self.joints)
+            tick(watch, JUDGING)
+        pairs.count = kept
+        return 0
+
+    def find(self, int start, int stop):
+        """Pair the walls from place `start` until `stop`, for a moment at most.
+
+        Returns the place that it reached, and the keys first << 32 | second as bytes.
+        """
+        if odd_mode():
+            return in_default_mode(self.find, (start, stop), {})
+        cdef Watch watch = lone_watch()
+        cdef Buffer found = empty(), pairs = empty()
+        cdef Py_ssize_t kept
+        try:
+            with nogil:
+                while start < stop and has_time(&watch):
+                    kept = pairs.count
+                    start = self.add_candidates(start, stop, &found, &pairs, &watch)
+                    self.keep_meetings(&pairs, kept, &watch)
+            return start, contents(&pairs, sizeof(int64_t))
+        finally:
+            release(&found)
+            release(&pairs)
+
+
+cdef int walls_near(
+    const Walls *scene, Point p, double radius, Buffer *found, Watch *watch
+) except -1 nogil:
+    """Make `found` the walls within a radius of a point."""
+    # Widened for the rounding of its sides.
+    cdef double wide = radius + 4 * U * (fabs(p.x) + radius)
+    cdef double tall = radius + 4 * U * (fabs(p.y) + radius)
+    cdef Box box = Box([p.x - wide, p.y - tall], [p.x + wide, p.y + tall])
+    cdef Py_ssize_t i, kept = 0
+    cdef Span distance
+    found.count = 0
+    offer_in_box(scene.grids, &box, found, watch)
+    keep_distinct(found, -1)
+    cdef int *walls = <int *>found.data
+    for i in range(found.count):
+        distance = distance_span(p, &scene.walls[walls[i]])
+        walls[kept] = walls[i]
+        if distance.high < radius or (distance.low <= radius
+                                      and is_within(p, &scene.walls[walls[i]], radius)):
+            kept += 1
+        tick(watch, JUDGING)
+    found.count = kept
+    return 0
+
+
+def find_near(Scene scene not None, points, double radius, int start, int stop):
+    """As `Meetings.find`, for the pairs of a point and a wall within `radius` of it."""
+    if odd_mode():
+        return in_default_mode(find_near, (scene, points, radius, start, stop), {})
+    cdef Memory given = Memory(points)
+    cdef Buffer found = empty(), pairs = empty()
+    cdef Watch watch = lone_watch()
+    cdef Py_ssize_t i
+    try:
+        with nogil:
+            while start < stop and has_time(&watch):
+                walls_near(&scene.walls, point_in(<double *>given.view.buf, 2, start), radius,
+                           &found, &watch)
+                for i in range(found.count):
+                    add_pair(&pairs, start, (<int *>found.data)[i])
+                start += 1
+        return start, contents(&pairs, sizeof(int64_t))
+    finally:
+        release(&found)
+        release(&pairs)
+
+
+def weld(Scene scene not None, double radius):
+    """For a scene of points: each one's leader, as the bytes of C ints.
+
+    In order, a point without a leader leads itself and all such points within `radius`.
+    """
+    cdef bytearray result = bytearray(b"\xff") * (scene.walls.count * sizeof(int))
+    cdef int *leader = <int *><char *>result
+    cdef Buffer found = empty()
+    cdef Watch watch = lone_watch()
+    cdef Py_ssize_t k
+    cdef int i, other
+    try:
+        with nogil:
+            for i in range(scene.walls.count):
+                if leader[i] >= 0:
+                    continue
+                walls_near(&scene.walls, start_of(&scene.walls.walls[i]), radius, &found, &watch)
+                for k in range(found.count):
+                    other = (<int *>found.data)[k]
+                    if leader[other] < 0:
+                        leader[other] = i
+        return result
+    finally:
+        release(&found)
+
+
+def describe_joints(first, second, mine, others, kind, point):
+    """Fill in the `kind` and `point` of each pair of indices that is a plain joint, and give the
+    rest a kind of 0. The arrays are contiguous: two of int64, two of segments, int8 and float64."""
+    cdef Memory firsts = Memory(first), seconds = Memory(second), kinds = Memory(kind)
+    cdef Memory ab = Memory(mine), cd = Memory(others), points = Memory(point)
+    cdef double *xy = <double *>points.view.buf
+    cdef const Wall *wall
+    cdef TwoShapes q
+    cdef Py_ssize_t i
+    cdef Point joint
+    cdef int at_start
+    with nogil:
+        for i in range(kinds.view.len):
+            wall = <Wall *>ab.view.buf + (<int64_t *>firsts.view.buf)[i]
+            q = against(start_of(wall), end_of(wall), SEGMENT,
+                        <Wall *>cd.view.buf + (<int64_t *>seconds.view.buf)[i])
+            (<char *>kinds.view.buf)[i] = <char>(<int>TOUCH * is_plain_joint(&q))
+            at_start = same(2, q.a, q.c) | same(2, q.a, q.d)
+            joint = point_in(&wall.ax, 2, not at_start)
+            xy[2 * i], xy[2 * i + 1] = joint.x + 0.0, joint.y + 0.0

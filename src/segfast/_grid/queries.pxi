@@ -1,0 +1,137 @@
+# The queries that are compiled for each SIMD level, and what they share. Each has a file of its
+# own, with its single form and its `_many` form.
+
+from libc.stdint cimport int64_t, uint32_t
+from libc.string cimport memcpy
+
+from segfast._batch.block cimport (
+    ROWS, Block, Description, Marks, described, first_rows, is_marked, mark, search, whole_strips,
+    without,
+)
+from segfast._batch.driver cimport operation
+from segfast._batch.sweep cimport sweep_tier, valid_rows
+from segfast._batch.tiers cimport run_tiers
+from segfast._batch.watch cimport Watch, lone_watch, tick
+from segfast._grid.cells cimport NO_WALL, least
+from segfast._grid.scene cimport JUDGING, Scene, Walls, sees
+from segfast._input.points cimport read_mask, read_number, read_point, refuse
+from segfast._kernels.arithmetic cimport exact, fine, rough
+from segfast._kernels.arithmetic.rough cimport TwoShapes
+from segfast._kernels.columns cimport (
+    DIRECTION, FOUND_POINT, INDEX, LENGTH, LIMIT, MASK, MAX_FOUND, NUMBER, POINT, TRUTH,
+    Columns, Kinds, gives, takes, valid,
+)
+from segfast._kernels.compare cimport (
+    EQUAL, LESS, MORE, Order, against, blocks, distance_order, entry_order, entry_span, is_within,
+    rival_order,
+)
+from segfast._kernels.kernel cimport CONSTRUCTS, Kernel, Tier, answer_one, kernel
+from segfast._kernels.machine cimport INFINITY, in_default_mode, odd_mode, rarely
+from segfast._kernels.screens.walls cimport Span, distance_span
+from segfast._kernels.shapes cimport (
+    AIMED, SEGMENT, Point, Wall, end_of, point_in, same, same_wall, start_of,
+)
+from segfast._scalar.records cimport Hit, Nearest
+
+include "../_kernels/probe.pxi"
+include "offers/walk.pxi"
+include "offers/wave.pxi"
+include "offers/around.pxi"
+include "crossings.pxi"
+include "raycast.pxi"
+include "sight.pxi"
+include "nearest.pxi"
+
+
+cdef inline Py_ssize_t row_or_spare(Py_ssize_t row, int wanted) noexcept nogil:
+    """The row if `wanted` is 1, and -1 if it is 0, without a branch."""
+    return row | (wanted - 1)
+
+
+cdef int round_found(
+    const Description *rounding, Block *b, int n, int kept, const int *best, double *starts,
+    double *ends,
+) except -1 nogil:
+    """Fill a search's columns: the index of each row's best wall, then what a kernel gives.
+
+    The kernel takes the first `kept` of the search's columns, and then the ends of the wall.
+    """
+    cdef const Wall *walls = (<const Walls *>b.runner.subject).walls
+    cdef int64_t *index = <int64_t *>b.found[0]
+    cdef Wall placeholder = Wall(0.0, 0.0, 1.0, 1.0)
+    cdef const Wall *nothing = &placeholder
+    cdef const Wall *wall
+    cdef Block rest = b[0]
+    cdef int row, column, number
+    rest.marks = first_rows(0)
+    for row in range(whole_strips(n)):
+        number = best[row] if row < n else NO_WALL
+        index[row], wall = number, nothing if number == NO_WALL else walls + number
+        mark(&rest.marks, row, number != NO_WALL)
+        memcpy(starts + 2 * row, &wall.ax, 2 * sizeof(double))
+        memcpy(ends + 2 * row, &wall.bx, 2 * sizeof(double))
+    rest.given[kept], rest.given[kept + 1] = starts, ends
+    rest.constant &= (1u << kept) - 1
+    for column in range(MAX_FOUND - 1):
+        rest.found[column] = b.found[column + 1]
+    run_tiers(rounding, &rest, n)
+    return 0
+
+
+cdef class Queries:
+    """The single queries. SegmentIndex inherits them, since a wrapper would cost a fifth more."""
+
+    cdef Scene scene
+
+    @property
+    def _scene(self):
+        if rarely(self.scene is None):
+            raise AttributeError("this SegmentIndex was never given its segments")
+        return self.scene
+
+    @_scene.setter
+    def _scene(self, Scene scene not None):
+        self.scene = scene
+
+    def raycast(self, origin, direction, *, min_t=None, max_t=1e999, mask=4294967295):
+        """The first segment on a ray, up to and including `max_t` lengths of `direction`.
+
+        Grazing an end, starting on a segment and running along one all hit, at the first shared
+        point. With `min_t`, only segments first met at a greater t count. `t`, `u` and `point`
+        are correctly rounded, so the point may lie just behind its wall.
+        """
+        if odd_mode():
+            return in_default_mode(Queries.raycast, (self, origin, direction),
+                                   {"min_t": min_t, "max_t": max_t, "mask": mask})
+        cdef RayQuestion q
+        read_point(origin, "origin", 2, &q.origin)
+        read_point(direction, "direction", 2, &q.direction)
+        q.max_t, q.mask = read_number(max_t, "max_t"), read_mask(mask)
+        q.min_t = 0.0 if min_t is None else read_number(min_t, "min_t")
+        return raycast_one(walls_of(self), &q, min_t is not None)
+
+    def line_of_sight(self, a, b, *, mask=4294967295):
+        """True unless a segment has a point strictly between a and b. Exact."""
+        if odd_mode():
+            return in_default_mode(Queries.line_of_sight, (self, a, b), {"mask": mask})
+        cdef SightQuestion q
+        read_point(a, "a", 2, &q.a)
+        read_point(b, "b", 2, &q.b)
+        q.mask = read_mask(mask)
+        return sight_one(walls_of(self), &q)
+
+    def nearest(self, p, *, max_distance=1e999, mask=4294967295):
+        """The exactly nearest segment within `max_distance`, as `closest_point` measures it."""
+        if odd_mode():
+            return in_default_mode(Queries.nearest, (self, p),
+                                   {"max_distance": max_distance, "mask": mask})
+        cdef NearestQuestion q
+        read_point(p, "p", 2, &q.p)
+        q.max_distance, q.mask = read_number(max_distance, "max_distance"), read_mask(mask)
+        return nearest_one(walls_of(self), &q)
+
+
+cdef inline const Walls *walls_of(Queries index) except NULL:
+    if rarely(index.scene is None):
+        raise ValueError("this SegmentIndex was never given its segments")
+    return &index.scene.walls

@@ -1,0 +1,160 @@
+# The first wall on a ray. Plain doubles dismiss or take nearly every offer; the kernels judge the
+# rest.
+
+cdef struct Rays:
+    Lines lines  # a row's reach is a bound above the best wall's t, or at first max_t
+    const Walls *scene
+    const double *max_t
+    const double *min_t  # NULL if there is none
+    const double *mask
+    # Like `reach`, these have a spare place at -1, where what is not to be kept is written.
+    double *below        # a bound below the best wall's t, or at first max_t
+    int *best            # NO_WALL at first
+
+cdef struct RayScratch:
+    Wave wave
+    double[1 + ROWS] reach, below
+    int[1 + ROWS] best
+    double[2 * ROWS] starts, ends  # of each row's wall
+
+
+cdef int judge_carefully(Rays *rays, int row, int wall) except -1 nogil:
+    cdef const Wall *walls = rays.scene.walls
+    cdef int best = rays.best[row]
+    if best != NO_WALL and same_wall(walls + wall, walls + best):
+        rays.best[row] = min(best, wall)
+        return 0
+    cdef TwoShapes q = against(point_in(rays.lines.first, 2, row),
+                               point_in(rays.lines.second, 2, row), AIMED, walls + wall)
+    cdef Span t, rival = Span(rays.below[row], rays.lines.reach[row])
+    cdef bint is_round_tie
+    cdef Order order
+    tick(rays.lines.watch, 16 * JUDGING)
+    entry_span(&q, &t)
+    if not t.low <= rival.high:
+        return 0
+    if rays.min_t and not t.low > rays.min_t[row]:
+        if t.high <= rays.min_t[row] or entry_order(&q, rays.min_t[row]) != MORE:
+            return 0
+    if best == NO_WALL:
+        if t.high > rays.max_t[row] and entry_order(&q, rays.max_t[row]) == MORE:
+            return 0
+    elif t.high >= rival.low:
+        is_round_tie = t.low == t.high == rival.low == rival.high
+        order = EQUAL if is_round_tie else rival_order(&q, walls + best)
+        if order == MORE or (order == EQUAL and wall > best):
+            return 0
+    rays.best[row], rays.below[row], rays.lines.reach[row] = wall, t.low, least(t.high, rival.high)
+    return 0
+
+
+cdef inline int consider_hit(const Rays *own, Rays *rays, Offer offer, Span t) except -1 nogil:
+    """`own` is a copy of `rays` that the compiler can keep in registers."""
+    cdef Py_ssize_t row = offer.row
+    cdef double earliest = own.min_t[row] if own.min_t else 0.0
+    cdef int seen = sees(own.scene, <uint32_t>own.mask[row], offer.wall)
+    cdef int surely_first = (t.low > earliest) & (t.high < own.below[row])
+    cdef int surely_not = (t.high < earliest) | (t.low > own.lines.reach[row])
+    if rarely(seen > surely_first | surely_not):
+        return judge_carefully(rays, offer.row, offer.wall)
+    row = row_or_spare(row, seen & surely_first)  # a toss-up, so not a branch
+    own.best[row], own.below[row], own.lines.reach[row] = offer.wall, t.low, t.high
+    return 0
+
+
+cdef int judge_hits(Lines *lines, const Offer *offers, int n) except -1 nogil:
+    cdef Rays *rays = <Rays *>lines
+    cdef Rays own = rays[0]
+    cdef Spans spans
+    cdef int i, count
+    while n > FEW_OFFERS:
+        count = min(n, <int>GATHERED)
+        spans_for(lines, AIMED, own.scene.walls, offers, count, &spans)
+        for i in range(count):
+            consider_hit(&own, rays, offers[i], Span(spans.low[i], spans.high[i]))
+        offers, n = offers + count, n - count
+    for i in range(n):
+        consider_hit(&own, rays, offers[i], span_for(lines, AIMED, own.scene.walls, offers[i]))
+    return 0
+
+
+cdef inline Kernel ray_hit() noexcept nogil:
+    return kernel(
+        Columns("origin direction c d", takes(POINT, DIRECTION, POINT, POINT),
+                gives(NUMBER, NUMBER, FOUND_POINT, FOUND_POINT), 2),
+        CONSTRUCTS, <void *>rough.ray_hit, <void *>fine.ray_hit, <void *>exact.ray_hit)
+
+
+cdef int ray_hit_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return sweep_tier(ray_hit(), b, tier, n)
+
+
+cdef struct RayQuestion:
+    Point origin
+    Point direction
+    double max_t
+    double mask
+    double min_t
+
+
+cdef inline Columns ray_columns(bint has_min_t) noexcept nogil:
+    cdef Kinds hit = gives(INDEX, NUMBER, NUMBER, FOUND_POINT, FOUND_POINT)
+    if has_min_t:
+        return Columns("origin direction max_t mask min_t",
+                       takes(POINT, DIRECTION, LIMIT, MASK, LENGTH), hit, 2)
+    return Columns("origin direction max_t mask", takes(POINT, DIRECTION, LIMIT, MASK), hit, 2)
+
+
+cdef inline object raycast_one(const Walls *scene, const RayQuestion *q, bint has_min_t):
+    cdef double[2] reach = [0.0, q.max_t], below = [0.0, q.max_t]
+    cdef int[2] best = [NO_WALL, NO_WALL]
+    cdef Watch watch = lone_watch()
+    cdef const double *min_t = &q.min_t if has_min_t else NULL
+    cdef Rays rays = Rays(Lines(&q.origin.x, &q.direction.x, AIMED, &reach[1], judge_hits, &watch),
+                          scene, &q.max_t, min_t, &q.mask, &below[1],
+                          &best[1])
+    if not (valid(ray_columns(True), 2, q) if has_min_t else valid(ray_columns(False), 2, q)):
+        refuse(ray_columns(has_min_t), 2, q)
+    offer_along(scene.grids, &rays.lines, 0)
+    if best[1] == NO_WALL:
+        return None
+    cdef const Wall *wall = scene.walls + best[1]
+    cdef rough.RayAndWall met = rough.RayAndWall(q.origin, q.direction, start_of(wall),
+                                                 end_of(wall))
+    cdef rough.Hit found
+    answer_one(ray_hit(), 2, &met, &found)
+    cdef Hit hit = Hit.__new__(Hit)
+    hit.dim, hit.index, hit.t, hit.u = 2, best[1], found.t, found.u
+    hit.p, hit.facing = found.point, found.normal
+    return hit
+
+
+cdef int raycast_block(Block *b, int n, Marks good, const double *min_t) except -1 nogil:
+    cdef const Walls *scene = <const Walls *>b.runner.subject
+    cdef RayScratch *s = <RayScratch *>b.runner.scratch
+    cdef Rays rays = Rays(
+        lines=Lines(b.given[0], b.given[1], AIMED, &s.reach[1], judge_hits, &b.runner.watch),
+        scene=scene, max_t=b.given[2], min_t=min_t, mask=b.given[3], below=&s.below[1],
+        best=&s.best[1])
+    cdef Description rounding = described(ray_hit(), ray_hit_rows)
+    cdef int row
+    for row in range(n):
+        s.reach[1 + row] = s.below[1 + row] = rays.max_t[row]
+        s.best[1 + row] = NO_WALL
+    offer_along_all(scene.grids, &rays.lines, good, n, &s.wave)
+    round_found(&rounding, b, n, 2, rays.best, s.starts, s.ends)
+    b.marks = without(first_rows(n), good)
+    return 0
+
+
+cdef int raycast_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return raycast_block(b, n, valid_rows(ray_columns(False), b, n), NULL)
+
+
+cdef int raycast_after_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return raycast_block(b, n, valid_rows(ray_columns(True), b, n), b.given[4])
+
+
+RAYCAST = operation("raycast_many", search(ray_columns(False), raycast_rows, sizeof(RayScratch)))
+RAYCAST_AFTER = operation("raycast_many",
+                          search(ray_columns(True), raycast_after_rows, sizeof(RayScratch)))

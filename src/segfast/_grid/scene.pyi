@@ -1,0 +1,18 @@
+from typing import final
+
+from typing_extensions import Self
+
+from segfast._batch.job import Subject
+from segfast._grid.build import Structure
+from segfast._input.arrays import Array
+
+@final
+class Memory:
+    def __new__(cls, array: Array) -> Self: ...
+
+@final
+class Scene(Subject):
+    def __new__(cls, structure: Structure, layers: Array | None) -> Self: ...
+    def __len__(self) -> int: ...
+    @property
+    def structure(self) -> Structure: ...

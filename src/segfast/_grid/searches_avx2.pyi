@@ -1,0 +1,1 @@
+from segfast._grid.searches_baseline import *  # noqa: F403

@@ -1,0 +1,3 @@
+"""The searches, compiled for AVX2."""
+
+include "queries.pxi"

@@ -1,0 +1,3 @@
+"""The searches, compiled for AVX-512."""
+
+include "queries.pxi"

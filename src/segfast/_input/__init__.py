@@ -1,0 +1,1 @@
+"""Points, lists and arrays, read one way for every caller."""

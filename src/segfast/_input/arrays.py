@@ -1,0 +1,153 @@
+"""Read array arguments: of numbers, of points and of bits. NumPy is imported here."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+try:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        "segfast.batch, segfast.level and SegmentIndex need NumPy 1.23 or later, which is not "
+        "installed; the single calls work without it",
+        name="numpy",
+    ) from error
+
+from segfast._input.lists import Numbers, is_array
+from segfast._input.points import call_in_default_mode
+
+__all__ = [
+    "ALL_BITS",
+    "Array",
+    "ArrayLike",
+    "as_bits",
+    "as_finite",
+    "as_numbers",
+    "as_points",
+    "np",
+]
+
+Array = NDArray[Any]
+ALL_BITS = 2**32 - 1
+_EXACT = 2**53  # a double holds every integer up to this
+_CACHED = 1 << 17  # doubles, about what a core's own cache holds
+_LINE = 64  # bytes of cache
+
+
+def as_numbers(value: Any, name: str, of_points: bool = False) -> Array:
+    """An array of booleans, integers or floats of up to 64 bits, copied only if it must be.
+
+    An array of integers stays as it is, for its reader to check. Any other number that no double
+    holds exactly becomes NaN, and so does one that is masked or missing.
+    """
+    if type(value) is np.ndarray and value.dtype.char in "df":
+        return value
+    return call_in_default_mode(_read, value, name, of_points)[0]
+
+
+def _read(value: Any, name: str, of_points: bool) -> tuple[Array, bool]:
+    """The same, and whether the numbers were given as integers."""
+    if not is_array(value):
+        return _read_lists(value, name, of_points)
+    array = np.asarray(value)
+    if array.dtype.kind == "f" and hasattr(value, "isna") and (abs(array) >= _EXACT).any():
+        array = np.asarray(value.astype(object))  # pandas may have rounded a column of integers
+    integers = array.dtype.kind in "iub"
+    hidden = np.ma.getmaskarray(value) if _is_masked(value) else None
+    if array.dtype.kind == "O" or (array.dtype.kind == "f" and array.itemsize > 8):
+        items = array if hidden is None else np.where(hidden, 0, array)
+        flat, integers = _read_lists(list(items.flat), name, of_points)
+        array = flat.reshape(array.shape + flat.shape[1:])
+    elif array.dtype.kind not in "fiub":
+        raise TypeError(f"{name} must hold real numbers, not {array.dtype}")
+    if hidden is not None:
+        array = _doubles(array)
+        array[hidden] = np.nan
+    return array, integers
+
+
+def _is_masked(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and bool(np.any(getattr(value, "mask", False)))
+
+
+def _read_lists(value: Any, name: str, of_points: bool) -> tuple[Array, bool]:
+    numbers = Numbers(value, name, of_points, inner_array)
+    return np.frombuffer(numbers.data).reshape(numbers.shape), numbers.integers
+
+
+def inner_array(value: Any, name: str) -> tuple[Array, bool]:
+    """For `Numbers`: an array that it has met inside a list."""
+    if type(value) is np.ndarray and value.dtype == np.float64:
+        return np.asarray(value, order="C"), False
+    array, integers = _read(value, name, False)
+    return _doubles(array), integers
+
+
+def _doubles(array: Array) -> Array:
+    """A contiguous float64 copy, with NaN for an integer that no double holds."""
+    doubles = _empty_on_a_line(array.shape) if array.size > _CACHED else np.empty(array.shape)
+    doubles[...] = array
+    if array.dtype.kind in "iu" and array.itemsize == 8:
+        large = abs(doubles) >= _EXACT
+        if large.any():
+            doubles[large] = [x if float(x) == x else np.nan for x in array[large].tolist()]
+    return doubles
+
+
+def _empty_on_a_line(shape: tuple[int, ...]) -> Array:
+    """NumPy aligns an array to 16 bytes, so every other wall would span two lines of cache."""
+    size = math.prod(shape)
+    padded = np.empty(size + _LINE // 8)
+    skip = -padded.ctypes.data % _LINE // 8
+    return padded[skip : skip + size].reshape(shape)
+
+
+def as_finite(array: Array, name: str) -> Array:
+    """A contiguous float64 copy of what `as_numbers` gave, unless a row would be invalid."""
+    doubles = call_in_default_mode(_doubles, array)
+    good = np.isfinite(doubles)
+    if not good.all():
+        row = int(np.argwhere(~good)[0, 0])
+        raise ValueError(
+            f"{name} must be finite, but row {row} is {array[row].tolist()} (NaN also stands for "
+            "a masked number, or one that no double holds exactly)"
+        )
+    return doubles
+
+
+def as_points(value: Any, name: str, dim: int = 0) -> Array:
+    """The finite (k, dim) doubles of a sequence of points. A `dim` of 0 allows 2 and 3."""
+    if hasattr(value, "__iter__") and not hasattr(value, "__getitem__"):
+        value = list(value)
+    array = as_numbers(value, name, of_points=True)
+    if array.shape in ((0,), (0, 0)):
+        return np.empty((0, dim or 2))
+    if array.ndim != 2 or array.shape[1] not in ((dim,) if dim else (2, 3)):
+        error = ValueError if array.ndim else TypeError
+        wanted = f"(k, {dim})" if dim else "(k, 2) or (k, 3)"
+        hint = flat_hint(array.shape, dim)
+        raise error(f"{name} must have shape {wanted}, not {array.shape}{hint}")
+    return as_finite(array, name)
+
+
+def flat_hint(shape: tuple[int, ...], dim: int) -> str:
+    """What to add to an error, for whoever has passed 3D points where 2D ones are needed."""
+    if dim == 2 and len(shape) > 1 and shape[-1] == 3:
+        return "; this needs 2D points, so pass [..., :2] of an array for the view from above"
+    return ""
+
+
+def as_bits(value: Any, name: str) -> Array:
+    """A uint32 array, from integers that all fit it."""
+    array, integers = call_in_default_mode(_read, value, name, False)
+    if array.dtype.kind == "f" and np.isnan(array).any():
+        raise ValueError(f"{name} must be from 0 to 2**32 - 1, not masked, missing or huge")
+    if array.size and not integers:
+        raise TypeError(f"{name} must hold integers, not floats")
+    if array.size and (int(array.min()) < 0 or int(array.max()) > ALL_BITS):
+        row = int(np.argmax((array < 0) | (array > np.uint32(ALL_BITS))))
+        where = f" in row {row}" if array.ndim else ""
+        raise ValueError(f"{name} must be from 0 to 2**32 - 1, not {int(array.flat[row])}{where}")
+    return array.astype(np.uint32)

@@ -1,0 +1,34 @@
+from segfast._input.lists cimport MAX_AXES
+from segfast._kernels.columns cimport Given
+
+cdef enum NumberType:
+    FLOAT
+    SIGNED
+    UNSIGNED
+
+cdef struct Operand:  # an array of rows, each a number or a last axis of numbers
+    Py_buffer view                # its owner zeroes this beforehand, and releases it afterwards
+    double held                   # where a lone number lives
+    char *data
+    int axes                      # without that last one
+    Py_ssize_t[MAX_AXES] lengths
+    Py_ssize_t[MAX_AXES] strides  # in bytes
+    int width                     # numbers in a row
+    Py_ssize_t step               # bytes from one of them to the next
+    int size                      # bytes in a number
+    NumberType type
+    bint swapped                  # big-endian
+    bint aligned
+
+cdef struct Meanwhile:  # memory to ask for while copying, which would otherwise leave the bus idle
+    const char *start
+    Py_ssize_t step     # bytes for each four rows
+
+# Returns `dim`, or where that is 0 and this is a point, the point's dimension.
+cdef int read_operand(value, str name, Given kind, int dim, Operand *o) except -1
+cdef int read_target(array, bint has_width, Operand *o) except -1
+# Pack n rows as doubles, with NaN for an integer that no double holds.
+cdef void read_rows(
+    const Operand *o, const char *source, Py_ssize_t stride, double *store, Py_ssize_t n,
+    Meanwhile meanwhile,
+) noexcept nogil

@@ -1,0 +1,1 @@
+"""The three arithmetics that each formula is compiled for."""

@@ -1,2 +1,0 @@
-compiler: str
-simd_available: tuple[str, ...]

@@ -1,0 +1,54 @@
+# Directions from a viewpoint: their order, and where they land on a wall. These may branch.
+
+cdef struct TwoBearings:
+    Point origin
+    const Bearing *first
+    const Bearing *second
+
+cdef struct BearingAndWall:
+    Point origin
+    const Bearing *bearing
+    const Wall *wall
+
+
+cdef inline Vec along_wall(Context cx, const Wall *w) noexcept nogil:
+    return between(cx, 2, start_of(w), end_of(w))
+
+
+cdef inline Num swept(Context cx, Point origin, const Wall *w) noexcept nogil:
+    return cross(between(cx, 2, origin, start_of(w)), between(cx, 2, origin, end_of(w)))
+
+
+cdef inline Vec heading(Context cx, Point origin, const Bearing *b) noexcept nogil:
+    """A vector along a bearing.
+
+    A wall s that sweeps counter-clockwise by n = swept(s) is met at t = n / (l x s) along l. So
+    the sign of l x (n_s w - n_w s) is that of t_s - t_w, and the vector points at the crossing
+    if s passes in front of w there.
+    """
+    cdef Vec s = along_wall(cx, &b.first)
+    if b.aim == STRAIGHT:
+        return s
+    cdef Vec w = along_wall(cx, &b.second)
+    cdef Num ns = swept(cx, origin, &b.first), nw = swept(cx, origin, &b.second)
+    cdef Num x = sub(mul(ns, w.x), mul(nw, s.x))
+    return Vec(x, sub(mul(ns, w.y), mul(nw, s.y)), x)
+
+
+cdef inline Flag bearing_turn(
+    Context cx, int dim, const TwoBearings *q, double *turn
+) noexcept nogil:
+    """Above zero if the second is counter-clockwise from the first."""
+    return put_sign(sign(cross(heading(cx, q.origin, q.first), heading(cx, q.origin, q.second))),
+                    turn)
+
+
+cdef inline Flag landing(Context cx, int dim, const BearingAndWall *q, Point *point) noexcept nogil:
+    cdef Vec ray = heading(cx, q.origin, q.bearing), wall = along_wall(cx, q.wall)
+    cdef Num top = swept(cx, q.origin, q.wall), bottom = cross(ray, wall)
+    cdef RoundedPoint p = assemble(
+        unless(vanishes(wall.x), q.wall.ax, moved(cx, q.origin.x, ray.x, top, bottom)),
+        unless(vanishes(wall.y), q.wall.ay, moved(cx, q.origin.y, ray.y, top, bottom)),
+        Rounded(0.0, True))
+    point[0] = p.point
+    return p.sure

@@ -1,0 +1,79 @@
+# A kernel is a formula with its columns. This is the order in which a question tries its
+# arithmetics, alone or as a row of a batch.
+
+from segfast._kernels.arithmetic.bignum cimport exactly
+from segfast._kernels.arithmetic.signs cimport Context, Formula, proving
+from segfast._kernels.columns cimport Columns, Validity, valid, validity
+from segfast._kernels.machine cimport Flag, start_afresh
+
+cdef enum Tier:
+    FILTER = 1  # plain doubles
+    GRID = 2    # plain doubles, with the proof that nothing was rounded
+    FINE = 4    # double-double
+    PROVEN = 8  # double-double, with that proof
+    SEARCH = 16  # not an arithmetic: a search answers each valid row in one go
+    EXACT = 32
+
+cdef enum Tiers:  # those that settle enough of a kernel's questions to be worth their time
+    DECIDES = FILTER | GRID | FINE | EXACT        # the answer is a code
+    MAY_MISS = FILTER | FINE | PROVEN | EXACT     # it is numbers, unless signs show a miss
+    CONSTRUCTS = FINE | PROVEN | EXACT            # it is always numbers
+    SEARCHES = SEARCH
+
+cdef struct Kernel:
+    Columns columns
+    Tiers tiers
+    Formula rough
+    Formula fine
+    Formula exact
+    Formula screen            # NULL, or a shortcut of screens.pxd that stands in for the filter
+    bint filter_sees_faults   # in 2D it is never sure without a sign that every coordinate feeds
+
+
+cdef inline Kernel kernel(
+    Columns columns, Tiers tiers, void *rough, void *fine, void *exact
+) noexcept nogil:
+    """The formulas come as `void *` because each has its own structs for question and answer."""
+    return Kernel(columns, tiers, <Formula>rough, <Formula>fine, <Formula>exact, NULL, False)
+
+
+cdef inline Flag attempt(
+    Kernel k, Tier tier, bint lazy, int dim, const void *question, void *answer
+) noexcept nogil:
+    """Try a tier before EXACT. True means that the question is valid and the answer sure."""
+    cdef Context cx = Context(prove=tier in (GRID, PROVEN), lazy=lazy, arena=NULL)
+    cdef Formula formula = k.fine if tier in (FINE, PROVEN) else k.rough
+    cdef Validity v = validity(k.columns, dim, question)
+    # NaN or infinity leaves a sign unknown, and no screen is sure of them.
+    cdef Flag finite = v.poisoned == 0
+    if tier == FILTER and k.screen != NULL:
+        formula, finite = k.screen, True
+    if tier == FILTER and k.filter_sees_faults and dim == 2:
+        finite = True
+    return formula(cx, dim, question, answer) & finite & v.sensible
+
+
+cdef inline int answer_coldly(
+    Kernel k, int dim, const void *question, void *answer
+) except -1 nogil:
+    if not valid(k.columns, dim, question):
+        return False
+    # Passed on as pointers, these formulas are compiled once and stay out of the hot path.
+    if not out_of_line(k.fine)(proving(), dim, question, answer):
+        exactly(k.exact, dim, question, answer)
+    return True
+
+
+cdef inline Formula out_of_line(Formula formula) noexcept nogil:
+    cdef volatile Formula hidden = formula
+    return hidden
+
+
+cdef inline int answer_one(Kernel k, int dim, const void *question, void *answer) except -1 nogil:
+    """Answer one question, or return False if it is invalid. `k` and `dim` should be constants."""
+    if k.tiers & FILTER and attempt(k, FILTER, True, dim, question, answer):
+        return True
+    start_afresh()  # or GCC keeps work for the next tier alive through the first
+    if attempt(k, GRID if k.tiers & GRID else FINE, True, dim, question, answer):
+        return True
+    return answer_coldly(k, dim, question, answer)

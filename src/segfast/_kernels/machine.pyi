@@ -1,0 +1,7 @@
+from types import ModuleType
+
+compiler: str
+simd: str
+simd_available: tuple[str, ...]
+
+def compiled_for_simd(name: str) -> ModuleType: ...
