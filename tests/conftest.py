@@ -17,7 +17,14 @@ def run_python():
     def run(*arguments, **variables):
         path = [str(Path(__file__).parent), os.environ.get("PYTHONPATH")]
         env = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, path))} | variables
-        command = [sys.executable, "-W", "error", *map(str, arguments)]
+        command = [
+            sys.executable,
+            "-W",
+            "error",
+            "-W",
+            "ignore:segfast was built with MSVC",
+            *map(str, arguments),
+        ]
         done = subprocess.run(command, env=env, capture_output=True, text=True, timeout=600)
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout

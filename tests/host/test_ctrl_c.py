@@ -15,6 +15,9 @@ from support.host import alone
 from support.scenes import unit_ring
 
 CROSS = (0, 0), (2, 2), (0, 2), (2, 0)
+needs_a_timer = pytest.mark.skipif(
+    not hasattr(signal, "setitimer"), reason="needs a timer that fires while a call holds the GIL"
+)
 
 
 def outer(name, dim, family, count):
@@ -76,3 +79,69 @@ def interrupt(name, workers, delay=0.2):
 )
 def test_ctrl_c_stops_a_long_call_within_a_second(name, workers, run_python):
     run_python(*alone(interrupt, name, workers))
+
+
+def cheap_rows_then_dear_ones():
+    """A block sized on the points of the ring would take seconds at its centre."""
+    index = segfast.SegmentIndex(unit_ring(100_000))
+    points = np.concatenate([index.segments[::100, 0], np.zeros((9000, 2))])
+    return lambda: index.nearest_many(points)
+
+
+def query_through_a_hub(count=1_000_000):
+    """All the spokes tie at the hub, in numbers that are not round."""
+    hub = np.array([0.1, 0.3])
+    spokes = unit_ring(count)
+    spokes[:, 0] = hub
+    index = segfast.SegmentIndex(spokes)
+    return lambda: index.query(-hub, 2 * hub)
+
+
+def nearest_of_equal_walls():
+    index = segfast.SegmentIndex(np.broadcast_to([(0.1, 0.2), (4.3, 3.1)], (1_000_000, 2, 2)))
+    return lambda: index.nearest((0.7, 3.9))
+
+
+def interrupt_repeated(name, delay=0.2):
+    """The call may be quick, or else it must stop. So it is repeated until Ctrl-C comes."""
+    call = globals()[name]()
+    pressed = time.monotonic() + delay
+    with pytest.raises(KeyboardInterrupt):
+        if hasattr(signal, "setitimer"):  # as with a real key, the signal does not need the GIL
+            signal.signal(signal.SIGALRM, signal.default_int_handler)
+            signal.setitimer(signal.ITIMER_REAL, delay)
+        else:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+            threading.Timer(delay, _thread.interrupt_main).start()
+        while time.monotonic() < pressed + 1:
+            call()
+    late = time.monotonic() - pressed
+    assert late < 1, f"stopped after {late:.1f} s"
+    assert segfast.batch.intersects(*CROSS)
+
+
+def test_ctrl_c_stops_a_batch_whose_rows_grow_dear(run_python):
+    run_python(*alone(interrupt_repeated, cheap_rows_then_dear_ones.__name__))
+
+
+@needs_a_timer
+@pytest.mark.parametrize("prepare", [query_through_a_hub, nearest_of_equal_walls])
+def test_ctrl_c_stops_one_query_that_ties_on_a_million_walls(prepare, run_python):
+    run_python(*alone(interrupt_repeated, prepare.__name__))
+
+
+def listen_throughout_a_query():
+    """One press tries one stage of a call. A signal that keeps coming finds any that is deaf."""
+    call, heard = query_through_a_hub(200_000), []
+    signal.signal(signal.SIGALRM, lambda *_: heard.append(time.thread_time()))
+    signal.setitimer(signal.ITIMER_REAL, 0.02, 0.02)
+    start = time.thread_time()
+    assert len(call()) == 200_000
+    signal.setitimer(signal.ITIMER_REAL, 0)
+    deaf = np.diff([start, *heard, time.thread_time()]).max()
+    assert deaf < 0.2, f"deaf for {deaf:.1f} s, and five times that on a million spokes"
+
+
+@needs_a_timer
+def test_ctrl_c_is_heard_in_every_stage_of_a_query_through_a_hub(run_python):
+    run_python(*alone(listen_throughout_a_query))

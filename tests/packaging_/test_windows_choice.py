@@ -132,3 +132,18 @@ def test_the_wheel_check_passes_only_the_compiler_that_it_is_given(wanted):
     compiler = segfast.build_info()["compiler"]
     assert compiler in done.stdout + done.stderr
     assert (done.returncode == 0) == compiler.startswith(f"{wanted} ")
+
+
+IMPORT_AS = """
+import importlib, sys, warnings, segfast
+segfast._machine.compiler = sys.argv[1]
+with warnings.catch_warnings(record=True) as caught:
+    warnings.simplefilter("always")
+    importlib.reload(segfast)
+print(sum("clang-cl" in str(warning.message) for warning in caught))
+"""
+
+
+@pytest.mark.parametrize(("compiler", "count"), [("MSVC 194435207", 1), ("clang-cl 20.1.0", 0)])
+def test_importing_a_slow_build_says_how_to_get_the_quick_one(compiler, count, run_python):
+    assert int(run_python("-c", IMPORT_AS, compiler)) == count
