@@ -8,12 +8,12 @@ from typing import Any
 try:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
-except ModuleNotFoundError as error:
+except ModuleNotFoundError:
     raise ModuleNotFoundError(
         "segfast.batch, segfast.level and SegmentIndex need NumPy 1.23 or later, which is not "
         "installed; the single calls work without it",
         name="numpy",
-    ) from error
+    ) from None
 
 from segfast._input.lists import Numbers, is_array
 from segfast._input.points import call_in_default_mode
@@ -24,6 +24,7 @@ __all__ = [
     "ArrayLike",
     "as_bits",
     "as_finite",
+    "as_integers",
     "as_numbers",
     "as_points",
     "np",
@@ -139,13 +140,20 @@ def flat_hint(shape: tuple[int, ...], dim: int) -> str:
     return ""
 
 
-def as_bits(value: Any, name: str) -> Array:
-    """A uint32 array, from integers that all fit it."""
+def as_integers(value: Any, name: str) -> Array:
+    """An array of whole numbers, as integers or floats, for its reader to check their range."""
     array, integers = call_in_default_mode(_read, value, name, False)
     if array.dtype.kind == "f" and np.isnan(array).any():
-        raise ValueError(f"{name} must be from 0 to 2**32 - 1, not masked, missing or huge")
+        row = f" in row {np.argwhere(np.isnan(array))[0, 0]}" if array.ndim else ""
+        raise ValueError(f"{name} has NaN, or a masked or huge number,{row or ' as its value'}")
     if array.size and not integers:
         raise TypeError(f"{name} must hold integers, not floats")
+    return array
+
+
+def as_bits(value: Any, name: str) -> Array:
+    """A uint32 array, from integers that all fit it."""
+    array = as_integers(value, name)
     if array.size and (int(array.min()) < 0 or int(array.max()) > ALL_BITS):
         row = int(np.argmax((array < 0) | (array > np.uint32(ALL_BITS))))
         where = f" in row {row}" if array.ndim else ""

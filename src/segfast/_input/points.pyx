@@ -8,7 +8,7 @@ from libc.math cimport isfinite
 
 from segfast._kernels.columns cimport (
     DIRECTION, HIGH_CORNER, LENGTH, LIMIT, SHAPE, Given, Validity, check_field, count_of,
-    given_kind, is_point, point_field,
+    given_kind, is_point, unchecked,
 )
 from segfast._kernels.machine cimport NAN, bits_of, in_default_mode, odd_mode
 
@@ -202,18 +202,18 @@ cdef uint32_t read_mask(mask) except? 0:
 
 cdef int refuse_fields(const char *text, Kinds given, int dim, const void *question) except -1:
     cdef Columns columns = Columns(text, given, 0, dim)
-    cdef Validity v = Validity(<const double *>question, 0.0, True)
+    cdef Validity v = unchecked(question)
     cdef const double *field
     cdef Given kind
     cdef int i
     names = text.decode().split()
     for i in range(count_of(columns.given)):
         kind, field = given_kind(columns, i), v.next
+        check_field(&v, kind, dim)
         if is_point(kind):
-            as_point(as_tuple(dim, point_field(field)), names[i])
+            as_point(as_tuple(dim, v.newer), names[i])
         elif kind in (LENGTH, LIMIT):
             as_length(field[0], names[i], kind == LIMIT)
-        check_field(&v, kind, dim)
         if v.sensible:
             continue
         if kind == DIRECTION:
@@ -221,8 +221,8 @@ cdef int refuse_fields(const char *text, Kinds given, int dim, const void *quest
         if kind == HIGH_CORNER:
             raise ValueError(
                 f"{names[i - 1]} must not exceed {names[i]} on any axis, but {names[i - 1]} is "
-                f"{as_tuple(dim, point_field(field - 3))} and {names[i]} is "
-                f"{as_tuple(dim, point_field(field))}")
+                f"{as_tuple(dim, v.older)} and {names[i]} is "
+                f"{as_tuple(dim, v.newer)}")
         if kind == SHAPE:
             raise ValueError(f"{names[i - 2]} and {names[i - 1]} are equal, so a ray or line "
                              "through them has no direction")

@@ -55,6 +55,8 @@ cdef struct Columns:
 
 cdef struct Validity:  # of the fields of a question so far
     const double *next
+    Point older        # the last two points
+    Point newer
     double poisoned    # NaN if a number that must be finite is not
     Flag sensible      # all the other rules hold
 
@@ -98,35 +100,34 @@ cdef inline int found_size(Found kind, int dim) noexcept nogil:
     return 1 if is_byte(kind) else 8 * found_width(kind, dim)
 
 
-cdef inline Point point_field(const double *field) noexcept nogil:
-    return Point(field[0], field[1], field[2])
+cdef inline Validity unchecked(const void *question) noexcept nogil:
+    return Validity(<const double *>question, Point(0.0, 0.0, 0.0), Point(0.0, 0.0, 0.0), 0.0, True)
 
 
 cdef inline void check_field(Validity *v, Given kind, int dim) noexcept nogil:
     cdef const double *field = v.next
-    cdef Point low, high
     v.next += given_width(kind, 3)
     if is_point(kind):
-        v.poisoned = poison(dim, point_field(field), v.poisoned)
+        v.older, v.newer = v.newer, Point(field[0], field[1], field[2])
+        v.poisoned = poison(dim, v.newer, v.poisoned)
     if kind == LENGTH:
         v.poisoned = madd(field[0], 0.0, v.poisoned)
 
     if kind == DIRECTION:
-        v.sensible &= not is_origin(dim, point_field(field))
+        v.sensible &= not is_origin(dim, v.newer)
     elif kind == HIGH_CORNER:
-        low, high = point_field(field - 3), point_field(field)
-        v.sensible &= (low.x <= high.x) & (low.y <= high.y) & ((dim == 2) | (low.z <= high.z))
+        v.sensible &= ((v.older.x <= v.newer.x) & (v.older.y <= v.newer.y)
+                       & ((dim == 2) | (v.older.z <= v.newer.z)))
     elif kind in (LENGTH, LIMIT):
         v.sensible &= field[0] >= 0
     elif kind == SHAPE:
-        v.sensible &= (is_a(field[0], SEGMENT)
-                       | (not same(dim, point_field(field - 6), point_field(field - 3))))
+        v.sensible &= is_a(field[0], SEGMENT) | (not same(dim, v.older, v.newer))
 
 
 cdef inline Validity validity(Columns c, int dim, const void *question) noexcept nogil:
     # Written out, here and wherever each column is visited in a hot path: a compiler would not
     # unroll a loop early enough to keep the question in registers.
-    cdef Validity v = Validity(<const double *>question, 0.0, True)
+    cdef Validity v = unchecked(question)
     check_field(&v, given_kind(c, 0), dim)
     check_field(&v, given_kind(c, 1), dim)
     check_field(&v, given_kind(c, 2), dim)
