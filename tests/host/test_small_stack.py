@@ -29,6 +29,7 @@ from support.workloads import VARIANTS, family_rows, solve
 STACK = 96 * 1024  # which leaves a quarter of 128 KB for the host's own frames
 PROMISED = 128 * 1024  # for the platforms that allow no less
 SHARED_OUT = 5000  # enough rows for a second worker, whose stack is as small
+NESTING = 24  # clusters, which are more than the deepest nest of grids can part
 
 
 def public_names():
@@ -68,13 +69,11 @@ def geometry_samples():
     yield "batch.closest_approach", partial(batch.closest_approach, a, b, c, d, workers=2)
 
 
-def scene_samples(walls, a, b, reach):
+def query_samples(walls, a, b, reach):
     index = SegmentIndex(walls)
     yield "SegmentIndex", partial(SegmentIndex, walls)
     yield "SegmentIndex.from_polylines", partial(SegmentIndex.from_polylines, walls)
     yield "SegmentIndex.with_layers", partial(index.with_layers, 3)
-    yield "SegmentIndex.pairs", partial(index.pairs, workers=2)
-    yield "SegmentIndex.pairs", partial(index.pairs, SegmentIndex(walls[::7]))
     yield "SegmentIndex.raycast_many", partial(index.raycast_many, a, b)
     yield "SegmentIndex.raycast_many", partial(index.raycast_many, a, b, min_t=0, max_t=MAX)
     yield "SegmentIndex.line_of_sight_many", partial(index.line_of_sight_many, a, b)
@@ -87,6 +86,12 @@ def scene_samples(walls, a, b, reach):
         yield "SegmentIndex.query_box", partial(index.query_box, np.minimum(p, q), np.maximum(p, q))
     for cone in None, (0.5, 2):
         yield "SegmentIndex.visibility", partial(index.visibility, (0, 0), reach, cone=cone)
+
+
+def pair_samples(walls):
+    index = SegmentIndex(walls)
+    yield "SegmentIndex.pairs", partial(index.pairs, workers=2)
+    yield "SegmentIndex.pairs", partial(index.pairs, SegmentIndex(walls[::7]))
     yield "level.check", partial(level.check, walls)
     yield "level.split", partial(level.split, walls)
     yield "level.to_svg", partial(level.to_svg, walls, report=level.check(walls))
@@ -95,7 +100,8 @@ def scene_samples(walls, a, b, reach):
 def index_samples():
     ends = np.reshape(quads("extremes", 30), (-1, 2, 2))
     a, b = ends[12:][ends[12:, 1].any(axis=1)].transpose(1, 0, 2)
-    yield from scene_samples(ends[:12], a, b, 1e308)
+    yield from query_samples(ends[:12], a, b, 1e308)
+    yield from pair_samples(ends[:12])
     yield "level.check", partial(level.check, ends[:12], gap=TINIEST)
 
     # Every scale has a cluster of its own, which nests the index's grids as deep as they go.
@@ -103,9 +109,12 @@ def index_samples():
     a, b = np.array(
         [[(0, 0), (9, 9)], [(2.0**-999, 2.0**-999), (1, 1)], [(1e300, 1e300), (-1, -1)]]
     ).transpose(1, 0, 2)
-    yield from scene_samples(nested, a, b, 1)
+    yield from query_samples(nested, a, b, 1)
+    # The deepest grid holds all the smaller clusters, whose walls are then paired each with each.
+    # So these keep the largest, which make the nest, and the smallest, for exact arithmetic.
+    yield from pair_samples(np.concatenate([nested[:40], nested[-40 * NESTING :]]))
 
-    # A long batch on a large index may be reordered, and is shared out.
+    # A long batch is shared out, and on a large index it asks for memory ahead.
     rng = np.random.default_rng(0)
     walls = rng.uniform(0, 400, (150_000, 1, 2)) + rng.uniform(-0.5, 0.5, (150_000, 2, 2))
     index, (a, b) = SegmentIndex(walls), walls[:60_000].transpose(1, 0, 2)
