@@ -1,25 +1,45 @@
 """Exact segment geometry for game tools, near the speed of the inexact formula.
 
 Every decision is exact and every point is correctly rounded, for all finite doubles. The single
-calls here need no NumPy; `batch`, `level` and `SegmentIndex` load it on first use.
+calls here need no NumPy; `batch`, `level` and the indexes load it on first use.
 """
 
 from segfast._kernels import machine as _machine
-from segfast._scalar.records import Approach, Closest, Hit, Intersection, Nearest, PlaneHit
+from segfast._scalar import records as _records
+from segfast._scalar.records import (
+    Approach,
+    BoxHit,
+    Closest,
+    Hit,
+    Intersection,
+    MeshHit,
+    MeshNearest,
+    Nearest,
+    PlaneHit,
+    TriangleHit,
+)
 
 __version__ = "0.1.0"
 
 __all__ = [
     "Approach",
+    "BoxHit",
+    "BoxIndex",
     "Closest",
     "Contact",
+    "Containment",
+    "EdgeIndex",
     "Hit",
     "Intersection",
     "Location",
+    "MeshHit",
+    "MeshIndex",
+    "MeshNearest",
     "Nearest",
     "Pairs",
     "PlaneHit",
     "SegmentIndex",
+    "TriangleHit",
     "build_info",
     "classify_point",
     "closest_approach",
@@ -31,8 +51,10 @@ __all__ = [
     "on_segment",
     "orient",
     "raycast_box",
+    "raycast_capsule",
     "raycast_plane",
     "raycast_sphere",
+    "raycast_triangle",
 ]
 
 if _machine.compiler.startswith("MSVC"):  # pip hides what the build has said of this
@@ -62,6 +84,8 @@ closest_approach = _calls.closest_approach
 raycast_box = _calls.raycast_box
 raycast_sphere = _calls.raycast_sphere
 raycast_plane = _calls.raycast_plane
+raycast_triangle = _calls.raycast_triangle
+raycast_capsule = _calls.raycast_capsule
 
 
 def build_info() -> "dict[str, Any]":
@@ -74,6 +98,7 @@ def build_info() -> "dict[str, Any]":
     }
 
 
+_INDEXES = ("BoxIndex", "EdgeIndex", "MeshIndex", "Pairs", "SegmentIndex")
 _MODULES = ("batch", "camera", "level", "script")
 
 if TYPE_CHECKING:
@@ -83,14 +108,14 @@ if TYPE_CHECKING:
     from segfast import camera as camera
     from segfast import level as level
     from segfast import script as script
-    from segfast._scalar.codes import Contact, Location
-    from segfast.index import Pairs, SegmentIndex
+    from segfast._scalar.codes import Contact, Containment, Location
+    from segfast.index import BoxIndex, EdgeIndex, MeshIndex, Pairs, SegmentIndex
 else:
 
     def __getattr__(name: str) -> object:
-        if name in ("Contact", "Location"):
-            value = _calls.enumeration(name)
-        elif name in ("Pairs", "SegmentIndex"):
+        if name in ("Contact", "Containment", "Location"):
+            value = _records.enumeration(name)
+        elif name in _INDEXES:
             value = getattr(__import__("segfast.index", fromlist=[name]), name)
         elif name in _MODULES:
             value = __import__(f"segfast.{name}", fromlist=["*"])
@@ -103,5 +128,5 @@ else:
         from importlib.util import find_spec
 
         # help() fetches every name that is listed here.
-        missing = () if find_spec("numpy") else ("Pairs", "SegmentIndex", "batch", "level")
+        missing = () if find_spec("numpy") else (*_INDEXES, "batch", "level")
         return sorted({*__all__, *_MODULES, "__version__"}.difference(missing))

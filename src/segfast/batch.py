@@ -12,6 +12,7 @@ from __future__ import annotations
 from math import inf
 from typing import Final
 
+from segfast._batch.driver import Operation
 from segfast._batch.loops import OPERATIONS
 from segfast._input.arrays import Array, ArrayLike, np
 from segfast._input.points import is_zero
@@ -20,11 +21,15 @@ from segfast._scalar.arrays import ArrayRecord
 __all__ = [
     "INVALID",
     "Approach",
+    "BoxHit",
     "Closest",
     "Hit",
     "Intersection",
+    "MeshHit",
+    "MeshNearest",
     "Nearest",
     "PlaneHit",
+    "TriangleHit",
     "classify_point",
     "closest_approach",
     "closest_point",
@@ -35,8 +40,10 @@ __all__ = [
     "on_segment",
     "orient",
     "raycast_box",
+    "raycast_capsule",
     "raycast_plane",
     "raycast_sphere",
+    "raycast_triangle",
 ]
 
 INVALID: Final = -128
@@ -80,19 +87,19 @@ class Approach(ArrayRecord):
 
 class _Found(ArrayRecord):
     __slots__ = ()
-    t: Array
+    point: Array
 
     @property
     def hit(self) -> Array:
         """Which rows found something."""
-        return np.asarray(~np.isnan(self.t))
+        return np.asarray(~np.isnan(self.point[..., 0]))
 
 
 class PlaneHit(_Found):
     """`segfast.PlaneHit` as arrays."""
 
     __slots__ = __match_args__ = ("t", "point")
-    point: Array
+    t: Array
 
 
 class Hit(_Found):
@@ -100,8 +107,8 @@ class Hit(_Found):
 
     __slots__ = __match_args__ = ("index", "t", "u", "point", "normal")
     index: Array
+    t: Array
     u: Array
-    point: Array
     normal: Array
 
 
@@ -110,8 +117,52 @@ class Nearest(_Found):
 
     __slots__ = __match_args__ = ("index", "point", "t", "distance")
     index: Array
-    point: Array
+    t: Array
     distance: Array
+
+
+class TriangleHit(_Found):
+    """`segfast.TriangleHit` as arrays."""
+
+    __slots__ = __match_args__ = ("t", "u", "v", "point")
+    t: Array
+    u: Array
+    v: Array
+
+
+class MeshHit(_Found):
+    """`segfast.MeshHit` as arrays; a miss has index -1."""
+
+    __slots__ = __match_args__ = ("index", "t", "u", "v", "point", "normal")
+    index: Array
+    t: Array
+    u: Array
+    v: Array
+    normal: Array
+
+
+class MeshNearest(_Found):
+    """`segfast.MeshNearest` as arrays; a miss has index -1."""
+
+    __slots__ = __match_args__ = ("index", "point", "u", "v", "distance")
+    index: Array
+    u: Array
+    v: Array
+    distance: Array
+
+
+class BoxHit(_Found):
+    """`segfast.BoxHit` as arrays; a miss has index -1."""
+
+    __slots__ = __match_args__ = ("index", "t", "t_exit", "point", "normal")
+    index: Array
+    t: Array
+    t_exit: Array
+    normal: Array
+
+
+def _cast(name: str, through: bool) -> Operation:
+    return OPERATIONS[f"{name} through" if through else name]
 
 
 def _are_segments(first: object, second: object) -> bool:
@@ -244,11 +295,12 @@ def raycast_box(
     hi: ArrayLike,
     *,
     max_t: ArrayLike = inf,
+    through: bool = False,
     out: Array | None = None,
     workers: int = 1,
 ) -> Array:
     """`segfast.raycast_box` for each row: (t_enter, t_exit) on a last axis, NaN for a miss."""
-    return OPERATIONS["raycast_box"].run((origin, direction, lo, hi, max_t), workers, out)[0]
+    return _cast("raycast_box", through).run((origin, direction, lo, hi, max_t), workers, out)[0]
 
 
 def raycast_sphere(
@@ -258,11 +310,12 @@ def raycast_sphere(
     radius: ArrayLike,
     *,
     max_t: ArrayLike = inf,
+    through: bool = False,
     out: Array | None = None,
     workers: int = 1,
 ) -> Array:
     """`segfast.raycast_sphere` for each row: (t_enter, t_exit) on a last axis, NaN for a miss."""
-    return OPERATIONS["raycast_sphere"].run(
+    return _cast("raycast_sphere", through).run(
         (origin, direction, center, radius, max_t), workers, out
     )[0]
 
@@ -274,9 +327,43 @@ def raycast_plane(
     normal: ArrayLike,
     *,
     max_t: ArrayLike = inf,
+    through: bool = False,
     workers: int = 1,
 ) -> PlaneHit:
     """`segfast.raycast_plane` for each row, correctly rounded; NaN for a miss."""
     return PlaneHit(
-        *OPERATIONS["raycast_plane"].run((origin, direction, point, normal, max_t), workers)
+        *_cast("raycast_plane", through).run((origin, direction, point, normal, max_t), workers)
     )
+
+
+def raycast_triangle(
+    origin: ArrayLike,
+    direction: ArrayLike,
+    a: ArrayLike,
+    b: ArrayLike,
+    c: ArrayLike,
+    *,
+    max_t: ArrayLike = inf,
+    through: bool = False,
+    workers: int = 1,
+) -> TriangleHit:
+    """`segfast.raycast_triangle` for each row, correctly rounded; NaN for a miss."""
+    rows = origin, direction, a, b, c, max_t
+    return TriangleHit(*_cast("raycast_triangle", through).run(rows, workers))
+
+
+def raycast_capsule(
+    origin: ArrayLike,
+    direction: ArrayLike,
+    a: ArrayLike,
+    b: ArrayLike,
+    radius: ArrayLike,
+    *,
+    max_t: ArrayLike = inf,
+    through: bool = False,
+    out: Array | None = None,
+    workers: int = 1,
+) -> Array:
+    """`segfast.raycast_capsule` for each row: (t_enter, t_exit) on a last axis, NaN for a miss."""
+    rows = origin, direction, a, b, radius, max_t
+    return _cast("raycast_capsule", through).run(rows, workers, out)[0]

@@ -30,6 +30,7 @@ cdef struct Tally:  # for tests and tuning
 
 cdef struct Runner:  # what one thread keeps from block to block
     Watch watch
+    Columns columns      # of the operation that was called
     const void *subject  # what a search searches
     void *scratch        # as many bytes as the description asks for, not cleared
     char *packing        # NULL until rows are first packed for a later tier
@@ -51,11 +52,15 @@ cdef struct Block:
 # Run one tier over n rows, and mark those that it leaves. What the last tier leaves is invalid.
 ctypedef int (*Rows)(Block *block, Tier tier, int n) except -1 nogil
 
+# Search for one valid question. Returns whether it found anything; an index is a double here.
+ctypedef int (*SearchRow)(Runner *runner, const void *question, void *answer) except -1 nogil
+
 cdef struct Description:
     Columns columns
     Tiers tiers
     Rows rows       # for every tier but EXACT
     Formula exact
+    SearchRow each  # in place of both, for a search that gains nothing from a block
     size_t scratch
     void (*widen)(const float *source, double *target, Py_ssize_t n) noexcept nogil
 
@@ -68,11 +73,28 @@ cdef inline void widen(const float *source, double *target, Py_ssize_t n) noexce
 
 
 cdef inline Description described(Kernel k, Rows rows) noexcept nogil:
-    return Description(k.columns, k.tiers, rows, k.exact, 0, widen)
+    return Description(k.columns, k.tiers, rows, k.exact, NULL, 0, widen)
 
 
 cdef inline Description search(Columns columns, Rows rows, size_t scratch) noexcept nogil:
-    return Description(columns, SEARCHES, rows, NULL, scratch, widen)
+    return Description(columns, SEARCHES, rows, NULL, NULL, scratch, widen)
+
+
+cdef inline Description search_by_row(Columns columns, SearchRow each) noexcept nogil:
+    return Description(columns, SEARCHES, NULL, NULL, each, 0, widen)
+
+
+cdef inline Block block_to_round(const Block *b, int kept) noexcept nogil:
+    """For the kernel that rounds what a search has found, with no row marked yet.
+
+    It takes the first `kept` of the search's columns, and gives all but the first of its results.
+    """
+    cdef Block rest = b[0]
+    cdef int column
+    rest.marks, rest.constant = first_rows(0), b.constant & ((1u << kept) - 1)
+    for column in range(MAX_FOUND - 1):
+        rest.found[column] = b.found[column + 1]
+    return rest
 
 
 cdef inline int whole_strips(Py_ssize_t n) noexcept nogil:

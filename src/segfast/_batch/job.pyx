@@ -215,6 +215,7 @@ cdef class Job:
         cdef char *aligned = memory + -<size_t>memory % LINE_BYTES
         memset(&runner, 0, sizeof(Runner))
         runner.watch.halted, runner.scratch = halted, aligned + stores
+        runner.columns = self.op.columns
         if self.subject is not None:
             runner.subject = self.subject.data
         try:

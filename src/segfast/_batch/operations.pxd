@@ -11,7 +11,9 @@ from segfast._kernels.columns cimport (
     ANY_DIM, CODE, DIRECTION, FOUND_POINT, HIGH_CORNER, LENGTH, LIMIT, NUMBER, PAIR, POINT, SHAPE,
     TRIPLE, TRUTH, Columns, Kinds, gives, takes,
 )
-from segfast._kernels.kernel cimport CONSTRUCTS, DECIDES, FILTER, MAY_MISS, Kernel, Tier, kernel
+from segfast._kernels.kernel cimport (
+    CONSTRUCTS, DECIDES, FILTER, MAY_MISS, Kernel, Tier, cast_through, kernel,
+)
 from segfast._kernels.screens cimport filters
 
 ctypedef int (*Add)(const char *key, Kernel k, Rows rows) except -1
@@ -168,12 +170,20 @@ cdef inline Kernel raycast_box() noexcept nogil:
     return k
 
 
-cdef inline int raycast_box_rows(Block *b, Tier tier, int n) except -1 nogil:
+cdef inline int sweep_boxes(Kernel k, Block *b, Tier tier, int n) noexcept nogil:
     cdef bint one_ray = b.constant & 3 == 3
     if tier == FILTER and b.dim == 3 and one_ray:  # its inverses can then stay out of the loop
-        sweep(raycast_box(), FILTER, 3, 2, b, n)
+        sweep(k, FILTER, 3, 2, b, n)
         return 0
-    return sweep_tier(raycast_box(), b, tier, n)
+    return sweep_tier(k, b, tier, n)
+
+
+cdef inline int raycast_box_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return sweep_boxes(raycast_box(), b, tier, n)
+
+
+cdef inline int through_box_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return sweep_boxes(cast_through(raycast_box()), b, tier, n)
 
 
 cdef inline Kernel raycast_sphere() noexcept nogil:
@@ -189,6 +199,10 @@ cdef inline int raycast_sphere_rows(Block *b, Tier tier, int n) except -1 nogil:
     return sweep_tier(raycast_sphere(), b, tier, n)
 
 
+cdef inline int through_sphere_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return sweep_tier(cast_through(raycast_sphere()), b, tier, n)
+
+
 cdef inline Kernel raycast_plane() noexcept nogil:
     return kernel(
         Columns("origin direction point normal max_t",
@@ -200,6 +214,42 @@ cdef inline Kernel raycast_plane() noexcept nogil:
 
 cdef inline int raycast_plane_rows(Block *b, Tier tier, int n) except -1 nogil:
     return sweep_tier(raycast_plane(), b, tier, n)
+
+
+cdef inline int through_plane_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return sweep_tier(cast_through(raycast_plane()), b, tier, n)
+
+
+cdef inline Kernel raycast_triangle() noexcept nogil:
+    return kernel(
+        Columns("origin direction a b c max_t", takes(POINT, DIRECTION, POINT, POINT, POINT, LIMIT),
+                gives(NUMBER, NUMBER, NUMBER, FOUND_POINT), 3),
+        MAY_MISS, <void *>rough.raycast_triangle, <void *>fine.raycast_triangle,
+        <void *>exact.raycast_triangle)
+
+
+cdef inline int raycast_triangle_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return sweep_tier(raycast_triangle(), b, tier, n)
+
+
+cdef inline int through_triangle_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return sweep_tier(cast_through(raycast_triangle()), b, tier, n)
+
+
+cdef inline Kernel raycast_capsule() noexcept nogil:
+    return kernel(
+        Columns("origin direction a b radius max_t",
+                takes(POINT, DIRECTION, POINT, POINT, LENGTH, LIMIT), gives(PAIR), ANY_DIM),
+        MAY_MISS, <void *>rough.raycast_capsule, <void *>fine.raycast_capsule,
+        <void *>exact.raycast_capsule)
+
+
+cdef inline int raycast_capsule_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return sweep_tier(raycast_capsule(), b, tier, n)
+
+
+cdef inline int through_capsule_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return sweep_tier(cast_through(raycast_capsule()), b, tier, n)
 
 
 cdef inline int list_operations(Add add) except -1:
@@ -218,6 +268,13 @@ cdef inline int list_operations(Add add) except -1:
     add("closest_point", closest_point(), closest_point_rows)
     add("closest_approach", closest_approach(), closest_approach_rows)
     add("raycast_box", raycast_box(), raycast_box_rows)
+    add("raycast_box through", cast_through(raycast_box()), through_box_rows)
     add("raycast_sphere", raycast_sphere(), raycast_sphere_rows)
+    add("raycast_sphere through", cast_through(raycast_sphere()), through_sphere_rows)
     add("raycast_plane", raycast_plane(), raycast_plane_rows)
+    add("raycast_plane through", cast_through(raycast_plane()), through_plane_rows)
+    add("raycast_triangle", raycast_triangle(), raycast_triangle_rows)
+    add("raycast_triangle through", cast_through(raycast_triangle()), through_triangle_rows)
+    add("raycast_capsule", raycast_capsule(), raycast_capsule_rows)
+    add("raycast_capsule through", cast_through(raycast_capsule()), through_capsule_rows)
     return 0

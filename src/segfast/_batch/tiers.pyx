@@ -13,8 +13,8 @@ from segfast._batch.sweep cimport Inputs, Loop, get_question, inputs_of
 from segfast._batch.watch cimport tick
 from segfast._kernels.arithmetic.bignum cimport exactly
 from segfast._kernels.columns cimport (
-    INDEX, MAX_FOUND, MAX_GIVEN, Found, count_of, found_kind, found_size, found_width, given_kind,
-    given_width, is_byte, valid,
+    INDEX, MAX_FOUND, MAX_GIVEN, Found, aims_through, count_of, found_kind, found_size,
+    found_width, given_kind, given_width, is_byte, valid,
 )
 from segfast._kernels.kernel cimport EXACT, Tier
 from segfast._kernels.lanes cimport lowest_bit
@@ -46,8 +46,8 @@ cdef int run_tiers(const Description *op, Block *b, int n) except -1 nogil:
             runner.rests[place] -= 1
             continue
         runner.tally.rows[place] += left
-        if tier == EXACT:
-            answer_exactly(op, b, rows, list_marked(b.marks, rows))
+        if tier == EXACT or op.each != NULL:
+            answer_each(op, b, rows, list_marked(b.marks, rows))
         elif is_first and 4 * left > 3 * n:  # packing would cost more than the needless rows
             op.rows(b, tier, n)
             b.marks = both(b.marks, wanted)
@@ -139,7 +139,7 @@ cdef inline char *packing_of(Runner *runner) except NULL nogil:
     return runner.packing + -<size_t>runner.packing % LINE_BYTES
 
 
-cdef int answer_exactly(const Description *op, Block *b, const int *rows, int n) except -1 nogil:
+cdef int answer_each(const Description *op, Block *b, const int *rows, int n) except -1 nogil:
     cdef Inputs inputs = inputs_of(b)
     cdef double[3 * MAX_GIVEN] question
     cdef double[3 * MAX_FOUND] answer
@@ -151,7 +151,13 @@ cdef int answer_exactly(const Description *op, Block *b, const int *rows, int n)
         if not valid(op.columns, b.dim, question):
             mark(&b.marks, rows[i], 1)
             continue
-        size = exactly(op.exact, b.dim, question, answer)
+        if op.each != NULL:
+            if op.each(b.runner, question, answer):
+                put_answer(op, b, rows[i], answer)
+            else:
+                put_blank(op, b, rows[i])
+            continue
+        size = exactly(op.exact, aims_through(op.columns), b.dim, question, answer)
         put_answer(op, b, rows[i], answer)
         b.runner.tally.most_bytes = max(b.runner.tally.most_bytes, size)
         tick(&b.runner.watch, size)  # about a nanosecond for each
@@ -166,6 +172,8 @@ cdef void put_answer(const Description *op, Block *b, int row, const double *fie
         size = found_size(kind, b.dim)
         if is_byte(kind):
             (<int8_t *>b.found[k])[row] = <int8_t>field[0]
+        elif kind == INDEX:
+            (<int64_t *>b.found[k])[row] = <int64_t>field[0]
         else:
             memcpy(b.found[k] + size * row, field, size)
         field += found_width(kind, 3)

@@ -34,6 +34,13 @@ cdef inline int reserve(Buffer *b, Py_ssize_t extra, size_t size) except -1 nogi
     return 0
 
 
+cdef inline void shrink(Buffer *b, Py_ssize_t extra, size_t size) noexcept nogil:
+    """Give back all room but that for `extra` more items, which it must have."""
+    cdef void *data = realloc(b.data, (b.count + extra) * size)
+    if data != NULL:
+        b.data, b.capacity = data, b.count + extra
+
+
 cdef inline Buffer empty() noexcept nogil:
     return Buffer(NULL, 0, 0)
 

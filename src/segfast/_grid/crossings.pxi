@@ -4,8 +4,8 @@ from libc.string cimport memcpy
 
 from segfast._grid.offers.lines cimport Lines, Offer
 from segfast._grid.track cimport step_of
-from segfast._kernels.machine cimport INFINITY, LANES, NAN, select
-from segfast._kernels.screens.walls cimport Crossing, Span, crossing_of
+from segfast._kernels.machine cimport LANES
+from segfast._kernels.screens.walls cimport Span, crossing_of, span_of_crossing
 from segfast._kernels.shapes cimport Point, Shape, Wall, point_in
 
 cdef enum:
@@ -18,11 +18,7 @@ cdef struct Spans:
 
 
 cdef inline Span span_of(Point a, Point b, Shape shape, const Wall *wall) noexcept nogil:
-    """Bounds on the t at which a wall crosses a line. NaN if it is too close to say whether it
-    does, and a t before every other if it does not."""
-    cdef Crossing c = crossing_of(a, step_of(a, b, shape), wall)
-    cdef double otherwise = select(c.aside, -INFINITY, NAN)
-    return Span(select(c.crosses, c.t.low, otherwise), select(c.crosses, c.t.high, otherwise))
+    return span_of_crossing(crossing_of(a, step_of(a, b, shape), wall))
 
 
 cdef inline Span span_for(

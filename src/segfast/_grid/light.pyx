@@ -6,12 +6,13 @@ from libc.string cimport memcmp, memcpy, memmove, memset
 from segfast._batch.watch cimport Watch, tick
 from segfast._grid.buffers cimport Buffer, contents, release, reserve
 from segfast._grid.cells cimport Box, box_of, common
-from segfast._grid.scene cimport JUDGING, Scene, Walls, sees
+from segfast._grid.scene cimport JUDGING, Scene, Walls
+from segfast._input.layers cimport sees
 from segfast._input.points cimport read_mask, read_point
 from segfast._kernels.compare cimport bearing_turn, landing, side_of
 from segfast._kernels.machine cimport INFINITY, in_default_mode, odd_mode
 from segfast._kernels.shapes cimport (
-    CROSSING, STRAIGHT, Bearing, Point, Wall, end_of, same, start_of, tidy, wall_between,
+    CROSSING, STRAIGHT, Bearing, Point, Wall, end_of, same, same_wall, start_of, tidy, wall_between,
 )
 
 from segfast._input.points import as_point

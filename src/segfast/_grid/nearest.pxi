@@ -23,7 +23,7 @@ cdef struct NearestQuestion:
 
 cdef int judge_distance(Around *around, int wall) except -1 nogil:
     cdef Seeker *s = <Seeker *>around
-    if wall == s.best or not sees(s.scene, s.mask, wall):
+    if wall == s.best or not sees(s.scene.layers, s.mask, wall):
         return 0
     cdef const Wall *walls = s.scene.walls
     cdef Span distance = distance_span(around.p, walls + wall)
@@ -68,8 +68,7 @@ cdef inline Columns nearest_columns() noexcept nogil:
 
 cdef inline object nearest_one(const Walls *scene, const NearestQuestion *q):
     cdef Watch watch = lone_watch()
-    if not valid(nearest_columns(), 2, q):
-        refuse(nearest_columns(), 2, q)
+    check(nearest_columns(), 2, q)
     cdef int best = nearest_wall(scene, q[0], &watch)
     if best == NO_WALL:
         return None

@@ -7,7 +7,7 @@ from libc.stdlib cimport free, qsort
 
 from segfast._batch.watch cimport Watch, has_time, lone_watch, tick
 from segfast._grid.buffers cimport Buffer, allocate, contents, empty, release, reserve
-from segfast._grid.cells cimport Box
+from segfast._grid.cells cimport Box, box_of, overlap
 from segfast._grid.scene cimport JUDGING, Memory, Scene, Walls
 from segfast._kernels.arithmetic.bound cimport U
 from segfast._kernels.arithmetic.rough cimport Intersection, TwoShapes
@@ -130,13 +130,18 @@ cdef class Meetings:
         """Keep those of the pairs after the first `kept` that do meet."""
         cdef int64_t *keys = <int64_t *>pairs.data
         cdef const Wall *w
+        cdef const Wall *rival
+        cdef Box mine, theirs
         cdef TwoShapes q
         cdef Py_ssize_t i
         for i in range(kept, pairs.count):
             keys[kept], w = keys[i], self.scene.walls.walls + (keys[i] >> 32)
-            q = against(start_of(w), end_of(w), SEGMENT, self.other.walls.walls + <int>keys[i])
-            kept += is_pair(&q, self.joints)
-            tick(watch, JUDGING)
+            rival = self.other.walls.walls + <int>keys[i]
+            mine, theirs = box_of(w), box_of(rival)
+            if overlap(&mine, &theirs):  # float32 cannot part walls far smaller than their cells
+                q = against(start_of(w), end_of(w), SEGMENT, rival)
+                kept += is_pair(&q, self.joints)
+                tick(watch, JUDGING)
         pairs.count = kept
         return 0
 

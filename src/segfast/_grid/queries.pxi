@@ -5,31 +5,32 @@ from libc.stdint cimport int64_t, uint32_t
 from libc.string cimport memcpy
 
 from segfast._batch.block cimport (
-    ROWS, Block, Description, Marks, described, first_rows, is_marked, mark, search, whole_strips,
-    without,
+    ROWS, Block, Description, Marks, block_to_round, described, first_rows, is_marked, mark, search,
+    whole_strips, without,
 )
 from segfast._batch.driver cimport operation
 from segfast._batch.sweep cimport sweep_tier, valid_rows
 from segfast._batch.tiers cimport run_tiers
 from segfast._batch.watch cimport Watch, lone_watch, tick
 from segfast._grid.cells cimport NO_WALL, least
-from segfast._grid.scene cimport JUDGING, Scene, Walls, sees
-from segfast._input.points cimport read_mask, read_number, read_point, refuse
+from segfast._grid.scene cimport JUDGING, Scene, Walls
+from segfast._input.layers cimport sees
+from segfast._input.points cimport check, read_mask, read_number, read_point
 from segfast._kernels.arithmetic cimport exact, fine, rough
 from segfast._kernels.arithmetic.rough cimport TwoShapes
 from segfast._kernels.columns cimport (
-    DIRECTION, FOUND_POINT, INDEX, LENGTH, LIMIT, MASK, MAX_FOUND, NUMBER, POINT, TRUTH,
-    Columns, Kinds, gives, takes, valid,
+    DIRECTION, FOUND_POINT, INDEX, LENGTH, LIMIT, MASK, NUMBER, POINT, TRUTH,
+    Columns, aims_through, given_kind, gives, takes, through_point, valid,
 )
 from segfast._kernels.compare cimport (
-    EQUAL, LESS, MORE, Order, against, blocks, distance_order, entry_order, entry_span, is_within,
-    rival_order,
+    against, blocks, distance_order, entry_order, entry_span, is_within, rival_order,
 )
-from segfast._kernels.kernel cimport CONSTRUCTS, Kernel, Tier, answer_one, kernel
+from segfast._kernels.decide cimport EQUAL, LESS, MORE, Order
+from segfast._kernels.kernel cimport CONSTRUCTS, Kernel, Tier, answer_one, cast_through, kernel
 from segfast._kernels.machine cimport INFINITY, in_default_mode, odd_mode, rarely
 from segfast._kernels.screens.walls cimport Span, distance_span
 from segfast._kernels.shapes cimport (
-    AIMED, SEGMENT, Point, Wall, end_of, point_in, same, same_wall, start_of,
+    AIMED, RAY, SEGMENT, Point, Shape, Wall, end_of, point_in, same, same_wall, start_of,
 )
 from segfast._scalar.records cimport Hit, Nearest
 
@@ -61,9 +62,8 @@ cdef int round_found(
     cdef Wall placeholder = Wall(0.0, 0.0, 1.0, 1.0)
     cdef const Wall *nothing = &placeholder
     cdef const Wall *wall
-    cdef Block rest = b[0]
-    cdef int row, column, number
-    rest.marks = first_rows(0)
+    cdef Block rest = block_to_round(b, kept)
+    cdef int row, number
     for row in range(whole_strips(n)):
         number = best[row] if row < n else NO_WALL
         index[row], wall = number, nothing if number == NO_WALL else walls + number
@@ -71,9 +71,6 @@ cdef int round_found(
         memcpy(starts + 2 * row, &wall.ax, 2 * sizeof(double))
         memcpy(ends + 2 * row, &wall.bx, 2 * sizeof(double))
     rest.given[kept], rest.given[kept + 1] = starts, ends
-    rest.constant &= (1u << kept) - 1
-    for column in range(MAX_FOUND - 1):
-        rest.found[column] = b.found[column + 1]
     run_tiers(rounding, &rest, n)
     return 0
 
@@ -93,22 +90,26 @@ cdef class Queries:
     def _scene(self, Scene scene not None):
         self.scene = scene
 
-    def raycast(self, origin, direction, *, min_t=None, max_t=1e999, mask=4294967295):
+    def raycast(
+        self, origin, direction, *, min_t=None, max_t=1e999, mask=4294967295, through=False
+    ):
         """The first segment on a ray, up to and including `max_t` lengths of `direction`.
 
         Grazing an end, starting on a segment and running along one all hit, at the first shared
         point. With `min_t`, only segments first met at a greater t count. `t`, `u` and `point`
-        are correctly rounded, so the point may lie just behind its wall.
+        are correctly rounded, so the point may lie just behind its wall. `through` makes
+        `direction` a point that the ray reaches at t = 1.
         """
         if odd_mode():
             return in_default_mode(Queries.raycast, (self, origin, direction),
-                                   {"min_t": min_t, "max_t": max_t, "mask": mask})
+                                   {"min_t": min_t, "max_t": max_t, "mask": mask,
+                                    "through": through})
         cdef RayQuestion q
         read_point(origin, "origin", 2, &q.origin)
         read_point(direction, "direction", 2, &q.direction)
         q.max_t, q.mask = read_number(max_t, "max_t"), read_mask(mask)
         q.min_t = 0.0 if min_t is None else read_number(min_t, "min_t")
-        return raycast_one(walls_of(self), &q, min_t is not None)
+        return raycast_one(walls_of(self), &q, min_t is not None, through)
 
     def line_of_sight(self, a, b, *, mask=4294967295):
         """True unless a segment has a point strictly between a and b. Exact."""

@@ -3,6 +3,8 @@
 cimport cython
 from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
 
+from segfast._input.layers cimport layers_in
+
 
 @cython.final
 cdef class Memory:
@@ -20,18 +22,12 @@ cdef class Scene(Subject):
     """`layers` is a contiguous uint32 array that must never change, or None for layer 1."""
 
     def __cinit__(self, Structure structure not None, layers):
-        cdef const uint32_t *bits
-        cdef uint32_t differences = 0
-        cdef int wall
         self.structure, self.one_layer, self.data = structure, 1, &self.walls
         self.walls = Walls(<const Grid *>structure.grids.data, structure.walls, structure.count,
-                           &self.one_layer, 0)
+                           layers_in(&self.one_layer, 1))
         if layers is not None:
             self.layers = Memory(layers)
-            bits = <const uint32_t *>self.layers.view.buf
-            for wall in range(structure.count):
-                differences |= bits[wall] ^ bits[0]
-            self.walls.layers, self.walls.layer_index = bits, -(differences != 0)
+            self.walls.layers = layers_in(<const uint32_t *>self.layers.view.buf, structure.count)
 
     def __len__(self):
         return self.walls.count

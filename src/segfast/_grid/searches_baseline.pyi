@@ -3,8 +3,7 @@ from segfast._grid.scene import Scene
 from segfast._scalar.calls_baseline import Point
 from segfast._scalar.records import Hit, Nearest
 
-RAYCAST: Operation
-RAYCAST_AFTER: Operation
+RAYCAST: dict[tuple[bool, bool], Operation]  # by whether it has min_t, and `through`
 SIGHT: Operation
 NEAREST: Operation
 
@@ -18,6 +17,7 @@ class Queries:
         min_t: float | None = None,
         max_t: float = ...,
         mask: int = ...,
+        through: bool = False,
     ) -> Hit | None: ...
     def line_of_sight(self, a: Point, b: Point, *, mask: int = ...) -> bool: ...
     def nearest(

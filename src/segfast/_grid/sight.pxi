@@ -26,7 +26,7 @@ cdef inline int consider_blocker(
     const Sights *own, Sights *sights, Offer offer, Span t
 ) except -1 nogil:
     """`own` is a copy of `sights` that the compiler can keep in registers."""
-    cdef int seen = sees(own.scene, <uint32_t>own.mask[offer.row], offer.wall)
+    cdef int seen = sees(own.scene.layers, <uint32_t>own.mask[offer.row], offer.wall)
     cdef int surely_blocks = (t.low > 0) & (t.high < 1), surely_not = (t.high < 0) | (t.low > 1)
     if rarely(seen > surely_blocks | surely_not) and own.lines.reach[offer.row] > 0:
         return judge_blocker(sights, offer.row, offer.wall)
@@ -60,8 +60,7 @@ cdef inline bint sight_one(const Walls *scene, const SightQuestion *q) except -1
     cdef Watch watch = lone_watch()
     cdef Sights sight = Sights(Lines(&q.a.x, &q.b.x, SEGMENT, &reach[1], judge_blockers, &watch),
                                scene, &q.mask)
-    if not valid(sight_columns(), 2, q):
-        refuse(sight_columns(), 2, q)
+    check(sight_columns(), 2, q)
     offer_along(scene.grids, &sight.lines, 0)
     return reach[1] > 0
 

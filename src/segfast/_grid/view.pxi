@@ -24,6 +24,7 @@ cdef struct Light:
     Buffer outline  # the finished Pieces of all quadrants
     Buffer polygon  # Points
     int[RECENT] recent
+    Wall last       # that was laid; a copy of it would change nothing
     Watch watch
 
 
@@ -135,8 +136,10 @@ cdef int lay_wall(Light *v, Wall s) except -1 nogil:
         left = low if is_first else old.start
         if rest > 0:
             right = high
-        at_left = depth_order(v, &left, &s, &old.wall)
-        at_right = depth_order(v, &right, &s, &old.wall)
+        at_left = at_right = 0
+        if not same_wall(&s, &old.wall):  # which would tie everywhere, and only exactly
+            at_left = depth_order(v, &left, &s, &old.wall)
+            at_right = depth_order(v, &right, &s, &old.wall)
         if at_left < 0 or at_right < 0:
             if v.patch.count == 0:
                 first = i
@@ -193,9 +196,11 @@ cdef bint hidden(Quadrant *quadrant, Box b) except -1 nogil:
 
 cdef int lay_offered(Quadrant *quadrant, int wall) except -1 nogil:
     cdef Light *v = <Light *>quadrant
-    if v.recent[wall % RECENT] != wall and sees(v.scene, v.mask, wall):
+    if v.recent[wall % RECENT] != wall and sees(v.scene.layers, v.mask, wall):
         v.recent[wall % RECENT] = wall
-        lay_wall(v, v.scene.walls[wall])
+        if not same_wall(v.scene.walls + wall, &v.last):
+            v.last = v.scene.walls[wall]
+            lay_wall(v, v.last)
     return tick(&v.watch, JUDGING)
 
 
@@ -216,6 +221,7 @@ cdef int light_quadrant(
     if turn(v, &begin, &v.stop) <= 0:
         return 0
     memset(v.recent, 255, sizeof(v.recent))
+    v.last = wall_between(v.origin, v.origin)  # which casts no shadow
     v.pool.count = v.order.count = 0
     add_piece(v, begin, wall_between(first, far))
     apply_patch(v, 0, 0)

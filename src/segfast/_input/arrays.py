@@ -10,7 +10,7 @@ try:
     from numpy.typing import ArrayLike, NDArray
 except ModuleNotFoundError:
     raise ModuleNotFoundError(
-        "segfast.batch, segfast.level and SegmentIndex need NumPy 1.23 or later, which is not "
+        "segfast.batch, segfast.level and the indexes need NumPy 1.23 or later, which is not "
         "installed; the single calls work without it",
         name="numpy",
     ) from None
@@ -27,6 +27,7 @@ __all__ = [
     "as_integers",
     "as_numbers",
     "as_points",
+    "frozen",
     "np",
 ]
 
@@ -120,7 +121,7 @@ def as_finite(array: Array, name: str) -> Array:
 
 def as_points(value: Any, name: str, dim: int = 0) -> Array:
     """The finite (k, dim) doubles of a sequence of points. A `dim` of 0 allows 2 and 3."""
-    if hasattr(value, "__iter__") and not hasattr(value, "__getitem__"):
+    if hasattr(value, "__iter__") and not isinstance(value, (str, bytes)) and not is_array(value):
         value = list(value)
     array = as_numbers(value, name, of_points=True)
     if array.shape in ((0,), (0, 0)):
@@ -159,3 +160,9 @@ def as_bits(value: Any, name: str) -> Array:
         where = f" in row {row}" if array.ndim else ""
         raise ValueError(f"{name} must be from 0 to 2**32 - 1, not {int(array.flat[row])}{where}")
     return array.astype(np.uint32)
+
+
+def frozen(array: Array) -> Array:
+    """A view that cannot be made writeable again."""
+    array.flags.writeable = False
+    return np.asarray(memoryview(array).toreadonly()) if array.size else array  # type: ignore[arg-type]

@@ -66,6 +66,8 @@ cdef class Numbers:
         cdef PyObject *o = <PyObject *>obj
         cdef bint are_numbers = depth + 1 == self.axes
         self.expect_axis(depth, length)
+        if self.axes < 0 and length == 0:
+            self.allocate(depth + 1)
         for i in range(length):
             if are_numbers and is_tuple(o) and read_plain(tuple_item(o, i), self.next):
                 self.integers &= is_int(tuple_item(o, i))
@@ -85,9 +87,14 @@ cdef class Numbers:
         return 0
 
     cdef int read_other(self, obj, int depth) except -1:
-        cdef Form form = NUMBER if isinstance(obj, float) else form_of(obj)
+        cdef Form form = NUMBER if isinstance(obj, (float, int)) else form_of(obj)
         cdef Point p
         cdef int dim
+        if isinstance(obj, memoryview) or (form == NUMBER and type(obj).__module__ != "numpy"
+                                           and not isinstance(obj, (float, int)) and is_array(obj)):
+            form = ARRAY
+        elif isinstance(obj, bytearray) or (form == ARRAY and is_record(obj)):
+            form = ITEMS
         if form == ITEMS and not (self.of_points and is_homogeneous(obj, len(obj))):
             if len(obj) != 4:
                 self.plain_type = type(obj)
@@ -122,11 +129,8 @@ cdef class Numbers:
         try:
             for axis in range(view.ndim):
                 self.expect_axis(depth + axis, view.shape[axis])
-                if view.shape[axis] == 0:
-                    break
-            else:
-                self.expect_numbers(depth + view.ndim)
-                memcpy(self.next, view.buf, view.len)
+            self.expect_numbers(depth + view.ndim)
+            memcpy(self.next, view.buf, view.len)
             self.next += view.len // sizeof(double)
             self.integers &= integers
         finally:
@@ -142,7 +146,7 @@ cdef class Numbers:
         if depth == MAX_AXES:
             raise ValueError(f"{self.name.decode()} has lists more than {MAX_AXES} deep")
         self.lengths[depth] = length
-        return self.allocate(depth + 1) if length == 0 else 0
+        return 0
 
     cdef inline int expect_numbers(self, int depth) except -1:
         if self.axes < 0:
@@ -163,6 +167,11 @@ cdef class Numbers:
     cdef ragged(self):
         return ValueError(f"{self.name.decode()} does not fit the shape {self.shape} that the "
                           "first number implies, and an array must be rectangular")
+
+
+cdef bint is_record(obj) except -1:
+    """Whether it is one row of a structured array."""
+    return getattr(obj, "shape", None) == () and bool(getattr(obj.dtype, "names", None))
 
 
 def is_array(value):

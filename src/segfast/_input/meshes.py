@@ -30,7 +30,7 @@ def as_vertices(value: Any, name: str = "vertices") -> Array:
 
 
 def as_corners(value: Any, name: str, width: int, vertices: int = MAX_VERTICES) -> Array:
-    """An (m, width) int32 array of vertex numbers below `vertices`: 3 for triangles, 2 for edges."""
+    """An (m, width) int32 array of vertex numbers below `vertices`: for triangles or edges."""
     if isinstance(value, (list, tuple)) and value and hasattr(value[0], "__len__"):
         for row, corners in enumerate(value):
             if hasattr(corners, "__len__") and len(corners) != width:

@@ -1,7 +1,7 @@
 from cpython.object cimport PyObject
 from libc.stdint cimport uint32_t
 
-from segfast._kernels.columns cimport Columns, Kinds
+from segfast._kernels.columns cimport Columns, Kinds, valid
 from segfast._kernels.shapes cimport LINE, RAY, SEGMENT, Point
 
 cdef extern from "Python.h":
@@ -80,6 +80,10 @@ cdef inline int read_shape(obj, const char *name) except -1:
 cdef inline int refuse(Columns columns, int dim, const void *question) except -1:
     """Raise the error for the first field that makes a question invalid, if there is one."""
     return refuse_fields(columns.names, columns.given, dim, question)  # all fit in registers
+
+
+cdef inline int check(Columns columns, int dim, const void *question) except -1:
+    return 0 if valid(columns, dim, question) else refuse(columns, dim, question)
 
 
 cdef inline tuple as_tuple(int dim, Point p):

@@ -7,10 +7,10 @@ from cpython.sequence cimport PySequence_Check
 from libc.math cimport isfinite
 
 from segfast._kernels.columns cimport (
-    DIRECTION, HIGH_CORNER, LENGTH, LIMIT, SHAPE, Given, Validity, check_field, count_of,
-    given_kind, is_point, unchecked,
+    DIRECTION, HIGH_CORNER, LENGTH, LIMIT, SHAPE, TARGET, Given, Validity, check_field,
+    count_of, given_kind, is_point, unchecked,
 )
-from segfast._kernels.machine cimport NAN, bits_of, in_default_mode, odd_mode
+from segfast._kernels.machine cimport NAN, in_default_mode, odd_mode
 
 cdef extern from "Python.h":
     const unsigned long Py_TPFLAGS_MAPPING
@@ -89,13 +89,11 @@ cdef Form form_of(obj) except? NUMBER:
         if not (PySequence_Check(obj) or PyMapping_Check(obj)):
             return REFUSED
         return ARRAY if _PyType_Lookup(Py_TYPE(obj), "__array__") != NULL else ITEMS
-    if hasattr(obj, "coords") and not is_one_point(obj):
-        return COORDS
-    return ATTRIBUTES if hasattr(obj, "x") and hasattr(obj, "y") else NUMBER
-
-
-cdef bint is_one_point(geometry) except -1:
-    return hasattr(type(geometry), "x") and len(geometry.coords) == 1
+    if getattr(obj, "is_empty", None) is True and hasattr(obj, "coords"):
+        return COORDS  # Shapely raises for the x of an empty point
+    if hasattr(obj, "x") and hasattr(obj, "y"):
+        return ATTRIBUTES
+    return COORDS if hasattr(obj, "coords") else NUMBER
 
 
 cdef double coordinate(item, const char *name) except? -1:
@@ -218,6 +216,9 @@ cdef int refuse_fields(const char *text, Kinds given, int dim, const void *quest
             continue
         if kind == DIRECTION:
             raise ValueError(f"{names[i]} must not be zero")
+        if kind == TARGET:
+            raise ValueError(f"{names[i]} must differ from {names[i - 1]}, since through=True "
+                             "makes it a point of the ray")
         if kind == HIGH_CORNER:
             raise ValueError(
                 f"{names[i - 1]} must not exceed {names[i]} on any axis, but {names[i - 1]} is "
@@ -290,8 +291,10 @@ def as_length(obj, str name, bint unbounded=False):
 
 def is_zero(obj):
     """Whether it is a plain zero. If the host flushes subnormals, Python says so of them too."""
+    if odd_mode():
+        return in_default_mode(is_zero, (obj,), {})
     cdef double value
-    return read_plain(<PyObject *>obj, &value) and bits_of(value) << 1 == 0
+    return read_plain(<PyObject *>obj, &value) and value == 0
 
 
 def call_in_default_mode(function, *arguments):

@@ -13,6 +13,7 @@ cdef enum Given:
     NOT_GIVEN     # past the last column
     POINT         # finite
     DIRECTION     # a point other than zero
+    TARGET        # a point other than the one before it
     HIGH_CORNER   # a point that is on no axis below the one before it
     LENGTH        # a finite number that is not negative
     LIMIT         # the same, or infinity
@@ -69,6 +70,16 @@ cdef inline Found found_kind(Columns c, int column) noexcept nogil:
     return <Found>((c.found >> (8 * column)) & 255)
 
 
+cdef inline Columns through_point(Columns c) noexcept nogil:
+    """A cast starts with an origin and a direction. Make that second column a target."""
+    c.given ^= takes(NOT_GIVEN, DIRECTION) ^ takes(NOT_GIVEN, TARGET)
+    return c
+
+
+cdef inline bint aims_through(Columns c) noexcept nogil:
+    return given_kind(c, 1) == TARGET
+
+
 cdef inline int count_of(Kinds kinds) noexcept nogil:
     cdef int count = 0
     while kinds:
@@ -77,7 +88,7 @@ cdef inline int count_of(Kinds kinds) noexcept nogil:
 
 
 cdef inline bint is_point(Given kind) noexcept nogil:
-    return kind in (POINT, DIRECTION, HIGH_CORNER)
+    return kind in (POINT, DIRECTION, TARGET, HIGH_CORNER)
 
 
 cdef inline int given_width(Given kind, int dim) noexcept nogil:
@@ -115,6 +126,8 @@ cdef inline void check_field(Validity *v, Given kind, int dim) noexcept nogil:
 
     if kind == DIRECTION:
         v.sensible &= not is_origin(dim, v.newer)
+    elif kind == TARGET:
+        v.sensible &= not same(dim, v.older, v.newer)
     elif kind == HIGH_CORNER:
         v.sensible &= ((v.older.x <= v.newer.x) & (v.older.y <= v.newer.y)
                        & ((dim == 2) | (v.older.z <= v.newer.z)))

@@ -5,16 +5,10 @@ from segfast._kernels.arithmetic.rough cimport (
     Corner, Intersection, RivalWalls, TwoSegments, TwoShapes,
 )
 from segfast._kernels.arithmetic.signs cimport filtering
+from segfast._kernels.decide cimport FAILED, Order
 from segfast._kernels.screens.filters cimport segments_intersect
 from segfast._kernels.screens.walls cimport Span
 from segfast._kernels.shapes cimport SEGMENT, Bearing, Point, Shape, Wall, end_of, start_of
-
-cdef enum Order:  # of the first thing against the second
-    FAILED = -2  # an exception has been raised
-    LESS = -1
-    EQUAL = 0
-    MORE = 1
-    NEVER = 2  # a line does not meet the wall at all
 
 # Bounds on the t at which the first shape, which has length, first meets the second: within an ulp
 # or two, equal if t is a round number, and NaN if they do not meet.

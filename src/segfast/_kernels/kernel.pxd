@@ -3,7 +3,9 @@
 
 from segfast._kernels.arithmetic.bignum cimport exactly
 from segfast._kernels.arithmetic.signs cimport Context, Formula, proving
-from segfast._kernels.columns cimport Columns, Validity, valid, validity
+from segfast._kernels.columns cimport (
+    Columns, Validity, aims_through, through_point, valid, validity,
+)
 from segfast._kernels.machine cimport Flag, start_afresh
 
 cdef enum Tier:
@@ -26,7 +28,7 @@ cdef struct Kernel:
     Formula rough
     Formula fine
     Formula exact
-    Formula screen            # NULL, or a shortcut of screens.pxd that stands in for the filter
+    Formula screen            # NULL, or a shortcut of screens/filters.pxd in the filter's place
     bint filter_sees_faults   # in 2D it is never sure without a sign that every coordinate feeds
 
 
@@ -37,11 +39,19 @@ cdef inline Kernel kernel(
     return Kernel(columns, tiers, <Formula>rough, <Formula>fine, <Formula>exact, NULL, False)
 
 
+cdef inline Kernel cast_through(Kernel k) noexcept nogil:
+    """The same cast, for a ray that is given by a point that it passes through."""
+    k.columns = through_point(k.columns)
+    return k
+
+
 cdef inline Flag attempt(
     Kernel k, Tier tier, bint lazy, int dim, const void *question, void *answer
 ) noexcept nogil:
     """Try a tier before EXACT. True means that the question is valid and the answer sure."""
-    cdef Context cx = Context(prove=tier in (GRID, PROVEN), lazy=lazy, arena=NULL)
+    cdef Context cx = Context(prove=tier in (GRID, PROVEN), lazy=lazy,
+                              through=aims_through(k.columns),
+                              arena=NULL)
     cdef Formula formula = k.fine if tier in (FINE, PROVEN) else k.rough
     cdef Validity v = validity(k.columns, dim, question)
     # NaN or infinity leaves a sign unknown, and no screen is sure of them.
@@ -59,8 +69,8 @@ cdef inline int answer_coldly(
     if not valid(k.columns, dim, question):
         return False
     # Passed on as pointers, these formulas are compiled once and stay out of the hot path.
-    if not out_of_line(k.fine)(proving(), dim, question, answer):
-        exactly(k.exact, dim, question, answer)
+    if not out_of_line(k.fine)(proving(aims_through(k.columns)), dim, question, answer):
+        exactly(k.exact, aims_through(k.columns), dim, question, answer)
     return True
 
 

@@ -23,6 +23,7 @@ static CYTHON_INLINE uint64_t sf_sign_bits(const double *x, int n) {
     uint64_t bits = 0;
     int i;
 #if defined(__AVX512F__)
+    if (n == 4) return (uint64_t)_mm256_movemask_pd(_mm256_loadu_pd(x));
     for (i = 0; i < n; i += 8)
         bits |= (uint64_t)_mm512_movepi64_mask(_mm512_loadu_si512(x + i)) << i;
 #elif defined(__AVX2__)
@@ -87,6 +88,7 @@ typedef __m256 sf_floats;
 #define sf_magnitude(x) _mm256_andnot_ps(_mm256_set1_ps(-0.0f), x)
 #define sf_times_plus(x, y, z) _mm256_fmadd_ps(x, y, z)
 #define sf_times_minus(x, y, z) _mm256_fmsub_ps(x, y, z)
+static CYTHON_INLINE __m256 sf_swap_halves(__m256 x) { return _mm256_permute2f128_ps(x, x, 1); }
 #define sf_at_most(x, y) ((unsigned)_mm256_movemask_ps(_mm256_cmp_ps(x, y, _CMP_LE_OQ)))
 #else
 #if SF_X86
@@ -142,6 +144,12 @@ SF_LANEWISE(sf_least8, _mm_min_ps, a < b ? a : b)
 SF_LANEWISE(sf_most8, _mm_max_ps, a > b ? a : b)
 SF_LANEWISE(sf_without_sign, _mm_andnot_ps, ((void)a, fabsf(b)))
 static CYTHON_INLINE void sf_store(float *p, sf_floats x) { memcpy(p, &x, sizeof x); }
+static CYTHON_INLINE sf_floats sf_swap_halves(sf_floats x) {
+    sf_floats swapped;
+    memcpy(&swapped, (char *)&x + 16, 16);
+    memcpy((char *)&swapped + 16, &x, 16);
+    return swapped;
+}
 #define sf_magnitude(x) sf_without_sign(sf_splat(-0.0f), x)
 #define sf_times_plus(x, y, z) sf_plus(sf_times(x, y), z)
 #define sf_times_minus(x, y, z) sf_minus(sf_times(x, y), z)

@@ -23,5 +23,6 @@ cdef extern from "lanes.h" nogil:
     Floats least8 "sf_least8"(Floats x, Floats y)
     Floats most8 "sf_most8"(Floats x, Floats y)
     Floats magnitude "sf_magnitude"(Floats x)
+    Floats swap_halves "sf_swap_halves"(Floats x)
     unsigned at_most "sf_at_most"(Floats x, Floats y)
     float lowest_of "sf_lowest_of"(Floats x)

@@ -1,4 +1,4 @@
-# Points and walls, the codes that describe them, and what needs no arithmetic.
+# Points, walls and solids, the codes that describe them, and what needs no arithmetic.
 
 from segfast._kernels.machine cimport Flag, madd, select
 
@@ -34,6 +34,39 @@ cdef struct Wall:  # a 2D segment, as one row of an (n, 2, 2) array
     double ay
     double bx
     double by
+
+cdef struct Triangle:
+    Point a
+    Point b
+    Point c
+
+cdef struct Capsule:
+    Point a
+    Point b
+    double radius
+
+cdef struct Cuboid:
+    Point lo
+    Point hi
+
+cdef enum Solid:  # each is the number of doubles in its struct
+    BOX = 6
+    CAPSULE = 7
+    TRIANGLE = 9
+
+cdef union Item:  # of a 3D index, which knows its Solid
+    Cuboid box
+    Capsule capsule
+    Triangle triangle
+    double[9] fields
+
+cdef struct Ray:  # as a 3D index is asked about it
+    Point origin
+    Point direction
+    bint through
+    double max_t
+    double radius   # by which capsules grow
+    bint cull_back  # it meets only the triangles that face it
 
 cdef enum Aim:
     STRAIGHT  # along a bearing's first wall

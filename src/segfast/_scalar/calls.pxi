@@ -7,30 +7,12 @@ from libc.math cimport isnan
 from segfast._batch cimport operations
 from segfast._input.points cimport as_tuple, read_number, read_point, read_shape, refuse
 from segfast._kernels.arithmetic cimport rough
-from segfast._kernels.kernel cimport Kernel, answer_one
+from segfast._kernels.kernel cimport Kernel, answer_one, cast_through
 from segfast._kernels.machine cimport in_default_mode, odd_mode, rarely
 from segfast._kernels.shapes cimport OVERLAP, SEGMENT, Point
-from segfast._scalar.records cimport Approach, Closest, Intersection, PlaneHit
+from segfast._scalar.records cimport Approach, Closest, Intersection, PlaneHit, TriangleHit, member
 
 include "../_kernels/probe.pxi"
-
-include "../_kernels/probe.pxi"
-
-# The module outlives a purge of sys.modules, so the enumerations kept here keep their identity.
-cdef dict loaded = {}
-
-
-def enumeration(str name):
-    """Location or Contact."""
-    return type(member(name, 0))
-
-
-cdef inline object member(str name, double code):
-    members = loaded.get(name)
-    if rarely(members is None):
-        from segfast._scalar import codes
-        members = loaded.setdefault(name, tuple(sorted(getattr(codes, name))))
-    return (<tuple>members)[<int>code + 2]
 
 
 cdef inline int ask(Kernel k, int dim, const void *question, void *answer) except -1:
@@ -83,6 +65,12 @@ cdef int locate_near(int dim, const rough.PointAndSegment *q, double *location) 
 
 cdef inline int read_ray(origin, direction, int dim, Point *start, Point *step) except -1:
     return read_point(direction, "direction", read_point(origin, "origin", dim, start), step)
+
+
+cdef inline int cast(Kernel k, bint through, int dim, const void *question, void *answer) except -1:
+    if rarely(through):
+        return ask(cast_through(k), dim, question, answer)
+    return ask(k, dim, question, answer)
 
 
 cdef inline tuple as_pair(rough.Interval inside):
@@ -231,25 +219,27 @@ def closest_approach(a, b, c, d, *, first="segment", second="segment"):
     return result
 
 
-def raycast_box(origin, direction, lo, hi, *, max_t=1e999):
+def raycast_box(origin, direction, lo, hi, *, max_t=1e999, through=False):
     """(t_enter, t_exit), the part of [0, max_t] that a ray spends in a closed box, or None.
 
     In 2D or 3D; t counts lengths of `direction`. Hit or miss is exact, grazes and flat boxes
-    included, and both numbers are correctly rounded.
+    included, and both numbers are correctly rounded. In every cast, `through` makes `direction` a
+    point that the ray reaches at t = 1.
     """
     if odd_mode():
-        return in_default_mode(raycast_box, (origin, direction, lo, hi), {"max_t": max_t})
+        return in_default_mode(raycast_box, (origin, direction, lo, hi),
+                               {"max_t": max_t, "through": through})
     cdef rough.BoxCast q
     cdef rough.Interval inside
     cdef int dim = read_ray(origin, direction, 0, &q.origin, &q.direction)
     read_point(lo, "lo", dim, &q.lo)
     read_point(hi, "hi", dim, &q.hi)
     q.max_t = read_number(max_t, "max_t")
-    ask(operations.raycast_box(), dim, &q, &inside)
+    cast(operations.raycast_box(), through, dim, &q, &inside)
     return as_pair(inside)
 
 
-def raycast_sphere(origin, direction, center, radius, *, max_t=1e999):
+def raycast_sphere(origin, direction, center, radius, *, max_t=1e999, through=False):
     """(t_enter, t_exit), the part of [0, max_t] that a ray spends in a closed ball, or None.
 
     In 2D or 3D; t counts lengths of `direction`. Hit or miss is exact, a tangent ray hits, and
@@ -257,35 +247,79 @@ def raycast_sphere(origin, direction, center, radius, *, max_t=1e999):
     """
     if odd_mode():
         return in_default_mode(raycast_sphere, (origin, direction, center, radius),
-                               {"max_t": max_t})
+                               {"max_t": max_t, "through": through})
     cdef rough.SphereCast q
     cdef rough.Interval inside
     cdef int dim = read_ray(origin, direction, 0, &q.origin, &q.direction)
     read_point(center, "center", dim, &q.center)
     q.radius, q.max_t = read_number(radius, "radius"), read_number(max_t, "max_t")
-    ask(operations.raycast_sphere(), dim, &q, &inside)
+    cast(operations.raycast_sphere(), through, dim, &q, &inside)
     return as_pair(inside)
 
 
-def raycast_plane(origin, direction, point, normal, *, max_t=1e999):
+def raycast_plane(origin, direction, point, normal, *, max_t=1e999, through=False):
     """Where a 3D ray meets a plane, from either side: a PlaneHit(t, point), or None.
 
     Hit or miss is exact and the numbers are correctly rounded. A ray in the plane hits at 0.
     """
     if odd_mode():
-        return in_default_mode(raycast_plane, (origin, direction, point, normal), {"max_t": max_t})
+        return in_default_mode(raycast_plane, (origin, direction, point, normal),
+                               {"max_t": max_t, "through": through})
     cdef rough.PlaneCast q
     cdef rough.PlaneHit out
     read_ray(origin, direction, 3, &q.origin, &q.direction)
     read_point(point, "point", 3, &q.point)
     read_point(normal, "normal", 3, &q.normal)
     q.max_t = read_number(max_t, "max_t")
-    ask(operations.raycast_plane(), 3, &q, &out)
+    cast(operations.raycast_plane(), through, 3, &q, &out)
     if isnan(out.t):
         return None
     cdef PlaneHit result = PlaneHit.__new__(PlaneHit)
     result.dim, result.t, result.p = 3, out.t, out.point
     return result
+
+
+def raycast_triangle(origin, direction, a, b, c, *, max_t=1e999, through=False):
+    """Where a 3D ray first meets a closed triangle, from either side: a TriangleHit, or None.
+
+    Hit or miss is exact and the numbers are correctly rounded. A ray in the triangle's plane hits
+    at the first shared point, and a triangle without area is the segment or point that it covers.
+    """
+    if odd_mode():
+        return in_default_mode(raycast_triangle, (origin, direction, a, b, c),
+                               {"max_t": max_t, "through": through})
+    cdef rough.TriangleCast q
+    cdef rough.TriangleHit out
+    read_ray(origin, direction, 3, &q.origin, &q.direction)
+    read_point(a, "a", 3, &q.a)
+    read_point(b, "b", 3, &q.b)
+    read_point(c, "c", 3, &q.c)
+    q.max_t = read_number(max_t, "max_t")
+    cast(operations.raycast_triangle(), through, 3, &q, &out)
+    if isnan(out.t):
+        return None
+    cdef TriangleHit result = TriangleHit.__new__(TriangleHit)
+    result.dim, result.t, result.u, result.v, result.p = 3, out.t, out.u, out.v, out.point
+    return result
+
+
+def raycast_capsule(origin, direction, a, b, radius, *, max_t=1e999, through=False):
+    """(t_enter, t_exit), the part of [0, max_t] that a ray spends within `radius` of ab, or None.
+
+    In 2D or 3D. Hit or miss is exact, a tangent ray hits, and both numbers are correctly rounded.
+    If a == b it is a ball, and with a radius of 0 a segment.
+    """
+    if odd_mode():
+        return in_default_mode(raycast_capsule, (origin, direction, a, b, radius),
+                               {"max_t": max_t, "through": through})
+    cdef rough.CapsuleCast q
+    cdef rough.Interval inside
+    cdef int dim = read_ray(origin, direction, 0, &q.origin, &q.direction)
+    read_point(a, "a", dim, &q.a)
+    read_point(b, "b", dim, &q.b)
+    q.radius, q.max_t = read_number(radius, "radius"), read_number(max_t, "max_t")
+    cast(operations.raycast_capsule(), through, dim, &q, &inside)
+    return as_pair(inside)
 
 
 # A pickle must name the package: this module may be for a CPU that the reader does not have.

@@ -1,7 +1,7 @@
 from typing import Any, Literal, Protocol, TypeAlias
 
 from segfast._scalar.codes import Location
-from segfast._scalar.records import Approach, Closest, Intersection, PlaneHit
+from segfast._scalar.records import Approach, Closest, Intersection, PlaneHit, TriangleHit
 
 class _Indexed(Protocol):
     def __len__(self) -> int: ...
@@ -16,7 +16,6 @@ class _Named(Protocol):
 Point: TypeAlias = _Indexed | _Named
 Shape: TypeAlias = Literal["segment", "ray", "line"]
 
-def enumeration(name: str) -> type: ...
 def orient(a: Point, b: Point, c: Point) -> int: ...
 def classify_point(p: Point, a: Point, b: Point, *, tol: float = 0.0) -> Location: ...
 def on_segment(p: Point, a: Point, b: Point, *, tol: float = 0.0) -> bool: ...
@@ -35,11 +34,49 @@ def closest_approach(
     a: Point, b: Point, c: Point, d: Point, *, first: Shape = "segment", second: Shape = "segment"
 ) -> Approach: ...
 def raycast_box(
-    origin: Point, direction: Point, lo: Point, hi: Point, *, max_t: float = ...
+    origin: Point,
+    direction: Point,
+    lo: Point,
+    hi: Point,
+    *,
+    max_t: float = ...,
+    through: bool = False,
 ) -> tuple[float, float] | None: ...
 def raycast_sphere(
-    origin: Point, direction: Point, center: Point, radius: float, *, max_t: float = ...
+    origin: Point,
+    direction: Point,
+    center: Point,
+    radius: float,
+    *,
+    max_t: float = ...,
+    through: bool = False,
 ) -> tuple[float, float] | None: ...
 def raycast_plane(
-    origin: Point, direction: Point, point: Point, normal: Point, *, max_t: float = ...
+    origin: Point,
+    direction: Point,
+    point: Point,
+    normal: Point,
+    *,
+    max_t: float = ...,
+    through: bool = False,
 ) -> PlaneHit | None: ...
+def raycast_triangle(
+    origin: Point,
+    direction: Point,
+    a: Point,
+    b: Point,
+    c: Point,
+    *,
+    max_t: float = ...,
+    through: bool = False,
+) -> TriangleHit | None: ...
+def raycast_capsule(
+    origin: Point,
+    direction: Point,
+    a: Point,
+    b: Point,
+    radius: float,
+    *,
+    max_t: float = ...,
+    through: bool = False,
+) -> tuple[float, float] | None: ...

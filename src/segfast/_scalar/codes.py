@@ -1,4 +1,4 @@
-"""The two enumerations. They load on first use, since `enum` costs more than all of segfast."""
+"""The enumerations. They load on first use, since `enum` costs more than all of segfast."""
 
 from enum import IntEnum
 
@@ -32,3 +32,13 @@ class Contact(_Code):
     CROSS = 1
     TOUCH = 2
     OVERLAP = 3
+
+
+class Containment(_Code):
+    """Where a point lies against a closed shape. It is truthy on the boundary and inside."""
+
+    __module__ = "segfast"
+
+    OUTSIDE = 0
+    BOUNDARY = 1
+    INSIDE = 2

@@ -47,3 +47,34 @@ cdef class Nearest(Record):
     cdef readonly Py_ssize_t index
     cdef readonly double t, distance
     cdef Point p
+
+
+@cython.final
+cdef class TriangleHit(Record):
+    cdef readonly double t, u, v
+    cdef Point p
+
+
+@cython.final
+cdef class MeshHit(Record):
+    cdef readonly Py_ssize_t index
+    cdef readonly double t, u, v
+    cdef Point p, facing
+
+
+@cython.final
+cdef class MeshNearest(Record):
+    cdef readonly Py_ssize_t index
+    cdef readonly double u, v, distance
+    cdef Point p
+
+
+@cython.final
+cdef class BoxHit(Record):
+    cdef readonly Py_ssize_t index
+    cdef readonly double t, t_exit
+    cdef Point p, facing
+
+
+# The member of an enumeration of codes.py, which is loaded on first use.
+cdef object member(str name, double code)

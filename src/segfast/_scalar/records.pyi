@@ -44,13 +44,51 @@ class Hit(Record):
     index: Final[int]
     t: Final[float]
     u: Final[float]
-    point: Final[tuple[float, float]]
-    normal: Final[tuple[float, float]]
+    point: Final[tuple[float, ...]]
+    normal: Final[tuple[float, ...]]
 
 @final
 class Nearest(Record):
     __match_args__ = ("index", "point", "t", "distance")
     index: Final[int]
-    point: Final[tuple[float, float]]
+    point: Final[tuple[float, ...]]
     t: Final[float]
     distance: Final[float]
+
+@final
+class TriangleHit(Record):
+    __match_args__ = ("t", "u", "v", "point")
+    t: Final[float]
+    u: Final[float]
+    v: Final[float]
+    point: Final[tuple[float, float, float]]
+
+@final
+class MeshHit(Record):
+    __match_args__ = ("index", "t", "u", "v", "point", "normal")
+    index: Final[int]
+    t: Final[float]
+    u: Final[float]
+    v: Final[float]
+    point: Final[tuple[float, float, float]]
+    normal: Final[tuple[float, float, float]]
+
+@final
+class MeshNearest(Record):
+    __match_args__ = ("index", "point", "u", "v", "distance")
+    index: Final[int]
+    point: Final[tuple[float, float, float]]
+    u: Final[float]
+    v: Final[float]
+    distance: Final[float]
+
+@final
+class BoxHit(Record):
+    __match_args__ = ("index", "t", "t_exit", "point", "normal")
+    index: Final[int]
+    t: Final[float]
+    t_exit: Final[float]
+    point: Final[tuple[float, ...]]
+    normal: Final[tuple[float, ...]]
+
+def enumeration(name: str) -> type: ...

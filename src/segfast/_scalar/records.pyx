@@ -5,6 +5,23 @@ from cpython.object cimport PyObject_GenericSetAttr, PyTypeObject
 
 from segfast._input.points cimport as_tuple, read_point
 
+# The module outlives a purge of sys.modules, so the enumerations kept here keep their identity.
+cdef dict loaded = {}
+
+
+def enumeration(str name):
+    """Location, Contact or Containment."""
+    return type(member(name, 0))
+
+
+cdef object member(str name, double code):
+    members = loaded.get(name)
+    if members is None:
+        from segfast._scalar import codes
+        by_value = {int(each): each for each in getattr(codes, name)}
+        members = loaded.setdefault(name, tuple([by_value.get(k) for k in range(-2, 4)]))
+    return (<tuple>members)[<int>code + 2]
+
 
 cdef class Record:
     """The base of all named results. A subclass lists its fields in `__match_args__`.
@@ -124,14 +141,14 @@ cdef class PlaneHit(Record):
 
 @cython.final
 cdef class Hit(Record):
-    """The first segment on a ray. `t` is on the ray, `u` on the segment; `normal` faces the ray."""
+    """The first wall or edge on a ray. `t` is on the ray, `u` on it; `normal` faces the ray."""
 
     __match_args__ = ("index", "t", "u", "point", "normal")
 
     cdef _fill(self, tuple values):
         self.index, self.t, self.u, point, normal = values
-        read_point(normal, "normal", 2, &self.facing)
-        self.dim = read_point(point, "point", 2, &self.p)
+        self.dim = read_point(normal, "normal", read_point(point, "point", 0, &self.p),
+                              &self.facing)
 
     @property
     def point(self):
@@ -150,11 +167,81 @@ cdef class Nearest(Record):
 
     cdef _fill(self, tuple values):
         self.index, point, self.t, self.distance = values
-        self.dim = read_point(point, "point", 2, &self.p)
+        self.dim = read_point(point, "point", 0, &self.p)
 
     @property
     def point(self):
         return as_tuple(self.dim, self.p)
+
+
+@cython.final
+cdef class TriangleHit(Record):
+    """Where a ray meets a triangle: at `point` = a + u (b - a) + v (c - a), which is at `t`."""
+
+    __match_args__ = ("t", "u", "v", "point")
+
+    cdef _fill(self, tuple values):
+        self.t, self.u, self.v, point = values
+        self.dim = read_point(point, "point", 3, &self.p)
+
+    @property
+    def point(self):
+        return as_tuple(self.dim, self.p)
+
+
+@cython.final
+cdef class MeshHit(Record):
+    """The first triangle on a ray, as in a TriangleHit. The unit `normal` faces the ray."""
+
+    __match_args__ = ("index", "t", "u", "v", "point", "normal")
+
+    cdef _fill(self, tuple values):
+        self.index, self.t, self.u, self.v, point, normal = values
+        self.dim = read_point(point, "point", 3, &self.p)
+        read_point(normal, "normal", self.dim, &self.facing)
+
+    @property
+    def point(self):
+        return as_tuple(self.dim, self.p)
+
+    @property
+    def normal(self):
+        return as_tuple(self.dim, self.facing)
+
+
+@cython.final
+cdef class MeshNearest(Record):
+    """The nearest triangle, its closest `point` = a + u (b - a) + v (c - a), and its `distance`."""
+
+    __match_args__ = ("index", "point", "u", "v", "distance")
+
+    cdef _fill(self, tuple values):
+        self.index, point, self.u, self.v, self.distance = values
+        self.dim = read_point(point, "point", 3, &self.p)
+
+    @property
+    def point(self):
+        return as_tuple(self.dim, self.p)
+
+
+@cython.final
+cdef class BoxHit(Record):
+    """The first box on a ray, which enters it at `t`, at `point`, by the face with this `normal`."""
+
+    __match_args__ = ("index", "t", "t_exit", "point", "normal")
+
+    cdef _fill(self, tuple values):
+        self.index, self.t, self.t_exit, point, normal = values
+        self.dim = read_point(point, "point", 0, &self.p)
+        read_point(normal, "normal", self.dim, &self.facing)
+
+    @property
+    def point(self):
+        return as_tuple(self.dim, self.p)
+
+    @property
+    def normal(self):
+        return as_tuple(self.dim, self.facing)
 
 
 # A compiled class takes its __module__, and so its name in a pickle, from this string.
@@ -164,3 +251,7 @@ cdef class Nearest(Record):
 (<PyTypeObject *>PlaneHit).tp_name = "segfast.PlaneHit"
 (<PyTypeObject *>Hit).tp_name = "segfast.Hit"
 (<PyTypeObject *>Nearest).tp_name = "segfast.Nearest"
+(<PyTypeObject *>TriangleHit).tp_name = "segfast.TriangleHit"
+(<PyTypeObject *>MeshHit).tp_name = "segfast.MeshHit"
+(<PyTypeObject *>MeshNearest).tp_name = "segfast.MeshNearest"
+(<PyTypeObject *>BoxHit).tp_name = "segfast.BoxHit"

@@ -11,7 +11,7 @@ cdef struct Offer:  # a wall that may meet a line; the same pair can come more t
 cdef struct Lines:
     const double *first   # each row's first point, as x and y
     const double *second  # its second point, or its direction
-    Shape shape           # SEGMENT or AIMED
+    Shape shape           # AIMED, or SEGMENT for any line through two points
     double *reach         # for each row, the t past which nothing matters; the judge may lower it
     int (*judge)(Lines *lines, const Offer *offers, int n) except -1 nogil
     Watch *watch

@@ -14,7 +14,7 @@ cdef struct Num:
 
 # Run a formula of exact.pxd, in an arena that grows until it fits. Returns the bytes that it took.
 cdef Py_ssize_t exactly(
-    Formula formula, int dim, const void *question, void *answer
+    Formula formula, bint through, int dim, const void *question, void *answer
 ) except -1 nogil
 
 cdef Num number(void *arena, double x) noexcept nogil

@@ -30,11 +30,11 @@ cdef struct Estimate:
 
 
 cdef Py_ssize_t exactly(
-    Formula formula, int dim, const void *question, void *answer
+    Formula formula, bint through, int dim, const void *question, void *answer
 ) except -1 nogil:
     cdef uint64_t[STACK_WORDS] stack
     cdef size_t size = sizeof(stack)
-    cdef Py_ssize_t used = run_in(stack, size, formula, dim, question, answer)
+    cdef Py_ssize_t used = run_in(stack, size, formula, through, dim, question, answer)
     cdef void *heap
     while used < 0:
         size *= 4
@@ -42,19 +42,20 @@ cdef Py_ssize_t exactly(
         if heap == NULL:
             with gil:
                 PyErr_NoMemory()
-        used = run_in(heap, size, formula, dim, question, answer)
+        used = run_in(heap, size, formula, through, dim, question, answer)
         free(heap)
     return used
 
 
 cdef Py_ssize_t run_in(
-    void *memory, size_t size, Formula formula, int dim, const void *question, void *answer
+    void *memory, size_t size, Formula formula, bint through, int dim, const void *question,
+    void *answer,
 ) noexcept nogil:
     """The bytes that the formula took, or -1 if these were too few."""
     cdef Arena arena
     arena.next, arena.end, arena.overflowed = <char *>memory, <char *>memory + size, False
     arena.zero = Digits(&arena, NULL, 0, 0)
-    formula(Context(prove=True, lazy=True, arena=&arena), dim, question, answer)
+    formula(Context(prove=True, lazy=True, through=through, arena=&arena), dim, question, answer)
     return -1 if arena.overflowed else arena.next - <char *>memory
 
 

@@ -33,6 +33,10 @@ cdef inline Flag vanishes(Num x) noexcept nogil:
     return x.sign == 0
 
 
+cdef inline Flag always_sure() noexcept nogil:
+    return True
+
+
 cdef inline Flag builds(Context cx, Flag needed) noexcept nogil:
     return needed
 

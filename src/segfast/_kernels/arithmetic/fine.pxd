@@ -112,6 +112,10 @@ cdef inline Flag vanishes(Num x) noexcept nogil:
     return x.hi == 0
 
 
+cdef inline Flag always_sure() noexcept nogil:
+    return False
+
+
 cdef inline Flag builds(Context cx, Flag needed) noexcept nogil:
     """Whether a formula should go on to construct numbers."""
     return needed | (not cx.lazy)

@@ -62,6 +62,10 @@ cdef inline Flag vanishes(Num x) noexcept nogil:
     return x.value == 0
 
 
+cdef inline Flag always_sure() noexcept nogil:
+    return False
+
+
 cdef inline Flag builds(Context cx, Flag needed) noexcept nogil:
     """Whether a formula should go on to construct numbers. One double cannot round them."""
     return False

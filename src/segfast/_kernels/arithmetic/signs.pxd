@@ -16,9 +16,10 @@ cdef struct Rounded:
     Flag sure  # whether value is certain to be the double nearest the true value
 
 cdef struct Context:
-    Flag prove   # also look for a proof that no operation rounded, which reveals true zeros
-    Flag lazy    # branch round needless work; false in vector loops, which cannot branch
-    void *arena  # exact arithmetic only: where its numbers live
+    Flag prove    # also look for a proof that no operation rounded, which reveals true zeros
+    Flag lazy     # branch round needless work; false in vector loops, which cannot branch
+    Flag through  # a cast's `direction` is the point that it reaches at t = 1
+    void *arena   # exact arithmetic only: where its numbers live
 
 # A formula, compiled for one arithmetic. It fills the answer, and returns whether that is sure.
 ctypedef Flag (*Formula)(Context cx, int dim, const void *question, void *answer) noexcept nogil
@@ -26,12 +27,12 @@ ctypedef Flag (*Formula)(Context cx, int dim, const void *question, void *answer
 
 cdef inline Context filtering() noexcept nogil:
     """For one question at a time, without the proof."""
-    return Context(prove=False, lazy=True, arena=NULL)
+    return Context(prove=False, lazy=True, through=False, arena=NULL)
 
 
-cdef inline Context proving() noexcept nogil:
+cdef inline Context proving(Flag through) noexcept nogil:
     """For one question at a time, with the proof."""
-    return Context(prove=True, lazy=True, arena=NULL)
+    return Context(prove=True, lazy=True, through=through, arena=NULL)
 
 
 cdef inline Flag known(Sign s) noexcept nogil:

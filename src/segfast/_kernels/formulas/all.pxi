@@ -1,9 +1,12 @@
 # The geometry, written once and compiled for each arithmetic: rough, fine and exact.
 #
 # An arithmetic supplies Num, num, diff, add, neg, mul, square, pick, sign, vanishes, builds,
-# quotient and surd. A formula takes a question, fills an answer, and returns whether it is sure of
-# all of it; if not, the caller asks the next arithmetic. The only branches are on compile-time
-# constants and on `builds`, so that the same text runs in vector loops.
+# always_sure, quotient and surd, which is (a + side * sqrt(b)) / c.
+#
+# A formula takes a question, fills an answer, and returns whether it is sure of
+# all of it; if not, the caller asks the next arithmetic. So that the same text runs in vector
+# loops, it branches only on constants, on `builds(cx, needed)` and on `needed | (not cx.lazy)`. The
+# last two skip work that a lone question does not need.
 #
 # Each arithmetic gets its own copy of the structs, and all are laid out alike. Code outside the
 # formulas uses rough's.
@@ -16,9 +19,10 @@ from segfast._kernels.arithmetic.signs cimport (
 )
 from segfast._kernels.machine cimport INFINITY, NAN, Flag, least, most, rarely, select
 from segfast._kernels.shapes cimport (
-    AFTER, AIMED, BEFORE, COLLINEAR, CROSS, END, INSIDE, LINE, MISS, OFF_LINE, OVERLAP, PARALLEL,
-    SEGMENT, START, STRAIGHT, TOUCH, Bearing, Point, Wall, choose, end_of, is_a, precedes, same,
-    start_of, tidy,
+    AFTER, AIMED, BEFORE, BOX, COLLINEAR, CROSS, END, INSIDE, LINE, MISS, OFF_LINE, OVERLAP,
+    PARALLEL, RAY, SEGMENT, START, STRAIGHT, TOUCH, TRIANGLE, Bearing, Capsule, Item, Point, Ray,
+    Solid, Triangle, Wall, choose, end_of, is_a, is_finite, is_origin, precedes, same, start_of,
+    tidy,
 )
 
 include "vectors.pxi"
@@ -26,6 +30,9 @@ include "locate.pxi"
 include "contact.pxi"
 include "closest.pxi"
 include "casts.pxi"
-include "hits.pxi"
+include "rounds.pxi"
+include "triangles.pxi"
 include "rivals.pxi"
+include "solids.pxi"
+include "hits.pxi"
 include "bearings.pxi"

@@ -1,4 +1,4 @@
-# A ray against a box, a sphere or a plane.
+# A ray against a box or a plane, and what every cast shares.
 #
 # Rounding is monotonic, so the largest of several rounded parameters is the rounded largest.
 
@@ -7,13 +7,6 @@ cdef struct BoxCast:
     Point direction
     Point lo
     Point hi
-    double max_t
-
-cdef struct SphereCast:
-    Point origin
-    Point direction
-    Point center
-    double radius
     double max_t
 
 cdef struct PlaneCast:
@@ -42,6 +35,12 @@ cdef struct Outcome:
     Flag hit   # surely
     Flag miss  # surely
 
+cdef struct Slabs:
+    Slab x
+    Slab y
+    Slab z
+    Outcome unlimited  # of a ray without a max_t
+
 
 cdef inline Outcome require(Outcome v, Flag waived, Sign margin) noexcept nogil:
     """A hit also needs this margin not to be negative."""
@@ -54,11 +53,15 @@ cdef inline Num finite_limit(Context cx, double max_t) noexcept nogil:
 
 cdef inline Slab slab(Context cx, double start, double step, double lo, double hi) noexcept nogil:
     # Mirror the axis so that the ray moves up it.
-    cdef Flag back = step < 0
+    cdef double base = start if cx.through else 0.0  # where `step` is measured from
+    cdef Flag back = step < base
+    cdef Num speed = num(cx, fabs(step))
+    if cx.through:
+        speed = diff(cx, most(step, start), least(step, start))
     cdef double near = select(back, -hi, lo), far = select(back, -lo, hi)
     start = select(back, -start, start)
-    return Slab(diff(cx, near, start), diff(cx, far, start), num(cx, fabs(step)), start < near,
-                (start > far) | ((step == 0) & (start < near)))
+    return Slab(diff(cx, near, start), diff(cx, far, start), speed, start < near,
+                (start > far) | ((step == base) & (start < near)))
 
 
 cdef inline Outcome enters_in_time(Outcome v, Slab s, Slab other) noexcept nogil:
@@ -81,7 +84,7 @@ cdef inline Flag narrow(Slab s, double *enter, double *leave) noexcept nogil:
     return near.sure & far.sure
 
 
-cdef inline Flag raycast_box(Context cx, int dim, const BoxCast *q, Interval *out) noexcept nogil:
+cdef inline Slabs slabs_of(Context cx, int dim, const BoxCast *q) noexcept nogil:
     cdef Slab x = slab(cx, q.origin.x, q.direction.x, q.lo.x, q.hi.x)
     cdef Slab y = slab(cx, q.origin.y, q.direction.y, q.lo.y, q.hi.y)
     cdef Slab z = slab(cx, q.origin.z, q.direction.z, q.lo.z, q.hi.z) if dim == 3 else y
@@ -90,6 +93,13 @@ cdef inline Flag raycast_box(Context cx, int dim, const BoxCast *q, Interval *ou
     if dim == 3:
         v = enters_in_time(enters_in_time(v, x, z), z, x)
         v = enters_in_time(enters_in_time(v, y, z), z, y)
+    return Slabs(x, y, z, v)
+
+
+cdef inline Flag raycast_box(Context cx, int dim, const BoxCast *q, Interval *out) noexcept nogil:
+    cdef Slabs slabs = slabs_of(cx, dim, q)
+    cdef Slab x = slabs.x, y = slabs.y, z = slabs.z
+    cdef Outcome v = slabs.unlimited
     out[0] = Interval(NAN, NAN)
     if not builds(cx, not v.miss):
         return v.miss
@@ -107,47 +117,10 @@ cdef inline Flag raycast_box(Context cx, int dim, const BoxCast *q, Interval *ou
     return v.miss | (v.hit & sure)
 
 
-cdef inline Flag raycast_sphere(
-    Context cx, int dim, const SphereCast *q, Interval *out
-) noexcept nogil:
-    # With m from the origin to the centre, the ray is inside where f(t) = A t**2 - 2 B t + C <= 0.
-    # The discriminant B**2 - A C equals r**2 A - |m x direction|**2, which does not cancel for a
-    # small, far sphere.
-    cdef Vec step = vector(cx, dim, q.direction), m = between(cx, dim, q.origin, q.center)
-    cdef Num r2 = square(num(cx, q.radius)), limit = finite_limit(cx, q.max_t)
-    cdef Num A = length2(dim, step), B = dot(dim, m, step), C = sub(length2(dim, m), r2)
-    cdef Num discriminant = sub(mul(r2, A), area2(dim, wedge(dim, m, step)))
-    cdef Sign outside = sign(C), ahead = sign(B)
-
-    # From outside, the centre must be ahead, and the limit past it or else inside the sphere.
-    cdef Outcome v = require(Outcome(True, False), False, sign(discriminant))
-    v = require(v, False, ahead)
-    cdef Num beyond_centre
-    cdef Sign late, limit_outside
-    if (q.max_t < INFINITY) | (not cx.lazy):
-        beyond_centre = sub(mul(limit, A), B)
-        late = sign(beyond_centre)
-        limit_outside = sign(add(mul(limit, sub(beyond_centre, B)), C))
-        v = require(v, (q.max_t == INFINITY) | at_least_zero(late) | at_most_zero(limit_outside),
-                    choose_sign(limit_outside.above, late, opposite(limit_outside)))
-    cdef Flag hit = at_most_zero(outside) | (outside.above & v.hit)
-    cdef Flag miss = outside.above & v.miss
-    out[0] = Interval(NAN, NAN)
-    if not builds(cx, hit):
-        return miss
-
-    cdef Rounded enter = unless(at_most_zero(outside), 0.0, surd(B, -1, discriminant, A))
-    cdef Rounded leave = unless(outside.zero & at_most_zero(ahead), 0.0,
-                                surd(B, 1, discriminant, A))
-    out.enter = select(hit, enter.value, NAN)
-    out.leave = select(hit, least(leave.value, q.max_t + 0.0), NAN)
-    return miss | (hit & enter.sure & leave.sure)
-
-
 cdef inline Flag raycast_plane(
     Context cx, int dim, const PlaneCast *q, PlaneHit *out
 ) noexcept nogil:
-    cdef Vec step = vector(cx, 3, q.direction), normal = vector(cx, 3, q.normal)
+    cdef Vec step = ray_step(cx, 3, q.origin, q.direction), normal = vector(cx, 3, q.normal)
     cdef Num height = dot(3, between(cx, 3, q.origin, q.point), normal)
     cdef Num speed = dot(3, step, normal)
     cdef Sign off = sign(height)

@@ -1,10 +1,23 @@
-# The numbers of a hit: where a ray meets the wall that a search has found it to meet.
+# The numbers of a hit: where a ray meets the item that a search has found it to meet.
 
 cdef struct RayAndWall:
     Point origin
     Point direction
     Point c
     Point d
+
+cdef struct RayAndEdge:
+    CapsuleCast cast
+    double growth  # of the radius; the sum is not rounded
+
+cdef struct MeshHit:
+    TriangleHit hit
+    Point normal
+
+cdef struct BoxHit:
+    Interval inside
+    Point point
+    Point normal
 
 cdef struct Hit:
     double t
@@ -13,24 +26,43 @@ cdef struct Hit:
     Point normal
 
 
-cdef inline RoundedPoint normal_of(Context cx, const RayAndWall *q, Sign turn) noexcept nogil:
-    """The wall's unit normal that faces the ray, in four roundings that no CPU does otherwise."""
-    cdef double x = select(turn.zero, -q.direction.x, (q.c.y - q.d.y) * turn.value)
-    cdef double y = select(turn.zero, -q.direction.y, (q.d.x - q.c.x) * turn.value)
-    cdef double size = most(fabs(x), fabs(y))
+cdef inline RoundedPoint unit(Context cx, int dim, Point v) noexcept nogil:
+    """A finite vector other than zero, over its length, in roundings that no CPU does otherwise."""
+    cdef double size = most(most(fabs(v.x), fabs(v.y)), fabs(v.z))
     cdef Flag squares_fit = (size > 1e-100) & (size < 1e100)
     if cx.lazy and rarely(not squares_fit):
-        if size == INFINITY:
-            x = (0.5 * q.c.y - 0.5 * q.d.y) * turn.value
-            y = (0.5 * q.d.x - 0.5 * q.c.x) * turn.value
-            size = most(fabs(x), fabs(y))
-        x, y, squares_fit = x / size, y / size, True
-    size = sqrt(x * x + y * y)
-    return RoundedPoint(tidy(Point(x / size, y / size, 0.0)), known(turn) & squares_fit)
+        v, squares_fit = Point(v.x / size, v.y / size, v.z / size), True
+    size = sqrt(v.x * v.x + v.y * v.y + v.z * v.z if dim == 3 else v.x * v.x + v.y * v.y)
+    return RoundedPoint(tidy(Point(v.x / size, v.y / size, v.z / size if dim == 3 else 0.0)),
+                        squares_fit)
+
+
+cdef inline Point along(Context cx, Point start, Point end) noexcept nogil:
+    """The rounded difference, or half of it if that overflows. A vector loop leaves that case."""
+    cdef Point v = Point(end.x - start.x, end.y - start.y, end.z - start.z)
+    if cx.lazy and rarely(not is_finite(3, v)):
+        return Point(0.5 * end.x - 0.5 * start.x, 0.5 * end.y - 0.5 * start.y,
+                     0.5 * end.z - 0.5 * start.z)
+    return v
+
+
+cdef inline Point backwards(Context cx, Point origin, Point direction) noexcept nogil:
+    """Against a ray: the normal of whatever has no side to show it."""
+    return along(cx, direction, origin if cx.through else Point(0.0, 0.0, 0.0))
+
+
+cdef inline RoundedPoint normal_of(Context cx, const RayAndWall *q, Sign turn) noexcept nogil:
+    """The wall's unit normal that faces the ray."""
+    cdef Point wall = along(cx, q.c, q.d)
+    cdef RoundedPoint normal = unit(cx, 2, choose(
+        turn.zero, backwards(cx, q.origin, q.direction),
+        Point(-wall.y * turn.value, wall.x * turn.value, 0.0)))
+    return RoundedPoint(normal.point, normal.sure & known(turn))
 
 
 cdef inline Flag ray_hit(Context cx, int dim, const RayAndWall *q, Hit *out) noexcept nogil:
-    cdef TwoShapes shapes = TwoShapes(q.origin, q.direction, <int>AIMED, q.c, q.d, <int>SEGMENT)
+    cdef TwoShapes shapes = TwoShapes(q.origin, q.direction, <int>(RAY if cx.through else AIMED),
+                                      q.c, q.d, <int>SEGMENT)
     cdef Meeting m = meeting_of(cx, &shapes)
     cdef RoundedPoint normal = normal_of(cx, q, m.turn)
     cdef Intersection found
@@ -46,3 +78,100 @@ cdef inline Flag ray_hit(Context cx, int dim, const RayAndWall *q, Hit *out) noe
     cdef RoundedPoint point = crossing_point(cx, &shapes, m)
     out[0] = Hit(t.value, u.value, point.point, normal.point)
     return t.sure & u.sure & point.sure & normal.sure
+
+
+cdef inline Num magnitude(Num x) noexcept nogil:
+    return neg(x) if sign(x).below else x
+
+
+cdef inline RoundedPoint triangle_normal(
+    Context cx, const TriangleCast *q, Piercing p
+) noexcept nogil:
+    cdef Point e = Point(q.b.x - q.a.x, q.b.y - q.a.y, q.b.z - q.a.z)
+    cdef Point f = Point(q.c.x - q.a.x, q.c.y - q.a.y, q.c.z - q.a.z)
+    cdef Point n = Point(e.y * f.z - e.z * f.y, e.z * f.x - e.x * f.z, e.x * f.y - e.y * f.x)
+    cdef double size = (fabs(e.x) + fabs(e.y) + fabs(e.z)) * (fabs(f.x) + fabs(f.y) + fabs(f.z))
+    cdef double largest = most(most(fabs(n.x), fabs(n.y)), fabs(n.z)), side = select(p.back, -1.0,
+                                                                                     1.0)
+    cdef Num scale
+    # Each part is within 4 U of the size, so unless it is a sliver the direction is within 1e-11.
+    # The choice uses no fused operation, so that every CPU makes the same one.
+    cdef Flag usable = (p.front | p.back) & (largest * 4096 > size) & (size < 1e90) & (size > 1e-90)
+    if always_sure() and not (p.front | p.back):
+        n, usable = backwards(cx, q.origin, q.direction), True
+    elif always_sure() and not usable:
+        scale = add(add(magnitude(p.normal.x), magnitude(p.normal.y)), magnitude(p.normal.z))
+        n = Point(quotient(p.normal.x, scale).value, quotient(p.normal.y, scale).value,
+                  quotient(p.normal.z, scale).value)
+        usable = True
+    cdef RoundedPoint normal = unit(cx, 3, Point(side * n.x, side * n.y, side * n.z))
+    return RoundedPoint(normal.point, normal.sure & usable)
+
+
+cdef inline Flag mesh_hit(Context cx, int dim, const TriangleCast *q, MeshHit *out) noexcept nogil:
+    """It does not read max_t."""
+    cdef Piercing p = pierce(cx, q)
+    cdef RoundedPoint normal = triangle_normal(cx, q, p)
+    out.normal = normal.point
+    return put_piercing(cx, q, p, &out.hit) & p.outcome.hit & normal.sure
+
+
+cdef inline Rounded on_entry(Quadric f, Num base, Num rate, Num bottom) noexcept nogil:
+    """(base + rate * t) / bottom, at the t where a ray enters a quadric that it hits. It branches."""
+    cdef Sign outside = sign(f.C), rising = sign(rate)
+    if at_most_zero(outside) or rising.zero:
+        return quotient(base, bottom)
+    cdef Rounded value = surd(add(mul(base, f.A), mul(rate, f.B)), -1 if rising.above else 1,
+                              mul(square(rate), f.D), mul(f.A, bottom))
+    return Rounded(value.value, value.sure & known(outside) & known(rising))
+
+
+cdef inline RoundedPoint vector_on_entry(Quadric f, Vec base, Vec rate, Num bottom) noexcept nogil:
+    return assemble(on_entry(f, base.x, rate.x, bottom), on_entry(f, base.y, rate.y, bottom),
+                    on_entry(f, base.z, rate.z, bottom))
+
+
+cdef inline Flag edge_hit(Context cx, int dim, const RayAndEdge *ray, Hit *out) noexcept nogil:
+    """One at a time only. The point is on the ray, and the normal leads to it from the edge."""
+    cdef const CapsuleCast *q = &ray.cast
+    cdef Num radius = diff(cx, q.radius, -ray.growth), r2 = square(radius)
+    cdef Tube tube = tube_of(cx, 3, q, r2)
+    cdef Part part = part_entered(3, q, tube)
+    cdef Quadric f = quadric_of(cx, 3, q, tube, r2, part)
+    cdef Rounded t = time_in(f), u = Rounded(select(part.at_b, 1.0, 0.0), True)
+    cdef RoundedPoint point = vector_on_entry(f, vector(cx, 3, q.origin), tube.step, num(cx, 1.0))
+    cdef RoundedPoint offset = RoundedPoint(Point(0.0, 0.0, 0.0), True)  # in radii
+    cdef Vec base = between(cx, 3, choose(part.at_b, q.b, q.a), q.origin), rate = tube.step
+    cdef Num bottom = radius
+    if part.side:
+        u = on_entry(f, tube.start_along, tube.step_along, tube.length2)
+        base, rate = wedge(3, tube.axis, tube.start_across), wedge(3, tube.axis, tube.step_across)
+        bottom = mul(radius, tube.length2)
+    if not vanishes(radius):
+        offset = vector_on_entry(f, base, rate, bottom)
+    if is_origin(3, offset.point):
+        offset.point = backwards(cx, q.origin, q.direction)
+    out[0] = Hit(t.value, u.value, point.point, unit(cx, 3, offset.point).point)
+    return is_known(part) & t.sure & u.sure & point.sure & offset.sure
+
+
+cdef inline Flag box_hit(Context cx, int dim, const BoxCast *q, BoxHit *out) noexcept nogil:
+    """One at a time only."""
+    cdef int axis
+    cdef Entry e = box_entry(cx, q, &axis)
+    cdef Vec step = ray_step(cx, 3, q.origin, q.direction)
+    cdef Point back = backwards(cx, q.origin, q.direction)
+    cdef Point face = Point(select(q.origin.x < q.lo.x, q.lo.x, q.hi.x),
+                            select(q.origin.y < q.lo.y, q.lo.y, q.hi.y),
+                            select(q.origin.z < q.lo.z, q.lo.z, q.hi.z))
+    cdef RoundedPoint point = point_unless(axis < 0, q.origin, assemble(
+        unless(axis == 0, face.x, advance(cx, q.origin.x, step.x, e.t.top, e.t.bottom)),
+        unless(axis == 1, face.y, advance(cx, q.origin.y, step.y, e.t.top, e.t.bottom)),
+        unless(axis == 2, face.z, advance(cx, q.origin.z, step.z, e.t.top, e.t.bottom))))
+    out.point, out.normal = point.point, Point(
+        select(axis == 0, select(q.origin.x < q.lo.x, -1.0, 1.0), 0.0),
+        select(axis == 1, select(q.origin.y < q.lo.y, -1.0, 1.0), 0.0),
+        select(axis == 2, select(q.origin.z < q.lo.z, -1.0, 1.0), 0.0))
+    if axis < 0:
+        out.normal = unit(cx, 3, back).point
+    return raycast_box(cx, 3, q, &out.inside) & e.sure & point.sure

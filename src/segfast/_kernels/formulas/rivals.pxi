@@ -43,26 +43,28 @@ cdef inline Entry entry_of(Context cx, const TwoShapes *q) noexcept nogil:
     return Entry(meets, m.apart | ((m.single | m.collinear) & known(direction)), t)
 
 
-cdef inline Sign excess(Fraction x, Fraction y) noexcept nogil:
-    """The sign of x - y, for positive bottoms."""
-    return sign(sub(mul(x.top, y.bottom), mul(y.top, x.bottom)))
+cdef inline Flag put_time(Entry e, double *t) noexcept nogil:
+    """The entry's t, or NaN if there is none."""
+    cdef Rounded time = rounded(e.t) if e.meets else Rounded(NAN, True)
+    t[0] = time.value
+    return e.sure & time.sure
+
+
+cdef inline Flag put_order(Context cx, Entry e, double limit, double *order) noexcept nogil:
+    """The sign of the entry's t less the limit, or NaN if there is none."""
+    order[0] = select(e.meets, -1.0, NAN)
+    if not e.meets or limit == INFINITY:
+        return e.sure
+    return e.sure & put_sign(sign(sub(e.t.top, mul(num(cx, limit), e.t.bottom))), order)
 
 
 cdef inline Flag entry_time(Context cx, int dim, const TwoShapes *q, double *t) noexcept nogil:
-    """The entry's t, or NaN if the shapes do not meet. The first must have length."""
-    cdef Entry e = entry_of(cx, q)
-    cdef Rounded rounded = quotient(e.t.top, e.t.bottom) if e.meets else Rounded(NAN, True)
-    t[0] = rounded.value
-    return e.sure & rounded.sure
+    """The first shape must have length."""
+    return put_time(entry_of(cx, q), t)
 
 
 cdef inline Flag enters(Context cx, int dim, const EntryAndLimit *q, double *order) noexcept nogil:
-    """The sign of the entry's t less the limit, or NaN if the shapes do not meet."""
-    cdef Entry e = entry_of(cx, &q.shapes)
-    order[0] = select(e.meets, -1.0, NAN)
-    if not e.meets or q.limit == INFINITY:
-        return e.sure
-    return e.sure & put_sign(sign(sub(e.t.top, mul(num(cx, q.limit), e.t.bottom))), order)
+    return put_order(cx, entry_of(cx, &q.shapes), q.limit, order)
 
 
 cdef inline Flag sooner(Context cx, int dim, const RivalEntries *q, double *order) noexcept nogil:

@@ -39,6 +39,11 @@ cdef inline Vec between(Context cx, int dim, Point start, Point end) noexcept no
     return Vec(x, diff(cx, end.y, start.y), z)
 
 
+cdef inline Vec ray_step(Context cx, int dim, Point origin, Point direction) noexcept nogil:
+    """How far a ray goes for each unit of t."""
+    return between(cx, dim, origin, direction) if cx.through else vector(cx, dim, direction)
+
+
 cdef inline Num dot(int dim, Vec u, Vec v) noexcept nogil:
     cdef Num flat = add(mul(u.x, v.x), mul(u.y, v.y))
     return add(flat, mul(u.z, v.z)) if dim == 3 else flat
@@ -65,6 +70,19 @@ cdef inline Vec wedge(int dim, Vec u, Vec v) noexcept nogil:
 cdef inline Num area2(int dim, Vec w) noexcept nogil:
     """The squared length of a wedge."""
     return length2(3, w) if dim == 3 else square(w.z)
+
+
+cdef inline Num dot_wedges(int dim, Vec v, Vec w) noexcept nogil:
+    return dot(3, v, w) if dim == 3 else mul(v.z, w.z)
+
+
+cdef inline Sign excess(Fraction x, Fraction y) noexcept nogil:
+    """The sign of x - y, for positive bottoms."""
+    return sign(sub(mul(x.top, y.bottom), mul(y.top, x.bottom)))
+
+
+cdef inline Rounded rounded(Fraction x) noexcept nogil:
+    return quotient(x.top, x.bottom)
 
 
 cdef inline Rounded square_root(Context cx, Num top, Num bottom) noexcept nogil:

@@ -66,10 +66,13 @@ cdef inline Flag cut_by_slab(
 cdef inline Flag misses_box(Context cx, int dim, const BoxCast *q, Interval *out) noexcept nogil:
     out[0] = Interval(NAN, NAN)
     cdef double enter = -q.max_t, leave = q.max_t
-    cdef Flag sound = cut_by_slab(q.origin.x, q.direction.x, q.lo.x, q.hi.x, &enter, &leave)
-    sound = sound & cut_by_slab(q.origin.y, q.direction.y, q.lo.y, q.hi.y, &enter, &leave)
+    cdef Point step = q.direction
+    if cx.through:
+        step = Point(step.x - q.origin.x, step.y - q.origin.y, step.z - q.origin.z)
+    cdef Flag sound = cut_by_slab(q.origin.x, step.x, q.lo.x, q.hi.x, &enter, &leave)
+    sound = sound & cut_by_slab(q.origin.y, step.y, q.lo.y, q.hi.y, &enter, &leave)
     if dim == 3:
-        sound = sound & cut_by_slab(q.origin.z, q.direction.z, q.lo.z, q.hi.z, &enter, &leave)
-    # Each t is within 6 U: two roundings, and up to 4 U in a subnormal inverse. FLOOR covers
+        sound = sound & cut_by_slab(q.origin.z, step.z, q.lo.z, q.hi.z, &enter, &leave)
+    # Each t is within 7 U: three roundings, and up to 4 U in a subnormal inverse. FLOOR covers
     # underflow, and an exit that is finite after widening is before an entry that overflows.
     return sound & ((leave < 0) | (enter > madd(leave, 1 + 16 * U, FLOOR)))

@@ -3,16 +3,16 @@
 from libc.math cimport fabs, sqrt
 
 from segfast._kernels.arithmetic.bound cimport FLOOR, U
-from segfast._kernels.machine cimport INFINITY, Flag, least, madd, most
+from segfast._kernels.machine cimport INFINITY, NAN, Flag, least, madd, most, select
 from segfast._kernels.shapes cimport Point, Wall
 
 cdef struct Span:  # bounds on a number
     double low
     double high
 
-cdef struct Crossing:  # of a wall with a whole line; neither flag is set when it is too close
-    Flag crosses   # the wall surely has an end on each side
-    Flag aside     # it surely has both on one
+cdef struct Crossing:  # of an item with a whole line; neither flag is set when it is too close
+    Flag crosses   # the line surely passes through its inside
+    Flag aside     # it surely misses
     Span t         # where on the line, if it crosses; NaN if that overflowed
 
 
@@ -35,6 +35,12 @@ cdef inline Crossing crossing_of(Point origin, Point step, const Wall *wall) noe
     cdef double t = madd(wx, sy, -(wy * sx)) * inverse
     cdef double doubt = madd(madd(madd(fabs(t), r, w), s, FLOOR), fabs(inverse) * (16 * U), 1e-300)
     return Crossing(margin > error, margin < -error, Span(t - doubt, t + doubt))
+
+
+cdef inline Span span_of_crossing(Crossing c) noexcept nogil:
+    """Its t; NaN if it is too close to say whether it crosses, and before every other if not."""
+    cdef double otherwise = select(c.aside, -INFINITY, NAN)
+    return Span(select(c.crosses, c.t.low, otherwise), select(c.crosses, c.t.high, otherwise))
 
 
 cdef inline Span rounded_from(double value) noexcept nogil:

@@ -16,7 +16,7 @@ from segfast._grid.gather import walls_along, walls_in_box
 from segfast._grid.light import lit_polygon
 from segfast._grid.pairing import MAX_PAIRS, Pairs
 from segfast._grid.scene import Scene
-from segfast._input.arrays import ALL_BITS, Array, ArrayLike, np
+from segfast._input.arrays import ALL_BITS, Array, ArrayLike, frozen, np
 from segfast._input.points import as_number, call_in_default_mode
 from segfast._input.segments import as_layers, as_segments, split_polylines
 from segfast._kernels.machine import compiled_for_simd
@@ -26,14 +26,6 @@ if TYPE_CHECKING:
     from segfast._scalar.calls_baseline import Point
 else:
     _searches = compiled_for_simd("segfast._grid.searches")
-
-__all__ = ["Pairs", "SegmentIndex"]
-
-
-def _frozen(array: Array) -> Array:
-    """A view that cannot be made writeable again."""
-    array.flags.writeable = False
-    return np.asarray(memoryview(array).toreadonly()) if array.size else array  # type: ignore[arg-type]
 
 
 class SegmentIndex(_searches.Queries):
@@ -62,8 +54,8 @@ class SegmentIndex(_searches.Queries):
     ) -> SegmentIndex:
         if hasattr(self, "_scene"):
             raise AttributeError("SegmentIndex is immutable")
-        self._segments, self._layers = _frozen(segments), _frozen(layers)
-        self._source = None if source is None else _frozen(source)
+        self._segments, self._layers = frozen(segments), frozen(layers)
+        self._source = None if source is None else frozen(source)
         self._scene = Scene(structure, layers)
         return self
 
@@ -138,13 +130,13 @@ class SegmentIndex(_searches.Queries):
         min_t: ArrayLike | None = None,
         max_t: ArrayLike = inf,
         mask: ArrayLike = ALL_BITS,
+        through: bool = False,
         workers: int = 1,
     ) -> batch.Hit:
         """`raycast` for each row, as in `batch`. A miss has index -1 and NaN elsewhere."""
-        rays = origin, direction, max_t, mask
-        if min_t is None:
-            return batch.Hit(*_searches.RAYCAST.run(rays, workers, None, self._scene))
-        return batch.Hit(*_searches.RAYCAST_AFTER.run((*rays, min_t), workers, None, self._scene))
+        rays = origin, direction, max_t, mask, *(() if min_t is None else (min_t,))
+        cast = _searches.RAYCAST[min_t is not None, bool(through)]
+        return batch.Hit(*cast.run(rays, workers, None, self._scene))
 
     def line_of_sight_many(
         self,

@@ -1,0 +1,28 @@
+# The exact questions that a search asks of triangles, capsules and boxes.
+
+from segfast._kernels.arithmetic.rough cimport BoxHit, Foot, Hit
+from segfast._kernels.decide cimport FAILED, Order
+from segfast._kernels.screens.walls cimport Span
+from segfast._kernels.shapes cimport Capsule, Cuboid, Item, Point, Ray, Solid, Triangle
+
+# Bounds on the t at which a ray first meets an item, or NaN; for a capsule, its rounded t by max_t.
+cdef int solid_span(const Ray *ray, Solid solid, const Item *item, Span *t) except -1 nogil
+# For a triangle or a box: that t against a limit, or against the t of a rival that it also meets.
+cdef Order solid_order(
+    const Ray *ray, Solid solid, const Item *item, double limit
+) except FAILED nogil
+cdef Order solid_rival_order(
+    const Ray *ray, Solid solid, const Item *item, const Item *rival
+) except FAILED nogil
+# Whether a triangle has a point strictly between two distinct points.
+cdef int triangle_blocks(Point a, Point b, const Triangle *t) except -1 nogil
+# 1 if from the point the corners run counter-clockwise, -1 if clockwise, and otherwise 0.
+cdef int side_of_plane(Point p, const Triangle *t) except -2 nogil
+cdef int triangle_is_within(Point p, const Triangle *t, double distance) except -1 nogil
+cdef Order triangle_distance_order(
+    Point p, const Triangle *t, const Triangle *rival
+) except FAILED nogil
+# The numbers of what a search has found.
+cdef int round_foot(Point p, const Triangle *t, Foot *foot) except -1 nogil
+cdef int round_edge_hit(const Ray *ray, const Capsule *c, Hit *hit) except -1 nogil
+cdef int round_box_hit(const Ray *ray, const Cuboid *box, BoxHit *hit) except -1 nogil

@@ -1,0 +1,98 @@
+"""The exact questions that a search asks of solids, each by the first arithmetic that is sure."""
+
+from segfast._kernels.arithmetic cimport exact, fine, rough
+from segfast._kernels.arithmetic.rough cimport (
+    BoxCast, CapsuleCast, PointAndTriangles, RayAndEdge, RayAndItems, SegmentAndTriangle,
+)
+from segfast._kernels.arithmetic.signs cimport proving
+from segfast._kernels.decide cimport MORE, Formulas, decide, order_of, span_of_entry
+from segfast._kernels.machine cimport INFINITY
+from segfast._kernels.shapes cimport CAPSULE
+
+
+cdef int solid_span(const Ray *ray, Solid solid, const Item *item, Span *t) except -1 nogil:
+    cdef RayAndItems q = RayAndItems(ray, solid, item, NULL, 0.0)
+    if solid == CAPSULE:
+        decide(
+            Formulas(<void *>rough.capsule_time, <void *>fine.capsule_time,
+                     <void *>exact.capsule_time),
+            ray.through, &q, &t.low)
+        t.high = t.low
+        return 0
+    cdef Formulas time = Formulas(NULL, <void *>fine.solid_time, <void *>exact.solid_time)
+    return span_of_entry(rough.solid_entry(proving(ray.through), &q, item), time, ray.through, &q,
+                         t)
+
+
+cdef Order solid_order(
+    const Ray *ray, Solid solid, const Item *item, double limit
+) except FAILED nogil:
+    cdef RayAndItems q = RayAndItems(ray, solid, item, NULL, limit)
+    return order_of(
+        Formulas(<void *>rough.solid_enters, <void *>fine.solid_enters,
+                 <void *>exact.solid_enters),
+        ray.through, &q)
+
+
+cdef Order solid_rival_order(
+    const Ray *ray, Solid solid, const Item *item, const Item *rival
+) except FAILED nogil:
+    cdef RayAndItems q = RayAndItems(ray, solid, item, rival, 0.0)
+    return order_of(
+        Formulas(<void *>rough.solid_sooner, <void *>fine.solid_sooner,
+                 <void *>exact.solid_sooner),
+        ray.through, &q)
+
+
+cdef int triangle_blocks(Point a, Point b, const Triangle *t) except -1 nogil:
+    cdef SegmentAndTriangle q = SegmentAndTriangle(a, b, t)
+    return order_of(
+        Formulas(<void *>rough.triangle_blocks, <void *>fine.triangle_blocks,
+                 <void *>exact.triangle_blocks),
+        True, &q)
+
+
+cdef int side_of_plane(Point p, const Triangle *t) except -2 nogil:
+    cdef PointAndTriangles q = PointAndTriangles(p, t, NULL, 0.0)
+    return order_of(
+        Formulas(<void *>rough.side_of_plane, <void *>fine.side_of_plane,
+                 <void *>exact.side_of_plane),
+        False, &q)
+
+
+cdef int triangle_is_within(Point p, const Triangle *t, double distance) except -1 nogil:
+    cdef PointAndTriangles q = PointAndTriangles(p, t, NULL, distance)
+    return distance == INFINITY or MORE != order_of(
+        Formulas(<void *>rough.triangle_within, <void *>fine.triangle_within,
+                 <void *>exact.triangle_within),
+        False, &q)
+
+
+cdef Order triangle_distance_order(
+    Point p, const Triangle *t, const Triangle *rival
+) except FAILED nogil:
+    cdef PointAndTriangles q = PointAndTriangles(p, t, rival, 0.0)
+    return order_of(
+        Formulas(<void *>rough.triangle_nearer, <void *>fine.triangle_nearer,
+                 <void *>exact.triangle_nearer),
+        False, &q)
+
+
+cdef int round_foot(Point p, const Triangle *t, Foot *foot) except -1 nogil:
+    cdef PointAndTriangles q = PointAndTriangles(p, t, NULL, 0.0)
+    return decide(
+        Formulas(NULL, <void *>fine.triangle_foot, <void *>exact.triangle_foot),
+        False, &q, foot)
+
+
+cdef int round_edge_hit(const Ray *ray, const Capsule *c, Hit *hit) except -1 nogil:
+    cdef RayAndEdge q = RayAndEdge(
+        CapsuleCast(ray.origin, ray.direction, c.a, c.b, c.radius, ray.max_t), ray.radius)
+    return decide(
+        Formulas(NULL, <void *>fine.edge_hit, <void *>exact.edge_hit),
+        ray.through, &q, hit)
+
+
+cdef int round_box_hit(const Ray *ray, const Cuboid *box, BoxHit *hit) except -1 nogil:
+    cdef BoxCast q = BoxCast(ray.origin, ray.direction, box.lo, box.hi, ray.max_t)
+    return decide(Formulas(NULL, <void *>fine.box_hit, <void *>exact.box_hit), ray.through, &q, hit)

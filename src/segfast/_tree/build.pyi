@@ -1,0 +1,13 @@
+from typing import final
+
+from segfast._input.arrays import Array
+
+@final
+class Tree:
+    @staticmethod
+    def of_triangles(vertices: Array, triangles: Array) -> Tree: ...
+    @staticmethod
+    def of_edges(vertices: Array, edges: Array, radii: Array | None) -> Tree: ...
+    @staticmethod
+    def of_boxes(lo: Array, hi: Array) -> Tree: ...
+    def __len__(self) -> int: ...

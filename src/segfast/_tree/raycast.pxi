@@ -1,0 +1,252 @@
+# The first item on a ray: a triangle, a capsule or a box.
+
+cdef struct Caster:
+    Search search
+    const Solids *scene
+    Ray ray
+    Point step        # for each unit of t, rounded; its parts may be infinite
+    double stretch    # 1, or 2 where the tree was given half of a step that overflows
+    double min_t      # negative if there is none
+    uint32_t mask
+    int best          # NO_ITEM at first
+    Item item
+    Span t            # bounds on its t, or at first both max_t
+
+
+cdef inline void take(Caster *c, int index, const Item *item, Span t) noexcept nogil:
+    c.best, c.item, c.t = index, item[0], Span(t.low, least(t.high, c.t.high))
+    c.search.reach = c.stretch * rounded_from(c.t.high).high  # a capsule's t has been rounded
+
+
+cdef int judge_carefully(Caster *c, int index, const Item *item) except -1 nogil:
+    cdef Solid solid = c.scene.tree.solid
+    cdef Order order = EQUAL
+    cdef Span t
+    if c.best != NO_ITEM and same_item(item, &c.item):
+        c.best = min(c.best, index)
+        return 0
+    tick(c.search.watch, CAREFUL_WORK)
+    solid_span(&c.ray, solid, item, &t)
+    if not t.low <= c.t.high:
+        return 0
+    if c.min_t >= 0 and not t.low > c.min_t:
+        if t.high <= c.min_t or solid_order(&c.ray, solid, item, c.min_t) != MORE:
+            return 0
+    if c.best == NO_ITEM:
+        if t.high > c.ray.max_t and solid_order(&c.ray, solid, item, c.ray.max_t) == MORE:
+            return 0
+    elif t.high >= c.t.low:
+        if not t.low == t.high == c.t.low == c.t.high:
+            order = solid_rival_order(&c.ray, solid, item, &c.item)
+        if order == MORE or (order == EQUAL and index > c.best):
+            return 0
+    take(c, index, item, t)
+    return 0
+
+
+cdef int judge_triangles(Search *search, const Leaf *leaf) except -1 nogil:
+    cdef Caster *c = <Caster *>search
+    cdef double earliest = most(c.min_t, 0.0)
+    cdef Spans t
+    cdef unsigned lanes = look_at_triangles(leaf, c.ray.origin, c.step, c.ray.cull_back, earliest,
+                                            c.t.high, &t)
+    cdef Item item
+    cdef int lane
+    while lanes:
+        lane, lanes = lowest_bit(lanes), lanes & (lanes - 1)
+        if t.low[lane] > c.t.high or not sees(c.scene.layers, c.mask, leaf.ids[lane]):
+            continue
+        item.triangle = triangle_in(leaf, lane)
+        if t.low[lane] > earliest and t.high[lane] < c.t.low:
+            take(c, leaf.ids[lane], &item, Span(t.low[lane], t.high[lane]))
+        else:
+            judge_carefully(c, leaf.ids[lane], &item)
+    return 0
+
+
+cdef int judge_others(Search *search, const Leaf *leaf) except -1 nogil:
+    cdef Caster *c = <Caster *>search
+    cdef Item item
+    cdef int lane
+    for lane in range(leaf.count):
+        item = item_in(leaf, lane, c.scene.tree.solid)
+        if c.scene.tree.solid == BOX and surely_misses_box(&c.ray, &item.box, c.t.high):
+            continue
+        if sees(c.scene.layers, c.mask, leaf.ids[lane]):
+            judge_carefully(c, leaf.ids[lane], &item)
+    return 0
+
+
+cdef int first_item(Runner *runner, Ray ray, double min_t, double mask, Caster *c) except -1 nogil:
+    """Returns whether there is one."""
+    c.scene, c.ray, c.min_t = <const Solids *>runner.subject, ray, min_t
+    c.mask, c.best, c.t = <uint32_t>mask, NO_ITEM, Span(ray.max_t, ray.max_t)
+    c.step = minus(ray.direction, ray.origin) if ray.through else ray.direction
+    c.stretch = 1.0 if is_finite(3, c.step) else 2.0
+    c.search = Search(c.stretch * ray.max_t, judge_others, &runner.watch)
+    if c.scene.tree.solid == TRIANGLE:
+        c.search.judge = judge_triangles
+    offer_along(&c.scene.tree, &c.search, ray.origin,
+                c.step if c.stretch == 1 else half_step(ray.origin, ray.direction), ray.radius)
+    return c.best != NO_ITEM
+
+
+cdef struct MeshRay:
+    Point origin
+    Point direction
+    double max_t
+    double mask
+    double cull_back
+    double min_t
+
+cdef struct MeshAnswer:
+    double index
+    rough.MeshHit found
+
+cdef struct Corners:  # of each row's triangle
+    Point[ROWS] a, b, c
+
+
+cdef inline Columns mesh_ray_columns(bint has_min_t, bint is_through) noexcept nogil:
+    cdef Columns c = Columns(
+        "origin direction max_t mask cull_back", takes(POINT, DIRECTION, LIMIT, MASK, LENGTH),
+        gives(INDEX, NUMBER, NUMBER, NUMBER, FOUND_POINT, FOUND_POINT), 3)
+    if has_min_t:
+        c.names = "origin direction max_t mask cull_back min_t"
+        c.given = takes(POINT, DIRECTION, LIMIT, MASK, LENGTH, LENGTH)
+    return through_point(c) if is_through else c
+
+
+cdef inline Kernel mesh_hit() noexcept nogil:
+    return kernel(
+        Columns("origin direction a b c", takes(POINT, DIRECTION, POINT, POINT, POINT),
+                gives(NUMBER, NUMBER, NUMBER, FOUND_POINT, FOUND_POINT), 3),
+        CONSTRUCTS, <void *>rough.mesh_hit, <void *>fine.mesh_hit, <void *>exact.mesh_hit)
+
+
+cdef int mesh_hit_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return sweep_tier(mesh_hit(), b, tier, n)
+
+
+cdef int through_hit_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return sweep_tier(cast_through(mesh_hit()), b, tier, n)
+
+
+cdef inline int first_triangle(Runner *runner, const MeshRay *q, Caster *c) except -1 nogil:
+    cdef Ray ray = Ray(q.origin, q.direction, aims_through(runner.columns), q.max_t, 0.0,
+                       q.cull_back != 0)
+    return first_item(runner, ray, q.min_t if given_kind(runner.columns, 5) == LENGTH else -1.0,
+                      q.mask, c)
+
+
+cdef int cast_on_mesh(Runner *runner, const void *question, void *answer) except -1 nogil:
+    cdef MeshAnswer *out = <MeshAnswer *>answer
+    cdef Caster c
+    if not first_triangle(runner, <const MeshRay *>question, &c):
+        return False
+    cdef Triangle t = c.item.triangle
+    cdef rough.TriangleCast met = rough.TriangleCast(c.ray.origin, c.ray.direction, t.a, t.b, t.c,
+                                                     0.0)
+    out.index = c.best
+    if c.ray.through:
+        return answer_one(cast_through(mesh_hit()), 3, &met, &out.found)
+    return answer_one(mesh_hit(), 3, &met, &out.found)
+
+
+cdef int mesh_ray_rows(Block *b, Tier tier, int n) except -1 nogil:
+    """Search row by row, and round all the hits in a vector loop."""
+    cdef Corners *corners = <Corners *>b.runner.scratch
+    cdef Columns columns = b.runner.columns
+    cdef Description rounding = described(mesh_hit(), mesh_hit_rows)
+    cdef Triangle placeholder = Triangle(Point(1, 0, 0), Point(0, 1, 0), Point(0, 0, 1)), t
+    cdef Block rest = block_to_round(b, 2)
+    cdef Inputs inputs = inputs_of(b)
+    cdef double[3 * MAX_GIVEN] question
+    cdef Caster c
+    cdef int row
+    b.marks = first_rows(0)
+    for row in range(whole_strips(n)):
+        c.best = NO_ITEM
+        if row < n:
+            get_question(Loop(columns, 3, 1, 0), &inputs, row, question)
+            if valid(columns, 3, question):
+                mark(&rest.marks, row, first_triangle(b.runner, <MeshRay *>question, &c))
+            else:
+                mark(&b.marks, row, 1)
+        (<int64_t *>b.found[0])[row] = c.best
+        t = placeholder if c.best == NO_ITEM else c.item.triangle
+        corners.a[row], corners.b[row], corners.c[row] = t.a, t.b, t.c
+    rest.given[2], rest.given[3], rest.given[4] = &corners.a[0].x, &corners.b[0].x, &corners.c[0].x
+    if aims_through(columns):
+        rounding = described(cast_through(mesh_hit()), through_hit_rows)
+    run_tiers(&rounding, &rest, n)
+    return 0
+
+
+cdef struct SolidRay:
+    Point origin
+    Point direction
+    double max_t
+    double mask
+    double radius  # for edges
+
+cdef struct EdgeAnswer:
+    double index
+    rough.Hit found
+
+cdef struct BoxAnswer:
+    double index
+    rough.BoxHit found
+
+
+cdef inline Columns edge_ray_columns(bint is_through) noexcept nogil:
+    cdef Columns c = Columns(
+        "origin direction max_t mask radius", takes(POINT, DIRECTION, LIMIT, MASK, LENGTH),
+        gives(INDEX, NUMBER, NUMBER, FOUND_POINT, FOUND_POINT), 3)
+    return through_point(c) if is_through else c
+
+
+cdef inline Columns box_ray_columns(int dim, bint is_through) noexcept nogil:
+    cdef Columns c = Columns("origin direction max_t mask", takes(POINT, DIRECTION, LIMIT, MASK),
+                             gives(INDEX, NUMBER, NUMBER, FOUND_POINT, FOUND_POINT), dim)
+    return through_point(c) if is_through else c
+
+
+cdef int cast_on_edges(Runner *runner, const void *question, void *answer) except -1 nogil:
+    cdef const SolidRay *q = <const SolidRay *>question
+    cdef EdgeAnswer *out = <EdgeAnswer *>answer
+    cdef Ray ray = Ray(q.origin, q.direction, aims_through(runner.columns), q.max_t, q.radius,
+                       False)
+    cdef Caster c
+    if not first_item(runner, ray, -1.0, q.mask, &c):
+        return False
+    out.index = c.best
+    round_edge_hit(&ray, &c.item.capsule, &out.found)
+    return True
+
+
+cdef int cast_on_boxes(Runner *runner, const void *question, void *answer) except -1 nogil:
+    cdef const SolidRay *q = <const SolidRay *>question
+    cdef BoxAnswer *out = <BoxAnswer *>answer
+    cdef Ray ray = Ray(q.origin, q.direction, aims_through(runner.columns), q.max_t, 0.0, False)
+    cdef Caster c
+    if not first_item(runner, ray, -1.0, q.mask, &c):
+        return False
+    out.index = c.best
+    round_box_hit(&ray, &c.item.box, &out.found)
+    return True
+
+
+MESH_RAYCAST = {
+    (after, aim): operation("raycast_many",
+                            search(mesh_ray_columns(after, aim), mesh_ray_rows, sizeof(Corners)))
+    for after in (False, True) for aim in (False, True)
+}
+EDGE_RAYCAST = {
+    aim: operation("raycast_many", search_by_row(edge_ray_columns(aim), cast_on_edges))
+    for aim in (False, True)
+}
+BOX_RAYCAST = {
+    (size, aim): operation("raycast_many", search_by_row(box_ray_columns(size, aim), cast_on_boxes))
+    for size in (0, 2, 3) for aim in (False, True)
+}

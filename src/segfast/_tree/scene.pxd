@@ -1,0 +1,19 @@
+cimport cython
+
+from segfast._batch.job cimport Subject
+from segfast._grid.scene cimport Memory
+from segfast._input.layers cimport Layers
+from segfast._tree.build cimport Tree
+from segfast._tree.nodes cimport Nodes
+
+cdef struct Solids:  # all that a query reads
+    Nodes tree
+    Layers layers
+
+
+@cython.final
+cdef class Scene(Subject):
+    cdef readonly Tree tree
+    cdef readonly int dim  # of its points, or 0 if it has none to tell by
+    cdef Memory layers
+    cdef Solids solids

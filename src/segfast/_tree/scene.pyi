@@ -1,0 +1,15 @@
+from typing import final
+
+from typing_extensions import Self
+
+from segfast._batch.job import Subject
+from segfast._input.arrays import Array
+from segfast._tree.build import Tree
+
+@final
+class Scene(Subject):
+    def __new__(cls, tree: Tree, layers: Array, dim: int) -> Self: ...
+    @property
+    def tree(self) -> Tree: ...
+    @property
+    def dim(self) -> int: ...

@@ -1,0 +1,3 @@
+"""The 3D searches, compiled for AVX2."""
+
+include "queries.pxi"

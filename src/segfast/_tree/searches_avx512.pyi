@@ -1,0 +1,1 @@
+from segfast._tree.searches_baseline import *  # noqa: F403

@@ -1,0 +1,3 @@
+"""The 3D searches, compiled for AVX-512."""
+
+include "queries.pxi"

@@ -1,0 +1,234 @@
+"""MeshIndex, EdgeIndex and BoxIndex: one query against all the triangles, edges or boxes."""
+
+from __future__ import annotations
+
+from math import inf
+from typing import TYPE_CHECKING, Any
+
+from segfast import batch
+from segfast._input.arrays import ALL_BITS, Array, ArrayLike, np
+from segfast._input.meshes import as_boxes, as_corners, as_radii, as_vertices
+from segfast._tree.build import Tree
+from segfast._tree.gather import boxes_in_box, items_along
+from segfast.index._tree_index import TreeIndex, searches
+
+if TYPE_CHECKING:
+    from segfast._scalar.calls_baseline import Point
+
+
+def _indices(found: bytearray) -> Array:
+    return np.frombuffer(found, np.intc).astype(np.int64)
+
+
+class MeshIndex(searches.MeshQueries, TreeIndex):
+    """An immutable set of triangles, safe to share between threads.
+
+    `vertices` is (n, 3) numbers and `triangles` (m, 3) vertex numbers, or either flat; both are
+    copied. `layers` and `mask` are as in SegmentIndex. A triangle is closed and two-sided, every
+    decision is exact, and ties go to the lowest index. NaN or infinity is a ValueError, except in a
+    row of a `_many` query, which is as in `batch`.
+    """
+
+    __module__ = "segfast"
+    __slots__ = ("__weakref__", "_arrays", "_layers")
+    _ITEM, _STORED = ("triangle", "triangles"), ("<f8", "<i4")
+
+    def __init__(
+        self, vertices: ArrayLike, triangles: ArrayLike, *, layers: ArrayLike | None = None
+    ) -> None:
+        self._build((vertices, triangles), layers)
+
+    def _build(self, arrays: tuple[Any, ...], layers: Any) -> None:
+        vertices = as_vertices(arrays[0])
+        triangles = as_corners(arrays[1], "triangles", 3, len(vertices))
+        self._assemble((vertices, triangles), layers, Tree.of_triangles(vertices, triangles))
+
+    @property
+    def vertices(self) -> Array:
+        """The read-only (n, 3) float64 array."""
+        return self._arrays[0].view()
+
+    @property
+    def triangles(self) -> Array:
+        """The read-only (m, 3) int32 array."""
+        return self._arrays[1].view()
+
+    def raycast_many(
+        self,
+        origin: ArrayLike,
+        direction: ArrayLike,
+        *,
+        min_t: ArrayLike | None = None,
+        max_t: ArrayLike = inf,
+        cull_back: bool = False,
+        mask: ArrayLike = ALL_BITS,
+        through: bool = False,
+        workers: int = 1,
+    ) -> batch.MeshHit:
+        """`raycast` for each row, as in `batch`. A miss has index -1 and NaN elsewhere."""
+        after = () if min_t is None else (min_t,)
+        rays = origin, direction, max_t, mask, 1.0 if cull_back else 0.0, *after
+        cast = searches.MESH_RAYCAST[min_t is not None, bool(through)]
+        return batch.MeshHit(*cast.run(rays, workers, None, self._scene))
+
+    def line_of_sight_many(
+        self,
+        a: ArrayLike,
+        b: ArrayLike,
+        *,
+        mask: ArrayLike = ALL_BITS,
+        out: Array | None = None,
+        workers: int = 1,
+    ) -> Array:
+        """`line_of_sight` for each row, as in `batch`."""
+        return searches.SIGHT.run((a, b, mask), workers, out, self._scene)[0]
+
+    def nearest_many(
+        self,
+        p: ArrayLike,
+        *,
+        max_distance: ArrayLike = inf,
+        mask: ArrayLike = ALL_BITS,
+        workers: int = 1,
+    ) -> batch.MeshNearest:
+        """`nearest` for each row, as in `batch`. A miss has index -1 and NaN elsewhere."""
+        found = searches.MESH_NEAREST.run((p, max_distance, mask), workers, None, self._scene)
+        return batch.MeshNearest(*found)
+
+    def contains_many(
+        self,
+        p: ArrayLike,
+        *,
+        mask: ArrayLike = ALL_BITS,
+        out: Array | None = None,
+        workers: int = 1,
+    ) -> Array:
+        """`contains` for each row, as in `batch`: Containment codes, positive unless outside."""
+        return searches.CONTAINS.run((p, mask), workers, out, self._scene)[0]
+
+    def query(self, a: Point, b: Point, *, mask: int = ALL_BITS) -> Array:
+        """The indices of all triangles that the segment ab meets, in exact order from a."""
+        return _indices(items_along(self._scene, a, b, mask))
+
+
+class EdgeIndex(searches.EdgeQueries, TreeIndex):
+    """An immutable set of 3D edges, or with a `radius` capsules, safe to share between threads.
+
+    `edges` is (m, 2) vertex numbers, and `radius` one number or one for each edge. The rest is as
+    in MeshIndex.
+    """
+
+    __module__ = "segfast"
+    __slots__ = ("__weakref__", "_arrays", "_layers")
+    _ITEM, _STORED = ("edge", "edges"), ("<f8", "<i4", "<f8")
+
+    def __init__(
+        self,
+        vertices: ArrayLike,
+        edges: ArrayLike,
+        *,
+        radius: ArrayLike = 0.0,
+        layers: ArrayLike | None = None,
+    ) -> None:
+        self._build((vertices, edges, radius), layers)
+
+    def _build(self, arrays: tuple[Any, ...], layers: Any) -> None:
+        vertices = as_vertices(arrays[0])
+        edges = as_corners(arrays[1], "edges", 2, len(vertices))
+        radii = as_radii(arrays[2], len(edges))
+        self._assemble((vertices, edges, radii), layers, Tree.of_edges(vertices, edges, radii))
+
+    @property
+    def vertices(self) -> Array:
+        """The read-only (n, 3) float64 array."""
+        return self._arrays[0].view()
+
+    @property
+    def edges(self) -> Array:
+        """The read-only (m, 2) int32 array."""
+        return self._arrays[1].view()
+
+    @property
+    def radius(self) -> Array:
+        """The read-only array of each edge's radius."""
+        return self._arrays[2].view()
+
+    def raycast_many(
+        self,
+        origin: ArrayLike,
+        direction: ArrayLike,
+        *,
+        radius: ArrayLike = 0.0,
+        max_t: ArrayLike = inf,
+        mask: ArrayLike = ALL_BITS,
+        through: bool = False,
+        workers: int = 1,
+    ) -> batch.Hit:
+        """`raycast` for each row, as in `batch`. A miss has index -1 and NaN elsewhere."""
+        rays, cast = (origin, direction, max_t, mask, radius), searches.EDGE_RAYCAST[bool(through)]
+        return batch.Hit(*cast.run(rays, workers, None, self._scene))
+
+    def nearest_many(
+        self,
+        p: ArrayLike,
+        *,
+        max_distance: ArrayLike = inf,
+        mask: ArrayLike = ALL_BITS,
+        workers: int = 1,
+    ) -> batch.Nearest:
+        """`nearest` for each row, as in `batch`. A miss has index -1 and NaN elsewhere."""
+        found = searches.EDGE_NEAREST.run((p, max_distance, mask), workers, None, self._scene)
+        return batch.Nearest(*found)
+
+
+class BoxIndex(searches.BoxQueries, TreeIndex):
+    """An immutable set of closed boxes, 2D or 3D, safe to share between threads.
+
+    `lo` and `hi` are (n, 2) or (n, 3) corners, and a box may be flat. The rest is as in MeshIndex.
+    """
+
+    __module__ = "segfast"
+    __slots__ = ("__weakref__", "_arrays", "_layers")
+    _ITEM, _STORED = ("box", "boxes"), ("<f8", "<f8")
+
+    def __init__(self, lo: ArrayLike, hi: ArrayLike, *, layers: ArrayLike | None = None) -> None:
+        self._build((lo, hi), layers)
+
+    def _build(self, arrays: tuple[Any, ...], layers: Any) -> None:
+        corners = as_boxes(*arrays)
+        self._assemble(corners, layers, Tree.of_boxes(*corners))
+
+    def _corners(self) -> tuple[Array, Array]:
+        return self._arrays[0], self._arrays[1]
+
+    @property
+    def lo(self) -> Array:
+        """The read-only array of low corners."""
+        return self._arrays[0].view()
+
+    @property
+    def hi(self) -> Array:
+        """The read-only array of high corners."""
+        return self._arrays[1].view()
+
+    def raycast_many(
+        self,
+        origin: ArrayLike,
+        direction: ArrayLike,
+        *,
+        max_t: ArrayLike = inf,
+        mask: ArrayLike = ALL_BITS,
+        through: bool = False,
+        workers: int = 1,
+    ) -> batch.BoxHit:
+        """`raycast` for each row, as in `batch`. A miss has index -1 and NaN elsewhere."""
+        cast = searches.BOX_RAYCAST[self._scene.dim, bool(through)]
+        return batch.BoxHit(*cast.run((origin, direction, max_t, mask), workers, None, self._scene))
+
+    def query(self, a: Point, b: Point, *, mask: int = ALL_BITS) -> Array:
+        """The indices of all boxes that the segment ab meets, in exact order from a."""
+        return _indices(items_along(self._scene, a, b, mask))
+
+    def query_box(self, lo: Point, hi: Point, *, mask: int = ALL_BITS) -> Array:
+        """The sorted indices of all boxes that meet a closed box. Exact."""
+        return np.sort(_indices(boxes_in_box(self._scene, lo, hi, mask)))
