@@ -52,13 +52,17 @@ def check_picture(xs, ys, margin, tol):
     assert abs(min(ys) + max(ys)) <= tol
 
 
-def check_shot(shot, points, direction, fov, up=Z, aspect=1.0, margin=0.0, tol=1e-12):
+def check_shot(shot, points, direction, fov, up=Z, aspect=1.0, margin=0.0, tol=1e-12, shift=(0, 0)):
     xs, ys, depths = seen_from(shot.position, points, direction, up)
     assert min(depths) > 0
     slope = Fraction(math.tan(fov / 2))
+    across, upward = (2 * Fraction(share) for share in shift)
     check_picture(
-        [x / (depth * slope * Fraction(aspect)) for x, depth in zip(xs, depths, strict=True)],
-        [y / (depth * slope) for y, depth in zip(ys, depths, strict=True)],
+        [
+            x / (depth * slope * Fraction(aspect)) - across
+            for x, depth in zip(xs, depths, strict=True)
+        ],
+        [y / (depth * slope) - upward for y, depth in zip(ys, depths, strict=True)],
         margin,
         tol,
     )
@@ -135,6 +139,51 @@ def test_random_scenes(container, seed):
         columns = seen_from(shot.position, others, direction, options["up"])
         for x, y, depth in zip(*columns, strict=True):
             assert max(abs(x) / options["aspect"], abs(y)) <= slope * depth
+
+
+@pytest.mark.parametrize("seed", range(100))
+def test_lens_shift(seed):
+    points, direction, fov, options = random_scene(seed)
+    rng = random.Random(seed)
+    shift = [rng.choice([0, 0.1, -0.5, 3]) * rng.random() for _ in "xy"]
+    shot = fit_points(points, direction, fov, shift=shift, **options)
+    assert fit_points(np.array(points), direction, fov, shift=shift, **options) == shot
+    if shot.near > 0:
+        check_shot(shot, points, direction, fov, tol=1e-10, shift=shift, **options)
+    else:
+        assert shot.position in points
+
+
+def test_shifting_the_frame_up_and_right_moves_the_camera_down_and_left():
+    wall = [(x, 0, z) for x in (-2, 2) for z in (-1, 1)]
+    shot = fit_points(wall, NORTH, 2 * math.atan(0.25), aspect=2, shift=(0.25, 0.5))
+    assert shot.position == pytest.approx((-1, -4, -1))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_list_and_an_array_break_near_ties_alike(seed):
+    rng = np.random.default_rng(seed)
+    axes = np.linalg.qr(rng.normal(size=(3, 3)))[0]
+    sheet = rng.uniform(-1, 1, (50, 2)) @ axes[:2]  # all at one depth, but for rounding
+    assert fit_points(sheet.tolist(), axes[2], 1) == fit_points(sheet, axes[2], 1)
+    assert fit_orthographic(sheet.tolist(), axes[2]) == fit_orthographic(sheet, axes[2])
+
+
+@pytest.mark.parametrize("container", [list, iter])
+@pytest.mark.parametrize(
+    ("row", "error", "message"),
+    [
+        ((0, math.nan, 0), ValueError, "must be finite"),
+        ((0, 2**53 + 1, 0), ValueError, "has 9007199254740993, which no double holds"),
+        ((0, 1), ValueError, "is 2D"),
+        ((0, 1, 2, 3), ValueError, "must have length 2 or 3"),
+        ((0, "1", 0), TypeError, "needs a real number"),
+        (None, TypeError, "must be a point"),
+    ],
+)
+def test_a_bad_row_is_named(container, row, error, message):
+    with pytest.raises(error, match=rf"points\[8\] {message}"):
+        fit_points(container([*CUBE, row, *CUBE]), NORTH, 1)
 
 
 @containers
@@ -286,7 +335,15 @@ def test_records(record, text):
 
 VALID = {
     fit_sphere: {"center": Z, "radius": 1, "direction": NORTH, "fov": 1, "aspect": 1},
-    fit_points: {"points": CUBE, "direction": NORTH, "fov": 1, "up": Z, "aspect": 1, "margin": 0},
+    fit_points: {
+        "points": CUBE,
+        "direction": NORTH,
+        "fov": 1,
+        "up": Z,
+        "aspect": 1,
+        "margin": 0,
+        "shift": (0, 0),
+    },
     fit_orthographic: {"points": CUBE, "direction": NORTH, "up": Z, "aspect": 1, "margin": 0},
 }
 BAD_VECTORS = [(1, 2), (1, 2, 3, 4), (0, math.nan, 1), (math.inf, 0, 0)]
@@ -298,6 +355,7 @@ BAD_VALUES = {
     "fov": [0, -1, math.pi, 60, math.nan, TINY],
     "aspect": [0, -1, math.inf, math.nan, TINY],
     "margin": [-0.1, 1, math.nan],
+    "shift": [(0,), (0, 0, 0), (0, math.nan), (math.inf, 0), (HUGE, 0)],
     "points": [
         [],
         [Z, (1, 2)],
@@ -346,6 +404,7 @@ import sys
 from segfast import camera, script
 camera.fit_points([(0, 0, 0), (1, 2, 3)], (1, 0, 0), 1)
 camera.fit_orthographic([(0, 0), (1, 2)])
+camera.bounding_sphere([(0, 0), (1, 2)])
 script.fitCameraConeAroundSphere("0 0 0", "1", "0 1 0", "1")
 script.intersectLineLine2D("0 0", "1 1", "0 1", "1 0")
 script.intersectLineSegmentLineSegment2D("0 0", "1 1", "0 1", "1 0")

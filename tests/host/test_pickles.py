@@ -39,6 +39,7 @@ def stored_values():
         "split": level.split(index),
         "shot": camera.Shot((1.0, 2.0, 3.0), 0.5, 4.0),
         "view": camera.fit_orthographic(LINES[0]),
+        "vantage": camera.Vantage((0.0, 1.0, 0.0), camera.Shot((1.0, 2.0, 3.0), 0.5, 4.0), 0.75),
     }
     for module in (segfast, batch):
         values |= {

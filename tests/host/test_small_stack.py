@@ -133,6 +133,9 @@ def other_samples():
     for points in cloud, np.array(cloud):
         yield "camera.fit_points", partial(camera.fit_points, points, (0, 1, 0), 1)
         yield "camera.fit_orthographic", partial(camera.fit_orthographic, points, (0, 1, 0))
+        yield "camera.bounding_sphere", partial(camera.bounding_sphere, points)
+    screen = segfast.MeshIndex(cloud, [(0, 1, 2)])
+    yield "camera.best_view", partial(camera.best_view, cloud, screen, 1)
     for name, arguments in {
         "parse_vector": lines[:1],
         "format_vector": cloud[:1],

@@ -11,7 +11,18 @@ from support.manual import ROOT
 # with these modules; the other public modules come last.
 CORE, PUBLIC = "core", "public"
 CORE_MODULES = ["", "batch", "index"]
-LAYERS = ["_kernels", "_input", "_batch", "_scalar", "_grid", "_tree", CORE, "_level", PUBLIC]
+LAYERS = [
+    "_kernels",
+    "_input",
+    "_batch",
+    "_scalar",
+    "_grid",
+    "_tree",
+    CORE,
+    "_camera",
+    "_level",
+    PUBLIC,
+]
 
 
 def layer(module):

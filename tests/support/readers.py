@@ -33,6 +33,7 @@ ROWS_3D = {
     "3D batch": lambda host: batch.closest_point(host([P3, Q3, R3]), ORIGIN3, FAR3),
     "fit_points": lambda host: camera.fit_points(host([P3, Q3, R3]), AHEAD, 1),
     "3D fit_orthographic": lambda host: camera.fit_orthographic(host([P3, Q3, R3]), AHEAD),
+    "bounding_sphere": lambda host: camera.bounding_sphere(host([P3, Q3, R3])),
 }
 ROWS = ROWS_2D | ROWS_3D
 

@@ -1,0 +1,1 @@
+"""The parts of `segfast.camera`. Only `views` needs NumPy."""

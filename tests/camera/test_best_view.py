@@ -1,0 +1,133 @@
+"""`best_view` is checked by trying every direction, with sight worked out in fractions."""
+
+import itertools
+import math
+import random
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from segfast import MeshIndex, SegmentIndex
+from segfast._camera import views
+from segfast.camera import Vantage, best_view, fit_points
+
+NOTHING = MeshIndex(np.empty((0, 3)), np.empty((0, 3), int))
+CUBE = list(itertools.product((-1.0, 1.0), repeat=3))
+OCTAHEDRON = np.concatenate([np.eye(3), -np.eye(3)])
+FACES = np.array(list(itertools.product((0, 3), (1, 4), (2, 5))))
+
+
+def as_mesh(panels):
+    """A panel is (axis, centre, half its side): a square across that axis."""
+    vertices = [
+        np.add(center, np.roll([0, u * half, v * half], axis))
+        for axis, center, half in panels
+        for u, v in itertools.product((-1, 1), repeat=2)
+    ]
+    pair = np.array([(0, 1, 2), (1, 3, 2)])
+    return MeshIndex(vertices, np.concatenate([pair + 4 * i for i in range(len(panels))]))
+
+
+def hides(panel, eye, point, fov):
+    axis, center, half = panel
+    eye, point = np.array([[Fraction(c) for c in p] for p in (eye, point)])
+    if eye[axis] == point[axis]:
+        return False
+    t = (center[axis] - eye[axis]) / (point[axis] - eye[axis])
+    return 0 < t <= 1 - min(fov, 1) / 2**16 and max(abs(eye + (point - eye) * t - center)) <= half
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_equals_brute_force(seed, monkeypatch):
+    monkeypatch.setattr(views, "_BLOCK", 7)  # so that losing views are given up part of the way
+    rng = random.Random(seed)
+    panels = [(rng.randrange(3), [rng.randint(-3, 3) for _ in "xyz"], 2) for _ in range(4)]
+    points, directions = (
+        [tuple(rng.uniform(-3, 3) for _ in "xyz") for _ in range(count)] for count in (20, 6)
+    )
+    fov = rng.uniform(0.2, 2)
+    options = {"up": (0, 1, rng.random()), "aspect": rng.choice([0.5, 2]), "margin": rng.random()}
+
+    def vantage(direction):
+        shot = fit_points(points, direction, fov, **options)
+        seen = [not any(hides(panel, shot.position, p, fov) for panel in panels) for p in points]
+        return Vantage(direction, shot, sum(seen) / len(seen))
+
+    found = best_view(points, as_mesh(panels), fov, directions=directions, **options)
+    assert found == max(map(vantage, directions), key=lambda each: each.visible)
+
+
+@pytest.mark.parametrize("fov", [1e-4, 0.1, 1.2])
+@pytest.mark.parametrize(("offset", "dtype"), [(0, float), (1e9, float), (3, np.float32)])
+def test_a_mesh_hides_only_its_far_side(fov, offset, dtype):
+    rng = np.random.default_rng(0)
+    for _ in range(10):
+        turn = np.linalg.qr(rng.normal(size=(3, 3)))[0]
+        vertices = (OCTAHEDRON @ turn + offset).astype(dtype)
+        mesh, facing = MeshIndex(vertices, FACES), [np.array([1, 0.1, 0.2]) @ turn]
+        centers = vertices[FACES].mean(axis=1)
+        assert best_view(vertices, mesh, fov, directions=facing, margin=0.5).visible == 5 / 6
+        assert best_view(centers, mesh, fov, directions=facing, margin=0.5).visible == 4 / 8
+
+
+@pytest.mark.parametrize("opening", [(0, -1), (0, 1), (1, -1), (1, 1), (2, 1)])
+def test_default_directions_find_the_open_side_of_a_box(opening):
+    sides = [side for side in itertools.product(range(3), (-1, 1)) if side != opening]
+    box = as_mesh([(axis, np.roll([3 * sign, 0, 0], axis), 3) for axis, sign in sides])
+    found = best_view(CUBE, box, 0.3)
+    assert found.visible == 1
+    assert found.direction[opening[0]] * opening[1] < -0.7
+    assert found.shot == fit_points(CUBE, found.direction, 0.3)
+
+
+def test_a_closed_room_gives_the_first_direction_and_nothing_seen():
+    found = best_view(CUBE, MeshIndex(OCTAHEDRON * 4, FACES), 0.3)
+    assert found.visible == 0
+    assert found.direction == best_view(CUBE, NOTHING, 0.3).direction
+
+
+@pytest.mark.parametrize("up", [(0, 0, 1), (0, 1, 0), (1e-5, 2e-5, -3e-5), (1e308, 0, 1e308)])
+def test_default_directions_cover_the_lower_half_evenly(up, monkeypatch):
+    tried, default_directions = [], views.default_directions
+    monkeypatch.setattr(
+        views, "default_directions", lambda v: tried.extend(default_directions(v)) or tried
+    )
+    best_view(CUBE, NOTHING, 1, up=up)
+    tried, upward = np.array(tried), np.divide(up, math.hypot(*up))
+    assert np.allclose(np.linalg.norm(tried, axis=1), 1)
+    assert (tried @ upward).max() < 1e-15
+    assert (tried @ tried.T - np.eye(len(tried))).max() < math.cos(math.radians(17))
+    probes = np.random.default_rng(0).normal(size=(3000, 3))
+    probes = (probes / np.linalg.norm(probes, axis=1, keepdims=True))[probes @ upward < 0]
+    assert (probes @ tried.T).max(axis=1).min() > math.cos(math.radians(18.1))
+
+
+def test_a_camera_sees_the_point_that_it_stands_on():
+    mesh = MeshIndex(OCTAHEDRON, FACES)
+    assert best_view([(1, 0, 0)], mesh, 1).visible == 1
+    row = [(1, 0, 0), (0, 0, 0), (-2, 0, 0)]
+    assert best_view(row, mesh, 1, directions=[(-1, 0, 0)]).visible == 2 / 3
+
+
+@pytest.mark.parametrize(
+    ("error", "name", "value", "message"),
+    [
+        (ValueError, "points", [], "must not be empty"),
+        (ValueError, "points", [(0, 0), (1, 1)], "must be 3D"),
+        (TypeError, "obstacles", None, "must be a MeshIndex, not NoneType"),
+        (TypeError, "obstacles", SegmentIndex([]), "must be a MeshIndex, not SegmentIndex"),
+        (ValueError, "directions", [], "must not be empty"),
+        (ValueError, "directions", [(0, 1)], "must be 3D"),
+        (ValueError, "directions", [(0, 1, 0), (0, 0, 0)], r"\[1\] must not be zero"),
+        (ValueError, "directions", [(0, 1, 0), (0, math.nan, 0)], r"\[1\] must be finite"),
+        (TypeError, "directions", (0, 1, 0), r"\[0\] must be a point"),
+        (ValueError, "fov", 60, "must be in radians"),
+        (ValueError, "up", (0, 0, 0), "must not be zero"),
+        (ValueError, "aspect", 0, "must be positive"),
+        (ValueError, "margin", 1, "must be at least 0 and below 1"),
+    ],
+)
+def test_bad_argument_is_named(error, name, value, message):
+    with pytest.raises(error, match=f"{name} ?{message}"):
+        best_view(**{"points": CUBE, "obstacles": NOTHING, "fov": 1, name: value})
