@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import overload
-
 from segfast._input.arrays import Array, np
+from segfast._level.findings import Findings, counted
 from segfast._level.svg import picture
-from segfast._scalar.arrays import ArrayRecord
 from segfast._scalar.records import Record
 
 KINDS = ("crossing", "t_junction", "overlap", "zero_length", "gap")
-_LISTED = 10
 
 
 class Finding(Record):
@@ -29,7 +25,7 @@ class Finding(Record):
     distance: float
 
 
-class Report(ArrayRecord, Sequence[Finding]):
+class Report(Findings[Finding]):
     """A sequence of findings, falsy when empty, that also has their fields as arrays.
 
     `segments` is what was checked. It prints as a summary, and draws itself in a notebook.
@@ -44,43 +40,16 @@ class Report(ArrayRecord, Sequence[Finding]):
     distance: Array
     segments: Array
 
-    def __len__(self) -> int:
-        return len(self.kind)
+    _finding = Finding
+    _kinds = KINDS
 
-    def __bool__(self) -> bool:
-        return len(self) > 0
+    def _checked(self) -> str:
+        return counted(len(self.segments), "segment")
 
-    @overload
-    def __getitem__(self, index: int) -> Finding: ...
-    @overload
-    def __getitem__(self, index: slice) -> Report: ...
-    def __getitem__(self, index: int | slice) -> Finding | Report:
-        kind, first, second, point, distance = (
-            getattr(self, field)[index] for field in Finding.__match_args__
-        )
-        if np.ndim(kind):
-            return Report(kind, first, second, point, distance, self.segments)
-        return Finding(str(kind), int(first), int(second), tuple(point.tolist()), float(distance))
-
-    def _summary(self) -> str:
-        counts = {kind: int((self.kind == kind).sum()) for kind in KINDS}
-        found = ", ".join(f"{count} {kind}" for kind, count in counts.items() if count)
-        noun = "finding" if len(self) == 1 else "findings"
-        where = f"in {len(self.segments)} segment{'' if len(self.segments) == 1 else 's'}"
-        return f"{len(self)} {noun} {where}: {found}" if self else f"no findings {where}"
-
-    def __repr__(self) -> str:
-        return f"<Report: {self._summary()}>"
-
-    def __str__(self) -> str:
-        lines = [self._summary()]
-        for f in self[:_LISTED]:
-            who = f"segment {f.first}" if f.second < 0 else f"segments {f.first} and {f.second}"
-            width = f", {f.distance:.6g} wide" if f.kind == "gap" else ""
-            lines.append(f"  {f.kind}: {who} at {f.point}{width}")
-        if len(self) > _LISTED:
-            lines.append(f"  and {len(self) - _LISTED} more")
-        return "\n".join(lines)
+    def _describe(self, f: Finding) -> str:
+        who = f"segment {f.first}" if f.second < 0 else f"segments {f.first} and {f.second}"
+        width = f", {f.distance:.6g} wide" if f.kind == "gap" else ""
+        return f"{f.kind}: {who} at {f.point}{width}"
 
     def _repr_svg_(self) -> str:
         return picture(self.segments, self, np.empty((0, 2)), y_down=False)

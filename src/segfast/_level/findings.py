@@ -1,0 +1,68 @@
+"""What the reports of `level.check` and `mesh.check` have in common."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, ClassVar, TypeVar, overload
+
+from segfast._input.arrays import Array, np
+from segfast._scalar.arrays import ArrayRecord
+from segfast._scalar.records import Record
+
+_LISTED = 10
+_Finding = TypeVar("_Finding", bound=Record)
+_Report = TypeVar("_Report", bound="Findings[Any]")
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count} {one if count == 1 else many or one + 's'}"
+
+
+class Findings(ArrayRecord, Sequence[_Finding]):
+    """A report's fields are an array for each field of a finding, and then what was checked."""
+
+    __slots__ = ()
+    _finding: ClassVar[type[Record]]
+    _kinds: ClassVar[tuple[str, ...]]
+    kind: Array
+
+    def _checked(self) -> str:
+        """How much was checked, in words."""
+        raise NotImplementedError
+
+    def _describe(self, finding: _Finding) -> str:
+        raise NotImplementedError
+
+    def __len__(self) -> int:
+        return len(self.kind)
+
+    def __bool__(self) -> bool:
+        return len(self) > 0
+
+    @overload
+    def __getitem__(self, index: int) -> _Finding: ...
+    @overload
+    def __getitem__(self: _Report, index: slice) -> _Report: ...
+    def __getitem__(self, index: int | slice) -> Any:
+        fields = [getattr(self, field) for field in self.__match_args__]
+        count = len(self._finding.__match_args__)
+        chosen = [field[index] for field in fields[:count]]
+        if np.ndim(chosen[0]):
+            return type(self)(*chosen, *fields[count:])
+        return self._finding(*(tuple(x.tolist()) if x.ndim else x.item() for x in chosen))
+
+    def _summary(self) -> str:
+        if not self:
+            return f"no findings in {self._checked()}"
+        counts = {kind: int((self.kind == kind).sum()) for kind in self._kinds}
+        found = ", ".join(f"{count} {kind}" for kind, count in counts.items() if count)
+        return f"{counted(len(self), 'finding')} in {self._checked()}: {found}"
+
+    def __repr__(self) -> str:
+        return f"<Report: {self._summary()}>"
+
+    def __str__(self) -> str:
+        lines = [self._summary(), *(f"  {self._describe(found)}" for found in self[:_LISTED])]
+        if len(self) > _LISTED:
+            lines.append(f"  and {len(self) - _LISTED} more")
+        return "\n".join(lines)
