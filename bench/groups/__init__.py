@@ -1,8 +1,32 @@
 """The groups of rows, a module each, by the name that selects them."""
 
-from . import accuracy, batch, blender, calls, camera, freedoom, index, scenes, small, tools
+from . import (
+    accuracy,
+    batch,
+    blender,
+    calls,
+    camera,
+    freedoom,
+    index,
+    mesh_tools,
+    scenes,
+    small,
+    tools,
+)
 
 GROUPS = {
     module.__name__.rpartition(".")[2]: module.GROUP
-    for module in (calls, blender, small, batch, accuracy, freedoom, index, scenes, tools, camera)
+    for module in (
+        calls,
+        blender,
+        small,
+        batch,
+        accuracy,
+        freedoom,
+        index,
+        scenes,
+        tools,
+        mesh_tools,
+        camera,
+    )
 }

@@ -1,7 +1,7 @@
 """Exact segment geometry for game tools, near the speed of the inexact formula.
 
 Every decision is exact and every point is correctly rounded, for all finite doubles. The single
-calls here need no NumPy; `batch`, `level` and the indexes load it on first use.
+calls here need no NumPy; `batch`, `level`, `mesh` and the indexes load it on first use.
 """
 
 from segfast._kernels import machine as _machine
@@ -99,7 +99,7 @@ def build_info() -> "dict[str, Any]":
 
 
 _INDEXES = ("BoxIndex", "EdgeIndex", "MeshIndex", "Pairs", "SegmentIndex")
-_MODULES = ("batch", "camera", "level", "script")
+_MODULES = ("batch", "camera", "level", "mesh", "script")
 
 if TYPE_CHECKING:
     from typing import Any
@@ -107,6 +107,7 @@ if TYPE_CHECKING:
     from segfast import batch as batch
     from segfast import camera as camera
     from segfast import level as level
+    from segfast import mesh as mesh
     from segfast import script as script
     from segfast._scalar.codes import Contact, Containment, Location
     from segfast.index import BoxIndex, EdgeIndex, MeshIndex, Pairs, SegmentIndex
@@ -128,5 +129,5 @@ else:
         from importlib.util import find_spec
 
         # help() fetches every name that is listed here.
-        missing = () if find_spec("numpy") else (*_INDEXES, "batch", "level")
+        missing = () if find_spec("numpy") else (*_INDEXES, "batch", "level", "mesh")
         return sorted({*__all__, *_MODULES, "__version__"}.difference(missing))

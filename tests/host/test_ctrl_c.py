@@ -10,6 +10,7 @@ import pytest
 
 import segfast
 
+from support import mesh_tools
 from support.families import quads
 from support.host import alone
 from support.scenes import unit_ring
@@ -53,6 +54,8 @@ LONG_CALLS = {
     "nearest_many": lambda: many("nearest_many", unit_ring(5000), (0, 0)),
     "dear searches": lambda: many("nearest_many", unit_ring(50_000), (0, 0)),
     "pairs": pairs,
+    "mesh.check": lambda: mesh_tools.slow_call("check"),
+    "mesh.stitch": lambda: mesh_tools.slow_call("stitch"),
     "check": lambda: lambda _: segfast.level.check(sheaf(100_000)),
     "split": lambda: lambda _: segfast.level.split(sheaf(100_000)),
 }

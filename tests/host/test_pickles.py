@@ -11,6 +11,8 @@ import pytest
 import segfast
 from segfast import SegmentIndex, batch, camera, level
 
+from support import mesh_tools
+
 # A released file is never written again. A new format adds a file of `stored_values()`.
 STORED = sorted((Path(__file__).parents[1] / "data").glob("format*.pickle"))
 LINES = [[(0, 0), (8, 0), (8, 6)], [(4, -1), (4, 3)], [(1, 0.125), (1, 5)]]
@@ -48,7 +50,7 @@ def stored_values():
             f"{module.__name__} approach": module.closest_approach(*cross),
             f"{module.__name__} plane": module.raycast_plane(*plane),
         }
-    return values
+    return values | mesh_tools.stored_values()
 
 
 def contents(value):

@@ -10,6 +10,7 @@ import pytest
 import segfast
 
 PINS = {
+    "mesh_tools": "f6bc6d6bf79bbfd0",
     "orient": "0c3a7b03ef738f99",
     "classify_point": "3d61c32fa4943060",
     "on_segment": "59d8203d4ac77572",

@@ -21,6 +21,7 @@ LAYERS = [
     CORE,
     "_camera",
     "_level",
+    "_mesh",
     PUBLIC,
 ]
 

@@ -16,9 +16,10 @@ import numpy as np
 
 import segfast
 
+from support import mesh_tools
 from support.workloads import FUNCTIONS, VARIANTS
 
-WORKLOADS = {}
+WORKLOADS = {"mesh_tools": mesh_tools.pinned}
 Scene = collections.namedtuple("Scene", "walls layers a b long short")
 
 

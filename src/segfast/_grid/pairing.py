@@ -31,15 +31,20 @@ class Pairs(ArrayRecord):
         return len(self.first)
 
 
-def _collect(
-    search: Callable[[int, int], tuple[int, bytearray]], rows: int, limit: int, workers: int
-) -> tuple[Array, Array]:
+def as_limit(limit: int) -> int:
     try:
         limit = operator.index(limit)
     except TypeError:
         raise TypeError(f"max_pairs must be an integer, not {limit!r}") from None
     if limit < 0:
         raise ValueError(f"max_pairs must not be negative, but is {limit}")
+    return limit
+
+
+def _collect(
+    search: Callable[[int, int], tuple[int, bytearray]], rows: int, limit: int, workers: int
+) -> tuple[Array, Array]:
+    limit = as_limit(limit)
     found = bytearray()
     lock = threading.Lock()
 

@@ -1,0 +1,125 @@
+"""The mesh tools: finding a mesh's faults, closing its cracks, and slicing it."""
+
+import importlib
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ..arena import arena
+from ..harness import Group, Result, Row, Run, race, require, within
+
+MILLIMETRE = 1e-3
+ARENA_JUNCTIONS = 4955
+TRIANGLES = 400_000
+Mesh = tuple[np.ndarray, np.ndarray]
+Prepare = Callable[[np.ndarray, np.ndarray], Callable[[], Any]]
+
+
+def terrain(run: Run, count: int) -> Mesh:
+    """Rolling ground of about `count` triangles, with a T-junction for every ten."""
+    side = math.isqrt(count * 10 // 22) + 1
+    x, y = np.divmod(np.arange(side * side), side)
+    vertices = np.column_stack([x, y, 3 * np.sin(x / 7) * np.cos(y / 5)])
+    corner = np.flatnonzero((x < side - 1) & (y < side - 1))
+    lower = corner[:, None] + (0, side, side + 1)
+    upper = corner[:, None] + (0, side + 1, 1)
+    halved = run.rng().random(len(corner)) < 0.2
+    a, b, c = upper[halved].T
+    middle = len(vertices) + np.arange(len(a))
+    halves = np.column_stack([a, middle, c]), np.column_stack([middle, b, c])
+    vertices = np.vstack([vertices, (vertices[a] + vertices[b]) / 2])
+    return vertices, np.vstack([lower, upper[~halved], *halves])
+
+
+def fan(run: Run, count: int) -> Mesh:
+    """A disc of triangles that all share its centre."""
+    angles, rim = np.arange(count) * (2 * math.pi / count), np.arange(count)
+    vertices = np.column_stack([np.cos(angles), np.sin(angles), 0 * angles]) * count
+    return np.vstack([vertices, (0, 0, 0)]), np.column_stack(
+        [rim, np.roll(rim, -1), 0 * rim + count]
+    )
+
+
+def junctions(vertices: np.ndarray, triangles: np.ndarray) -> int:
+    from segfast import mesh
+
+    report = mesh.check(vertices, mesh.edges(triangles), tol=MILLIMETRE)
+    return int((report.kind == "t_junction").sum())
+
+
+def checking(vertices: np.ndarray, triangles: np.ndarray) -> Callable[[], Any]:
+    from segfast import mesh
+
+    work = partial(mesh.check, vertices, mesh.edges(triangles), tol=MILLIMETRE)
+    require(work().distance <= MILLIMETRE, "every fault is within the tolerance")
+    return work
+
+
+def stitching(vertices: np.ndarray, triangles: np.ndarray) -> Callable[[], Any]:
+    from segfast import mesh
+
+    work = partial(mesh.stitch, vertices, triangles, tol=MILLIMETRE)
+    require(junctions(vertices, work().triangles) == 0, "no T-junction is left")
+    return work
+
+
+def slicing(vertices: np.ndarray, triangles: np.ndarray) -> Callable[[], Any]:
+    from segfast import mesh
+
+    heights = vertices[triangles, 2]
+    height = float(heights.mean())
+    work = partial(mesh.slice, vertices, triangles, height)
+    cut = heights[work().source]
+    require((cut.min(axis=1) < height) & (height <= cut.max(axis=1)), "walls are at the height")
+    return work
+
+
+def check(run: Run) -> Result:
+    vertices, triangles = arena(run)
+    ours = checking(vertices, triangles)
+    if not run.quick:
+        require(junctions(vertices, triangles) == ARENA_JUNCTIONS, "all T-junctions are found")
+    if run.alone:
+        return race(run, ours)
+
+    importlib.import_module("bpy")  # mathutils exists only once this is loaded
+    trees = importlib.import_module("mathutils.bvhtree").BVHTree
+    points, faces = vertices.tolist(), triangles.tolist()
+
+    def theirs() -> list:
+        tree = trees.FromPolygons(points, faces, all_triangles=True, epsilon=MILLIMETRE)
+        return tree.overlap(tree)
+
+    return race(run, ours, theirs)
+
+
+def on_arena(prepare: Prepare, run: Run) -> Result:
+    return race(run, prepare(*arena(run)))
+
+
+def growth_row(name: str, prepare: Prepare, make: Callable[[Run, int], Mesh], largest: int) -> Row:
+    def measure(run: Run) -> Result:
+        return race(run, *(prepare(*make(run, run.size(n))) for n in (largest, largest // 10)))
+
+    title = f"growth of `mesh.{name}`, {make.__name__} of {largest:,}"
+    return Row(title, measure, f"segfast, {largest // 10:,}", within(12))
+
+
+GROUP = Group(
+    "Mesh tools",
+    "*arena* is OpenArena's oasago2: 41,165 triangles and 66,350 edges, with 4,955 T-junctions at"
+    " the tolerance of 1 mm. Blender lists the triangles that overlap, in float32, which is the"
+    " nearest that it has. Both times include the trees. Growth rows count triangles.",
+    [
+        Row("`mesh.check`, arena", check, "`BVHTree.overlap`", within(1)),
+        Row("`mesh.stitch`, arena", partial(on_arena, stitching)),
+        Row("`mesh.slice`, arena", partial(on_arena, slicing)),
+        growth_row("check", checking, terrain, TRIANGLES),
+        growth_row("check", checking, fan, TRIANGLES // 4),
+        growth_row("stitch", stitching, terrain, TRIANGLES),
+        growth_row("slice", slicing, terrain, TRIANGLES),
+    ],
+)

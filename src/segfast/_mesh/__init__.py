@@ -1,0 +1,1 @@
+"""The mesh tools: the parts of `segfast.mesh`."""

@@ -1,0 +1,122 @@
+"""Collecting a mesh's faults from the compiled searches: within one limit, and in order.
+
+Edges that share a vertex never cross, but their boxes all overlap there, so a search among the
+spokes of a hub would take quadratic time to find nothing. Each hub's spokes are therefore a group,
+which is compared with the other edges and never with itself.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from functools import cached_property
+
+from segfast._input.arrays import Array, np
+from segfast._level.mesh import first_of_runs
+from segfast._mesh.search import find_crossings, find_doubles, find_junctions
+from segfast._tree.build import Tree
+
+MAX_PAIRS = 1_000_000  # a report of about 100 MB; 1,415 equal vertices make more
+_HUB = 64  # a vertex with more edges is a hub; for fewer, a group costs more than it saves
+
+
+class Faults:
+    """The searches of one call. Each gives two arrays of indices, sorted as pairs."""
+
+    def __init__(self, vertices: Array, tol: float, limit: int) -> None:
+        self._vertices, self._tol, self._limit = vertices, tol, limit
+        self._room = min(limit, sys.maxsize)
+
+    @cached_property
+    def _points(self) -> Tree:
+        return Tree.of_boxes(self._vertices, self._vertices)
+
+    @cached_property
+    def _places(self) -> tuple[Array, Tree]:
+        """The lowest vertex at each place, and a tree of those."""
+        order = np.lexsort(self._vertices.T)
+        lowest = order[first_of_runs(*self._vertices[order].T)]
+        return lowest, Tree.of_boxes(self._vertices[lowest], self._vertices[lowest])
+
+    def spend(self, count: int) -> None:
+        """Count pairs against the limit."""
+        self._require_room(count)
+        self._room -= count
+
+    def doubles(self) -> tuple[Array, Array]:
+        """Vertices within the tolerance of each other, the lower first."""
+        return _in_order(self._take(find_doubles(self._points, self._vertices, *self._terms())))
+
+    def junctions(self, edges: Array) -> tuple[Array, Array]:
+        """Each vertex that is inside an edge, and that edge."""
+        found = find_junctions(self._points, self._vertices, edges, False, *self._terms())
+        return _in_order(self._take(found))
+
+    def cuts(self, edges: Array) -> tuple[Array, Array]:
+        """The junctions that leave two shorter edges, with only the lowest of equal vertices.
+
+        They are in no order, and the caller spends those that it uses.
+        """
+        (lowest, tree), ends = self._places, edges.astype(np.int32)
+        found = find_junctions(tree, self._vertices, ends, True, *self._terms())
+        keys = np.frombuffer(found, np.int64)
+        self._require_room(len(keys))
+        return lowest[keys >> 32], keys & 0xFFFFFFFF
+
+    def crossings(self, edges: Array) -> tuple[Array, Array]:
+        """Edges that cross, the lower first."""
+        keys = [np.empty(0, np.int64)]
+        for held, asking in self._rival_groups(edges):
+            ends = edges[held]
+            tree = Tree.of_edges(self._vertices, ends, None)
+            others = ends if asking is held else edges[asking]
+            found = self._take(find_crossings(tree, self._vertices, ends, others, *self._terms()))
+            mine, theirs = asking[found >> 32].astype(np.int64), held[found & 0xFFFFFFFF]
+            keys.append(np.minimum(mine, theirs) << 32 | np.maximum(mine, theirs))
+        return _in_order(np.concatenate(keys))
+
+    def _rival_groups(self, edges: Array) -> Iterator[tuple[Array, Array]]:
+        """Rows for a tree, and rows to search it with. They cover each pair that may cross once."""
+        degree = np.bincount(edges.ravel())[edges]
+        is_spoke = np.maximum(degree[:, 0], degree[:, 1]) > _HUB
+        plain, spokes = np.flatnonzero(~is_spoke), np.flatnonzero(is_spoke)
+        yield plain, plain
+        if len(spokes):
+            yield plain, spokes
+        hub = edges[spokes, degree[spokes].argmax(axis=1)]
+        order = np.argsort(hub, kind="stable")
+        pending = [np.split(spokes[order], np.flatnonzero(first_of_runs(hub[order]))[1:])]
+        while pending:
+            groups = pending.pop()
+            if len(groups) > 1:
+                halves = groups[: len(groups) // 2], groups[len(groups) // 2 :]
+                pending += halves
+                rows = [np.concatenate(half) for half in halves]
+                held, asking = sorted(rows, key=lambda some: self._bulk(edges[some]))
+                yield held, asking
+
+    def _bulk(self, edges: Array) -> float:
+        """The volume of the edges' boxes. A tree of the flatter ones has fewer to offer."""
+        with np.errstate(all="ignore"):
+            a, b = self._vertices[edges.T]
+            return float(np.abs(b - a).prod(axis=1).sum())
+
+    def _terms(self) -> tuple[float, int]:
+        return self._tol, self._room
+
+    def _take(self, found: bytearray) -> Array:
+        keys = np.frombuffer(found, np.int64)
+        self.spend(len(keys))
+        return keys
+
+    def _require_room(self, count: int) -> None:
+        if count > self._room:
+            raise ValueError(
+                f"there are more than max_pairs={self._limit} pairs; raise the limit, lower tol, "
+                "or look for many vertices or edges in one place"
+            )
+
+
+def _in_order(keys: Array) -> tuple[Array, Array]:
+    keys = np.sort(keys)
+    return keys >> 32, keys & 0xFFFFFFFF

@@ -1,0 +1,148 @@
+"""The searches for a mesh's faults. The tree offers, and the questions of near.pxd decide.
+
+Each gives an int64 for each pair, with the first index in its upper half, in no order. It stops
+soon after it has found more than `room`.
+"""
+
+from libc.stdint cimport int64_t
+
+from segfast._batch.watch cimport Watch, lone_watch
+from segfast._grid.buffers cimport Buffer, contents, empty, release, reserve
+from segfast._kernels.shapes cimport is_finite, point_in, same
+from segfast._mesh.near cimport cut_shortens, edges_cross, is_inside, is_near
+from segfast._tree.build cimport Tree
+from segfast._tree.nodes cimport point_of
+
+include "../_tree/offers.pxi"
+
+cdef enum:
+    # In rough nanoseconds. Work is counted as if each question went to the exact arithmetic.
+    QUESTION_WORK = 1000
+
+ctypedef int (*Judge)(Search *search, const Leaf *leaf) except -1 nogil
+
+cdef struct Hunt:
+    Search search
+    double tol
+    int row          # of the vertex or edge that asks
+    Point a          # the vertex, or the edge's start
+    Point b          # the edge's end
+    bint later_only  # the tree holds the rows that ask, so each pair comes up twice
+    bint shortening  # a junction counts only if a cut there leaves two shorter edges
+    Buffer pairs
+    Py_ssize_t room
+
+
+cdef inline bint is_full(const Hunt *hunt) noexcept nogil:
+    return hunt.pairs.count > hunt.room
+
+
+cdef int keep(Hunt *hunt, int64_t first, int64_t second) except -1 nogil:
+    reserve(&hunt.pairs, 1, sizeof(int64_t))
+    (<int64_t *>hunt.pairs.data)[hunt.pairs.count] = first << 32 | second
+    hunt.pairs.count += 1
+    if is_full(hunt):
+        hunt.search.reach = -1
+    return 0
+
+
+cdef int judge_doubles(Search *search, const Leaf *leaf) except -1 nogil:
+    cdef Hunt *hunt = <Hunt *>search
+    cdef Py_ssize_t lane
+    cdef Point p
+    for lane in range(leaf.count):
+        p = point_of(leaf, lane, 0)
+        if leaf.ids[lane] > hunt.row and (same(3, p, hunt.a) or is_near(hunt.a, p, p, hunt.tol)):
+            keep(hunt, hunt.row, leaf.ids[lane])
+    return tick(search.watch, QUESTION_WORK)
+
+
+cdef int judge_junctions(Search *search, const Leaf *leaf) except -1 nogil:
+    cdef Hunt *hunt = <Hunt *>search
+    cdef Py_ssize_t lane
+    cdef Point p, a = hunt.a, b = hunt.b
+    for lane in range(leaf.count):
+        p = point_of(leaf, lane, 0)
+        if same(3, p, a) | same(3, p, b) or not is_inside(p, a, b, hunt.tol):
+            continue
+        if not hunt.shortening or cut_shortens(p, a, b):
+            keep(hunt, leaf.ids[lane], hunt.row)
+    return tick(search.watch, QUESTION_WORK)
+
+
+cdef int judge_crossings(Search *search, const Leaf *leaf) except -1 nogil:
+    cdef Hunt *hunt = <Hunt *>search
+    cdef Py_ssize_t lane
+    cdef Point c, d, a = hunt.a, b = hunt.b
+    for lane in range(leaf.count):
+        if hunt.later_only and leaf.ids[lane] <= hunt.row:
+            continue
+        c, d = point_of(leaf, lane, 0), point_of(leaf, lane, 3)
+        if same(3, a, c) | same(3, a, d) | same(3, b, c) | same(3, b, d):
+            continue
+        if edges_cross(a, b, c, d, hunt.tol):
+            keep(hunt, hunt.row, leaf.ids[lane])
+    return tick(search.watch, QUESTION_WORK)
+
+
+cdef int along_edge(const Nodes *tree, Hunt *hunt) except -1 nogil:
+    cdef Point a = hunt.a, b = hunt.b, step = Point(b.x - a.x, b.y - a.y, b.z - a.z)
+    if same(3, a, b):  # it has no inside
+        return 0
+    hunt.search.reach = 1
+    if not is_finite(3, step):
+        step = Point(0.5 * b.x - 0.5 * a.x, 0.5 * b.y - 0.5 * a.y, 0.5 * b.z - 0.5 * a.z)
+        hunt.search.reach = 2
+    return offer_along(tree, &hunt.search, a, step, hunt.tol)
+
+
+cdef inline Hunt hunt_for(Judge judge, double tol, Py_ssize_t room) noexcept:
+    cdef Point unset = Point(0.0, 0.0, 0.0)
+    return Hunt(search=Search(0.0, judge, NULL), tol=tol, row=0, a=unset, b=unset,
+                later_only=False, shortening=False, pairs=empty(), room=room)
+
+
+cdef bytearray run(Hunt hunt, Tree tree, const double[:, ::1] vertices, const int[:, ::1] edges):
+    """Ask along each edge, or about each vertex if `edges` is None."""
+    cdef bint has_edges = edges is not None
+    cdef Py_ssize_t row, rows = edges.shape[0] if has_edges else vertices.shape[0]
+    cdef Watch watch = lone_watch()
+    hunt.search.watch = &watch
+    try:
+        with nogil:
+            for row in range(rows):
+                hunt.row = <int>row
+                if has_edges:
+                    hunt.a = point_in(&vertices[0, 0], 3, edges[row, 0])
+                    hunt.b = point_in(&vertices[0, 0], 3, edges[row, 1])
+                    along_edge(&tree.nodes, &hunt)
+                else:
+                    hunt.a, hunt.search.reach = point_in(&vertices[0, 0], 3, row), hunt.tol
+                    offer_in_box(&tree.nodes, &hunt.search, hunt.a, hunt.a)
+                if is_full(&hunt):
+                    break
+                tick(&watch, QUESTION_WORK)
+        return contents(&hunt.pairs, sizeof(int64_t))
+    finally:
+        release(&hunt.pairs)
+
+
+def find_doubles(Tree tree not None, vertices, double tol, Py_ssize_t room):
+    """Each vertex with each later one within tol, from a tree of the vertices."""
+    return run(hunt_for(judge_doubles, tol, room), tree, vertices, None)
+
+
+def find_junctions(
+    Tree tree not None, vertices, edges, bint shortening, double tol, Py_ssize_t room
+):
+    """Each vertex of the tree that is inside an edge, with that edge."""
+    cdef Hunt hunt = hunt_for(judge_junctions, tol, room)
+    hunt.shortening = shortening
+    return run(hunt, tree, vertices, edges)
+
+
+def find_crossings(Tree tree not None, vertices, held, asking, double tol, Py_ssize_t room):
+    """Each edge of `asking` with each that crosses it of `held`, the edges of the tree."""
+    cdef Hunt hunt = hunt_for(judge_crossings, tol, room)
+    hunt.later_only = held is asking
+    return run(hunt, tree, vertices, asking)

@@ -1,0 +1,36 @@
+"""Cutting a mesh with a plane that is square to an axis.
+
+Which sides cross the plane follows from comparisons alone. Each crossing is correctly rounded, so
+it does not depend on which triangle asks, or on which way the side runs.
+"""
+
+from __future__ import annotations
+
+from segfast import batch
+from segfast._input.arrays import Array, np
+from segfast._level.mesh import differ
+
+
+def slice_triangles(
+    vertices: Array, triangles: Array, height: float, axis: int
+) -> tuple[Array, Array]:
+    """The walls, and the triangle that each came from."""
+    above = (vertices[:, axis] >= height)[triangles]
+    source = np.flatnonzero((above[:, 0] != above[:, 1]) | (above[:, 1] != above[:, 2]))
+    corners, above = triangles[source], above[source]
+    following, next_above = corners[:, [1, 2, 0]], above[:, [1, 2, 0]]
+
+    # Seen from outside, a counter-clockwise triangle falls on the left and rises on the right. So
+    # a wall from the falling side to the rising one has the solid on its left. The axes x, z and y
+    # are left-handed, which swaps the two.
+    falls, rises = above & ~next_above, ~above & next_above
+    walls = np.empty((len(source), 2, 2))
+    for end, side in enumerate((rises, falls) if axis == 1 else (falls, rises)):
+        a, b = vertices[corners[side]], vertices[following[side]]
+        for column, other in enumerate(k for k in range(3) if k != axis):
+            view = [other, axis]
+            walls[:, end, column] = batch.intersection_point(
+                a[:, view], b[:, view], (0.0, height), (1.0, height), second="line"
+            )[:, 0]
+    has_length = differ(walls[:, 0], walls[:, 1])
+    return walls[has_length], source[has_length]

@@ -1,0 +1,109 @@
+"""Mesh tools: list a mesh's edges, find its faults, close its cracks, and slice it into 2D walls.
+
+`vertices` is (n, 3) numbers, and `triangles` and `edges` are (m, 3) and (m, 2) vertex numbers. Each
+may also be flat, as Blender's `foreach_get` fills it. NaN, infinity or a vertex number out of range
+is a ValueError that names the row. Empty input gives empty results.
+"""
+
+from __future__ import annotations
+
+import operator
+
+from segfast._grid.pairing import as_limit
+from segfast._input.arrays import Array, ArrayLike, np
+from segfast._input.meshes import as_corners, as_vertices
+from segfast._input.points import as_length, as_number, call_in_default_mode
+from segfast._mesh.checking import check_edges
+from segfast._mesh.faults import MAX_PAIRS
+from segfast._mesh.report import Finding, Report
+from segfast._mesh.sides import distinct, edges_of, side_keys
+from segfast._mesh.slicing import slice_triangles
+from segfast._mesh.stitching import stitch_triangles
+from segfast._scalar.arrays import ArrayRecord
+from segfast.level import Split
+
+__all__ = ["Finding", "Report", "Split", "Stitched", "check", "edges", "slice", "stitch"]
+
+
+class Stitched(ArrayRecord):
+    """The (m, 3) triangles, and the index of the input triangle that each came from."""
+
+    __slots__ = __match_args__ = ("triangles", "source")
+    triangles: Array
+    source: Array
+
+
+def edges(triangles: ArrayLike) -> Array:
+    """The distinct (k, 2) edges, sorted, each with its lower vertex first.
+
+    A side from a vertex to itself is no edge.
+
+    >>> edges([(0, 1, 2), (2, 1, 3)]).tolist()
+    [[0, 1], [0, 2], [1, 2], [1, 3], [2, 3]]
+    """
+    found = edges_of(distinct(side_keys(as_corners(triangles, "triangles", 3))))
+    return np.asarray(found[found[:, 0] != found[:, 1]])
+
+
+def check(
+    vertices: ArrayLike, edges: ArrayLike, *, tol: float = 0.0, max_pairs: int = MAX_PAIRS
+) -> Report:
+    """Find doubles, T-junctions and crossings, in that order, each sorted by `first` and `second`.
+
+    A "double" is two vertices within `tol`. A "t_junction" is a vertex that `classify_point` puts
+    INSIDE an edge with that `tol`. A "crossing" is two edges within `tol`, no end of either being
+    within `tol` of the other. Each is decided exactly, a distance of just `tol` being within it,
+    and the numbers are correctly rounded. More than `max_pairs` findings are a ValueError.
+
+    >>> check([(0, 0, 0), (4, 0, 0), (1, 0, 0)], [(0, 1)])[0]
+    Finding(kind='t_junction', first=2, second=0, point=(1.0, 0.0, 0.0), t=0.25, distance=0.0)
+    """
+    points = as_vertices(vertices)
+    ends = as_corners(edges, "edges", 2, len(points))
+    tol, limit = as_length(tol, "tol"), as_limit(max_pairs)
+    return call_in_default_mode(check_edges, points, ends, tol, limit)
+
+
+def stitch(
+    vertices: ArrayLike, triangles: ArrayLike, *, tol: float = 0.0, max_pairs: int = MAX_PAIRS
+) -> Stitched:
+    """Cut triangles so that their sides pass through the vertices that make T-junctions with them.
+
+    A sliver whose own corner makes one with its far side is dropped. No vertex is added or moved,
+    the winding is kept, and the pieces are in the order of the input. Cutting is repeated until no
+    T-junction is left. Only where `tol` is about as large as the mesh's detail can cuts undo each
+    other, and there the edge is left whole. More than `max_pairs` cuts are a ValueError.
+
+    >>> stitch([(0, 0, 0), (4, 0, 0), (0, 4, 0), (1, 0, 0)], [(0, 1, 2)]).triangles.tolist()
+    [[0, 3, 2], [3, 1, 2]]
+    """
+    points = as_vertices(vertices)
+    corners = as_corners(triangles, "triangles", 3, len(points))
+    tol, limit = as_length(tol, "tol"), as_limit(max_pairs)
+    return Stitched(*call_in_default_mode(stitch_triangles, points, corners, tol, limit))
+
+
+def slice(vertices: ArrayLike, triangles: ArrayLike, height: float, *, axis: int = 2) -> Split:
+    """The 2D walls where the mesh passes `height` on `axis`, in the order of the other two axes.
+
+    A vertex at `height` counts as above it, and a wall without length is left out. Ends are
+    correctly rounded, so neighbouring triangles give the same bits. If triangles run
+    counter-clockwise as seen from outside, each wall has the solid on its left.
+
+    >>> slice([(0, 0, 0), (4, 0, 0), (0, 0, 4)], [(0, 1, 2)], 1).segments.tolist()
+    [[[0.0, 0.0], [3.0, 0.0]]]
+    """
+    points = as_vertices(vertices)
+    corners = as_corners(triangles, "triangles", 3, len(points))
+    height, axis = call_in_default_mode(as_number, height, "height"), _as_axis(axis)
+    return Split(*call_in_default_mode(slice_triangles, points, corners, height, axis))
+
+
+def _as_axis(axis: int) -> int:
+    try:
+        axis = operator.index(axis)
+    except TypeError:
+        raise TypeError(f"axis must be the integer 0, 1 or 2, not {axis!r}") from None
+    if axis not in (0, 1, 2):
+        raise ValueError(f"axis must be 0, 1 or 2, not {axis}")
+    return axis

@@ -1,0 +1,125 @@
+"""`mesh.check` against every pair in fractions, and its report."""
+
+import math
+import time
+
+import numpy as np
+import pytest
+
+from segfast import mesh
+
+from support.host import SANITIZED
+from support.mesh_tools import CRACK, PLACES, cone, findings, placed, scattered
+
+PATIENCE = 30 if SANITIZED else 3  # seconds of CPU time; quadratic work would take minutes
+
+
+@pytest.mark.parametrize("tol", [0, 0.5, 1])
+@pytest.mark.parametrize("place", PLACES)
+def test_findings_are_those_of_brute_force(place, tol):
+    points, edges = scattered(f"{place} {tol}", 22, 30, 2, box=(7, 7, 2))
+    vertices, tol = placed(points, place), tol * PLACES[place][0]
+    expected = findings(vertices, edges, tol)
+    assert expected
+    assert list(mesh.check(vertices, edges, tol=tol)) == expected
+
+
+@pytest.mark.parametrize("tol", [0, 1, 1e308])
+def test_coordinates_whose_differences_overflow(tol):
+    points, edges = scattered(3, 12, 14, 2, box=(4, 4, 2))
+    vertices = np.array([-1.7e308, 0, 1.7e308, 5e-324])[points.astype(int)]
+    assert list(mesh.check(vertices, edges, tol=tol)) == findings(vertices, edges, tol)
+
+
+def test_a_stray_vertex_hides_nothing():
+    vertices, edges = scattered(4, 22, 30, 2)
+    vertices[edges[0, 0]] = 1e30
+    assert list(mesh.check(vertices, edges, tol=0.5)) == findings(vertices, edges, 0.5)
+
+
+# Each has a fault at a distance of `x` times the square root of 2, which no double is.
+ASKEW = {
+    "double": lambda x: ([(0, 0, 0), (0, x, x)], []),
+    "t_junction": lambda x: ([(-99, 0, 0), (99, 0, 0), (0, x, x)], [(0, 1)]),
+    "crossing": lambda x: (
+        [(-99, 0, 0), (99, 0, 0), (0, x - 99, x + 99), (0, x + 99, x - 99)],
+        [(0, 1), (2, 3)],
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", ASKEW)
+def test_a_rounded_distance_that_equals_tol_decides_nothing(kind):
+    outcomes = set()
+    for x in range(1, 12):
+        tol = math.sqrt(2 * x * x)
+        report = mesh.check(*ASKEW[kind](x), tol=tol)
+        assert list(report) == findings(*ASKEW[kind](x), tol)
+        outcomes.add(tuple(report.kind))
+    assert outcomes == {(), (kind,)}
+
+
+@pytest.mark.parametrize(
+    ("kind", "vertices", "edges"),
+    [
+        ("double", [(0, 0, 0), (0, 3, 4)], []),
+        ("t_junction", [(-9, 0, 0), (9, 0, 0), (0, 3, 4)], [(0, 1)]),
+        ("crossing", [(-9, 0, 0), (9, 0, 0), (0, -5, 10), (0, 11, -2)], [(0, 1), (2, 3)]),
+    ],
+)
+@pytest.mark.parametrize("place", ["grid", "far", "subnormal", "huge"])
+def test_just_tol_is_within_it(kind, vertices, edges, place):
+    vertices, tol = placed(vertices, place), 5 * PLACES[place][0]
+    assert [(f.kind, f.distance) for f in mesh.check(vertices, edges, tol=tol)] == [(kind, tol)]
+    assert not mesh.check(vertices, edges, tol=math.nextafter(tol, 0))
+
+
+def test_spokes_are_compared_with_all_other_edges(monkeypatch):
+    monkeypatch.setattr("segfast._mesh.faults._HUB", 8)
+    vertices, plain = scattered(5, 17, 15, 2, box=(12, 12, 2))
+    vertices[2] = vertices[0]
+    spokes = [(hub, k) for hub in (0, 1, 3) for k in range(4, 17)]
+    edges = np.random.default_rng(0).permutation([*plain, *spokes, (0, 1), (2, 9)])
+    assert list(mesh.check(vertices, edges, tol=0.25)) == findings(vertices, edges, 0.25)
+
+
+@pytest.mark.parametrize("welded", [True, False])
+def test_hubs_do_not_take_quadratic_time(welded):
+    vertices, triangles = cone(40_000)
+    edges = mesh.edges(triangles)
+    if not welded:
+        edges[np.flatnonzero(edges[:, 1] == len(vertices) - 1)[::2], 1] += 1
+        vertices = np.vstack([vertices, vertices[-1]])
+    start = time.process_time()
+    assert list(mesh.check(vertices, edges, tol=1e-9).kind) == ([] if welded else ["double"])
+    assert time.process_time() - start < PATIENCE
+
+
+def test_a_heap_of_equal_vertices_is_refused_quickly():
+    start = time.process_time()
+    with pytest.raises(ValueError, match="more than max_pairs=1000000"):
+        mesh.check(np.full((100_000, 3), 0.1), np.arange(100_000), tol=1e-3)
+    assert time.process_time() - start < PATIENCE
+
+
+def test_the_limit_counts_all_kinds_together():
+    vertices, edges = scattered(6, 25, 30, 2, box=(5, 5, 1))
+    report = mesh.check(vertices, edges, max_pairs=10**30)
+    assert {*report.kind} == {"double", "t_junction", "crossing"}
+    assert mesh.check(vertices, edges, max_pairs=len(report)) == report
+    with pytest.raises(ValueError, match="max_pairs"):
+        mesh.check(vertices, edges, max_pairs=len(report) - 1)
+
+
+def test_a_report_is_a_sequence_that_prints_a_summary():
+    vertices = [*CRACK[0], (4, 1, 0.25)]
+    report = mesh.check(vertices, [(1, 2), (0, 2), (1, 3)], tol=0.25)
+    assert str(report).splitlines() == [
+        "3 findings in 7 vertices and 3 edges: 1 double, 1 t_junction, 1 crossing",
+        "  double: vertices 4 and 6 at (4.0, 1.0, 0.0), 0.25 apart",
+        "  t_junction: vertex 5 on edge 0 at (2.0, 1.0, 0.0)",
+        "  crossing: edges 1 and 2 at (1.0, 1.0, 0.0)",
+    ]
+    assert list(report[1:]) == [report[1], report[-1]]
+    assert report[1:].edges.tolist() == [[1, 2], [0, 2], [1, 3]]
+    assert repr(mesh.check([(0, 0, 0)], [(0, 0)])) == "<Report: no findings in 1 vertex and 1 edge>"
