@@ -21,7 +21,7 @@ from support.workloads import (
     sample_row,
 )
 
-RECORDS = "intersection", "closest_point", "closest_approach", "raycast_plane"
+RECORDS = ["intersection", "closest_point", "closest_approach", "raycast_plane", "raycast_triangle"]
 each_function = pytest.mark.parametrize("variant", PLAIN, ids=str)
 with_out = pytest.mark.parametrize("variant", [v for v in PLAIN if v.name not in RECORDS], ids=str)
 

@@ -9,6 +9,7 @@ from support.workloads import PLAIN, VARIANTS, sample_row
 # With and without tol and max_t, and one mixed pair of shapes.
 SOME = PLAIN + [v for v in VARIANTS if v.options and v.options[0][0] in ("tol", "max_t")]
 SOME += [v for v in VARIANTS if v.options == (("first", "ray"), ("second", "line"))]
+SOME += [v for v in VARIANTS if v.through and v.name == "raycast_plane"]
 pytestmark = pytest.mark.parametrize("variant", SOME, ids=str)
 
 DTYPES = ["f8", "f4", "f2", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8"]

@@ -1,6 +1,7 @@
 """Ctrl-C stops a long call within a second, and leaves no thread behind."""
 
 import _thread
+import functools
 import signal
 import threading
 import time
@@ -10,7 +11,7 @@ import pytest
 
 import segfast
 
-from support import mesh_tools
+from support import mesh_tools, solids
 from support.families import quads
 from support.host import alone
 from support.scenes import unit_ring
@@ -45,6 +46,21 @@ def pairs():
     return lambda workers: index.pairs(workers=workers)
 
 
+def pile(kind, count):
+    """Equal items, in numbers that are not round, so that every query ties on all of them."""
+    vertices = np.array([(0.1, 0.2, 0.3), (4.3, 3.1, 0.7), (0.7, 3.9, 1.1)])
+    return solids.build(kind, vertices, np.broadcast_to([0, 1, 2], (count, 3)))
+
+
+def many_on_a_pile(kind, query):
+    """The way to a shared corner. Sight ends there, and `contains` is asked from the start."""
+    call = getattr(pile(kind, 3000), f"{query}_many")
+    row = [(1.7, 2.3, 0.7), (0.1, 0.2, 0.3)][: solids.POINTS[query]]
+    rows = [np.broadcast_to(point, (1_000_000, 3)) for point in row]
+    extra = {"through": True} if query == "raycast" else {}
+    return lambda workers: call(*rows, workers=workers, **extra)
+
+
 # Each prepares a call that would take many seconds, and is given a number of workers.
 LONG_CALLS = {
     "cheap exact rows": lambda: outer("intersects", 2, "subnormal", 15_000),
@@ -58,6 +74,10 @@ LONG_CALLS = {
     "mesh.stitch": lambda: mesh_tools.slow_call("stitch"),
     "check": lambda: lambda _: segfast.level.check(sheaf(100_000)),
     "split": lambda: lambda _: segfast.level.split(sheaf(100_000)),
+}
+LONG_CALLS |= {
+    f"{kind}.{query}_many": functools.partial(many_on_a_pile, kind, query)
+    for kind, query in solids.MANY
 }
 
 
@@ -105,6 +125,22 @@ def nearest_of_equal_walls():
     return lambda: index.nearest((0.7, 3.9))
 
 
+def query_through_a_pile():
+    index = pile("MeshIndex", 300_000)
+    return lambda: index.query((1.7, 2.3, 9), (1.7, 2.3, -9))
+
+
+def nearest_of_a_pile():
+    index = pile("MeshIndex", 300_000)
+    return lambda: index.nearest((1.7, 2.3, 9))
+
+
+def building_a_mesh():
+    vertices = np.random.default_rng(0).random((100_000, 3))
+    triangles = np.random.default_rng(1).integers(0, 100_000, (3_000_000, 3), np.int32)
+    return lambda: segfast.MeshIndex(vertices, triangles)
+
+
 def interrupt_repeated(name, delay=0.2):
     """The call may be quick, or else it must stop. So it is repeated until Ctrl-C comes."""
     call = globals()[name]()
@@ -130,6 +166,12 @@ def test_ctrl_c_stops_a_batch_whose_rows_grow_dear(run_python):
 @needs_a_timer
 @pytest.mark.parametrize("prepare", [query_through_a_hub, nearest_of_equal_walls])
 def test_ctrl_c_stops_one_query_that_ties_on_a_million_walls(prepare, run_python):
+    run_python(*alone(interrupt_repeated, prepare.__name__))
+
+
+@needs_a_timer
+@pytest.mark.parametrize("prepare", [query_through_a_pile, nearest_of_a_pile, building_a_mesh])
+def test_ctrl_c_stops_one_call_on_a_large_mesh(prepare, run_python):
     run_python(*alone(interrupt_repeated, prepare.__name__))
 
 

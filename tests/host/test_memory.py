@@ -16,7 +16,7 @@ import pytest
 
 import segfast
 
-from support import fingerprint
+from support import fingerprint, solids
 from support.host import SANITIZED, alone
 from support.workloads import PLAIN, invalid_rows, sample_row
 
@@ -139,6 +139,28 @@ def make_index_and_level_calls():
         assert_no_leak(bad, 500, ValueError)
 
 
+def make_tree_calls():
+    mesh, call = solids.ball(1), functools.partial
+    good, bad = [(0.1, 0.2, 0.3), (0.9, 0.8, 0.7)], [(np.nan, 0.0, 0.0)] * 2
+    gc.freeze()
+    np.seterr(invalid="raise")
+    for kind in solids.INPUTS:
+        index = solids.build(kind, *mesh, 0.5)
+        assert_no_leak(call(solids.build, kind, *mesh), 300)
+        assert_no_leak(call(solids.build, kind, mesh[0] * np.nan, mesh[1]), 300, ValueError)
+        assert_no_leak(call(copy.deepcopy, index), 300)
+        assert_no_leak(call(index.with_layers, 2), 300)
+        for name, count in solids.POINTS.items():
+            for suffix, error in ("", ValueError), ("_many", FloatingPointError):
+                if query := getattr(index, name + suffix, None):
+                    assert_no_leak(call(query, *good[:count]), 1000)
+                    assert_no_leak(call(query, *bad[:count]), 1000, error)
+
+
+def test_no_tree_leaks(run_python):
+    run_python(*alone(make_tree_calls))
+
+
 @pytest.mark.parametrize(
     "calls", [make_ten_million_calls, make_batch_calls, make_index_and_level_calls]
 )
@@ -165,12 +187,17 @@ def memory_limited(spare):
         resource.setrlimit(resource.RLIMIT_AS, usual)
 
 
+DIAGONAL = (0, 0, 0), (1, 1, 1)
 HUNGRY_CALLS = {
     "batch": lambda walls, index: segfast.batch.intersection((0, 0), (1, 1), *walls.swapaxes(0, 1)),
     "build": lambda walls, index: segfast.SegmentIndex(walls).raycast((0, 0), (1, 1)),
     "with_layers": lambda walls, index: index.with_layers(2).layers,
     "raycast_many": lambda walls, index: index.raycast_many(walls[:, 0], (1, 1)),
     "query_box": lambda walls, index: index.query_box((0, 0), (1, 1)),
+    "mesh": lambda walls, index: segfast.MeshIndex(*solids.soup(walls[:18_000])).query(*DIAGONAL),
+    "boxes": lambda walls, index: segfast.BoxIndex(walls.min(1), walls.max(1)).query_box(
+        (0, 0), (1, 1)
+    ),
     "pairs": lambda walls, index: index.pairs(),
     "visibility": lambda walls, index: index.visibility((-5, 0.5), 10),
     "check": lambda walls, index: segfast.level.check(walls[:3000], gap=1e-4),

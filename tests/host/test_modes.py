@@ -12,7 +12,7 @@ import pytest
 
 import segfast
 
-from support import fingerprint
+from support import fingerprint, solids
 from support.host import alone
 
 WINDOWS = sys.platform == "win32"
@@ -109,6 +109,22 @@ def test_walls_keep_their_subnormals(ask, mode, dtype, unit):
     with switched_to(mode):
         result = ask(walls)
     assert fingerprint.digest(result) == fingerprint.digest(ask(walls))
+
+
+@each_mode
+@pytest.mark.parametrize(("dtype", "unit"), [("f8", 5e-324), ("f4", 1e-45)])
+@pytest.mark.parametrize("kind", solids.INPUTS)
+def test_solids_keep_their_subnormals(kind, mode, dtype, unit):
+    vertices, triangles = solids.soup(np.random.default_rng(0).integers(-9, 9, (8, 3, 3)))
+    given = solids.arguments(kind, (vertices * unit).astype(dtype), triangles, 5e-324)
+
+    def ask():
+        index = getattr(segfast, kind)(**given)
+        return [*solids.inputs_of(index), index.bounds, index.raycast((0, 0, 0), (1, 2, 3))]
+
+    with switched_to(mode):
+        result = ask()
+    assert fingerprint.digest(result) == fingerprint.digest(ask())
 
 
 @each_mode

@@ -9,9 +9,10 @@ import numpy as np
 import pytest
 
 import segfast
-from segfast import SegmentIndex, batch, camera, level
+from segfast import BoxIndex, EdgeIndex, MeshIndex, SegmentIndex, batch, camera, level
 
 from support import mesh_tools
+from support.solids import inputs_of
 
 # A released file is never written again. A new format adds a file of `stored_values()`.
 STORED = sorted((Path(__file__).parents[1] / "data").glob("format*.pickle"))
@@ -50,10 +51,37 @@ def stored_values():
             f"{module.__name__} approach": module.closest_approach(*cross),
             f"{module.__name__} plane": module.raycast_plane(*plane),
         }
-    return values | mesh_tools.stored_values()
+    return values | solid_values() | mesh_tools.stored_values()
+
+
+def solid_values():
+    vertices, ray = [(0, 0, 0), (4, 0, 0), (0, 4, 0), (0, 0, 4)], ((1, 1, 9), (0, 0, -2))
+    mesh = MeshIndex(vertices, [(0, 2, 1), (1, 2, 3)], layers=[1, 2**31])
+    boxes = BoxIndex([(0, 0, 0), (1, 1, 5)], [(2, 2, 2), (3, 3, 6)], layers=[1, 2])
+    return {
+        "mesh": mesh,
+        "edges": EdgeIndex(vertices, [(0, 3), (1, 2)], radius=[2, 0.125], layers=[2, 1]),
+        "boxes": boxes,
+        "flat boxes": BoxIndex([(0, 0)], [(2, 2)]),
+        "empty mesh": MeshIndex([], []),
+        "no boxes": BoxIndex([], []),
+        "containment": segfast.Containment.BOUNDARY,
+        "mesh hit": mesh.raycast(*ray, mask=1),
+        "mesh hits": mesh.raycast_many(ray[0], [ray[1], (1, 0, 0)], mask=1),
+        "mesh nearest": mesh.nearest((1, 1, -3)),
+        "mesh nearests": mesh.nearest_many([(1, 1, -3)]),
+        "box hit": boxes.raycast(*ray),
+        "box hits": boxes.raycast_many(ray[0], [ray[1], (1, 0, 0)]),
+        "segfast triangle": segfast.raycast_triangle(*ray, *vertices[:3]),
+        "segfast.batch triangle": batch.raycast_triangle(*ray, *vertices[:3]),
+    }
 
 
 def contents(value):
+    if isinstance(value, (MeshIndex, EdgeIndex, BoxIndex)):
+        dim = len(value.bounds[0]) if value.bounds else 3
+        hits = [value.raycast((1, 1, 9)[-dim:], (0, 0, -2)[-dim:], mask=mask) for mask in (1, 2)]
+        return type(value), [x.tolist() for x in inputs_of(value)], value.layers.tolist(), hits
     if not isinstance(value, SegmentIndex):
         return type(value), value
     source = None if value.source is None else value.source.tolist()

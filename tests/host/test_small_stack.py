@@ -17,9 +17,9 @@ import numpy as np
 import pytest
 
 import segfast
-from segfast import SegmentIndex, batch, camera, level, script
+from segfast import BoxIndex, EdgeIndex, MeshIndex, SegmentIndex, batch, camera, level, script
 
-from support import fingerprint, mesh_tools
+from support import fingerprint, mesh_tools, solids
 from support.checks import columns
 from support.families import MAX, TINIEST, quads
 from support.host import SANITIZED, alone
@@ -125,6 +125,39 @@ def index_samples():
     yield "level.Finding", partial(level.check(ends[:12]).__getitem__, 0)
 
 
+def solid_samples(vertices, triangles, a, b):
+    corners = vertices[triangles]
+    for kind, arguments, keywords in [
+        (MeshIndex, (vertices, triangles), {}),
+        (EdgeIndex, (vertices, triangles[:, :2]), {"radius": TINIEST}),
+        (BoxIndex, (corners.min(axis=1), corners.max(axis=1)), {}),
+    ]:
+        index, name = kind(*arguments, **keywords), kind.__name__
+        yield name, partial(kind, *arguments, **keywords)
+        yield f"{name}.with_layers", partial(index.with_layers, 3)
+        questions = dict.fromkeys(["raycast", "line_of_sight", "query"], (a, b))
+        questions |= {"nearest": (a,), "contains": (a,)}
+        questions["query_box"] = np.minimum(a, b), np.maximum(a, b)
+        for query, points in questions.items():
+            if hasattr(index, query):
+                for row in zip(*points, strict=True):
+                    yield f"{name}.{query}", partial(getattr(index, query), *row)
+            if many := getattr(index, f"{query}_many", None):
+                yield f"{name}.{query}_many", partial(many, *points)
+
+
+def tree_samples():
+    a, b, _, _ = np.swapaxes(quads("extremes", 4, 3, seed=1), 0, 1)
+    yield from solid_samples(*solids.tetrahedra(quads("extremes", 3, 3)), a, b)
+
+    # A tetrahedron at every scale makes the tree as deep as it goes.
+    a, b = np.array([[(0, 0, 0), (1e30, 1e30, 1e30)], [(1, 1, 1), (-1, -1, -1)]], float)
+    yield from solid_samples(*solids.nested(range(-120, 120)), a, b)
+
+    index, (a, b, _, _) = MeshIndex(*solids.ball(2)), np.swapaxes(quads("uniform", 5000, 3), 0, 1)
+    yield "MeshIndex.raycast_many", partial(index.raycast_many, a, b, workers=2)
+
+
 def other_samples():
     yield from mesh_tools.stack_samples()
     cloud = [(TINIEST, 0, 1e300), (-1e300, 1, TINIEST), (3, 1e-300, 0)]
@@ -151,7 +184,7 @@ def other_samples():
 
 @functools.cache
 def samples():
-    return [*geometry_samples(), *index_samples(), *other_samples()]
+    return [*geometry_samples(), *index_samples(), *tree_samples(), *other_samples()]
 
 
 def test_every_public_call_has_a_sample():

@@ -135,7 +135,7 @@ def test_numbers(variant):
 def test_shape_kinds(module):
     options = {(v._replace(options=()), key) for v in VARIANTS for key, _ in v.options}
     for variant, key in options:
-        if key in NUMBERS:
+        if key in NUMBERS or key == "through":
             continue
         row = sample_row(variant)
         # A string made at run time is not the interned constant.

@@ -20,6 +20,7 @@ MAKERS = {
     "Closest": Variant("closest_point", 3),
     "Approach": Variant("closest_approach", 3),
     "PlaneHit": Variant("raycast_plane", 3),
+    "TriangleHit": Variant("raycast_triangle", 3),
 }
 each_record = pytest.mark.parametrize("name", MAKERS)
 

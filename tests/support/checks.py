@@ -18,6 +18,10 @@ FIELDS = {
     "Closest": ("point", "t", "distance"),
     "Approach": ("point_a", "point_b", "t", "u", "distance"),
     "PlaneHit": ("t", "point"),
+    "TriangleHit": ("t", "u", "v", "point"),
+    "MeshHit": ("index", "t", "u", "v", "point", "normal"),
+    "MeshNearest": ("index", "point", "u", "v", "distance"),
+    "BoxHit": ("index", "t", "t_exit", "point", "normal"),
     "Hit": ("index", "t", "u", "point", "normal"),
     "Nearest": ("index", "point", "t", "distance"),
     "Pairs": ("first", "second", "kind", "point"),
@@ -76,7 +80,7 @@ def check(variant, rows, expected):
     assert_answers(f"batch.{variant}", rows, plain_rows(result), expected)
     if variant.name == "intersection":
         assert result.hit.tolist() == [answer[0] > 0 for answer in expected]
-    if variant.name == "raycast_plane":
+    if variant.name in ("raycast_plane", "raycast_triangle"):
         assert result.hit.tolist() == [answer is not None for answer in expected]
 
 

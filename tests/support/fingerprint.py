@@ -17,7 +17,7 @@ import numpy as np
 import segfast
 
 from support import mesh_tools
-from support.workloads import FUNCTIONS, VARIANTS
+from support.workloads import FUNCTIONS, VARIANTS, WIDE_CASTS
 
 WORKLOADS = {"mesh_tools": mesh_tools.pinned}
 Scene = collections.namedtuple("Scene", "walls layers a b long short")
@@ -85,14 +85,18 @@ def _row(rng, variant, style):
     named |= {"origin": a, "direction": b, "max_t": _whole(rng, 0, 8) / 4}
     named |= {"lo": tuple(map(min, c, d)), "hi": tuple(map(max, c, d))}
     named |= {"center": c, "point": c, "normal": d}
+    if variant.name in WIDE_CASTS:
+        named |= {"a": c, "b": d, "c": point()}
     return [named[argument] for argument in variant.arguments]
 
 
 @functools.cache
 def _geometry(name):
-    """One function with all its options, singly and in batches."""
+    """One function with all its other options, or every cast `through`, singly and in batches."""
     rng = random.Random(1)
-    variants = [variant for variant in VARIANTS if variant.name == name]
+    variants = [
+        variant for variant in VARIANTS if name == ("through" if variant.through else variant.name)
+    ]
     styles = STYLES * (200 // len(variants))
     tables = {variant: [_row(rng, variant, style) for style in styles] for variant in variants}
     columns = {v: [np.array(c) for c in zip(*rows, strict=True)] for v, rows in tables.items()}
@@ -145,15 +149,72 @@ def _split(scene):
     return [segfast.level.split(scene.walls[:15], snap=snap) for snap in (0, scene.short)]
 
 
+@functools.cache
+def _solids(style):
+    """Vertices, triangles, layers, pairs of distinct points to ask about, and a short length."""
+    rng = random.Random(3)
+    points = np.reshape([_coordinate(rng, style) for _ in range(3 * 36)], (-1, 3))
+    vertices, a, b = points[:24], points[24:30], points[30:]
+    b[:2] = vertices[:2]
+    valid = [p != q and any(q) for p, q in zip(a.tolist(), b.tolist(), strict=True)]
+    faces = np.arange(0, 24, 4)[:, None, None] + [(0, 2, 1), (0, 1, 3), (1, 2, 3), (2, 0, 3)]
+    layers = np.repeat([_whole(rng, 1, 3) for _ in faces], 4)
+    ends = vertices, vertices[::-1]
+    boxes = np.minimum(*ends), np.maximum(*ends)
+    return vertices, faces.reshape(-1, 3), boxes, layers, a[valid], b[valid], _scene(style).short
+
+
+def _casts(index, a, b, **options):
+    return [
+        index.bounds,
+        index.raycast_many(a, b),
+        index.raycast_many(a, b, through=True, max_t=1, mask=2, **options),
+        [index.raycast(p, q, through=True) for p, q in zip(a, b, strict=True)],
+    ]
+
+
+def _mesh_index(vertices, triangles, boxes, layers, a, b, short):
+    index = segfast.MeshIndex(vertices, triangles, layers=layers)
+    return [
+        _casts(index, a, b, min_t=0, cull_back=True),
+        [index.line_of_sight_many(a, b), index.nearest_many(a), index.contains_many(b)],
+        [index.nearest(b[0], max_distance=short), index.contains(a[0]), index.query(a[0], b[0])],
+    ]
+
+
+def _edge_index(vertices, triangles, boxes, layers, a, b, short):
+    index = segfast.EdgeIndex(vertices, triangles[:, :2], radius=short, layers=layers)
+    return [_casts(index, a, b, radius=short), index.nearest_many(a), index.nearest(b[0], mask=1)]
+
+
+def _box_index(vertices, triangles, boxes, layers, a, b, short):
+    found = []
+    for dim in 2, 3:
+        index = segfast.BoxIndex(*(x[:, :dim] for x in boxes), layers=layers)
+        with np.errstate(invalid="ignore"):  # a direction may lie along the axis left out
+            found.append(index.raycast_many(a[:, :dim], b[:, :dim]))
+        found += [index.query(a[0, :dim], b[0, :dim]), index.query_box(a[0, :dim], a[0, :dim])]
+    return [found, _casts(index, a, b)]
+
+
+def _on_solids(ask):
+    scenes = [_solids(style) for style in STYLES]
+    return lambda: [ask(*scene) for scene in scenes]
+
+
 def _on_scenes(ask):
     scenes = [_scene(style) for style in STYLES]
     return lambda: [ask(scene) for scene in scenes]
 
 
-WORKLOADS |= {name: functools.partial(_geometry, name) for name in FUNCTIONS}
+WORKLOADS |= {name: functools.partial(_geometry, name) for name in [*FUNCTIONS, "through"]}
 WORKLOADS |= {
     ask.__name__[1:]: functools.partial(_on_scenes, ask)
     for ask in (_index, _visibility, _check, _split)
+}
+WORKLOADS |= {
+    ask.__name__[1:]: functools.partial(_on_solids, ask)
+    for ask in (_mesh_index, _edge_index, _box_index)
 }
 
 if __name__ == "__main__":

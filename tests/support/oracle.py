@@ -1,4 +1,4 @@
-"""The twelve geometry functions in rational arithmetic, as slow and plain as possible.
+"""The geometry functions in rational arithmetic, as slow and plain as possible.
 
 Nothing here imports segfast. Each function takes the arguments of its namesake and returns its
 answer as plain data: a code as an int, a record as a tuple of its fields. The only rounding is the
@@ -6,6 +6,7 @@ last step. A ray or line without a direction, or a plane without a normal, is a 
 """
 
 from fractions import Fraction
+from functools import cmp_to_key
 from math import inf, isqrt
 
 AFTER, BEFORE, OFF_LINE, START, INSIDE, END = -2, -1, 0, 1, 2, 3
@@ -64,6 +65,10 @@ def cross(p, q):
     return p[0] * q[1] - p[1] * q[0]
 
 
+def cross3(p, q):
+    return tuple(p[i] * q[j] - p[j] * q[i] for i, j in ((1, 2), (2, 0), (0, 1)))
+
+
 def squared_distance(p, q):
     gap = sub(p, q)
     return dot(gap, gap)
@@ -89,9 +94,10 @@ class Shape:
         return cls(a, step if kind == "segment" else nonzero(step), *RANGES[kind])
 
     @classmethod
-    def cast(cls, origin, direction, max_t):
+    def cast(cls, origin, direction, max_t, through=False):
         origin, direction = exact(origin, direction)
-        return cls(origin, nonzero(direction), 0, rational(max_t))
+        step = sub(direction, origin) if through else direction
+        return cls(origin, nonzero(step), 0, rational(max_t))
 
     def has(self, t):
         return self.lo <= t <= self.hi
@@ -209,8 +215,8 @@ def closest_approach(a, b, c, d, first="segment", second="segment"):
     return point_a, point_b, rounded(t), rounded(u), rounded_root(gap)
 
 
-def raycast_box(origin, direction, lo, hi, max_t=inf):
-    ray = Shape.cast(origin, direction, max_t)
+def in_box(ray, lo, hi):
+    """The exact range of t that the ray spends in the box, or None."""
     enter, leave = ray.lo, ray.hi
     for x, dx, low, high in zip(ray.origin, ray.step, *exact(lo, hi), strict=True):
         if dx:
@@ -218,11 +224,16 @@ def raycast_box(origin, direction, lo, hi, max_t=inf):
             enter, leave = max(enter, near), min(leave, far)
         elif not low <= x <= high:
             return None
-    return (rounded(enter), rounded(leave)) if enter <= leave else None
+    return (enter, leave) if enter <= leave else None
 
 
-def raycast_sphere(origin, direction, center, radius, max_t=inf):
-    ray, (center,) = Shape.cast(origin, direction, max_t), exact(center)
+def raycast_box(origin, direction, lo, hi, max_t=inf, through=False):
+    inside = in_box(Shape.cast(origin, direction, max_t, through), lo, hi)
+    return inside and rounded_point(inside)
+
+
+def raycast_sphere(origin, direction, center, radius, max_t=inf, through=False):
+    ray, (center,) = Shape.cast(origin, direction, max_t, through), exact(center)
     reach = rational(radius) ** 2
     if squared_distance(center, ray.at(ray.nearest(center))) > reach:
         return None
@@ -233,10 +244,121 @@ def raycast_sphere(origin, direction, center, radius, max_t=inf):
     return max(enter, 0.0), min(leave, rounded(max_t))
 
 
-def raycast_plane(origin, direction, point, normal, max_t=inf):
-    ray, (point, normal) = Shape.cast(origin, direction, max_t), exact(point, normal)
+def raycast_plane(origin, direction, point, normal, max_t=inf, through=False):
+    ray, (point, normal) = Shape.cast(origin, direction, max_t, through), exact(point, normal)
     height, speed = dot(sub(point, ray.origin), nonzero(normal)), dot(ray.step, normal)
     if height and not speed:
         return None
     t = Fraction(height, speed or 1)
     return (rounded(t), rounded_point(ray.at(t))) if ray.has(t) else None
+
+
+def first_on_edge(ray, a, b):
+    """The exact parameters, on the ray and on the 3D edge, of their first shared point, or None."""
+    edge = Shape(a, sub(b, a), 0, 1)
+    turn = cross3(ray.step, edge.step)
+    if any(turn):
+        times = [Fraction(dot(cross3(sub(a, ray.origin), edge.step), turn), dot(turn, turn))]
+    else:
+        times = sorted([0, ray.project(a), ray.project(b)])
+    for t in filter(ray.has, times):
+        s = edge.nearest(ray.at(t))
+        if edge.at(s) == ray.at(t):
+            return t, s
+    return None
+
+
+def weights(p, a, b, c):
+    """The u and v of p's foot on the plane of a triangle that has area."""
+    ab, ac, ap = sub(b, a), sub(c, a), sub(p, a)
+    normal = cross3(ab, ac)
+    area = dot(normal, normal)
+    return Fraction(dot(cross3(ap, ac), normal), area), Fraction(dot(cross3(ab, ap), normal), area)
+
+
+def first_on_triangle(ray, a, b, c):
+    """The exact t, u and v of the first shared point, or None."""
+    normal = cross3(sub(b, a), sub(c, a))
+    if any(normal):
+        height, speed = dot(sub(a, ray.origin), normal), dot(ray.step, normal)
+        t = Fraction(height, speed or 1)
+        if (height and not speed) or not ray.has(t):
+            return None
+        u, v = weights(ray.at(t), a, b, c)
+        if min(u, v, 1 - u - v) >= 0:
+            return t, u, v
+        if speed:
+            return None
+
+    # The ray comes from outside in the plane, or there is no area: it meets an edge first.
+    hits = []
+    if hit := first_on_edge(ray, a, b):
+        hits.append((hit[0], hit[1], 0))
+    if hit := first_on_edge(ray, a, c):
+        hits.append((hit[0], 0, hit[1]))
+    if hit := first_on_edge(ray, b, c):
+        hits.append((hit[0], 1 - hit[1], hit[1]))
+    return min(hits, key=lambda hit: hit[0], default=None)
+
+
+def raycast_triangle(origin, direction, a, b, c, max_t=inf, through=False):
+    ray = Shape.cast(origin, direction, max_t, through)
+    hit = first_on_triangle(ray, *exact(a, b, c))
+    return hit and (*rounded_point(hit), rounded_point(ray.at(hit[0])))
+
+
+def signum(x):
+    return (x > 0) - (x < 0)
+
+
+def surd_sign(x, y, square):
+    """The sign of x + y * sqrt(square)."""
+    return signum(x * abs(x) + y * abs(y) * square)
+
+
+@cmp_to_key
+def by_value(one, two):
+    """Order pairs (offset, square) by offset - sqrt(square), exactly."""
+    gap, p, q = one[0] - two[0], one[1], two[1]
+    if surd_sign(gap, 1, q) < 0:
+        return -1
+    return surd_sign(gap * gap + q - p, 2 * gap, q)
+
+
+def chord(path, reach):
+    """Where a shape's squared length is at most `reach`, or None if nowhere.
+
+    The first t is exact, as a pair for `by_value`, and the last is rounded.
+    """
+    zero = (0,) * len(path.origin)
+    if path.lo > path.hi or squared_distance(zero, path.at(path.nearest(zero))) > reach:
+        return None
+    if not any(path.step):
+        return (path.lo, 0), rounded(path.hi)
+    middle = path.project(zero)
+    half = Fraction(reach - squared_distance(zero, path.at(middle)), dot(path.step, path.step))
+    enter = max((path.lo, 0), (middle, half), key=by_value)
+    return enter, min(rounded(path.hi), rounded_root(half, middle))
+
+
+def in_capsule(ray, a, b, radius):
+    """As `chord`. A capsule is convex, and is the union of two spheres and a cylinder."""
+    paths = [Shape(sub(ray.origin, end), ray.step, ray.lo, ray.hi) for end in (a, b)]
+    if a != b:
+        axis = Shape(a, sub(b, a), 0, 1)
+        s0, s1 = axis.project(ray.at(0)), axis.project(ray.at(1))
+        gap0, gap1 = sub(ray.at(0), axis.at(s0)), sub(ray.at(1), axis.at(s1))
+        if between_ends := in_box(Shape((s0,), (s1 - s0,), ray.lo, ray.hi), (0,), (1,)):
+            paths.append(Shape(gap0, sub(gap1, gap0), *between_ends))
+    chords = [found for path in paths if (found := chord(path, radius * radius))]
+    if not chords:
+        return None
+    return min((enter for enter, _ in chords), key=by_value), max(leave for _, leave in chords)
+
+
+def raycast_capsule(origin, direction, a, b, radius, max_t=inf, through=False):
+    ray = Shape.cast(origin, direction, max_t, through)
+    if inside := in_capsule(ray, *exact(a, b), rational(radius)):
+        (offset, square), leave = inside
+        return rounded_root(square, offset, -1), leave
+    return None

@@ -1,0 +1,1 @@
+"""MeshIndex, EdgeIndex and BoxIndex."""

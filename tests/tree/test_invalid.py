@@ -1,0 +1,199 @@
+"""Bad input is an error that names the argument and the row, and a damaged pickle is refused."""
+
+import pickle
+import random
+from math import inf, nan
+
+import numpy as np
+import pytest
+
+import segfast
+from segfast import BoxIndex, EdgeIndex, MeshIndex, batch
+
+from support import solids
+from support.checks import arrays, assert_same
+from support.points import BAD_POINTS, NOT_POINTS
+from support.refusals import refuses
+
+VERTICES, TRIANGLES = solids.ball(3)
+A, B = (0.1, 0.2, 0.3), (2.0, 1.0, 3.0)
+NAMES = {"raycast": ("origin", "direction"), "query_box": ("lo", "hi")}
+NAMES |= {"line_of_sight": "ab", "query": "ab", "nearest": "p", "contains": "p"}
+each_kind = pytest.mark.parametrize("kind", solids.INPUTS)
+numbered = pytest.mark.parametrize(
+    ("kind", "name"), [("MeshIndex", "triangles"), ("EdgeIndex", "edges")]
+)
+
+
+def good(kind):
+    return solids.arguments(kind, VERTICES, TRIANGLES, np.full(len(TRIANGLES), 0.5))
+
+
+def make(kind, **changes):
+    return getattr(segfast, kind)(**good(kind) | changes)
+
+
+def refuses_row(name, row):
+    return pytest.raises(ValueError, match=rf"\b{name}\b.*\b{row}\b|\b{row}\b.*\b{name}\b")
+
+
+@each_kind
+@pytest.mark.parametrize("x", [nan, inf, -inf])
+def test_a_number_that_is_not_finite(kind, x):
+    for name in good(kind).keys() - {"triangles", "edges"}:
+        values = good(kind)[name].copy()
+        values.reshape(len(values), -1)[[37, 41], -1] = x
+        for form in [values, values.tolist()] + [values.ravel()] * (name == "vertices"):
+            with refuses_row(name, 37):
+                make(kind, **{name: form})
+
+
+@numbered
+@pytest.mark.parametrize(
+    ("number", "dtype"),
+    [(-1, "i1"), (len(VERTICES), "i4"), (2**32 - 1, "u4"), (2**32, "i8"), (2**64 - 1, "u8")],
+)
+def test_a_vertex_number_out_of_range(kind, name, number, dtype):
+    corners = good(kind)[name].astype(dtype)
+    corners[[73, 91], 1] = number
+    for form in corners, corners.ravel(), corners.tolist():
+        with refuses_row(name, 73):
+            make(kind, **{name: form})
+
+
+@numbered
+def test_vertex_numbers_must_be_integers(kind, name):
+    corners = good(kind)[name]
+    for value in corners + 0.5, corners > 0, corners.astype(str), None, "012":
+        with refuses((TypeError, ValueError), name):
+            make(kind, **{name: value})
+
+
+def test_quads_are_refused_with_advice():
+    quad = 0, 1, 2, 3
+    for faces, row in ([quad], 0), (np.array([quad] * 3), 0), ([(0, 1, 2), quad], 1):
+        with pytest.raises(ValueError, match=rf"triangles.*row {row}\b.*split.*loop_triangles"):
+            MeshIndex(VERTICES, faces)
+
+
+@each_kind
+def test_wrong_shapes(kind):
+    for name in good(kind):
+        for shape in (7,), (5, 1), (5, 4), (2, 5, 3):
+            with refuses(ValueError, name):
+                make(kind, **{name: np.zeros(shape, int)})
+        with refuses(TypeError, name):
+            make(kind, **{name: None})
+    for layers in -1, 2**32, [1, 2]:
+        with refuses(ValueError, "layers"):
+            make(kind, layers=layers)
+        with refuses(ValueError, "layers"):
+            make(kind).with_layers(layers)
+
+
+def test_negative_radii_and_boxes_inside_out():
+    with refuses_row("radius", 1):
+        EdgeIndex(VERTICES, [(0, 1), (1, 2)], radius=[0, -5e-324])
+    with refuses_row("lo", 1):
+        BoxIndex([(0, 0), (0, 5e-324)], [(1, 1), (1, 0)])
+    with refuses(ValueError, "lo"):
+        BoxIndex([(0, 0)], [(1, 1, 1)])
+    with refuses(ValueError, "lo"):
+        make("BoxIndex").query_box(B, A)
+    with refuses(ValueError, "origin"):
+        BoxIndex([(0, 0)], [(1, 1)]).raycast(A, B)
+
+
+@each_kind
+def test_bad_points_and_masks_are_named(kind):
+    index = make(kind)
+    for query in filter(lambda query: hasattr(index, query), NAMES):
+        call, points = getattr(index, query), dict(zip(NAMES[query], (A, B), strict=False))
+        for name, point in points.items():
+            for error, faults in (TypeError, NOT_POINTS), (ValueError, BAD_POINTS):
+                for spoil in faults.values():
+                    with refuses(error, name):
+                        call(**points | {name: spoil(point)})
+        with refuses(ValueError, NAMES[query][0]):
+            call(*(point[:2] for point in points.values()))
+        for mask, error in (-1, ValueError), (2**32, ValueError), (1.5, TypeError):
+            with refuses(error, "mask"):
+                call(**points, mask=mask)
+
+
+@each_kind
+def test_a_ray_needs_a_direction(kind):
+    index = make(kind)
+    with refuses(ValueError, "direction"):
+        index.raycast(A, (0, -0.0, 0))
+    with refuses(ValueError, "direction"):
+        index.raycast(A, A, through=True)
+    assert index.raycast(B, (0, 0, 0), through=True)
+    with pytest.warns(RuntimeWarning, match="direction"):
+        hits = index.raycast_many(B, [(0, 0, 0), B], through=True)
+    assert hits.hit.tolist() == [True, False]
+
+
+@pytest.mark.parametrize("x", [nan, -5e-324])
+@pytest.mark.parametrize(
+    ("kind", "query", "name"),
+    [
+        *((kind, "raycast", "max_t") for kind in solids.INPUTS),
+        ("MeshIndex", "raycast", "min_t"),
+        ("EdgeIndex", "raycast", "radius"),
+        ("MeshIndex", "nearest", "max_distance"),
+        ("EdgeIndex", "nearest", "max_distance"),
+    ],
+)
+def test_bad_limits(kind, query, name, x):
+    index, points = make(kind), (A, B)[: solids.POINTS[query]]
+    with refuses(ValueError, name):
+        getattr(index, query)(*points, **{name: x})
+    with pytest.warns(RuntimeWarning, match=name):
+        found = getattr(index, f"{query}_many")(*points, **{name: [x, 0 if name == "min_t" else 9]})
+    assert found.hit.tolist() == [False, True]
+
+
+@pytest.mark.parametrize(("kind", "query"), solids.MANY)
+def test_an_invalid_row_is_marked_and_spares_the_rest(kind, query):
+    many = getattr(make(kind), f"{query}_many")
+    points = np.random.default_rng(0).uniform(-1, 1, (solids.POINTS[query], 600, 3))
+    expected, rows = arrays(many(*points)), [0, 255, 256, 599]
+    for x in expected:
+        x[rows] = {"b": False, "f": nan, "i": batch.INVALID if x.itemsize == 1 else -1}[
+            x.dtype.kind
+        ]
+    points[-1, rows, 2] = nan, inf, -inf, nan
+    with pytest.warns(RuntimeWarning, match="invalid value encountered") as caught:
+        assert_same(arrays(many(*points)), expected)
+    assert len(caught) == 1
+
+
+def loaded(kind, state):
+    index = getattr(segfast, kind).__new__(getattr(segfast, kind))
+    index.__setstate__(state)
+    return index
+
+
+@each_kind
+def test_a_damaged_pickle_is_refused(kind):
+    state, rng = make(kind).__reduce__()[2], random.Random(0)
+    assert loaded(kind, state).raycast(A, B) == make(kind).raycast(A, B)
+    fields = [i for i, field in enumerate(state) if isinstance(field, bytes) and field]
+    assert fields
+    for field in fields * 30:
+        data = bytearray(state[field])
+        data[rng.randrange(len(data))] ^= rng.randrange(1, 256)
+        for damaged in bytes(data), state[field][: -rng.choice([1, 4, 8, 24])], None:
+            with pytest.raises(ValueError, match="damaged"):
+                loaded(kind, (*state[:field], damaged, *state[field + 1 :]))
+    for damaged in None, (), state[:1], state[:-1]:
+        with pytest.raises(ValueError, match="damaged"):
+            loaded(kind, damaged)
+
+
+@each_kind
+def test_a_pickle_holds_the_input_alone(kind):
+    index = make(kind)
+    size = sum(x.nbytes for x in [*solids.inputs_of(index), index.layers])
+    assert len(pickle.dumps(index)) < size + 300
