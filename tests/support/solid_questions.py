@@ -86,7 +86,7 @@ def _questions(rng, kind, brute, a, b, radius):
 
 @functools.cache
 def job(kind, scene):
-    """The arguments for `check`. A tetrahedron's faces share their layers, so masks leave it shut."""
+    """The arguments for `check`. The faces of a tetrahedron share layers, so it stays closed."""
     rng, (corners, others) = random.Random(f"{kind} {scene}"), solids.scene(scene)
     radius = float(np.sort(abs(corners[1:, 0] / 16 - corners[1:, 1] / 16).max(axis=1))[4])
     radii = [rng.choice([0.0, radius, radius / 7]) for _ in range(4 * len(corners))]
