@@ -33,7 +33,9 @@ def embree_builder(mesh: Mesh, robust: bool = False) -> Callable[[], Any]:
 def embree_caster(
     mesh: Mesh, origins: np.ndarray, directions: np.ndarray, robust: bool = False
 ) -> Callable[[], dict]:
-    return partial(embree_builder(mesh, robust)().run, single(origins), single(directions), output=1)
+    return partial(
+        embree_builder(mesh, robust)().run, single(origins), single(directions), output=1
+    )
 
 
 def triangles_hit(answer: dict) -> np.ndarray:

@@ -8,9 +8,11 @@ from . import (
     camera,
     freedoom,
     index,
+    leaks,
     mesh_tools,
     scenes,
     small,
+    solids,
     tools,
 )
 
@@ -27,6 +29,8 @@ GROUPS = {
         scenes,
         tools,
         mesh_tools,
+        solids,
+        leaks,
         camera,
     )
 }

@@ -217,7 +217,9 @@ def awkward_rows(name: str, spoil: Spoil | None = None, shift: float = 0.0) -> l
     return [
         Row(f"{name}: a ray", partial(cast_awkward, spoil, shift), embree),
         Row(f"{name}: build and cast", partial(time_growth, spoil, shift), small, within(20)),
-        Row(f"{name}: memory", partial(memory_growth, spoil, shift), small, within(12), timed=False),
+        Row(
+            f"{name}: memory", partial(memory_growth, spoil, shift), small, within(12), timed=False
+        ),
     ]
 
 
