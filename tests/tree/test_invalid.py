@@ -179,14 +179,16 @@ def loaded(kind, state):
 def test_a_damaged_pickle_is_refused(kind):
     state, rng = make(kind).__reduce__()[2], random.Random(0)
     assert loaded(kind, state).raycast(A, B) == make(kind).raycast(A, B)
-    fields = [i for i, field in enumerate(state) if isinstance(field, bytes) and field]
-    assert fields
-    for field in fields * 30:
-        data = bytearray(state[field])
+    version, shapes, fields, checksum = state
+    for i in [*range(len(fields))] * 30:
+        data = bytearray(fields[i])
         data[rng.randrange(len(data))] ^= rng.randrange(1, 256)
-        for damaged in bytes(data), state[field][: -rng.choice([1, 4, 8, 24])], None:
+        for damaged in bytes(data), fields[i][: -rng.choice([1, 4, 8, 24])], None:
             with pytest.raises(ValueError, match="damaged"):
-                loaded(kind, (*state[:field], damaged, *state[field + 1 :]))
+                loaded(kind, (version, shapes, (*fields[:i], damaged, *fields[i + 1 :]), checksum))
+    for damaged in shapes[::-1], shapes[1:], tuple(shape[::-1] for shape in shapes), None:
+        with pytest.raises(ValueError, match="damaged"):
+            loaded(kind, (version, damaged, fields, checksum))
     for damaged in None, (), state[:1], state[:-1]:
         with pytest.raises(ValueError, match="damaged"):
             loaded(kind, damaged)
