@@ -1,5 +1,6 @@
 """`mesh.check` against every pair in fractions, and its report."""
 
+import itertools
 import math
 import time
 
@@ -81,6 +82,21 @@ def test_spokes_are_compared_with_all_other_edges(monkeypatch):
     spokes = [(hub, k) for hub in (0, 1, 3) for k in range(4, 17)]
     edges = np.random.default_rng(0).permutation([*plain, *spokes, (0, 1), (2, 9)])
     assert list(mesh.check(vertices, edges, tol=0.25)) == findings(vertices, edges, 0.25)
+
+
+def test_a_thicket_of_long_edges_has_the_crossings_of_its_parts():
+    """So many boxes overlap that the edges search one by one, which those of a part do not."""
+    vertices, edges = scattered(7, 600, 600, 2, box=(50, 50, 50))
+
+    def crossings(rows):
+        report = mesh.check(vertices, edges[rows], tol=0.25)
+        found = report[report.kind == "crossing"]
+        return [*zip(rows[found.first].tolist(), rows[found.second].tolist(), strict=True)]
+
+    parts = itertools.combinations(np.arange(600).reshape(6, -1), 2)
+    expected = {pair for two in parts for pair in crossings(np.concatenate(two))}
+    assert len(expected) > 100
+    assert crossings(np.arange(600)) == sorted(expected)
 
 
 @pytest.mark.parametrize("welded", [True, False])

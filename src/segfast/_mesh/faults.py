@@ -13,7 +13,7 @@ from functools import cached_property
 
 from segfast._input.arrays import Array, np
 from segfast._level.mesh import first_of_runs
-from segfast._mesh.search import find_crossings, find_doubles, find_junctions
+from segfast._mesh.search import find_crossings, find_crossings_within, find_doubles, find_junctions
 from segfast._tree.build import Tree
 
 MAX_PAIRS = 1_000_000  # a report of about 100 MB; 1,415 equal vertices make more
@@ -65,35 +65,25 @@ class Faults:
 
     def crossings(self, edges: Array) -> tuple[Array, Array]:
         """Edges that cross, the lower first."""
-        keys = [np.empty(0, np.int64)]
-        for held, asking in self._rival_groups(edges):
-            ends = edges[held]
-            tree = Tree.of_edges(self._vertices, ends, None)
-            others = ends if asking is held else edges[asking]
-            found = self._take(find_crossings(tree, self._vertices, ends, others, *self._terms()))
-            mine, theirs = asking[found >> 32].astype(np.int64), held[found & 0xFFFFFFFF]
-            keys.append(np.minimum(mine, theirs) << 32 | np.maximum(mine, theirs))
-        return _in_order(np.concatenate(keys))
-
-    def _rival_groups(self, edges: Array) -> Iterator[tuple[Array, Array]]:
-        """Rows for a tree, and rows to search it with. They cover each pair that may cross once."""
         degree = np.bincount(edges.ravel())[edges]
         is_spoke = np.maximum(degree[:, 0], degree[:, 1]) > _HUB
         plain, spokes = np.flatnonzero(~is_spoke), np.flatnonzero(is_spoke)
-        yield plain, plain
-        if len(spokes):
-            yield plain, spokes
-        hub = edges[spokes, degree[spokes].argmax(axis=1)]
-        order = np.argsort(hub, kind="stable")
-        pending = [np.split(spokes[order], np.flatnonzero(first_of_runs(hub[order]))[1:])]
-        while pending:
-            groups = pending.pop()
-            if len(groups) > 1:
-                halves = groups[: len(groups) // 2], groups[len(groups) // 2 :]
-                pending += halves
-                rows = [np.concatenate(half) for half in halves]
-                held, asking = sorted(rows, key=lambda some: self._bulk(edges[some]))
-                yield held, asking
+        tree = Tree.of_edges(self._vertices, edges[plain], None)
+        keys = [
+            self._take_rows(find_crossings_within(tree, *self._terms()), plain, plain),
+            self._across(tree, edges, plain, spokes),
+        ]
+        hubs = edges[spokes, degree[spokes].argmax(axis=1)]
+        for sides in _rival_groups(spokes, hubs):
+            held, asking = sorted(sides, key=lambda rows: self._bulk(edges[rows]))
+            tree = Tree.of_edges(self._vertices, edges[held], None)
+            keys.append(self._across(tree, edges, held, asking))
+        return _in_order(np.concatenate(keys))
+
+    def _across(self, tree: Tree, edges: Array, held: Array, asking: Array) -> Array:
+        """The crossings between some rows and those that a tree holds."""
+        found = find_crossings(tree, self._vertices, edges[asking], *self._terms())
+        return self._take_rows(found, asking, held)
 
     def _bulk(self, edges: Array) -> float:
         """The volume of the edges' boxes. A tree of the flatter ones has fewer to offer."""
@@ -109,12 +99,30 @@ class Faults:
         self.spend(len(keys))
         return keys
 
+    def _take_rows(self, found: bytearray, firsts: Array, seconds: Array) -> Array:
+        """Pairs of places in two lists of rows, as pairs of rows with the lower first."""
+        keys = self._take(found)
+        one, other = firsts[keys >> 32].astype(np.int64), seconds[keys & 0xFFFFFFFF]
+        return np.asarray(np.minimum(one, other) << 32 | np.maximum(one, other))
+
     def _require_room(self, count: int) -> None:
         if count > self._room:
             raise ValueError(
                 f"there are more than max_pairs={self._limit} pairs; raise the limit, lower tol, "
                 "or look for many vertices or edges in one place"
             )
+
+
+def _rival_groups(spokes: Array, hubs: Array) -> Iterator[list[Array]]:
+    """Two sets of spokes at a time, which set each hub's against each other hub's once."""
+    order = np.argsort(hubs, kind="stable")
+    pending = [np.split(spokes[order], np.flatnonzero(first_of_runs(hubs[order]))[1:])]
+    while pending:
+        groups = pending.pop()
+        if len(groups) > 1:
+            halves = groups[: len(groups) // 2], groups[len(groups) // 2 :]
+            pending += halves
+            yield [np.concatenate(half) for half in halves]
 
 
 def _in_order(keys: Array) -> tuple[Array, Array]:

@@ -5,7 +5,7 @@ from segfast._kernels.arithmetic.rough cimport PointAndSegment, TwoEdges
 from segfast._kernels.arithmetic.signs cimport filtering
 from segfast._kernels.decide cimport Formulas, decide
 from segfast._kernels.machine cimport least, most
-from segfast._kernels.shapes cimport INSIDE, OFF_LINE, Point
+from segfast._kernels.shapes cimport INSIDE, OFF_LINE, Point, same
 
 cdef enum:
     FAILED = -9  # an exception has been raised; no Location has this value
@@ -61,7 +61,7 @@ cdef inline int edges_cross(Point a, Point b, Point c, Point d, double tol) exce
 
     Such edges are nearest at a point inside each, which is where their lines are nearest.
     """
-    if boxes_apart(a, b, c, d, tol):
+    if same(3, a, c) | same(3, a, d) | same(3, b, c) | same(3, b, d):
         return False
     cdef TwoEdges q = TwoEdges(a, b, c, d, tol)
     cdef double passes

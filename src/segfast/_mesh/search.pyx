@@ -8,8 +8,9 @@ from libc.stdint cimport int64_t
 
 from segfast._batch.watch cimport Watch, lone_watch
 from segfast._grid.buffers cimport Buffer, contents, empty, release, reserve
+from segfast._kernels.machine cimport INFINITY, least
 from segfast._kernels.shapes cimport is_finite, point_in, same
-from segfast._mesh.near cimport cut_shortens, edges_cross, is_inside, is_near
+from segfast._mesh.near cimport boxes_apart, cut_shortens, edges_cross, is_inside, is_near
 from segfast._tree.build cimport Tree
 from segfast._tree.nodes cimport point_of
 
@@ -24,11 +25,11 @@ ctypedef int (*Judge)(Search *search, const Leaf *leaf) except -1 nogil
 cdef struct Hunt:
     Search search
     double tol
-    int row          # of the vertex or edge that asks
-    Point a          # the vertex, or the edge's start
-    Point b          # the edge's end
-    bint later_only  # the tree holds the rows that ask, so each pair comes up twice
-    bint shortening  # a junction counts only if a cut there leaves two shorter edges
+    int row           # of the vertex or edge that asks
+    Point a           # the vertex, or the edge's start
+    Point b           # the edge's end
+    const int *after  # NULL, or the asking edge's own slot: earlier ones have asked already
+    bint shortening   # a junction counts only if a cut there leaves two shorter edges
     Buffer pairs
     Py_ssize_t room
 
@@ -75,12 +76,10 @@ cdef int judge_crossings(Search *search, const Leaf *leaf) except -1 nogil:
     cdef Py_ssize_t lane
     cdef Point c, d, a = hunt.a, b = hunt.b
     for lane in range(leaf.count):
-        if hunt.later_only and leaf.ids[lane] <= hunt.row:
+        if hunt.after != NULL and leaf.ids + lane <= hunt.after:
             continue
         c, d = point_of(leaf, lane, 0), point_of(leaf, lane, 3)
-        if same(3, a, c) | same(3, a, d) | same(3, b, c) | same(3, b, d):
-            continue
-        if edges_cross(a, b, c, d, hunt.tol):
+        if not boxes_apart(a, b, c, d, hunt.tol) and edges_cross(a, b, c, d, hunt.tol):
             keep(hunt, hunt.row, leaf.ids[lane])
     return tick(search.watch, QUESTION_WORK)
 
@@ -99,7 +98,7 @@ cdef int along_edge(const Nodes *tree, Hunt *hunt) except -1 nogil:
 cdef inline Hunt hunt_for(Judge judge, double tol, Py_ssize_t room) noexcept:
     cdef Point unset = Point(0.0, 0.0, 0.0)
     return Hunt(search=Search(0.0, judge, NULL), tol=tol, row=0, a=unset, b=unset,
-                later_only=False, shortening=False, pairs=empty(), room=room)
+                after=NULL, shortening=False, pairs=empty(), room=room)
 
 
 cdef bytearray run(Hunt hunt, Tree tree, const double[:, ::1] vertices, const int[:, ::1] edges):
@@ -141,8 +140,9 @@ def find_junctions(
     return run(hunt, tree, vertices, edges)
 
 
-def find_crossings(Tree tree not None, vertices, held, asking, double tol, Py_ssize_t room):
-    """Each edge of `asking` with each that crosses it of `held`, the edges of the tree."""
-    cdef Hunt hunt = hunt_for(judge_crossings, tol, room)
-    hunt.later_only = held is asking
-    return run(hunt, tree, vertices, asking)
+def find_crossings(Tree tree not None, vertices, edges, double tol, Py_ssize_t room):
+    """Each of the edges with each edge of the tree that crosses it."""
+    return run(hunt_for(judge_crossings, tol, room), tree, vertices, edges)
+
+
+include "within.pxi"
