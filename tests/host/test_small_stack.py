@@ -24,7 +24,7 @@ from support.checks import columns
 from support.families import MAX, TINIEST, quads
 from support.host import SANITIZED, alone
 from support.scenes import unit_ring
-from support.workloads import VARIANTS, family_rows, solve
+from support.workloads import VARIANTS, WIDE_CASTS, family_rows, solve
 
 STACK = 96 * 1024  # which leaves a quarter of 128 KB for the host's own frames
 PROMISED = 128 * 1024  # for the platforms that allow no less
@@ -60,7 +60,8 @@ def public_calls():
 def geometry_samples():
     """Exact arithmetic needs the most room on the widest exponents."""
     for variant in VARIANTS:
-        rows, _ = solve(variant, family_rows(variant, "extremes", 20))
+        count = 8 if variant.name in WIDE_CASTS else 20  # whose oracles are slow
+        rows, _ = solve(variant, family_rows(variant, "extremes", count))
         for row in rows:
             yield variant.name, partial(variant.call, segfast, row)
         yield f"batch.{variant.name}", partial(variant.call, batch, columns(rows))
