@@ -41,10 +41,11 @@ def _rounds(
     pieces, source = triangles.astype(np.int64), np.arange(len(triangles), dtype=np.int64)
     lineage = np.empty((len(pieces), 0, 4), np.int64)  # each ancestor's corners, and its cut edge
     finished, circling = [(pieces[:0], source[:0])], [spared[:0]]
-    given = distinct(side_keys(pieces))
+    given = None
     while len(pieces):
         sides = side_keys(pieces)
         keys = distinct(sides)
+        given = keys if given is None else given
         chains, starts = _chains(vertices, keys, faults, spared)
         edge = np.searchsorted(keys, sides)
         cuts = np.diff(starts)[edge] - 2
@@ -78,7 +79,8 @@ def _circles(pieces: Array, lineage: Array, given: Array) -> tuple[Array, Array]
     is_same = (lineage[:, :, :3] == np.sort(pieces)[:, None]).all(axis=2)
     returned = is_same.any(axis=1)
     cut, in_circle = lineage[returned, :, 3], is_same[returned].cumsum(axis=1) > 0
-    merit = in_circle * np.where(np.isin(cut, given), 1, 2)
+    is_given = given.take(np.searchsorted(given, cut), mode="clip") == cut
+    merit = in_circle * np.where(is_given, 1, 2)
     return np.asarray(returned), cut[np.arange(len(cut)), merit.argmax(axis=1)]
 
 
