@@ -82,6 +82,12 @@ def test_vertices_whose_t_round_alike_are_taken_in_order(turn):
     assert_same_surface(vertices, triangles, stitched)
 
 
+def test_a_side_passes_through_the_lowest_of_equal_vertices():
+    vertices = [(-1, 0, 0), (1, 0, 0), (0, 1, 0), *[(0.0, -0.0, 0.0), (-0.0, 0.0, 0.0)] * 5000]
+    stitched = mesh.stitch(vertices, [(0, 1, 2)], max_pairs=1)
+    assert stitched.triangles.tolist() == [[0, 3, 2], [3, 1, 2]]
+
+
 def test_a_vertex_beside_an_end_is_left():
     """Vertex 3 is inside the edge from 0 to 1, and 1 would be inside one from 0 to 3."""
     vertices = [(0, 0, 0), (5, 0, 0), (0, -9, 0), (4, 3, 0)]

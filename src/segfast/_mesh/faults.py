@@ -18,6 +18,7 @@ from segfast._tree.build import Tree
 
 MAX_PAIRS = 1_000_000  # a report of about 100 MB; 1,415 equal vertices make more
 _HUB = 64  # a vertex with more edges is a hub; for fewer, a group costs more than it saves
+_MIXER = 0x9E3779B97F4A7C15  # 2**64 over the golden ratio; any large odd number would do
 
 
 class Faults:
@@ -34,9 +35,9 @@ class Faults:
     @cached_property
     def _places(self) -> tuple[Array, Tree]:
         """The lowest vertex at each place, and a tree of those."""
-        order = np.lexsort(self._vertices.T)
-        lowest = order[first_of_runs(*self._vertices[order].T)]
-        return lowest, Tree.of_boxes(self._vertices[lowest], self._vertices[lowest])
+        lowest = _first_at_each_place(self._vertices)
+        points = self._vertices.take(lowest, axis=0)
+        return lowest, Tree.of_boxes(points, points)
 
     def spend(self, count: int) -> None:
         """Count pairs against the limit."""
@@ -111,6 +112,20 @@ class Faults:
                 f"there are more than max_pairs={self._limit} pairs; raise the limit, lower tol, "
                 "or look for many vertices or edges in one place"
             )
+
+
+def _first_at_each_place(points: Array) -> Array:
+    """Sorting by three keys is slow, so only the points whose hashes are equal get that."""
+    hashes = np.zeros(len(points), np.uint64)
+    for bits in (points + 0.0).view(np.uint64).T:
+        hashes = (hashes ^ bits) * np.uint64(_MIXER)
+        hashes ^= hashes >> np.uint64(32)
+    in_order = np.sort(hashes)
+    suspects = np.flatnonzero(np.isin(hashes, in_order[~first_of_runs(in_order)]))
+    suspects = suspects[np.lexsort(points[suspects].T)]
+    is_first = np.ones(len(points), bool)
+    is_first[suspects] = first_of_runs(*points[suspects].T)
+    return np.flatnonzero(is_first)
 
 
 def _rival_groups(spokes: Array, hubs: Array) -> Iterator[list[Array]]:
