@@ -226,7 +226,7 @@ cdef class MeshNearest(Record):
 
 @cython.final
 cdef class BoxHit(Record):
-    """The first box on a ray, which enters it at `t`, at `point`, by the face with this `normal`."""
+    """The first box on a ray, entered at `t` and `point`, by the face with this `normal`."""
 
     __match_args__ = ("index", "t", "t_exit", "point", "normal")
 

@@ -59,9 +59,11 @@ cdef inline Columns contains_columns() noexcept nogil:
 
 cdef int locate_in_mesh(Runner *runner, const void *question, void *answer) except -1 nogil:
     cdef Counter c = Counter(Search(INFINITY, count_above, &runner.watch),
-                             <const Solids *>runner.subject, <const ContainsQuestion *>question, False)
+                             <const Solids *>runner.subject,
+                             <const ContainsQuestion *>question, False)
     offer_along(&c.scene.tree, &c.search, c.q.p, Point(0.0, 0.0, 1.0), 0.0)
-    (<double *>answer)[0] = <int>(BOUNDARY if c.search.reach < 0 else WITHIN if c.is_odd else OUTSIDE)
+    cdef Containment found = BOUNDARY if c.search.reach < 0 else WITHIN if c.is_odd else OUTSIDE
+    (<double *>answer)[0] = <int>found
     return True
 
 

@@ -77,7 +77,8 @@ cdef int judge_near_edges(Search *search, const Leaf *leaf) except -1 nogil:
 cdef int seek_nearest(Runner *runner, const void *question, void *answer) except -1 nogil:
     cdef FootAnswer *out = <FootAnswer *>answer
     cdef Seeker s
-    s.scene, s.q, s.best = <const Solids *>runner.subject, <const NearestQuestion *>question, NO_ITEM
+    s.scene, s.q = <const Solids *>runner.subject, <const NearestQuestion *>question
+    s.best = NO_ITEM
     s.search, s.below = Search(s.q.max_distance, judge_near_edges, &runner.watch), s.q.max_distance
     if s.scene.tree.solid == TRIANGLE:
         s.search.judge = judge_near_triangles

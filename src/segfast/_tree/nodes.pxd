@@ -29,8 +29,8 @@ cdef struct Node:  # 256 bytes
 
 cdef struct Nodes:
     const Node *nodes     # the first is the root
-    # The items, by slot. Those of a leaf lie together, field by field: all their first doubles, then
-    # all their second. LEAF numbers can be read from each field, and from the ids.
+    # The items, by slot. Those of a leaf lie together, field by field: all their first doubles,
+    # then all their second. LEAF numbers can be read from each field, and from the ids.
     const double *fields
     const int *ids        # each slot's index in the input
     int count

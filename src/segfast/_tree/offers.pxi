@@ -87,8 +87,8 @@ cdef inline int descend(const Nodes *tree, Search *search, const Probe *probe) e
 
 
 cdef inline void ask_for(const Nodes *tree, int child) noexcept nogil:
-    cdef const char *start = (<const char *>(tree.nodes + child) if child >= 0 else
-                              <const char *>(tree.fields + <size_t>~child // LEAF * <int>tree.solid))
+    cdef const double *leaf = tree.fields + <size_t>~child // LEAF * <int>tree.solid
+    cdef const char *start = <char *>(tree.nodes + child) if child >= 0 else <char *>leaf
     cdef int line
     for line in range(4):
         prefetch(start + 64 * line)

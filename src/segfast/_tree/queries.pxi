@@ -4,8 +4,8 @@
 from libc.stdint cimport int64_t, uint32_t
 
 from segfast._batch.block cimport (
-    ROWS, Block, Description, Runner, SearchRow, block_to_round, described, first_rows, mark, search,
-    search_by_row, whole_strips,
+    ROWS, Block, Description, Runner, SearchRow, block_to_round, described, first_rows, mark,
+    search, search_by_row, whole_strips,
 )
 from segfast._batch.driver cimport operation
 from segfast._batch.sweep cimport Inputs, Loop, get_question, inputs_of, sweep_tier
@@ -112,7 +112,7 @@ cdef class MeshQueries(Queries):
         return hit
 
     def line_of_sight(self, a, b, *, mask=4294967295):
-        """True unless a triangle has a point strictly between a and b. Exact, so alike both ways."""
+        """True unless a triangle has a point strictly between a and b. Exact, both ways."""
         if odd_mode():
             return in_default_mode(MeshQueries.line_of_sight, (self, a, b), {"mask": mask})
         cdef SightQuestion q
@@ -158,8 +158,8 @@ cdef class EdgeQueries(Queries):
                 through=False):
         """The first capsule on a ray, with each edge's radius grown by this one: a Hit, or None.
 
-        Hit or miss is exact, and the first has the least correctly rounded t. `point` is on the ray,
-        `u` gives the edge's point nearest to it, and `normal` leads from that point to this.
+        Hit or miss is exact, and the first has the least correctly rounded t. `point` is on the
+        ray, `u` gives the edge's point nearest to it, and `normal` leads from that point to this.
         """
         if odd_mode():
             return in_default_mode(EdgeQueries.raycast, (self, origin, direction), {
@@ -198,8 +198,8 @@ cdef class BoxQueries(Queries):
     def raycast(self, origin, direction, *, max_t=1e999, mask=4294967295, through=False):
         """The exactly first box on a ray, as `raycast_box` meets it: a BoxHit, or None.
 
-        `normal` is that of the face entered, on the lowest axis at an edge. From inside or on a box,
-        `t` is 0 and the normal is the ray reversed.
+        `normal` is that of the face entered, on the lowest axis at an edge. From inside or on a
+        box, `t` is 0 and the normal is the ray reversed.
         """
         if odd_mode():
             return in_default_mode(BoxQueries.raycast, (self, origin, direction),
@@ -212,5 +212,6 @@ cdef class BoxQueries(Queries):
             return None
         cdef BoxHit hit = BoxHit.__new__(BoxHit)
         hit.dim, hit.index, hit.p = dim, <Py_ssize_t>out.index, out.found.point
-        hit.t, hit.t_exit, hit.facing = out.found.inside.enter, out.found.inside.leave, out.found.normal
+        hit.t, hit.t_exit = out.found.inside.enter, out.found.inside.leave
+        hit.facing = out.found.normal
         return hit

@@ -117,7 +117,7 @@ cdef inline Flag mesh_hit(Context cx, int dim, const TriangleCast *q, MeshHit *o
 
 
 cdef inline Rounded on_entry(Quadric f, Num base, Num rate, Num bottom) noexcept nogil:
-    """(base + rate * t) / bottom, at the t where a ray enters a quadric that it hits. It branches."""
+    """(base + rate * t) / bottom, where a ray enters a quadric that it hits. It branches."""
     cdef Sign outside = sign(f.C), rising = sign(rate)
     if at_most_zero(outside) or rising.zero:
         return quotient(base, bottom)

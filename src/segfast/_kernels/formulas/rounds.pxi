@@ -131,9 +131,10 @@ cdef inline Part choose_part(Flag first, Part one, Flag second, Part other) noex
 
 
 cdef inline Part part_entered(int dim, const CapsuleCast *q, Tube tube) noexcept nogil:
-    """A ray that is in the cylinder beyond an end can reach the rest only through that end's ball."""
+    """In the cylinder beyond an end, a ray can reach the rest only through that end's ball."""
     cdef Sign outside = sign(tube.side.C)
-    cdef Flag approaches = outside.above & at_least_zero(sign(tube.side.D)) & sign(tube.side.B).above
+    cdef Flag approaches = (outside.above & at_least_zero(sign(tube.side.D))
+                            & sign(tube.side.B).above)
     cdef Part start = part_between(sign(tube.start_along),
                                    sign(sub(tube.start_along, tube.length2)))
     cdef Flag is_ball = same(dim, q.a, q.b)

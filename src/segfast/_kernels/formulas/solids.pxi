@@ -39,7 +39,7 @@ cdef struct Feature:  # the part of a triangle that holds that point
 
 
 cdef inline Entry box_entry(Context cx, const BoxCast *q, int *axis) noexcept nogil:
-    """`axis` is that of the face that it enters by, the lowest on a tie, or -1 if it starts inside."""
+    """`axis` is that of the face entered, the lowest on a tie, or -1 if it starts inside."""
     cdef Slabs slabs = slabs_of(cx, 3, q)
     cdef Entry e = Entry(slabs.unlimited.hit, slabs.unlimited.hit | slabs.unlimited.miss,
                          Fraction(num(cx, 0.0), num(cx, 1.0)))

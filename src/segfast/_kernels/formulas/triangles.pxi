@@ -80,7 +80,7 @@ cdef inline Flag meets_edge(
 
 
 cdef inline void pierce_edge_on(Context cx, const TriangleCast *q, Piercing *p) noexcept nogil:
-    """The first shared point is the origin, or else on an edge: ab, ac or bc, the first on a tie."""
+    """The first shared point is the origin, or else on ab, ac or bc: the first on a tie."""
     cdef Vec s = between(cx, 3, q.a, q.origin)
     cdef Num area = length2(3, p.normal)
     cdef Fraction zero = Fraction(num(cx, 0.0), num(cx, 1.0)), t, share

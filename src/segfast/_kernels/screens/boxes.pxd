@@ -81,7 +81,7 @@ cdef inline Floats gap_on(const float *bounds, const Blur *b, int axis) noexcept
 cdef inline unsigned may_be_near(
     const float *bounds, const Blur *b, float limit, Floats *squares
 ) noexcept nogil:
-    """A bit for each box whose squared distance, which takes five roundings, is within the limit."""
+    """A bit for each box whose squared distance, after five roundings, is within the limit."""
     cdef Floats x = gap_on(bounds, b, 0), y = gap_on(bounds, b, 1), z = gap_on(bounds, b, 2)
     squares[0] = times_plus(x, x, times_plus(y, y, times(z, z)))
     return at_most(squares[0], splat(limit))
