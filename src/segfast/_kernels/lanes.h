@@ -169,4 +169,41 @@ static CYTHON_INLINE float sf_lowest_of(sf_floats x) {
 #endif
 }
 
+/* A key is a distance, at least 1e-37, whose three lowest bits are its lane. So keys are distinct,
+   and the least of them names its own place. A lane that enters after it leaves has no key. */
+#define SF_NO_KEY 3e38f
+#if defined(__AVX2__)
+static CYTHON_INLINE sf_floats sf_keys_of(sf_floats enter, sf_floats leave) {
+    __m256i bits = _mm256_castps_si256(_mm256_min_ps(enter, _mm256_set1_ps(SF_NO_KEY / 2)));
+    bits = _mm256_or_si256(_mm256_andnot_si256(_mm256_set1_epi32(7), bits),
+                           _mm256_set_epi32(7, 6, 5, 4, 3, 2, 1, 0));
+    return _mm256_blendv_ps(_mm256_set1_ps(SF_NO_KEY), _mm256_castsi256_ps(bits),
+                            _mm256_cmp_ps(enter, leave, _CMP_LE_OQ));
+}
+#else
+static CYTHON_INLINE sf_floats sf_keys_of(sf_floats enter, sf_floats leave) {
+    float keys[8], last[8], first[8];
+    uint32_t bits[8], none, i;
+    const float no_key = SF_NO_KEY;
+    sf_store(first, enter), sf_store(last, leave);
+    sf_store(keys, sf_least8(enter, sf_splat(SF_NO_KEY / 2)));
+    memcpy(bits, keys, sizeof bits), memcpy(&none, &no_key, 4);
+    for (i = 0; i < 8; i++) bits[i] = first[i] <= last[i] ? (bits[i] & ~7u) | i : none;
+    memcpy(keys, bits, sizeof keys);
+    return sf_load(keys);
+}
+#endif
+
+/* Remove the least key and return its lane. Says whether it, and another, are within the limit. */
+static CYTHON_INLINE int sf_take_least(float *keys, float limit, int *found, int *more) {
+    sf_floats all = sf_load(keys);
+    unsigned within = sf_at_most(all, sf_splat(limit));
+    uint32_t bits;
+    float least = sf_lowest_of(all);
+    memcpy(&bits, &least, 4);
+    keys[bits & 7] = SF_NO_KEY;
+    *found = within != 0, *more = (within & (within - 1)) != 0;
+    return (int)(bits & 7);
+}
+
 #endif

@@ -26,3 +26,7 @@ cdef extern from "lanes.h" nogil:
     Floats swap_halves "sf_swap_halves"(Floats x)
     unsigned at_most "sf_at_most"(Floats x, Floats y)
     float lowest_of "sf_lowest_of"(Floats x)
+
+    const float NO_KEY "SF_NO_KEY"
+    Floats keys_of "sf_keys_of"(Floats enter, Floats leave)
+    int take_least "sf_take_least"(float *keys, float limit, int *found, int *more)

@@ -34,6 +34,7 @@ cdef struct Source:  # the arrays that the items come from
 
 cdef struct Task:  # a node that is still to be filled
     int node
+    int depth
     Range range
 
 
@@ -117,6 +118,7 @@ cdef int fill_node(Bounds *items, Task task, Buffer *nodes, Buffer *tasks) excep
     cdef Range[WIDTH] parts
     cdef int count = task.range.stop > task.range.start, k, widest, axis, size
     cdef double area, most_area
+    cdef Range first
     parts[0] = task.range
     while count < WIDTH:
         widest, most_area = -1, -1.0
@@ -128,12 +130,25 @@ cdef int fill_node(Bounds *items, Task task, Buffer *nodes, Buffer *tasks) excep
             break
         split(items, parts + widest, parts + count)
         count += 1
+    k = 0
+    while k < count < WIDTH:  # a spare lane costs nothing to screen, so part any leaf that gains
+        size, first = parts[k].stop - parts[k].start, parts[k]
+        if size > 1:
+            split(items, &first, parts + count)
+        if size > 1 and (half_area(eight(&first.bounds)) + half_area(eight(&parts[count].bounds))
+                         < 0.9 * half_area(eight(&parts[k].bounds))):
+            parts[k], count = first, count + 1
+        else:
+            k += 1
 
     reserve(nodes, WIDTH + 1, sizeof(Node))
     reserve(tasks, WIDTH, sizeof(Task))
     cdef Node *node = <Node *>nodes.data + task.node
     memset(node, 0, sizeof(Node))
     node.used = (1u << count) - 1
+    for k in range(count, WIDTH):
+        for axis in range(3):
+            node.bounds[axis][k], node.bounds[3 + axis][k] = <float>INFINITY, <float>-INFINITY
     for k in range(count):
         for axis in range(3):
             node.bounds[axis][k] = unbounded(parts[k].bounds.low[axis])
@@ -143,7 +158,7 @@ cdef int fill_node(Bounds *items, Task task, Buffer *nodes, Buffer *tasks) excep
             node.children[k] = ~(LEAF * parts[k].start + size - 1)
         else:
             node.children[k] = <int>nodes.count
-            (<Task *>tasks.data)[tasks.count] = Task(<int>nodes.count, parts[k])
+            (<Task *>tasks.data)[tasks.count] = Task(<int>nodes.count, task.depth + 1, parts[k])
             nodes.count, tasks.count = nodes.count + 1, tasks.count + 1
     return 0
 
@@ -184,12 +199,13 @@ cdef int build(const Source *s, Nodes *tree, Buffer *nodes) except -1 nogil:
             bound(tree, &item, <int>i, items + i)
             tick(&watch, ITEM_WORK)
         task.node = task.range.start = task.range.splits = 0
-        task.range.stop = s.count
+        task.depth, task.range.stop = 1, s.count
         measure(items, &task.range)
         reserve(nodes, s.count // 16 + 1, sizeof(Node))
         nodes.count = 1
         while True:
             fill_node(items, task, nodes, &tasks)
+            tree.depth = max(tree.depth, task.depth)
             fill_leaves(s, items, <Node *>nodes.data + task.node, <double *>tree.fields,
                         <int *>tree.ids)
             tick(&watch, 4 * ITEM_WORK * <Py_ssize_t>(task.range.stop - task.range.start))

@@ -21,7 +21,7 @@ cdef enum:
     MOST_DEPTH = 128
 
 cdef struct Node:  # 256 bytes
-    float[6][WIDTH] bounds  # low x, y and z, then high
+    float[6][WIDTH] bounds  # low x, y and z, then high; inside out for a child that does not exist
     # A node's number, or for a leaf ~(LEAF * the slot of its first item + its count - 1).
     int[WIDTH] children
     uint32_t used           # a bit for each child that exists
@@ -34,6 +34,7 @@ cdef struct Nodes:
     const double *fields
     const int *ids        # each slot's index in the input
     int count
+    int depth             # the most nodes on the way to a leaf
     Solid solid
     Point middle          # of the frame
     double scale          # its units in two of the scene's; a power of two

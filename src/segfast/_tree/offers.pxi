@@ -42,7 +42,6 @@ cdef inline int descend(const Nodes *tree, Search *search, const Probe *probe) e
     cdef Floats eight
     cdef Pending one
     cdef Leaf leaf
-    cdef size_t slot
     cdef unsigned lanes
     cdef int child = 0, lane
     while True:
@@ -71,9 +70,7 @@ cdef inline int descend(const Nodes *tree, Search *search, const Probe *probe) e
                 child = top.child
                 continue
         else:
-            slot = <size_t>~child // LEAF
-            leaf = Leaf(tree.fields + slot * <int>tree.solid, tree.ids + slot,
-                        <size_t>~child % LEAF + 1)
+            leaf = leaf_of(tree, child)
             search.judge(search, &leaf)
             limit = limit_of(probe, search.reach)
             tick(search.watch, LEAF_WORK)
@@ -86,12 +83,32 @@ cdef inline int descend(const Nodes *tree, Search *search, const Probe *probe) e
         child = top.child
 
 
+cdef inline Leaf leaf_of(const Nodes *tree, int child) noexcept nogil:
+    cdef size_t code = <unsigned>~child, slot = code // LEAF
+    return Leaf(tree.fields + slot * <int>tree.solid, tree.ids + slot, code % LEAF + 1)
+
+
 cdef inline void ask_for(const Nodes *tree, int child) noexcept nogil:
-    cdef const double *leaf = tree.fields + <size_t>~child // LEAF * <int>tree.solid
-    cdef const char *start = <char *>(tree.nodes + child) if child >= 0 else <char *>leaf
+    """Prefetch a node or a leaf, choosing without a branch."""
+    cdef size_t node = <size_t>tree.nodes + <unsigned>child * sizeof(Node), is_leaf = -(child < 0)
+    cdef Leaf leaf = leaf_of(tree, child)
+    cdef size_t start = node ^ ((node ^ <size_t>leaf.fields) & is_leaf)
     cdef int line
     for line in range(4):
-        prefetch(start + 64 * line)
+        prefetch(<const char *>(start + 64 * line))
+    prefetch(<const char *>(node ^ ((node ^ <size_t>leaf.ids) & is_leaf)))
+
+
+cdef inline void aim(
+    const Nodes *tree, Point origin, Point step, double radius, Probe *probe
+) noexcept nogil:
+    cdef double size = most(most(fabs(step.x), fabs(step.y)), fabs(step.z))
+    cdef Point start = in_frame(tree, origin)
+    radius *= 0.5 * tree.scale
+    probe.is_ray, probe.units = True, most(size * (0.5 * tree.scale), 1e-300)
+    probe.beams[0] = beam_of(0, start.x, size / step.x, radius)
+    probe.beams[1] = beam_of(1, start.y, size / step.y, radius)
+    probe.beams[2] = beam_of(2, start.z, size / step.z, radius)
 
 
 cdef int offer_along(
@@ -101,14 +118,8 @@ cdef int offer_along(
 
     The step is finite and not zero, and may have been rounded once.
     """
-    cdef double size = most(most(fabs(step.x), fabs(step.y)), fabs(step.z))
-    cdef Point start = in_frame(tree, origin)
     cdef Probe probe
-    radius *= 0.5 * tree.scale
-    probe.is_ray, probe.units = True, most(size * (0.5 * tree.scale), 1e-300)
-    probe.beams[0] = beam_of(0, start.x, step.x / size, radius)
-    probe.beams[1] = beam_of(1, start.y, step.y / size, radius)
-    probe.beams[2] = beam_of(2, start.z, step.z / size, radius)
+    aim(tree, origin, step, radius, &probe)
     return descend(tree, search, &probe)
 
 

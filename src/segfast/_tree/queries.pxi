@@ -8,7 +8,7 @@ from segfast._batch.block cimport (
     search, search_by_row, whole_strips,
 )
 from segfast._batch.driver cimport operation
-from segfast._batch.sweep cimport Inputs, Loop, get_question, inputs_of, sweep_tier
+from segfast._batch.sweep cimport sweep_tier
 from segfast._batch.tiers cimport run_tiers
 from segfast._batch.watch cimport lone_watch
 from segfast._input.layers cimport sees
@@ -16,7 +16,7 @@ from segfast._input.points cimport check, read_mask, read_number, read_point
 from segfast._kernels.arithmetic cimport exact, fine, rough
 from segfast._kernels.arithmetic.signs cimport proving
 from segfast._kernels.columns cimport (
-    CODE, DIRECTION, FOUND_POINT, INDEX, LENGTH, LIMIT, MASK, MAX_GIVEN, NUMBER, POINT, TRUTH,
+    CODE, DIRECTION, FOUND_POINT, INDEX, LENGTH, LIMIT, MASK, NUMBER, POINT, TRUTH,
     Columns, Kinds, aims_through, given_kind, gives, takes, through_point, valid,
 )
 from segfast._kernels.compare cimport side_of
@@ -31,13 +31,14 @@ from segfast._kernels.machine cimport INFINITY, Flag, in_default_mode, least, od
 from segfast._kernels.screens.filters cimport misses_box
 from segfast._kernels.screens.triangles cimport piercing_of, triangle_distance
 from segfast._kernels.screens.walls cimport Span, rounded_from, span_of_crossing
-from segfast._kernels.shapes cimport BOX, TRIANGLE, Cuboid, Item, Ray, Solid, Triangle
+from segfast._kernels.shapes cimport BOX, TRIANGLE, Cuboid, Item, Ray, Solid, Triangle, point_in
 from segfast._scalar.records cimport BoxHit, Hit, MeshHit, MeshNearest, Nearest, member
 from segfast._tree.nodes cimport item_in, point_of, same_item, triangle_in
 from segfast._tree.scene cimport Scene, Solids
 
 include "../_kernels/probe.pxi"
 include "offers.pxi"
+include "wave.pxi"
 include "looks.pxi"
 include "raycast.pxi"
 include "sight.pxi"

@@ -77,8 +77,9 @@ cdef int judge_others(Search *search, const Leaf *leaf) except -1 nogil:
     return 0
 
 
-cdef int first_item(Runner *runner, Ray ray, double min_t, double mask, Caster *c) except -1 nogil:
-    """Returns whether there is one."""
+cdef inline Line start_cast(
+    Runner *runner, Ray ray, double min_t, double mask, Caster *c
+) noexcept nogil:
     c.scene, c.ray, c.min_t = <const Solids *>runner.subject, ray, min_t
     c.mask, c.best, c.t = <uint32_t>mask, NO_ITEM, Span(ray.max_t, ray.max_t)
     c.step = minus(ray.direction, ray.origin) if ray.through else ray.direction
@@ -86,8 +87,12 @@ cdef int first_item(Runner *runner, Ray ray, double min_t, double mask, Caster *
     c.search = Search(c.stretch * ray.max_t, judge_others, &runner.watch)
     if c.scene.tree.solid == TRIANGLE:
         c.search.judge = judge_triangles
-    offer_along(&c.scene.tree, &c.search, ray.origin,
-                c.step if c.stretch == 1 else half_step(ray.origin, ray.direction), ray.radius)
+    return Line(&c.search, ray.origin,
+                c.step if c.stretch == 1 else half_step(ray.origin, ray.direction))
+
+
+cdef inline int finds_item(Line line, const Caster *c) except -1 nogil:
+    offer_along(&c.scene.tree, line.search, line.origin, line.step, c.ray.radius)
     return c.best != NO_ITEM
 
 
@@ -103,8 +108,10 @@ cdef struct MeshAnswer:
     double index
     rough.MeshHit found
 
-cdef struct Corners:  # of each row's triangle
-    Point[ROWS] a, b, c
+cdef struct MeshScratch:
+    Wave wave
+    Caster[WAVE] casters
+    Point[ROWS] a, b, c  # the corners of each row's triangle
 
 
 cdef inline Columns mesh_ray_columns(bint has_min_t, bint is_through) noexcept nogil:
@@ -132,17 +139,17 @@ cdef int through_hit_rows(Block *b, Tier tier, int n) except -1 nogil:
     return sweep_tier(cast_through(mesh_hit()), b, tier, n)
 
 
-cdef inline int first_triangle(Runner *runner, const MeshRay *q, Caster *c) except -1 nogil:
+cdef inline Line start_on_mesh(Runner *runner, const MeshRay *q, Caster *c) noexcept nogil:
     cdef Ray ray = Ray(q.origin, q.direction, aims_through(runner.columns), q.max_t, 0.0,
                        q.cull_back != 0)
-    return first_item(runner, ray, q.min_t if given_kind(runner.columns, 5) == LENGTH else -1.0,
+    return start_cast(runner, ray, q.min_t if given_kind(runner.columns, 5) == LENGTH else -1.0,
                       q.mask, c)
 
 
 cdef int cast_on_mesh(Runner *runner, const void *question, void *answer) except -1 nogil:
     cdef MeshAnswer *out = <MeshAnswer *>answer
     cdef Caster c
-    if not first_triangle(runner, <const MeshRay *>question, &c):
+    if not finds_item(start_on_mesh(runner, <const MeshRay *>question, &c), &c):
         return False
     cdef Triangle t = c.item.triangle
     cdef rough.TriangleCast met = rough.TriangleCast(c.ray.origin, c.ray.direction, t.a, t.b, t.c,
@@ -154,30 +161,38 @@ cdef int cast_on_mesh(Runner *runner, const void *question, void *answer) except
 
 
 cdef int mesh_ray_rows(Block *b, Tier tier, int n) except -1 nogil:
-    """Search row by row, and round all the hits in a vector loop."""
-    cdef Corners *corners = <Corners *>b.runner.scratch
-    cdef Columns columns = b.runner.columns
+    """Search a wave at a time, and round all the hits in a vector loop."""
+    cdef MeshScratch *s = <MeshScratch *>b.runner.scratch
+    cdef bint has_min_t = given_kind(b.runner.columns, 5) == LENGTH
+    cdef bint is_through = aims_through(b.runner.columns)
     cdef Description rounding = described(mesh_hit(), mesh_hit_rows)
     cdef Triangle placeholder = Triangle(Point(1, 0, 0), Point(0, 1, 0), Point(0, 0, 1)), t
     cdef Block rest = block_to_round(b, 2)
-    cdef Inputs inputs = inputs_of(b)
-    cdef double[3 * MAX_GIVEN] question
-    cdef Caster c
-    cdef int row
+    cdef int wave, first, row, lines
+    cdef Caster *c
+    cdef MeshRay q
     b.marks = first_rows(0)
-    for row in range(whole_strips(n)):
-        c.best = NO_ITEM
-        if row < n:
-            get_question(Loop(columns, 3, 1, 0), &inputs, row, question)
-            if valid(columns, 3, question):
-                mark(&rest.marks, row, first_triangle(b.runner, <MeshRay *>question, &c))
+    for wave in range((n + WAVE - 1) // WAVE):
+        first, lines = wave * WAVE, 0
+        for row in range(first, min(first + WAVE, n)):
+            q = MeshRay(point_in(b.given[0], 3, row), point_in(b.given[1], 3, row), b.given[2][row],
+                        b.given[3][row], b.given[4][row], b.given[5][row] if has_min_t else 0.0)
+            s.wave.lines[lines] = start_on_mesh(b.runner, &q, &s.casters[row - first])
+            if (valid(mesh_ray_columns(True, True), 3, &q) if is_through
+                    else valid(mesh_ray_columns(True, False), 3, &q)):
+                lines += 1
             else:
                 mark(&b.marks, row, 1)
-        (<int64_t *>b.found[0])[row] = c.best
-        t = placeholder if c.best == NO_ITEM else c.item.triangle
-        corners.a[row], corners.b[row], corners.c[row] = t.a, t.b, t.c
-    rest.given[2], rest.given[3], rest.given[4] = &corners.a[0].x, &corners.b[0].x, &corners.c[0].x
-    if aims_through(columns):
+        offer_along_all(&(<const Solids *>b.runner.subject).tree, &s.wave, lines)
+        for row in range(first, min(first + WAVE, whole_strips(n))):
+            c = &s.casters[row - first]
+            c.best = c.best if row < n else NO_ITEM
+            (<int64_t *>b.found[0])[row] = c.best
+            mark(&rest.marks, row, c.best != NO_ITEM)
+            t = placeholder if c.best == NO_ITEM else c.item.triangle
+            s.a[row], s.b[row], s.c[row] = t.a, t.b, t.c
+    rest.given[2], rest.given[3], rest.given[4] = &s.a[0].x, &s.b[0].x, &s.c[0].x
+    if is_through:
         rounding = described(cast_through(mesh_hit()), through_hit_rows)
     run_tiers(&rounding, &rest, n)
     return 0
@@ -218,7 +233,7 @@ cdef int cast_on_edges(Runner *runner, const void *question, void *answer) excep
     cdef Ray ray = Ray(q.origin, q.direction, aims_through(runner.columns), q.max_t, q.radius,
                        False)
     cdef Caster c
-    if not first_item(runner, ray, -1.0, q.mask, &c):
+    if not finds_item(start_cast(runner, ray, -1.0, q.mask, &c), &c):
         return False
     out.index = c.best
     round_edge_hit(&ray, &c.item.capsule, &out.found)
@@ -230,7 +245,7 @@ cdef int cast_on_boxes(Runner *runner, const void *question, void *answer) excep
     cdef BoxAnswer *out = <BoxAnswer *>answer
     cdef Ray ray = Ray(q.origin, q.direction, aims_through(runner.columns), q.max_t, 0.0, False)
     cdef Caster c
-    if not first_item(runner, ray, -1.0, q.mask, &c):
+    if not finds_item(start_cast(runner, ray, -1.0, q.mask, &c), &c):
         return False
     out.index = c.best
     round_box_hit(&ray, &c.item.box, &out.found)
@@ -239,7 +254,8 @@ cdef int cast_on_boxes(Runner *runner, const void *question, void *answer) excep
 
 MESH_RAYCAST = {
     (after, aim): operation("raycast_many",
-                            search(mesh_ray_columns(after, aim), mesh_ray_rows, sizeof(Corners)))
+                            search(mesh_ray_columns(after, aim), mesh_ray_rows,
+                                   sizeof(MeshScratch)))
     for after in (False, True) for aim in (False, True)
 }
 EDGE_RAYCAST = {

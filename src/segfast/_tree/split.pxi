@@ -78,7 +78,7 @@ cdef inline void try_axis(
 
 cdef int split_point(Bounds *items, const Range *r) noexcept nogil:
     """Reorder a range, and return where its second part starts."""
-    cdef int total = r.stop - r.start, used = min(<int>BINS, 3 + total // 4), axis, i, k, middle
+    cdef int total = r.stop - r.start, used = min(<int>BINS, 4 + total // 2), axis, i, k, middle
     cdef Bounds[3][BINS] bins
     cdef int[3][BINS] counts
     cdef float[3] scale
@@ -100,7 +100,7 @@ cdef int split_point(Bounds *items, const Range *r) noexcept nogil:
     for axis in range(3):
         try_axis(bins[axis], counts[axis], used, total, axis, &best)
     if best.axis < 0 or r.splits >= MOST_SPLITS:  # as when all the centres are one
-        return r.start + LEAF * (leaves_for(total) // 2)
+        return r.start + max(LEAF * (leaves_for(total) // 2), 1)
 
     middle, axis = r.start, best.axis
     for i in range(r.start, r.stop):  # always swapping is quicker than a branch that is a toss-up

@@ -21,7 +21,7 @@ from segfast._kernels.machine cimport INFINITY, NAN, Flag, least, most, rarely, 
 from segfast._kernels.shapes cimport (
     AFTER, AIMED, BEFORE, BOX, COLLINEAR, CROSS, END, INSIDE, LINE, MISS, OFF_LINE, OVERLAP,
     PARALLEL, RAY, SEGMENT, START, STRAIGHT, TOUCH, TRIANGLE, Bearing, Capsule, Item, Point, Ray,
-    Solid, Triangle, Wall, choose, end_of, is_a, is_finite, is_origin, precedes, same, start_of,
+    Solid, Triangle, Wall, choose, end_of, is_a, is_finite, precedes, same, start_of,
     tidy,
 )
 

@@ -84,26 +84,32 @@ cdef inline Num magnitude(Num x) noexcept nogil:
     return neg(x) if sign(x).below else x
 
 
+cdef inline double size_of(Point v) noexcept nogil:
+    return fabs(v.x) + fabs(v.y) + fabs(v.z)
+
+
+cdef inline Point rounded_direction(Vec v) noexcept nogil:
+    """A vector other than zero, scaled so that doubles hold it. Exact arithmetic only."""
+    cdef Num size = add(add(magnitude(v.x), magnitude(v.y)), magnitude(v.z))
+    return Point(quotient(v.x, size).value, quotient(v.y, size).value, quotient(v.z, size).value)
+
+
 cdef inline RoundedPoint triangle_normal(
     Context cx, const TriangleCast *q, Piercing p
 ) noexcept nogil:
     cdef Point e = Point(q.b.x - q.a.x, q.b.y - q.a.y, q.b.z - q.a.z)
     cdef Point f = Point(q.c.x - q.a.x, q.c.y - q.a.y, q.c.z - q.a.z)
     cdef Point n = Point(e.y * f.z - e.z * f.y, e.z * f.x - e.x * f.z, e.x * f.y - e.y * f.x)
-    cdef double size = (fabs(e.x) + fabs(e.y) + fabs(e.z)) * (fabs(f.x) + fabs(f.y) + fabs(f.z))
+    cdef double size = size_of(e) * size_of(f)
     cdef double largest = most(most(fabs(n.x), fabs(n.y)), fabs(n.z)), side = select(p.back, -1.0,
                                                                                      1.0)
-    cdef Num scale
     # Each part is within 4 U of the size, so unless it is a sliver the direction is within 1e-11.
     # The choice uses no fused operation, so that every CPU makes the same one.
     cdef Flag usable = (p.front | p.back) & (largest * 4096 > size) & (size < 1e90) & (size > 1e-90)
     if always_sure() and not (p.front | p.back):
         n, usable = backwards(cx, q.origin, q.direction), True
     elif always_sure() and not usable:
-        scale = add(add(magnitude(p.normal.x), magnitude(p.normal.y)), magnitude(p.normal.z))
-        n = Point(quotient(p.normal.x, scale).value, quotient(p.normal.y, scale).value,
-                  quotient(p.normal.z, scale).value)
-        usable = True
+        n, usable = rounded_direction(p.normal), True
     cdef RoundedPoint normal = unit(cx, 3, Point(side * n.x, side * n.y, side * n.z))
     return RoundedPoint(normal.point, normal.sure & usable)
 
@@ -149,8 +155,12 @@ cdef inline Flag edge_hit(Context cx, int dim, const RayAndEdge *ray, Hit *out) 
         bottom = mul(radius, tube.length2)
     if not vanishes(radius):
         offset = vector_on_entry(f, base, rate, bottom)
-    if is_origin(3, offset.point):
+    if size_of(offset.point) < 1e-290:  # from inside, and so near the edge that it may underflow
+        if not (always_sure() or vanishes(radius)):
+            return False
         offset.point = backwards(cx, q.origin, q.direction)
+        if not (vanishes(radius) or vanishes(length2(3, base))):
+            offset.point = rounded_direction(base)
     out[0] = Hit(t.value, u.value, point.point, unit(cx, 3, offset.point).point)
     return is_known(part) & t.sure & u.sure & point.sure & offset.sure
 

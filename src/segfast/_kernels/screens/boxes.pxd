@@ -8,7 +8,7 @@ from libc.math cimport copysign, fabs
 from segfast._kernels.lanes cimport (
     Floats, at_most, least8, load, minus, most8, splat, times, times_plus,
 )
-from segfast._kernels.machine cimport INFINITY, least
+from segfast._kernels.machine cimport INFINITY, least, select
 from segfast._kernels.shapes cimport Point
 
 cdef struct Beam:  # one axis of a ray whose largest step is 1
@@ -28,20 +28,21 @@ cdef inline float float_below(double x, double radius) noexcept nogil:
     """At most x - radius, even if both are off by a few U and 1e-33, and at most 1e30."""
     x = least(x, 1e30)
     x = x - radius - (fabs(x) + radius) * 2.0 ** -23 - 1e-30
-    return <float>(x if x > -1e38 else -INFINITY)
+    return <float>select(x > -1e38, x, -INFINITY)
 
 
-cdef inline Beam beam_of(int axis, double start, double step, double radius) noexcept nogil:
+cdef inline Beam beam_of(int axis, double start, double inverse, double radius) noexcept nogil:
+    """`inverse` is one over the step, with its sign even if that is zero."""
     # A t takes three roundings, and the step was within a few U: 8 u covers them. Cutting the near
     # scale short only makes an entry earlier. A far one of infinity can give NaN, which is ignored.
-    cdef int falling = copysign(1.0, step) < 0
-    cdef double way = copysign(1.0, step), inverse = 1 / fabs(step)
+    cdef int falling = inverse < 0
+    cdef double way = copysign(1.0, inverse), size = fabs(inverse)
     return Beam(
         axis + 3 * falling, axis + 3 - 3 * falling,
         <float>-way * float_below(-way * start, radius),
         <float>way * float_below(way * start, radius),
-        <float>(way * least(inverse, 1e30) * (1 - 2.0 ** -21)),
-        <float>(way * (inverse if inverse < 1e30 else INFINITY) * (1 + 2.0 ** -21)))
+        <float>(way * least(size, 1e30) * (1 - 2.0 ** -21)),
+        <float>(select(size < 1e30, inverse, way * INFINITY) * (1 + 2.0 ** -21)))
 
 
 cdef inline void cut_by(
@@ -53,16 +54,28 @@ cdef inline void cut_by(
                             splat(beam.far_scale)), leave[0])
 
 
+cdef inline void cut_by_all(
+    const float *bounds, const Beam *beams, Floats *enter, Floats *leave
+) noexcept nogil:
+    """Bounds on when the ray enters and leaves each box; `leave` starts as a limit."""
+    enter[0] = splat(1e-37)  # no later than leaving any box that it meets, since that is padded
+    cut_by(bounds, beams[0], enter, leave)
+    cut_by(bounds, beams[1], enter, leave)
+    cut_by(bounds, beams[2], enter, leave)
+
+
 cdef inline unsigned may_enter(
     const float *bounds, const Beam *beams, float limit, Floats *enter
 ) noexcept nogil:
-    """A bit for each box that the ray may enter by the limit, and a bound below when it does."""
+    """A bit for each box that the ray may enter by the limit."""
     cdef Floats leave = splat(limit)
-    enter[0] = splat(0)
-    cut_by(bounds, beams[0], enter, &leave)
-    cut_by(bounds, beams[1], enter, &leave)
-    cut_by(bounds, beams[2], enter, &leave)
+    cut_by_all(bounds, beams, enter, &leave)
     return at_most(enter[0], leave)
+
+
+cdef inline bint is_sharp(const Beam *beams) noexcept nogil:
+    """Whether its origin is finite in float32, so that it surely misses an empty box."""
+    return fabs(<double>beams[0].back + beams[1].back + beams[2].back) < INFINITY
 
 
 cdef inline Blur blur_of(Point low, Point high) noexcept nogil:
@@ -88,5 +101,5 @@ cdef inline unsigned may_be_near(
 
 
 cdef inline float float_above(double x) noexcept nogil:
-    """A limit for either screen, with 16 u to spare."""
-    return <float>(x * (1 + 2.0 ** -20) + 1e-37) if x < 1e38 else <float>INFINITY
+    """A limit for either screen, with 64 u to spare."""
+    return <float>(x * (1 + 2.0 ** -18) + 2e-37) if x < 1e38 else <float>INFINITY
