@@ -157,15 +157,17 @@ static CYTHON_INLINE sf_floats sf_swap_halves(sf_floats x) {
 
 /* The least of eight that are not NaN. */
 static CYTHON_INLINE float sf_lowest_of(sf_floats x) {
-    float lane[8];
-    sf_store(lane, x);
 #if SF_X86
-    __m128 four = _mm_min_ps(_mm_loadu_ps(lane), _mm_loadu_ps(lane + 4));
+#if defined(__AVX2__)
+    __m128 four = _mm_min_ps(_mm256_castps256_ps128(x), _mm256_extractf128_ps(x, 1));
+#else
+    __m128 four = _mm_min_ps(x.low, x.high);
+#endif
     __m128 two = _mm_min_ps(four, _mm_movehl_ps(four, four));
     return _mm_cvtss_f32(_mm_min_ss(two, _mm_shuffle_ps(two, two, 1)));
 #else
-    for (int i = 1; i < 8; i++) lane[0] = lane[i] < lane[0] ? lane[i] : lane[0];
-    return lane[0];
+    for (int i = 1; i < 8; i++) x.lane[0] = x.lane[i] < x.lane[0] ? x.lane[i] : x.lane[0];
+    return x.lane[0];
 #endif
 }
 

@@ -136,7 +136,7 @@ cdef int fill_node(Bounds *items, Task task, Buffer *nodes, Buffer *tasks) excep
         if size > 1:
             split(items, &first, parts + count)
         if size > 1 and (half_area(eight(&first.bounds)) + half_area(eight(&parts[count].bounds))
-                         < 0.9 * half_area(eight(&parts[k].bounds))):
+                         < half_area(eight(&parts[k].bounds))):
             parts[k], count = first, count + 1
         else:
             k += 1

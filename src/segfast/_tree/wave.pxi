@@ -2,9 +2,9 @@
 #
 # One descent spends its time on mispredicted branches and on waiting for the next node. So a wave
 # takes each stage for all its rays before the next, and keeps lists instead of branching: screen a
-# node, judge a leaf, choose the nearest child that is left and ask for its memory.
+# node, judge a leaf, and choose the nearest child that is left.
 
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from segfast._kernels.lanes cimport NO_KEY, at_most, keys_of, splat, take_least
 from segfast._kernels.screens.boxes cimport cut_by_all, is_sharp
@@ -22,74 +22,84 @@ cdef struct Frame:  # the children of a node that are still to be visited
     float[WIDTH] keys  # a bound below each one's distance, which `take_least` can choose by
     int[WIDTH] children
 
+cdef struct Descent:  # of one ray
+    Probe probe
+    Search *search
+    Frame *top    # of its stack, whose frames lie WAVE apart; the bottom one is empty
+    float limit
+    int child     # that it is to visit next
+
 cdef struct Wave:
-    Frame[WAVE_DEPTH + 2][WAVE] frames  # a stack for each ray, whose bottom frame is empty
+    Frame[WAVE_DEPTH + 2][WAVE] frames
     Line[WAVE] lines
-    Probe[WAVE] probes
-    float[WAVE] limit
-    int[WAVE] top, child
-    int[WAVE + 1] at_node, at_leaf, choosing  # lists of rays
+    Descent[WAVE] descents
+    Descent *at_node[WAVE + 1]
+    Descent *at_leaf[WAVE + 1]
+    Descent *choosing[WAVE + 1]
 
 
-cdef inline float key_limit(const Probe *probe, double reach) noexcept nogil:
-    return min(limit_of(probe, reach), <float>(0.75 * NO_KEY))
+cdef inline void set_limit(Descent *d) noexcept nogil:
+    d.limit = min(limit_of(&d.probe, d.search.reach), <float>(0.75 * NO_KEY))
 
 
-cdef inline void screen_node(const Nodes *tree, Wave *v, Py_ssize_t ray) noexcept nogil:
-    cdef const Node *node = tree.nodes + v.child[ray]
-    cdef Frame *frame = &v.frames[v.top[ray] + 1][ray]
-    cdef Floats enter, leave = splat(<float>INFINITY)
-    cut_by_all(node.bounds[0], v.probes[ray].beams, &enter, &leave)
-    cdef Floats keys = keys_of(enter, leave)
-    store(frame.keys, keys)
+cdef inline void screen_node(const Node *nodes, Descent *d) noexcept nogil:
+    cdef const Node *node = nodes + <unsigned>d.child
+    cdef Frame *frame = d.top + WAVE
+    cdef Floats enter, leave = splat(d.limit)
+    cut_by_all(node.bounds[0], d.probe.beams, &enter, &leave)
+    cdef size_t passes = at_most(enter, leave) != 0
+    store(frame.keys, keys_of(enter, leave))
     memcpy(frame.children, node.children, sizeof(frame.children))
-    v.top[ray] += at_most(keys, splat(v.limit[ray])) != 0
+    d.top += WAVE * passes
 
 
 cdef int offer_along_all(const Nodes *tree, Wave *v, int n) except -1 nogil:
     """`offer_along` for the first n of the wave's lines."""
-    cdef Py_ssize_t i, ray, nodes = 0, leaves = 0, idle = 0, choosing
-    cdef int child, top, found, more, lane
-    cdef Frame *frame
-    cdef Search *search
+    cdef const Node *all_nodes = tree.nodes
+    cdef const Frame *above_bottom = v.frames[1]
+    cdef size_t i, nodes = 0, leaves = 0, idle = 0, choosing, is_leaf, has_frames
+    cdef int child, found, more
+    cdef Frame *top
+    cdef Descent *d
     cdef Line *line
     cdef Leaf leaf
-    for ray in range(n):
-        line = &v.lines[ray]
-        aim(tree, line.origin, line.step, 0.0, &v.probes[ray])
-        if tree.depth > WAVE_DEPTH or not is_sharp(v.probes[ray].beams):
+    for i in range(<size_t>n):
+        line, d = &v.lines[i], &v.descents[i]
+        aim(tree, line.origin, line.step, 0.0, &d.probe)
+        if tree.depth > WAVE_DEPTH or not is_sharp(d.probe.beams):
             offer_along(tree, line.search, line.origin, line.step, 0.0)
             continue
-        store(v.frames[0][ray].keys, splat(NO_KEY))
-        v.frames[0][ray].children[0] = v.top[ray] = v.child[ray] = 0
-        v.limit[ray] = key_limit(&v.probes[ray], line.search.reach)
-        v.at_node[nodes], nodes = <int>ray, nodes + 1
+        d.search, d.top, d.child = line.search, &v.frames[0][i], 0
+        store(d.top.keys, splat(NO_KEY))
+        memset(d.top.children, 0, sizeof(d.top.children))
+        set_limit(d)
+        v.at_node[nodes], nodes = d, nodes + 1
 
     while nodes + leaves + idle:
-        choosing = idle
+        for i in range(leaves):  # these arrive while the nodes are screened
+            ask_for(tree, v.at_leaf[i].child)
         for i in range(nodes):
-            v.choosing[choosing + i] = v.at_node[i]
-            screen_node(tree, v, v.at_node[i])
-        choosing += nodes
+            d = v.choosing[idle + i] = v.at_node[i]
+            screen_node(all_nodes, d)
+        choosing = idle + nodes
         for i in range(leaves):
-            ray = v.choosing[choosing] = v.at_leaf[i]
-            search, leaf = v.lines[ray].search, leaf_of(tree, v.child[ray])
-            search.judge(search, &leaf)
-            v.limit[ray] = key_limit(&v.probes[ray], search.reach)
-            choosing += search.reach >= 0
+            d = v.choosing[choosing] = v.at_leaf[i]
+            leaf = leaf_of(tree, d.child)
+            d.search.judge(d.search, &leaf)
+            set_limit(d)
+            choosing += d.search.reach >= 0
         tick(v.lines[0].search.watch, LEAF_WORK * (nodes + leaves))
 
+        # A ray whose frame has nothing left within its limit drops it, and chooses again next round.
         nodes = leaves = idle = 0
         for i in range(choosing):
-            ray = v.choosing[i]
-            top = v.top[ray]
-            frame = &v.frames[top][ray]
-            lane = take_least(frame.keys, v.limit[ray], &found, &more)
-            child = v.child[ray] = frame.children[lane & -found]
-            ask_for(tree, child)
-            v.top[ray] = top - ((not more) & (top > 0))
-            v.at_node[nodes] = v.at_leaf[leaves] = v.choosing[idle] = <int>ray
-            nodes += found & (child >= 0)
-            leaves += found & (child < 0)
-            idle += (not found) & (top > 1)
+            d = v.choosing[i]
+            top = d.top
+            child = top.children[take_least(top.keys, d.limit, &found, &more)]
+            is_leaf, has_frames = <unsigned>child >> 31, top >= above_bottom
+            d.child, d.top = child, top - WAVE * (has_frames & ~more)
+            v.at_node[nodes] = v.at_leaf[leaves] = v.choosing[idle] = d
+            nodes += found & ~is_leaf
+            leaves += found & is_leaf
+            idle += ~found & (top >= above_bottom + WAVE)
     return 0

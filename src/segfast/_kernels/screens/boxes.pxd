@@ -12,8 +12,8 @@ from segfast._kernels.machine cimport INFINITY, least, select
 from segfast._kernels.shapes cimport Point
 
 cdef struct Beam:  # one axis of a ray whose largest step is 1
-    int near          # the row of the faces that it comes to first
-    int far
+    size_t near       # where in the bounds the faces are that it comes to first
+    size_t far
     float front       # its origin, moved towards the near faces and away from the far ones
     float back
     float near_scale  # one over its step, rounded towards zero and away from it
@@ -38,7 +38,7 @@ cdef inline Beam beam_of(int axis, double start, double inverse, double radius) 
     cdef int falling = inverse < 0
     cdef double way = copysign(1.0, inverse), size = fabs(inverse)
     return Beam(
-        axis + 3 * falling, axis + 3 - 3 * falling,
+        8 * (axis + 3 * falling), 8 * (axis + 3 - 3 * falling),
         <float>-way * float_below(-way * start, radius),
         <float>way * float_below(way * start, radius),
         <float>(way * least(size, 1e30) * (1 - 2.0 ** -21)),
@@ -48,9 +48,9 @@ cdef inline Beam beam_of(int axis, double start, double inverse, double radius) 
 cdef inline void cut_by(
     const float *bounds, Beam beam, Floats *enter, Floats *leave
 ) noexcept nogil:
-    enter[0] = most8(times(minus(load(bounds + 8 * beam.near), splat(beam.front)),
+    enter[0] = most8(times(minus(load(bounds + beam.near), splat(beam.front)),
                            splat(beam.near_scale)), enter[0])
-    leave[0] = least8(times(minus(load(bounds + 8 * beam.far), splat(beam.back)),
+    leave[0] = least8(times(minus(load(bounds + beam.far), splat(beam.back)),
                             splat(beam.far_scale)), leave[0])
 
 
