@@ -77,7 +77,7 @@ class Tally:
     """The result of a row that counts answers, in its group's own columns."""
 
     cells: Sequence[str]
-    correct: bool
+    correct: bool | None  # None where nothing is expected, as of a peer
 
 
 Result = Sequence[Amount] | Tally  # amounts: ours, then the peer's if there is one

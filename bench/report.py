@@ -81,7 +81,7 @@ def totals(counts: Mapping[str, int]) -> str:
 def verdict(row: Row, result: Result) -> str:
     """Return "met", "MISSED", "WRONG", or nothing for a row without a target."""
     if isinstance(result, Tally):
-        return "met" if result.correct else "WRONG"
+        return {True: "met", False: "WRONG", None: ""}[result.correct]
     if row.target is None:
         return ""
     score = ratio(result) if len(result) == 2 else result[0].value

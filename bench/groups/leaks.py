@@ -37,7 +37,7 @@ def count_leaks(caster: Callable[..., Caster], run: Run) -> Result:
     leaks = len(directions) - np.count_nonzero(hits(cast()))
     (time,) = race(run, cast, per=len(directions))
     cells = f"{len(directions):,}", f"{leaks:,}", report.amount(time)
-    return Tally(cells, correct=caster is not by_segfast or leaks == 0)
+    return Tally(cells, correct=bool(leaks == 0) if caster is by_segfast else None)
 
 
 GROUP = Group(
