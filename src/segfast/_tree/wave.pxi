@@ -90,7 +90,7 @@ cdef int offer_along_all(const Nodes *tree, Wave *v, int n) except -1 nogil:
             choosing += d.search.reach >= 0
         tick(v.lines[0].search.watch, LEAF_WORK * (nodes + leaves))
 
-        # A ray whose frame has nothing left within its limit drops it, and chooses again next round.
+        # A ray whose frame has nothing left within its limit drops it, and chooses next round.
         nodes = leaves = idle = 0
         for i in range(choosing):
             d = v.choosing[i]
