@@ -46,6 +46,21 @@ DIRECTIVES = {
 
 
 class BuildExt(build_ext):
+    def run(self) -> None:
+        """Translate to C only now, so that making an sdist or metadata does not wait for it."""
+        translated = cythonize(
+            self.extensions,
+            build_dir=f"{BUILD}/c",
+            include_path=["src"],
+            nthreads=min(CORES, len(self.extensions)),
+            compiler_directives=DIRECTIVES,
+        )
+        for extension, in_c in zip(self.extensions, translated, strict=True):
+            vars(extension).update(
+                sources=in_c.sources, depends=in_c.depends, include_dirs=in_c.include_dirs
+            )
+        super().run()
+
     def build_extensions(self) -> None:
         family = toolchain.choose(self.compiler)
         if family == "msvc":
@@ -97,15 +112,8 @@ def extensions() -> list[Extension]:
 
 # Where processes are spawned, as on Windows and macOS, each of Cython's workers imports this file.
 if __name__ == "__main__":
-    modules = extensions()
     setup(
         cmdclass={"build_ext": BuildExt},
         options={"build": {"build_base": BUILD}},
-        ext_modules=cythonize(
-            modules,
-            build_dir=f"{BUILD}/c",
-            include_path=["src"],
-            nthreads=min(CORES, len(modules)),
-            compiler_directives=DIRECTIVES,
-        ),
+        ext_modules=extensions(),
     )

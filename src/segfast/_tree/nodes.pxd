@@ -69,9 +69,9 @@ cdef inline Triangle triangle_in(const Leaf *leaf, Py_ssize_t lane) noexcept nog
 
 cdef inline Item item_in(const Leaf *leaf, Py_ssize_t lane, Solid solid) noexcept nogil:
     cdef Item item
-    cdef int field
+    cdef int field, used = solid
     for field in range(9):
-        item.fields[field] = leaf.fields[field * leaf.count + lane] if field < solid else 0.0
+        item.fields[field] = leaf.fields[field * leaf.count + lane] if field < used else 0.0
     return item
 
 
