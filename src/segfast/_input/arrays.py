@@ -162,6 +162,11 @@ def as_bits(value: Any, name: str) -> Array:
     return array.astype(np.uint32)
 
 
+def as_indices(found: bytearray) -> Array:
+    """The C ints that a search gathered, as int64."""
+    return np.frombuffer(found, np.intc).astype(np.int64)
+
+
 def frozen(array: Array) -> Array:
     """A view that cannot be made writeable again."""
     array.flags.writeable = False

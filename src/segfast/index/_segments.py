@@ -16,7 +16,7 @@ from segfast._grid.gather import walls_along, walls_in_box
 from segfast._grid.light import lit_polygon
 from segfast._grid.pairing import MAX_PAIRS, Pairs
 from segfast._grid.scene import Scene
-from segfast._input.arrays import ALL_BITS, Array, ArrayLike, frozen, np
+from segfast._input.arrays import ALL_BITS, Array, ArrayLike, as_indices, frozen, np
 from segfast._input.points import as_number, call_in_default_mode
 from segfast._input.segments import as_layers, as_segments, split_polylines
 from segfast._kernels.machine import compiled_for_simd
@@ -164,12 +164,11 @@ class SegmentIndex(_searches.Queries):
 
     def query(self, a: Point, b: Point, *, mask: int = ALL_BITS) -> Array:
         """The indices of all segments that the segment ab meets, in exact order from a."""
-        return np.frombuffer(walls_along(self._scene, a, b, mask), np.intc).astype(np.int64)
+        return as_indices(walls_along(self._scene, a, b, mask))
 
     def query_box(self, lo: Point, hi: Point, *, mask: int = ALL_BITS) -> Array:
         """The sorted indices of all segments that meet a closed box. Exact."""
-        found = np.frombuffer(walls_in_box(self._scene, lo, hi, mask), np.intc)
-        return np.unique(found).astype(np.int64)
+        return np.unique(as_indices(walls_in_box(self._scene, lo, hi, mask)))
 
     def pairs(
         self,

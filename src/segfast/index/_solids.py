@@ -6,7 +6,7 @@ from math import inf
 from typing import TYPE_CHECKING, Any
 
 from segfast import batch
-from segfast._input.arrays import ALL_BITS, Array, ArrayLike, np
+from segfast._input.arrays import ALL_BITS, Array, ArrayLike, as_indices, np
 from segfast._input.meshes import as_boxes, as_corners, as_radii, as_vertices
 from segfast._tree.build import Tree
 from segfast._tree.gather import boxes_in_box, items_along
@@ -14,10 +14,6 @@ from segfast.index._tree_index import TreeIndex, searches
 
 if TYPE_CHECKING:
     from segfast._scalar.calls_baseline import Point
-
-
-def _indices(found: bytearray) -> Array:
-    return np.frombuffer(found, np.intc).astype(np.int64)
 
 
 class MeshIndex(searches.MeshQueries, TreeIndex):
@@ -108,7 +104,7 @@ class MeshIndex(searches.MeshQueries, TreeIndex):
 
     def query(self, a: Point, b: Point, *, mask: int = ALL_BITS) -> Array:
         """The indices of all triangles that the segment ab meets, in exact order from a."""
-        return _indices(items_along(self._scene, a, b, mask))
+        return as_indices(items_along(self._scene, a, b, mask))
 
 
 class EdgeIndex(searches.EdgeQueries, TreeIndex):
@@ -227,8 +223,8 @@ class BoxIndex(searches.BoxQueries, TreeIndex):
 
     def query(self, a: Point, b: Point, *, mask: int = ALL_BITS) -> Array:
         """The indices of all boxes that the segment ab meets, in exact order from a."""
-        return _indices(items_along(self._scene, a, b, mask))
+        return as_indices(items_along(self._scene, a, b, mask))
 
     def query_box(self, lo: Point, hi: Point, *, mask: int = ALL_BITS) -> Array:
         """The sorted indices of all boxes that meet a closed box. Exact."""
-        return np.sort(_indices(boxes_in_box(self._scene, lo, hi, mask)))
+        return np.sort(as_indices(boxes_in_box(self._scene, lo, hi, mask)))
