@@ -207,7 +207,8 @@ HUNGRY_CALLS = {
 
 def starve(name):
     """Allow a little more each time, so that one allocation after another is the one to fail."""
-    walls = scattered(20_000, 0.01)
+    # A call must need more than glibc may have lying free, and layers take only 4 bytes a wall.
+    walls = scattered(1_000_000, 1e-3) if name == "with_layers" else scattered(20_000, 0.01)
     call = functools.partial(HUNGRY_CALLS[name], walls, segfast.SegmentIndex(walls))
     expected = fingerprint.digest(call())
     for spare in itertools.count(0, 16 * 1024):
