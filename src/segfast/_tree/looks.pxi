@@ -30,7 +30,17 @@ cdef inline unsigned look_at_triangles(
     return lanes_in(leaf, wanted)
 
 
-cdef inline bint surely_misses_box(const Ray *ray, const Cuboid *box, double max_t) noexcept nogil:
-    cdef rough.BoxCast q = rough.BoxCast(ray.origin, ray.direction, box.lo, box.hi, max_t)
-    cdef rough.Interval unused
-    return misses_box(proving(ray.through), 3, &q, &unused)
+cdef inline unsigned look_at_boxes(
+    const Leaf *leaf, Point origin, Point step, double latest, Spans *t
+) noexcept nogil:
+    """The same for boxes."""
+    cdef Leaf own = leaf[0]
+    cdef double[LEAF] wanted
+    cdef Py_ssize_t lane
+    cdef Span span
+    for lane in range(LEAF):
+        span = span_of_crossing(entering_of(origin, step, point_of(&own, lane, 0),
+                                            point_of(&own, lane, 3)))
+        t.low[lane], t.high[lane] = span.low, span.high
+        wanted[lane] = select((span.high < 0) | (span.low > latest), 0.0, -1.0)
+    return lanes_in(leaf, wanted)

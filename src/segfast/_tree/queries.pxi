@@ -14,7 +14,7 @@ from segfast._batch.watch cimport lone_watch
 from segfast._input.layers cimport sees
 from segfast._input.points cimport check, read_mask, read_number, read_point
 from segfast._kernels.arithmetic cimport exact, fine, rough
-from segfast._kernels.arithmetic.signs cimport proving
+from segfast._kernels.arithmetic.signs cimport filtering
 from segfast._kernels.columns cimport (
     CODE, DIRECTION, FOUND_POINT, INDEX, LENGTH, LIMIT, MASK, NUMBER, POINT, TRUTH,
     Columns, Kinds, aims_through, given_kind, gives, takes, through_point, valid,
@@ -27,11 +27,13 @@ from segfast._kernels.compare_solids cimport (
 from segfast._kernels.decide cimport EQUAL, LESS, MORE, Order
 from segfast._kernels.kernel cimport CONSTRUCTS, Kernel, Tier, answer_one, cast_through, kernel
 from segfast._kernels.lanes cimport sign_bits
-from segfast._kernels.machine cimport INFINITY, Flag, in_default_mode, least, odd_mode, select
-from segfast._kernels.screens.filters cimport misses_box
+from segfast._kernels.machine cimport (
+    HAS_FMA, INFINITY, Flag, in_default_mode, least, odd_mode, select,
+)
+from segfast._kernels.screens.slabs cimport entering_of
 from segfast._kernels.screens.triangles cimport piercing_of, triangle_distance
 from segfast._kernels.screens.walls cimport Span, rounded_from, span_of_crossing
-from segfast._kernels.shapes cimport BOX, TRIANGLE, Cuboid, Item, Ray, Solid, Triangle, point_in
+from segfast._kernels.shapes cimport BOX, TRIANGLE, Item, Ray, Solid, Triangle, point_in
 from segfast._scalar.records cimport BoxHit, Hit, MeshHit, MeshNearest, Nearest, member
 from segfast._tree.nodes cimport item_in, point_of, same_item, triangle_in
 from segfast._tree.scene cimport Scene, Solids

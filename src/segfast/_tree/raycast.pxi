@@ -44,34 +44,44 @@ cdef int judge_carefully(Caster *c, int index, const Item *item) except -1 nogil
     return 0
 
 
-cdef int judge_triangles(Search *search, const Leaf *leaf) except -1 nogil:
-    cdef Caster *c = <Caster *>search
-    cdef double earliest = most(c.min_t, 0.0)
-    cdef Spans t
-    cdef unsigned lanes = look_at_triangles(leaf, c.ray.origin, c.step, c.ray.cull_back, earliest,
-                                            c.t.high, &t)
+cdef inline int judge_lanes(
+    Caster *c, const Leaf *leaf, Solid solid, unsigned lanes, const Spans *t
+) except -1 nogil:
+    """Take, dismiss or judge carefully each item that a first look has left."""
     cdef Item item
     cdef int lane
     while lanes:
         lane, lanes = lowest_bit(lanes), lanes & (lanes - 1)
         if t.low[lane] > c.t.high or not sees(c.scene.layers, c.mask, leaf.ids[lane]):
             continue
-        item.triangle = triangle_in(leaf, lane)
-        if t.low[lane] > earliest and t.high[lane] < c.t.low:
+        item = item_in(leaf, lane, solid)
+        if t.low[lane] > most(c.min_t, 0.0) and t.high[lane] < c.t.low:
             take(c, leaf.ids[lane], &item, Span(t.low[lane], t.high[lane]))
         else:
             judge_carefully(c, leaf.ids[lane], &item)
     return 0
 
 
-cdef int judge_others(Search *search, const Leaf *leaf) except -1 nogil:
+cdef int judge_triangles(Search *search, const Leaf *leaf) except -1 nogil:
+    cdef Caster *c = <Caster *>search
+    cdef Spans t
+    cdef unsigned lanes = look_at_triangles(leaf, c.ray.origin, c.step, c.ray.cull_back,
+                                            most(c.min_t, 0.0), c.t.high, &t)
+    return judge_lanes(c, leaf, TRIANGLE, lanes, &t)
+
+
+cdef int judge_boxes(Search *search, const Leaf *leaf) except -1 nogil:
+    cdef Caster *c = <Caster *>search
+    cdef Spans t
+    return judge_lanes(c, leaf, BOX, look_at_boxes(leaf, c.ray.origin, c.step, c.t.high, &t), &t)
+
+
+cdef int judge_capsules(Search *search, const Leaf *leaf) except -1 nogil:
     cdef Caster *c = <Caster *>search
     cdef Item item
     cdef int lane
     for lane in range(leaf.count):
         item = item_in(leaf, lane, c.scene.tree.solid)
-        if c.scene.tree.solid == BOX and surely_misses_box(&c.ray, &item.box, c.t.high):
-            continue
         if sees(c.scene.layers, c.mask, leaf.ids[lane]):
             judge_carefully(c, leaf.ids[lane], &item)
     return 0
@@ -84,9 +94,11 @@ cdef inline Line start_cast(
     c.mask, c.best, c.t = <uint32_t>mask, NO_ITEM, Span(ray.max_t, ray.max_t)
     c.step = minus(ray.direction, ray.origin) if ray.through else ray.direction
     c.stretch = 1.0 if is_finite(3, c.step) else 2.0
-    c.search = Search(c.stretch * ray.max_t, judge_others, &runner.watch)
+    c.search = Search(c.stretch * ray.max_t, judge_capsules, &runner.watch)
     if c.scene.tree.solid == TRIANGLE:
         c.search.judge = judge_triangles
+    elif c.scene.tree.solid == BOX:
+        c.search.judge = judge_boxes
     return Line(&c.search, ray.origin,
                 c.step if c.stretch == 1 else half_step(ray.origin, ray.direction))
 
@@ -248,7 +260,11 @@ cdef int cast_on_boxes(Runner *runner, const void *question, void *answer) excep
     if not finds_item(start_cast(runner, ray, -1.0, q.mask, &c), &c):
         return False
     out.index = c.best
-    round_box_hit(&ray, &c.item.box, &out.found)
+    cdef fine.BoxCast met = fine.BoxCast(q.origin, q.direction, c.item.box.lo, c.item.box.hi,
+                                         q.max_t)
+    if not HAS_FMA or ray.through or not fine.box_hit(filtering(), 3, &met,
+                                                      <fine.BoxHit *>&out.found):
+        round_box_hit(&ray, &c.item.box, &out.found)
     return True
 
 
