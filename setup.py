@@ -69,10 +69,10 @@ class BuildExt(build_ext):
             level = toolchain.level_of(extension.name)
             extension.extra_compile_args = toolchain.compile_flags(family, level, PLATFORM)
             extension.extra_compile_args += toolchain.loop_flags(family, extension.name)
-            extension.extra_link_args = toolchain.arch_flags(level, PLATFORM)
+            extension.extra_link_args = toolchain.link_flags(family, level, PLATFORM)
             if CHECKED:
                 extension.extra_compile_args += CHECKED_FLAGS
-                extension.extra_link_args += SANITIZERS
+                extension.extra_link_args = SANITIZERS
             extension.depends = [*extension.depends, self.record_command(extension)]
         self.parallel = self.parallel or CORES
         super().build_extensions()

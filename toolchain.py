@@ -38,6 +38,7 @@ CLANG_INLINING = [
     "-DCYTHON_INLINE=inline",
     *("-mllvm", f"-inlinehint-threshold={NO_LIMIT}"),
     *("-mllvm", f"-inline-cold-callsite-threshold={NO_LIMIT}"),
+    *("-mllvm", f"-locally-hot-callsite-threshold={NO_LIMIT}"),  # in a loop it replaces the first
 ]
 # The kernels combine truth values with & and | on purpose, and Cython leaves spare variables.
 CLANG_QUIET = ["-Wno-bitwise-instead-of-logical", "-Wno-unused-but-set-variable"]
@@ -121,6 +122,12 @@ def compile_flags(family: str, level: str | None, platform: str) -> list[str]:
     if family == "clang-cl":
         flags.append(f"--target={CLANG_CL_TARGETS[platform]}")
     return flags + arch_flags(level, platform)
+
+
+def link_flags(family: str, level: str | None, platform: str) -> list[str]:
+    """Local symbols are a thirtieth of a wheel. To profile, keep them with SEGFAST_SYMBOLS=1."""
+    strips = family in ("gcc", "clang") and os.environ.get("SEGFAST_SYMBOLS") != "1"
+    return arch_flags(level, platform) + (["-Wl,-x"] if strips else [])
 
 
 def loop_flags(family: str, module: str) -> list[str]:

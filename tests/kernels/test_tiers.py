@@ -2,18 +2,21 @@
 
 import math
 import random
+from platform import machine
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from segfast import batch
+from segfast import batch, build_info
 from segfast._batch.loops import OPERATIONS
 
 from support.checks import check
 from support.workloads import Variant, solve
 
+X86 = "x86_64", "AMD64"  # whose baseline has no fused multiply-add
 TIERS = "filter", "grid", "fine", "proven", "search", "exact"
+ROUNDS = "fine" if build_info()["simd"] != "baseline" or machine() not in X86 else "proven"
 
 
 @pytest.fixture
@@ -47,7 +50,7 @@ def last_tier(tally):
         ("orient", [(0, 0), (1e-200, 0), (0, 1e-200)], "exact"),
         ("orient", [(0, 0), (1e200, 1e200), (1e200, 2e200)], "exact"),
         ("intersection_point", [(0, 0), (1, 1), (5, 0), (6, 3)], "filter"),
-        ("intersection_point", [(0.1, 0.2), (4.3, 3.1), (0.7, 3.9), (3.8, 0.3)], "fine"),
+        ("intersection_point", [(0.1, 0.2), (4.3, 3.1), (0.7, 3.9), (3.8, 0.3)], ROUNDS),
         ("intersection_point", [(-1, -1), (2, 2), (-1, 1), (3, -3)], "proven"),
         # The true x is halfway between two doubles.
         ("intersection_point", [(1, -0.1), (1 + 2**-52, 0.1), (0, 0), (3, 0)], "exact"),
@@ -64,7 +67,7 @@ def test_ordinary_input_needs_no_exact_arithmetic(tallies):
     batch.intersection(*rng.uniform(-100, 100, (4, 100_000, 2)))
     batch.intersection(*rng.integers(0, 16, (4, 100_000, 2)))
     assert [tally["rows"][-1] for tally in tallies] == [0, 0]
-    assert all(tally["rows"][2] > 10_000 for tally in tallies)
+    assert all(tally["rows"][TIERS.index(ROUNDS)] > 10_000 for tally in tallies)
 
 
 @pytest.mark.parametrize("dim", [2, 3])

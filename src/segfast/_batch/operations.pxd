@@ -3,7 +3,7 @@
 # A kernel lists its columns in the order of the fields of its formula's structs. The function after
 # it is where its vector loops are compiled, and `list_operations` gives it to segfast.batch.
 
-from segfast._batch.block cimport Block, Rows
+from segfast._batch.block cimport Block, Description, described
 from segfast._batch.sweep cimport sweep, sweep_tier
 from segfast._kernels.arithmetic cimport exact, fine, rough
 from segfast._kernels.arithmetic.signs cimport Formula
@@ -16,7 +16,7 @@ from segfast._kernels.kernel cimport (
 )
 from segfast._kernels.screens cimport filters
 
-ctypedef int (*Add)(const char *key, Kernel k, Rows rows) except -1
+ctypedef int (*Add)(const char *key, Description op) except -1
 
 
 cdef inline Columns of_two_shapes(Kinds found, int dim) noexcept nogil:
@@ -254,27 +254,28 @@ cdef inline int through_capsule_rows(Block *b, Tier tier, int n) except -1 nogil
 
 cdef inline int list_operations(Add add) except -1:
     """The first word of a key is the public function's name."""
-    add("orient", orient(), orient_rows)
-    add("classify_point", classify(), classify_rows)
-    add("classify_point with tol", classify_near(), classify_near_rows)
-    add("on_segment", as_truth(classify()), classify_rows)
-    add("on_segment with tol", as_truth(classify_near()), classify_near_rows)
-    add("factors", factors(), factors_rows)
-    add("intersects", intersects(), intersects_rows)
-    add("intersects of segments", segments_intersect(), segments_intersect_rows)
-    add("intersection_point", intersection_point(), intersection_point_rows)
-    add("intersection_point of segments", segments_point(), segments_point_rows)
-    add("intersection", intersection(), intersection_rows)
-    add("closest_point", closest_point(), closest_point_rows)
-    add("closest_approach", closest_approach(), closest_approach_rows)
-    add("raycast_box", raycast_box(), raycast_box_rows)
-    add("raycast_box through", cast_through(raycast_box()), through_box_rows)
-    add("raycast_sphere", raycast_sphere(), raycast_sphere_rows)
-    add("raycast_sphere through", cast_through(raycast_sphere()), through_sphere_rows)
-    add("raycast_plane", raycast_plane(), raycast_plane_rows)
-    add("raycast_plane through", cast_through(raycast_plane()), through_plane_rows)
-    add("raycast_triangle", raycast_triangle(), raycast_triangle_rows)
-    add("raycast_triangle through", cast_through(raycast_triangle()), through_triangle_rows)
-    add("raycast_capsule", raycast_capsule(), raycast_capsule_rows)
-    add("raycast_capsule through", cast_through(raycast_capsule()), through_capsule_rows)
+    add("orient", described(orient(), orient_rows))
+    add("classify_point", described(classify(), classify_rows))
+    add("classify_point with tol", described(classify_near(), classify_near_rows))
+    add("on_segment", described(as_truth(classify()), classify_rows))
+    add("on_segment with tol", described(as_truth(classify_near()), classify_near_rows))
+    add("factors", described(factors(), factors_rows))
+    add("intersects", described(intersects(), intersects_rows))
+    add("intersects of segments", described(segments_intersect(), segments_intersect_rows))
+    add("intersection_point", described(intersection_point(), intersection_point_rows))
+    add("intersection_point of segments", described(segments_point(), segments_point_rows))
+    add("intersection", described(intersection(), intersection_rows))
+    add("closest_point", described(closest_point(), closest_point_rows))
+    add("closest_approach", described(closest_approach(), closest_approach_rows))
+    add("raycast_box", described(raycast_box(), raycast_box_rows))
+    add("raycast_box through", described(cast_through(raycast_box()), through_box_rows))
+    add("raycast_sphere", described(raycast_sphere(), raycast_sphere_rows))
+    add("raycast_sphere through", described(cast_through(raycast_sphere()), through_sphere_rows))
+    add("raycast_plane", described(raycast_plane(), raycast_plane_rows))
+    add("raycast_plane through", described(cast_through(raycast_plane()), through_plane_rows))
+    add("raycast_triangle", described(raycast_triangle(), raycast_triangle_rows))
+    add("raycast_triangle through",
+        described(cast_through(raycast_triangle()), through_triangle_rows))
+    add("raycast_capsule", described(raycast_capsule(), raycast_capsule_rows))
+    add("raycast_capsule through", described(cast_through(raycast_capsule()), through_capsule_rows))
     return 0

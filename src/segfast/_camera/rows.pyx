@@ -4,6 +4,7 @@ cimport cython
 from libc.math cimport fabs, isfinite
 
 from segfast._batch.watch cimport Watch, lone_watch, tick
+from segfast._input.memory cimport items_of
 from segfast._kernels.arithmetic.fine cimport Pair, two_product, two_sum
 from segfast._kernels.machine cimport INFINITY, least, most
 
@@ -61,7 +62,7 @@ cdef class Rows:
     If they are all `finite`, `lo` and `hi` are the corners of their box.
     """
 
-    cdef const double[::1] flat
+    cdef const double *flat
     cdef Py_ssize_t count
     cdef readonly object numbers
     cdef readonly int dim
@@ -77,8 +78,8 @@ cdef class Rows:
         cdef int k
         if dim not in (2, 3):
             raise ValueError(f"dim must be 2 or 3, not {dim}")
-        self.numbers, self.flat, self.dim = numbers, numbers, dim
-        self.count = self.flat.shape[0] // dim
+        self.numbers, self.dim, self.count = numbers, dim, len(numbers) // dim
+        self.flat = <double *>items_of(numbers, sizeof(double))
         for i in range(self.count):
             for k in range(dim):
                 value = self.flat[i * dim + k]

@@ -6,7 +6,7 @@ from segfast._kernels.arithmetic.signs cimport Context, Formula, proving
 from segfast._kernels.columns cimport (
     Columns, Validity, aims_through, through_point, valid, validity,
 )
-from segfast._kernels.machine cimport Flag, start_afresh
+from segfast._kernels.machine cimport HAS_FMA, Flag, start_afresh
 
 cdef enum Tier:
     FILTER = 1  # plain doubles
@@ -32,16 +32,23 @@ cdef struct Kernel:
     bint filter_sees_faults   # in 2D it is never sure without a sign that every coordinate feeds
 
 
+cdef inline Tiers compact(Tiers tiers) noexcept nogil:
+    """PROVEN settles all that FINE does, a third slower. Doing without FINE keeps a wheel small."""
+    return <Tiers>(tiers & ~FINE) if tiers & PROVEN else tiers
+
+
 cdef inline Kernel kernel(
     Columns columns, Tiers tiers, void *rough, void *fine, void *exact
 ) noexcept nogil:
     """The formulas come as `void *` because each has its own structs for question and answer."""
+    if not HAS_FMA:  # double-double code is twice as long there
+        tiers = compact(tiers)
     return Kernel(columns, tiers, <Formula>rough, <Formula>fine, <Formula>exact, NULL, False)
 
 
 cdef inline Kernel cast_through(Kernel k) noexcept nogil:
     """The same cast, for a ray that is given by a point that it passes through."""
-    k.columns = through_point(k.columns)
+    k.columns, k.tiers = through_point(k.columns), compact(k.tiers)
     return k
 
 
@@ -84,6 +91,7 @@ cdef inline int answer_one(Kernel k, int dim, const void *question, void *answer
     if k.tiers & FILTER and attempt(k, FILTER, True, dim, question, answer):
         return True
     start_afresh()  # or GCC keeps work for the next tier alive through the first
-    if attempt(k, GRID if k.tiers & GRID else FINE, True, dim, question, answer):
+    if k.tiers & (GRID | FINE) and attempt(k, GRID if k.tiers & GRID else FINE, True, dim, question,
+                                           answer):
         return True
     return answer_coldly(k, dim, question, answer)

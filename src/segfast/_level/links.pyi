@@ -1,11 +1,11 @@
 from segfast._input.arrays import Array
 
 def label_neighbours(
-    vertex: Array,
-    segment: Array,
-    owner: Array,
-    starts: Array,
-    linked: Array,
-    labels: Array,
+    vertices: Array,
+    segments: Array,
+    owners: Array,
+    link_starts: Array,
+    links: Array,
+    found: Array,
     spare: Array,
 ) -> None: ...

@@ -2,8 +2,9 @@
 
 from segfast._kernels.arithmetic cimport exact, fine, rough
 from segfast._kernels.arithmetic.rough cimport PointAndSegment, TwoEdges
-from segfast._kernels.arithmetic.signs cimport filtering
+from segfast._kernels.arithmetic.signs cimport Formula, filtering
 from segfast._kernels.decide cimport Formulas, decide
+from segfast._kernels.kernel cimport out_of_line
 from segfast._kernels.machine cimport least, most
 from segfast._kernels.shapes cimport INSIDE, OFF_LINE, Point, same
 
@@ -16,7 +17,8 @@ cdef inline int closely(
 ) except FAILED nogil:
     """A formula's code, where the filter was not sure."""
     cdef double code
-    decide(Formulas(roughly, finely, slowly), False, question, &code)
+    decide(Formulas(<void *>out_of_line(<Formula>roughly), <void *>out_of_line(<Formula>finely),
+                    slowly), False, question, &code)
     return <int>code
 
 

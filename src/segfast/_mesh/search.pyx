@@ -8,6 +8,7 @@ from libc.stdint cimport int64_t
 
 from segfast._batch.watch cimport Watch, lone_watch
 from segfast._grid.buffers cimport Buffer, contents, empty, release, reserve
+from segfast._input.memory cimport items_of
 from segfast._kernels.machine cimport INFINITY, least
 from segfast._kernels.shapes cimport is_finite, point_in, same
 from segfast._mesh.near cimport boxes_apart, cut_shortens, edges_cross, is_inside, is_near
@@ -101,10 +102,12 @@ cdef inline Hunt hunt_for(Judge judge, double tol, Py_ssize_t room) noexcept:
                 after=NULL, shortening=False, pairs=empty(), room=room)
 
 
-cdef bytearray run(Hunt hunt, Tree tree, const double[:, ::1] vertices, const int[:, ::1] edges):
-    """Ask along each edge, or about each vertex if `edges` is None."""
-    cdef bint has_edges = edges is not None
-    cdef Py_ssize_t row, rows = edges.shape[0] if has_edges else vertices.shape[0]
+cdef bytearray run(Hunt hunt, Tree tree, vertex_array, edge_array):
+    """Ask along each edge, or about each vertex if there is no array of edges."""
+    cdef bint has_edges = edge_array is not None
+    cdef const double *vertices = <double *>items_of(vertex_array, sizeof(double))
+    cdef const int *edges = <int *>items_of(edge_array, sizeof(int)) if has_edges else NULL
+    cdef Py_ssize_t row, rows = len(edge_array if has_edges else vertex_array)
     cdef Watch watch = lone_watch()
     hunt.search.watch = &watch
     try:
@@ -112,11 +115,11 @@ cdef bytearray run(Hunt hunt, Tree tree, const double[:, ::1] vertices, const in
             for row in range(rows):
                 hunt.row = <int>row
                 if has_edges:
-                    hunt.a = point_in(&vertices[0, 0], 3, edges[row, 0])
-                    hunt.b = point_in(&vertices[0, 0], 3, edges[row, 1])
+                    hunt.a = point_in(vertices, 3, edges[2 * row])
+                    hunt.b = point_in(vertices, 3, edges[2 * row + 1])
                     along_edge(&tree.nodes, &hunt)
                 else:
-                    hunt.a, hunt.search.reach = point_in(&vertices[0, 0], 3, row), hunt.tol
+                    hunt.a, hunt.search.reach = point_in(vertices, 3, row), hunt.tol
                     offer_in_box(&tree.nodes, &hunt.search, hunt.a, hunt.a)
                 if is_full(&hunt):
                     break

@@ -1,5 +1,6 @@
 # What a 3D search asks: which item a ray meets first, which is nearer, and what blocks a line.
-# These run one at a time, so they may branch.
+# These run one at a time, so they may branch. Where a long formula is needed several times they
+# loop over it, since each mention is another copy in the wheel.
 
 cdef struct RayAndItems:
     const Ray *ray
@@ -92,6 +93,15 @@ cdef inline Sign plane_side(Context cx, const Triangle *t, Point p) noexcept nog
                    sign(dot(3, between(cx, 3, t.a, p), normal)))
 
 
+cdef inline Flag in_plane_of(Context cx, const Triangle *t, const Triangle *other) noexcept nogil:
+    """Whether all the other's corners surely lie in the triangle's plane."""
+    cdef int corner
+    for corner in range(3):
+        if not plane_side(cx, t, (&other.a)[corner]).zero:
+            return False
+    return True
+
+
 cdef inline Flag side_of_plane(
     Context cx, int dim, const PointAndTriangles *q, double *side
 ) noexcept nogil:
@@ -107,12 +117,14 @@ cdef inline Flag solid_sooner(
     cdef Sign start
     if q.solid == TRIANGLE:  # a ray that comes from off a plane meets it once, as it does a decal
         start = plane_side(cx, mine, q.ray.origin)
-        if ((start.above or start.below) and plane_side(cx, mine, other.a).zero
-                and plane_side(cx, mine, other.b).zero and plane_side(cx, mine, other.c).zero):
+        if (start.above or start.below) and in_plane_of(cx, mine, other):
             order[0] = 0.0
             return True
-    cdef Entry first = solid_entry(cx, q, q.item), second = solid_entry(cx, q, q.rival)
-    return first.sure & second.sure & put_sign(excess(first.t, second.t), order)
+    cdef Entry[2] e
+    cdef int k
+    for k in range(2):
+        e[k] = solid_entry(cx, q, q.rival if k else q.item)
+    return e[0].sure & e[1].sure & put_sign(excess(e[0].t, e[1].t), order)
 
 
 cdef inline Flag capsule_time(Context cx, int dim, const RayAndItems *q, double *t) noexcept nogil:
@@ -173,21 +185,26 @@ cdef inline Flag is_beyond(
 
 
 cdef inline Feature feature_of(Context cx, Point p, const Triangle *t) noexcept nogil:
-    cdef Clamp ab = projection(cx, 3, p, t.a, t.b, <int>SEGMENT)
-    cdef Clamp ac = projection(cx, 3, p, t.a, t.c, <int>SEGMENT)
-    cdef Clamp bc = projection(cx, 3, p, t.b, t.c, <int>SEGMENT)
+    cdef Feature[3] edges
+    cdef Feature *f = edges
+    cdef int k
+    for k in range(3):
+        f = edges + k
+        f.region, f.start, f.end = <Region>(EDGE_AB + k), (&t.a)[k == 2], (&t.b)[k > 0]
+        f.place = projection(cx, 3, p, f.start, f.end, <int>SEGMENT)
+    cdef Clamp ab = edges[0].place, ac = edges[1].place, bc = edges[2].place
     cdef Flag sure = ab.sure & ac.sure & bc.sure
     cdef Flag at_a = ab.at_start & ac.at_start, at_b = (ab.at_end | same(3, t.a, t.b)) & bc.at_start
     cdef Flag at_c = (ac.at_end | same(3, t.a, t.c)) & (bc.at_end | same(3, t.b, t.c))
-    cdef Feature f = Feature(FACE, t.a, t.b, ab)
-    if at_a or at_b or is_beyond(cx, p, t.a, t.b, t.c, ab, &sure):
-        f.region = EDGE_AB
-    elif at_c or is_beyond(cx, p, t.a, t.c, t.b, ac, &sure):
-        f = Feature(EDGE_AC, t.a, t.c, ac)
-    elif is_beyond(cx, p, t.b, t.c, t.a, bc, &sure):
-        f = Feature(EDGE_BC, t.b, t.c, bc)
+    for k in range(3):
+        f = edges + k
+        if ((k == 0 and (at_a or at_b)) or (k == 1 and at_c)
+                or is_beyond(cx, p, f.start, f.end, (&t.a)[2 - k], f.place, &sure)):
+            break
+    else:
+        f.region = FACE
     f.place.sure = sure
-    return f
+    return f[0]
 
 
 cdef inline Fraction gap_to(Context cx, Point p, const Triangle *t, Feature f) noexcept nogil:
@@ -213,9 +230,7 @@ cdef inline Flag same_feature(
 ) noexcept nogil:
     """Whether the two are plainly one corner, one edge or one plane, as neighbours' often are."""
     if f.region == FACE or g.region == FACE:
-        return (f.region == g.region and plane_side(cx, q.triangle, q.rival.a).zero
-                and plane_side(cx, q.triangle, q.rival.b).zero
-                and plane_side(cx, q.triangle, q.rival.c).zero)
+        return f.region == g.region and in_plane_of(cx, q.triangle, q.rival)
     cdef Point a = choose(f.place.at_end, f.end, f.start), b = choose(f.place.at_start, f.start,
                                                                       f.end)
     cdef Point c = choose(g.place.at_end, g.end, g.start), d = choose(g.place.at_start, g.start,
@@ -227,12 +242,19 @@ cdef inline Flag triangle_nearer(
     Context cx, int dim, const PointAndTriangles *q, double *order
 ) noexcept nogil:
     """The sign of the triangle's distance from the point less the rival's."""
-    cdef Feature mine = feature_of(cx, q.p, q.triangle), other = feature_of(cx, q.p, q.rival)
-    if not (mine.place.sure and other.place.sure):
-        return False
+    cdef Feature[2] f
+    cdef Fraction[2] gap
+    cdef int k
+    for k in range(2):
+        f[k] = feature_of(cx, q.p, q.rival if k else q.triangle)
+        if not f[k].place.sure:
+            return False
     order[0] = 0.0
-    return same_feature(cx, q, mine, other) or put_sign(
-        excess(gap_to(cx, q.p, q.triangle, mine), gap_to(cx, q.p, q.rival, other)), order)
+    if same_feature(cx, q, f[0], f[1]):
+        return True
+    for k in range(2):
+        gap[k] = gap_to(cx, q.p, q.rival if k else q.triangle, f[k])
+    return put_sign(excess(gap[0], gap[1]), order)
 
 
 cdef inline Flag triangle_foot(
@@ -241,15 +263,20 @@ cdef inline Flag triangle_foot(
     cdef const Triangle *t = q.triangle
     cdef Point p = q.p
     cdef Feature f = feature_of(cx, p, t)
-    cdef Closest foot, mirrored
+    cdef Closest foot
+    cdef int back
     cdef Flag sure = f.place.sure
     if f.region != FACE:
-        sure &= foot_of(cx, 3, p, f.start, f.end, <int>SEGMENT, &foot)
-        out[0] = Foot(foot.point, select(f.region == EDGE_AB, foot.t, 0.0),
-                      select(f.region == EDGE_AB, 0.0, foot.t), foot.distance)
-        if f.region == EDGE_BC:  # 1 - v would round twice
-            sure &= foot_of(cx, 3, p, f.end, f.start, <int>SEGMENT, &mirrored)
-            out.u = mirrored.t
+        # On bc, u is measured back from c, since 1 - v would round twice.
+        out.u = out.v = 0.0
+        for back in range(2 if f.region == EDGE_BC else 1):
+            sure &= foot_of(cx, 3, p, choose(back, f.end, f.start), choose(back, f.start, f.end),
+                            <int>SEGMENT, &foot)
+            out.point, out.distance = foot.point, foot.distance
+            if back or f.region == EDGE_AB:
+                out.u = foot.t
+            else:
+                out.v = foot.t
         return sure
 
     cdef Vec e = between(cx, 3, t.a, t.b), g = between(cx, 3, t.a, t.c), s = between(cx, 3, t.a, p)
