@@ -40,7 +40,8 @@ def nanoseconds_a_row() -> dict[str, float]:
 
 
 def compare(path: Path) -> None:
-    runs = [json.loads(line) for line in path.read_text().splitlines()]
+    lines = path.read_text().splitlines()  # Wine also speaks, when it first runs
+    runs = [json.loads(line) for line in lines if not line.startswith("wine:")]
     too_slow = []
     for name in runs[0]["times"]:
         linux, windows = (
