@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any
 
 from segfast._camera.arguments import (
     read_aspect,
+    read_cloud,
     read_direction,
     read_directions,
     read_fill,
@@ -126,9 +127,7 @@ def fit_points(
     with decimal.localcontext(ARITHMETIC):
         axes = camera_axes(read_direction(direction, "direction"), read_direction(up, "up"))
         lens = _read_lens(fov, aspect, margin, shift)
-        rows = read_points(points)
-        if rows.dim != 3:
-            raise ValueError("points must be 3D; fit_orthographic frames 2D points")
+        rows = read_cloud(points, "; fit_orthographic frames 2D points")
         return Shot(*closest_shot(rows, axes, lens))
 
 
@@ -210,9 +209,7 @@ def best_view(
 
     with decimal.localcontext(ARITHMETIC):
         upward, lens = read_direction(up, "up"), _read_lens(fov, aspect, margin, (0, 0))
-        rows = read_points(points)
-        if rows.dim != 3:
-            raise ValueError("points must be 3D")
+        rows = read_cloud(points)
         sight = Sight(rows, obstacles, as_number(fov, "fov"))
         choices = default_directions(upward) if directions is None else read_directions(directions)
 

@@ -10,7 +10,7 @@ import pytest
 
 from segfast import MeshIndex, SegmentIndex
 from segfast._camera import views
-from segfast.camera import Vantage, best_view, fit_points
+from segfast.camera import Vantage, best_view, bounding_sphere, fit_points
 
 NOTHING = MeshIndex(np.empty((0, 3)), np.empty((0, 3), int))
 CUBE = list(itertools.product((-1.0, 1.0), repeat=3))
@@ -131,3 +131,12 @@ def test_a_camera_sees_the_point_that_it_stands_on():
 def test_bad_argument_is_named(error, name, value, message):
     with pytest.raises(error, match=f"{name} ?{message}"):
         best_view(**{"points": CUBE, "obstacles": NOTHING, "fov": 1, name: value})
+
+
+def test_a_flat_array_is_read_as_points():
+    points = np.random.default_rng(0).random((20, 3), np.float32)
+    assert best_view(points.ravel(), NOTHING, 1) == best_view(points, NOTHING, 1)
+    with pytest.raises(ValueError, match="reshape a flat array"):
+        bounding_sphere(points.ravel())
+    with pytest.raises(TypeError, match=r"pass \[direction\]"):
+        best_view(points, NOTHING, 1, directions=(0, 1, 0))

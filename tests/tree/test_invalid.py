@@ -199,3 +199,16 @@ def test_a_pickle_holds_the_input_alone(kind):
     index = make(kind)
     size = sum(x.nbytes for x in [*solids.inputs_of(index), index.layers])
     assert len(pickle.dumps(index)) < size + 300
+
+
+@pytest.mark.parametrize("flag", ["cull_back", "through"])
+@pytest.mark.parametrize("each", [[True, False], np.array([True, False])])
+def test_a_flag_is_not_given_for_each_row(flag, each):
+    with pytest.raises(TypeError, match=f"{flag} must be one True or False"):
+        make("MeshIndex").raycast_many([A, A], B, **{flag: each})
+
+
+@pytest.mark.parametrize("form", [np.array, np.ndarray.tolist])
+def test_triangles_in_the_place_of_edges_get_a_hint(form):
+    with pytest.raises(ValueError, match=r"mesh\.edges\(triangles\)"):
+        EdgeIndex(VERTICES, form(TRIANGLES))

@@ -9,6 +9,7 @@ from array import array
 from collections.abc import Iterator, Set
 from decimal import Decimal
 from itertools import chain
+from numbers import Real
 from typing import Any
 
 from segfast._camera.rows import Rows
@@ -60,6 +61,8 @@ def read_shift(shift: Any) -> Vector:
 
 
 def read_directions(directions: Any) -> list[tuple[float, ...]]:
+    if isinstance(directions, (list, tuple)) and directions and isinstance(directions[0], Real):
+        raise TypeError("directions must be a list of 3D directions; for one, pass [direction]")
     rows = read_points(directions, "directions")
     if rows.dim != 3:
         raise ValueError("directions must be 3D")
@@ -68,6 +71,18 @@ def read_directions(directions: Any) -> list[tuple[float, ...]]:
         if not any(vector):
             raise ValueError(f"directions[{i}] must not be zero")
     return vectors
+
+
+def read_cloud(points: Any, hint: str = "") -> Rows:
+    """Return 3D points, which may also be given as one flat array."""
+    if is_array(points) and "numpy" in sys.modules:
+        table = sys.modules["numpy"].asanyarray(points)
+        if table.ndim == 1 and table.dtype.kind == "f" and len(table) % 3 == 0:
+            points = table.reshape(-1, 3)
+    rows = read_points(points)
+    if rows.dim != 3:
+        raise ValueError(f"points must be 3D{hint}")
+    return rows
 
 
 def read_points(points: Any, name: str = "points") -> Rows:

@@ -135,10 +135,19 @@ def as_points(value: Any, name: str, dim: int = 0) -> Array:
 
 
 def flat_hint(shape: tuple[int, ...], dim: int) -> str:
-    """What to add to an error, for whoever has passed 3D points where 2D ones are needed."""
+    """What to add to an error, for 3D points where 2D ones are needed, or for bare numbers."""
     if dim == 2 and len(shape) > 1 and shape[-1] == 3:
         return "; this needs 2D points, so pass [..., :2] of an array for the view from above"
+    if len(shape) == 1:
+        return "; pass a list of points, or reshape a flat array to a row for each"
     return ""
+
+
+def as_flag(value: Any, name: str) -> bool:
+    """An option that, unlike the numbers beside it, is not given for each row."""
+    if value is not True and value is not False and np.ndim(value):
+        raise TypeError(f"{name} must be one True or False for all the rows")
+    return bool(value)
 
 
 def as_integers(value: Any, name: str) -> Array:

@@ -9,6 +9,7 @@ from segfast._input.points import call_in_default_mode
 
 MAX_VERTICES = 2**31 - 1
 _TRIANGULATE = "; split each quad or other face into triangles (in Blender, use loop_triangles)"
+_LIST_EDGES = "; mesh.edges(triangles) lists the edges of triangles"
 
 
 def _in_rows(array: Array, name: str, width: int, hint: str = "") -> Array:
@@ -34,13 +35,17 @@ def as_corners(value: Any, name: str, width: int, vertices: int = MAX_VERTICES) 
     if isinstance(value, (list, tuple)) and value and hasattr(value[0], "__len__"):
         for row, corners in enumerate(value):
             if hasattr(corners, "__len__") and len(corners) != width:
-                hint = _TRIANGULATE if len(corners) > width == 3 else ""
+                hint = (_TRIANGULATE if width == 3 else _LIST_EDGES) * (len(corners) > width)
                 raise ValueError(f"{name} row {row} has {len(corners)} corners, not {width}{hint}")
     array = as_integers(value, name)
     if array.size and array.dtype.kind == "b":
         raise TypeError(f"{name} must hold vertex numbers, not booleans")
     has_quads = width == 3 and array.ndim == 2 and array.shape[1] > 3
     hint = f", so row 0 has {array.shape[1]} corners{_TRIANGULATE}" if has_quads else ""
+    if width == 3 and array.ndim == 1:
+        hint = _TRIANGULATE
+    elif width == 2 and array.shape[1:] == (3,):
+        hint = _LIST_EDGES
     array = np.array(_in_rows(array, name, width, hint), order="C")  # which no thread can change
     if array.size and (int(array.min()) < 0 or int(array.max()) >= vertices):
         row = int(np.argmax(((array < 0) | (array.astype(float) >= vertices)).any(axis=1)))

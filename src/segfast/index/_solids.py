@@ -6,7 +6,7 @@ from math import inf
 from typing import TYPE_CHECKING, Any
 
 from segfast import batch
-from segfast._input.arrays import ALL_BITS, Array, ArrayLike, as_indices, np
+from segfast._input.arrays import ALL_BITS, Array, ArrayLike, as_flag, as_indices, np
 from segfast._input.meshes import as_boxes, as_corners, as_radii, as_vertices
 from segfast._tree.build import Tree
 from segfast._tree.gather import boxes_in_box, items_along
@@ -63,8 +63,8 @@ class MeshIndex(searches.MeshQueries, TreeIndex):
     ) -> batch.MeshHit:
         """`raycast` for each row, as in `batch`. A miss has index -1 and NaN elsewhere."""
         after = () if min_t is None else (min_t,)
-        rays = origin, direction, max_t, mask, 1.0 if cull_back else 0.0, *after
-        cast = searches.MESH_RAYCAST[min_t is not None, bool(through)]
+        rays = origin, direction, max_t, mask, float(as_flag(cull_back, "cull_back")), *after
+        cast = searches.MESH_RAYCAST[min_t is not None, as_flag(through, "through")]
         return batch.MeshHit(*cast.run(rays, workers, None, self._scene))
 
     def line_of_sight_many(
@@ -161,7 +161,10 @@ class EdgeIndex(searches.EdgeQueries, TreeIndex):
         workers: int = 1,
     ) -> batch.Hit:
         """`raycast` for each row, as in `batch`. A miss has index -1 and NaN elsewhere."""
-        rays, cast = (origin, direction, max_t, mask, radius), searches.EDGE_RAYCAST[bool(through)]
+        rays, cast = (
+            (origin, direction, max_t, mask, radius),
+            searches.EDGE_RAYCAST[as_flag(through, "through")],
+        )
         return batch.Hit(*cast.run(rays, workers, None, self._scene))
 
     def nearest_many(
@@ -218,7 +221,7 @@ class BoxIndex(searches.BoxQueries, TreeIndex):
         workers: int = 1,
     ) -> batch.BoxHit:
         """`raycast` for each row, as in `batch`. A miss has index -1 and NaN elsewhere."""
-        cast = searches.BOX_RAYCAST[self._scene.dim, bool(through)]
+        cast = searches.BOX_RAYCAST[self._scene.dim, as_flag(through, "through")]
         return batch.BoxHit(*cast.run((origin, direction, max_t, mask), workers, None, self._scene))
 
     def query(self, a: Point, b: Point, *, mask: int = ALL_BITS) -> Array:
