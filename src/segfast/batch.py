@@ -14,7 +14,7 @@ from typing import Final
 
 from segfast._batch.driver import Operation
 from segfast._batch.loops import OPERATIONS
-from segfast._input.arrays import Array, ArrayLike, np
+from segfast._input.arrays import Array, ArrayLike, as_flag, np
 from segfast._input.points import is_zero
 from segfast._scalar.arrays import ArrayRecord
 
@@ -27,6 +27,7 @@ __all__ = [
     "Intersection",
     "MeshHit",
     "MeshNearest",
+    "Move",
     "Nearest",
     "PlaneHit",
     "TriangleHit",
@@ -121,6 +122,21 @@ class Nearest(_Found):
     distance: Array
 
 
+class Move(ArrayRecord):
+    """`segfast.Move` as arrays; a body that touched no wall has index -1 and a NaN normal."""
+
+    __slots__ = __match_args__ = ("position", "motion", "index", "normal")
+    position: Array
+    motion: Array
+    index: Array
+    normal: Array
+
+    @property
+    def hit(self) -> Array:
+        """Which rows touched a wall."""
+        return np.asarray(self.index >= 0)
+
+
 class TriangleHit(_Found):
     """`segfast.TriangleHit` as arrays."""
 
@@ -162,7 +178,7 @@ class BoxHit(_Found):
 
 
 def _cast(name: str, through: bool) -> Operation:
-    return OPERATIONS[f"{name} through" if through else name]
+    return OPERATIONS[f"{name} through" if as_flag(through, "through") else name]
 
 
 def _are_segments(first: object, second: object) -> bool:

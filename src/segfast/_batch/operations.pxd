@@ -14,6 +14,7 @@ from segfast._kernels.columns cimport (
 from segfast._kernels.kernel cimport (
     CONSTRUCTS, DECIDES, FILTER, MAY_MISS, Kernel, Tier, cast_through, kernel,
 )
+from segfast._kernels.machine cimport HAS_AVX512
 from segfast._kernels.screens cimport filters
 
 ctypedef int (*Add)(const char *key, Description op) except -1
@@ -268,14 +269,16 @@ cdef inline int list_operations(Add add) except -1:
     add("closest_point", described(closest_point(), closest_point_rows))
     add("closest_approach", described(closest_approach(), closest_approach_rows))
     add("raycast_box", described(raycast_box(), raycast_box_rows))
-    add("raycast_box through", described(cast_through(raycast_box()), through_box_rows))
     add("raycast_sphere", described(raycast_sphere(), raycast_sphere_rows))
-    add("raycast_sphere through", described(cast_through(raycast_sphere()), through_sphere_rows))
     add("raycast_plane", described(raycast_plane(), raycast_plane_rows))
-    add("raycast_plane through", described(cast_through(raycast_plane()), through_plane_rows))
     add("raycast_triangle", described(raycast_triangle(), raycast_triangle_rows))
+    if HAS_AVX512:  # to keep the wheel small, it leaves these long loops to AVX2
+        return 0
+    add("raycast_capsule", described(raycast_capsule(), raycast_capsule_rows))
+    add("raycast_box through", described(cast_through(raycast_box()), through_box_rows))
+    add("raycast_sphere through", described(cast_through(raycast_sphere()), through_sphere_rows))
+    add("raycast_plane through", described(cast_through(raycast_plane()), through_plane_rows))
     add("raycast_triangle through",
         described(cast_through(raycast_triangle()), through_triangle_rows))
-    add("raycast_capsule", described(raycast_capsule(), raycast_capsule_rows))
     add("raycast_capsule through", described(cast_through(raycast_capsule()), through_capsule_rows))
     return 0

@@ -61,6 +61,11 @@ cdef int foot_rows(Block *b, Tier tier, int n) except -1 nogil:
     return sweep_tier(foot(), b, tier, n)
 
 
+cdef int round_foot(Point p, const Wall *wall, rough.Closest *found) except -1 nogil:
+    cdef rough.PointAndSegment met = rough.PointAndSegment(p, start_of(wall), end_of(wall), 0.0)
+    return answer_one(foot(), 2, &met, found)
+
+
 cdef inline Columns nearest_columns() noexcept nogil:
     return Columns("p max_distance mask", takes(POINT, LIMIT, MASK),
                    gives(INDEX, FOUND_POINT, NUMBER, NUMBER), 2)
@@ -72,10 +77,8 @@ cdef inline object nearest_one(const Walls *scene, const NearestQuestion *q):
     cdef int best = nearest_wall(scene, q[0], &watch)
     if best == NO_WALL:
         return None
-    cdef const Wall *wall = scene.walls + best
-    cdef rough.PointAndSegment met = rough.PointAndSegment(q.p, start_of(wall), end_of(wall), 0.0)
     cdef rough.Closest found
-    answer_one(foot(), 2, &met, &found)
+    round_foot(q.p, scene.walls + best, &found)
     cdef Nearest nearest = Nearest.__new__(Nearest)
     nearest.dim, nearest.index, nearest.p = 2, best, found.point
     nearest.t, nearest.distance = found.t, found.distance

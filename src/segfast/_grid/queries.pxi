@@ -5,8 +5,8 @@ from libc.stdint cimport int64_t, uint32_t
 from libc.string cimport memcpy
 
 from segfast._batch.block cimport (
-    ROWS, Block, Description, Marks, block_to_round, described, first_rows, is_marked, mark, search,
-    whole_strips, without,
+    ROWS, Block, Description, Marks, Runner, SearchRow, block_to_round, described, first_rows,
+    is_marked, mark, search, search_by_row, whole_strips, without,
 )
 from segfast._batch.driver cimport operation
 from segfast._batch.sweep cimport sweep_tier, valid_rows
@@ -15,33 +15,47 @@ from segfast._batch.watch cimport Watch, lone_watch, tick
 from segfast._grid.cells cimport NO_WALL, least
 from segfast._grid.scene cimport JUDGING, Scene, Walls
 from segfast._input.layers cimport sees
-from segfast._input.points cimport check, read_mask, read_number, read_point
+from segfast._input.points cimport brief, check, read_mask, read_number, read_point
 from segfast._kernels.arithmetic cimport exact, fine, rough
 from segfast._kernels.arithmetic.rough cimport TwoShapes
+from segfast._kernels.arithmetic.signs cimport Context
 from segfast._kernels.columns cimport (
-    DIRECTION, FOUND_POINT, INDEX, LENGTH, LIMIT, MASK, NUMBER, POINT, TRUTH,
-    Columns, aims_through, given_kind, gives, takes, through_point, valid,
+    BOUNDED_LENGTH, BOUNDED_POINT, DIRECTION, FOUND_POINT, INDEX, LENGTH, LIMIT, MASK, NUMBER,
+    POINT, RADIUS, TRUTH, Columns, aims_through, given_kind, gives, takes, through_point, valid,
 )
 from segfast._kernels.compare cimport (
-    against, blocks, distance_order, entry_order, entry_span, is_within, rival_order,
+    against, bearing_turn, blocks, close_circle_hit, close_circle_time, distance_against,
+    distance_order, entry_order, entry_span, is_within, meets, rival_order, side_of,
 )
 from segfast._kernels.decide cimport EQUAL, LESS, MORE, Order
 from segfast._kernels.kernel cimport CONSTRUCTS, Kernel, Tier, answer_one, cast_through, kernel
-from segfast._kernels.machine cimport INFINITY, in_default_mode, odd_mode, rarely
-from segfast._kernels.screens.walls cimport Span, distance_span
-from segfast._kernels.shapes cimport (
-    AIMED, RAY, SEGMENT, Point, Shape, Wall, end_of, point_in, same, same_wall, start_of,
+from segfast._kernels.machine cimport (
+    INFINITY, bits_of, double_of, in_default_mode, odd_mode, rarely,
 )
-from segfast._scalar.records cimport Hit, Nearest
+from segfast._kernels.screens.walls cimport (
+    Span, boxes_keep_apart, distance_span, gap_span, rounded_from,
+)
+from segfast._kernels.shapes cimport (
+    AIMED, RAY, SEGMENT, STRAIGHT, Bearing, Point, Shape, Wall, end_of, is_finite, is_origin,
+    point_in, same, same_wall, start_of, tidy, wall_between,
+)
+from segfast._scalar.records cimport Hit, Move, Nearest
 
 include "../_kernels/probe.pxi"
 include "offers/walk.pxi"
 include "offers/wave.pxi"
 include "offers/around.pxi"
+include "offers/band.pxi"
 include "crossings.pxi"
 include "raycast.pxi"
 include "sight.pxi"
 include "nearest.pxi"
+include "passage.pxi"
+include "sweep.pxi"
+include "moves/legs.pxi"
+include "moves/overlap.pxi"
+include "moves/slide.pxi"
+include "moves/bounce.pxi"
 
 
 cdef inline Py_ssize_t row_or_spare(Py_ssize_t row, int wanted) noexcept nogil:
@@ -111,15 +125,21 @@ cdef class Queries:
         q.min_t = 0.0 if min_t is None else read_number(min_t, "min_t")
         return raycast_one(walls_of(self), &q, min_t is not None, through)
 
-    def line_of_sight(self, a, b, *, mask=4294967295):
-        """True unless a segment has a point strictly between a and b. Exact."""
+    def line_of_sight(self, a, b, *, radius=0.0, mask=4294967295):
+        """True unless a segment has a point strictly between a and b. Exact.
+
+        With a positive `radius`: unless one comes strictly nearer than that to the segment ab.
+        """
         if odd_mode():
-            return in_default_mode(Queries.line_of_sight, (self, a, b), {"mask": mask})
-        cdef SightQuestion q
-        read_point(a, "a", 2, &q.a)
-        read_point(b, "b", 2, &q.b)
-        q.mask = read_mask(mask)
-        return sight_one(walls_of(self), &q)
+            return in_default_mode(Queries.line_of_sight, (self, a, b),
+                                   {"radius": radius, "mask": mask})
+        cdef PassageQuestion q
+        cdef double is_clear
+        read_point(a, "a", 2, &q.sight.a)
+        read_point(b, "b", 2, &q.sight.b)
+        q.radius, q.sight.mask = read_number(radius, "radius"), read_mask(mask)
+        ask(self, passage_columns(), passage_row, &q, &is_clear)
+        return is_clear > 0
 
     def nearest(self, p, *, max_distance=1e999, mask=4294967295):
         """The exactly nearest segment within `max_distance`, as `closest_point` measures it."""
@@ -130,6 +150,74 @@ cdef class Queries:
         read_point(p, "p", 2, &q.p)
         q.max_distance, q.mask = read_number(max_distance, "max_distance"), read_mask(mask)
         return nearest_one(walls_of(self), &q)
+
+    def sweep(self, center, motion, radius, *, mask=4294967295):
+        """The first segment that blocks a circle on its step `motion`: a Hit, or None.
+
+        A segment blocks at the first t, from 0 to 1, where the circle touches or overlaps it while
+        their distance is falling. `point` is on the segment, and `normal` leads to the centre.
+        """
+        if odd_mode():
+            return in_default_mode(Queries.sweep, (self, center, motion, radius), {"mask": mask})
+        cdef MoveQuestion q
+        cdef SweepAnswer out
+        read_move(center, motion, radius, mask, &q)
+        if not ask(self, sweep_columns(), sweep_row, &q, &out):
+            return None
+        return as_hit(<int>out.index, &out.found)
+
+    def slide(self, center, motion, radius, *, mask=4294967295):
+        """Move a circle by `motion`, sliding along the segments in its way. Returns a Move.
+
+        It passes none, and ends at least `radius` from all. One that starts overlapping a segment
+        is first pushed out, if there is room.
+        """
+        if odd_mode():
+            return in_default_mode(Queries.slide, (self, center, motion, radius), {"mask": mask})
+        cdef MoveQuestion q
+        cdef MoveAnswer out
+        read_move(center, motion, radius, mask, &q)
+        ask(self, slide_columns(), slide_row, &q, &out)
+        return as_move(&out)
+
+    def bounce(self, center, motion, radius=0.0, *, max_bounces=8, mask=4294967295):
+        """Move a point or a circle by `motion`, reflected by the segments. Returns a Move.
+
+        It passes none. After `max_bounces` it stops at the next, with its motion reflected.
+        """
+        if odd_mode():
+            return in_default_mode(Queries.bounce, (self, center, motion, radius),
+                                   {"max_bounces": max_bounces, "mask": mask})
+        cdef MoveQuestion q
+        cdef MoveAnswer out
+        read_move(center, motion, radius, mask, &q)
+        q.max_bounces = checked_bounces(max_bounces)
+        ask(self, bounce_columns(), bounce_row, &q, &out)
+        return as_move(&out)
+
+
+cdef int read_move(center, motion, radius, mask, MoveQuestion *q) except -1:
+    read_point(center, "center", 2, &q.center)
+    read_point(motion, "motion", 2, &q.motion)
+    q.radius, q.mask = read_number(radius, "radius"), read_mask(mask)
+    return 0
+
+
+cdef object as_move(const MoveAnswer *out):
+    cdef Move move = Move.__new__(Move)
+    move.dim, move.index = 2, <Py_ssize_t>out.index
+    move.p, move.going, move.facing = out.position, out.motion, out.normal
+    return move
+
+
+cdef inline int ask(
+    Queries index, Columns columns, SearchRow each, const void *question, void *answer
+) except -1:
+    """Run one row of a search that goes row by row."""
+    cdef Runner runner
+    runner.watch, runner.subject = lone_watch(), walls_of(index)
+    check(columns, 2, question)
+    return each(&runner, question, answer)
 
 
 cdef inline const Walls *walls_of(Queries index) except NULL:

@@ -120,34 +120,52 @@ cdef inline Columns ray_columns(bint has_min_t, bint is_through) noexcept nogil:
     return through_point(c) if is_through else c
 
 
+cdef inline int first_wall(
+    const Walls *scene, const RayQuestion *q, bint has_min_t, bint is_through, Watch *watch
+) except -2 nogil:
+    cdef double[2] reach = [0.0, q.max_t], below = [0.0, q.max_t]
+    cdef int[2] best = [NO_WALL, NO_WALL]
+    cdef const double *min_t = &q.min_t if has_min_t else NULL
+    cdef Shape shape = SEGMENT if is_through else AIMED
+    cdef Rays rays = Rays(Lines(&q.origin.x, &q.direction.x, shape, &reach[1], judge_hits, watch),
+                          scene, &q.max_t, min_t, &q.mask, &below[1], &best[1], Offer(-1, NO_WALL))
+    offer_along(scene.grids, &rays.lines, 0)
+    return best[1]
+
+
+cdef int round_through(Point origin, Point target, const Wall *w, rough.Hit *hit) except -1 nogil:
+    cdef rough.RayAndWall met = rough.RayAndWall(origin, target, start_of(w), end_of(w))
+    cdef Kernel k = cast_through(ray_hit())
+    k.tiers = CONSTRUCTS  # with one question, FINE takes little room
+    return answer_one(k, 2, &met, hit)
+
+
+cdef inline object as_hit(int wall, const rough.Hit *found):
+    cdef Hit hit = Hit.__new__(Hit)
+    hit.dim, hit.index, hit.t, hit.u = 2, wall, found.t, found.u
+    hit.p, hit.facing = found.point, found.normal
+    return hit
+
+
 cdef inline object raycast_one(
     const Walls *scene, const RayQuestion *q, bint has_min_t, bint is_through
 ):
     """A question without a min_t has 0 there."""
-    cdef double[2] reach = [0.0, q.max_t], below = [0.0, q.max_t]
-    cdef int[2] best = [NO_WALL, NO_WALL]
     cdef Watch watch = lone_watch()
-    cdef const double *min_t = &q.min_t if has_min_t else NULL
-    cdef Shape shape = SEGMENT if is_through else AIMED
-    cdef Rays rays = Rays(Lines(&q.origin.x, &q.direction.x, shape, &reach[1], judge_hits, &watch),
-                          scene, &q.max_t, min_t, &q.mask, &below[1], &best[1], Offer(-1, NO_WALL))
     if is_through or not valid(ray_columns(True, False), 2, q):
         check(ray_columns(True, is_through), 2, q)
-    offer_along(scene.grids, &rays.lines, 0)
-    if best[1] == NO_WALL:
+    cdef int best = first_wall(scene, q, has_min_t, is_through, &watch)
+    if best == NO_WALL:
         return None
-    cdef const Wall *wall = scene.walls + best[1]
+    cdef const Wall *wall = scene.walls + best
     cdef rough.RayAndWall met = rough.RayAndWall(q.origin, q.direction, start_of(wall),
                                                  end_of(wall))
     cdef rough.Hit found
     if is_through:
-        answer_one(cast_through(ray_hit()), 2, &met, &found)
+        round_through(q.origin, q.direction, wall, &found)
     else:
         answer_one(ray_hit(), 2, &met, &found)
-    cdef Hit hit = Hit.__new__(Hit)
-    hit.dim, hit.index, hit.t, hit.u = 2, best[1], found.t, found.u
-    hit.p, hit.facing = found.point, found.normal
-    return hit
+    return as_hit(best, &found)
 
 
 cdef inline Marks valid_rays(const Block *b, int n, bint has_min_t, bint is_through) noexcept nogil:

@@ -1,11 +1,17 @@
 from segfast._batch.driver import Operation
 from segfast._grid.scene import Scene
 from segfast._scalar.calls_baseline import Point
-from segfast._scalar.records import Hit, Nearest
+from segfast._scalar.records import Hit, Move, Nearest
 
 RAYCAST: dict[tuple[bool, bool], Operation]  # by whether it has min_t, and `through`
 SIGHT: Operation
 NEAREST: Operation
+PASSAGE: Operation
+SWEEP: Operation
+SLIDE: Operation
+BOUNCE: Operation
+
+def checked_bounces(max_bounces: object) -> int: ...
 
 class Queries:
     _scene: Scene
@@ -19,7 +25,22 @@ class Queries:
         mask: int = ...,
         through: bool = False,
     ) -> Hit | None: ...
-    def line_of_sight(self, a: Point, b: Point, *, mask: int = ...) -> bool: ...
+    def line_of_sight(
+        self, a: Point, b: Point, *, radius: float = 0.0, mask: int = ...
+    ) -> bool: ...
     def nearest(
         self, p: Point, *, max_distance: float = ..., mask: int = ...
     ) -> Nearest | None: ...
+    def sweep(
+        self, center: Point, motion: Point, radius: float, *, mask: int = ...
+    ) -> Hit | None: ...
+    def slide(self, center: Point, motion: Point, radius: float, *, mask: int = ...) -> Move: ...
+    def bounce(
+        self,
+        center: Point,
+        motion: Point,
+        radius: float = 0.0,
+        *,
+        max_bounces: int = 8,
+        mask: int = ...,
+    ) -> Move: ...

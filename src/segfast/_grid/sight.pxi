@@ -55,12 +55,10 @@ cdef inline Columns sight_columns() noexcept nogil:
     return Columns("a b mask", takes(POINT, POINT, MASK), gives(TRUTH), 2)
 
 
-cdef inline bint sight_one(const Walls *scene, const SightQuestion *q) except -1:
+cdef inline int has_sight(const Walls *scene, const SightQuestion *q, Watch *watch) except -1 nogil:
     cdef double[2] reach = [0.0, 1.0]
-    cdef Watch watch = lone_watch()
-    cdef Sights sight = Sights(Lines(&q.a.x, &q.b.x, SEGMENT, &reach[1], judge_blockers, &watch),
+    cdef Sights sight = Sights(Lines(&q.a.x, &q.b.x, SEGMENT, &reach[1], judge_blockers, watch),
                                scene, &q.mask)
-    check(sight_columns(), 2, q)
     offer_along(scene.grids, &sight.lines, 0)
     return reach[1] > 0
 

@@ -7,8 +7,8 @@ from cpython.sequence cimport PySequence_Check
 from libc.math cimport isfinite
 
 from segfast._kernels.columns cimport (
-    DIRECTION, HIGH_CORNER, LENGTH, LIMIT, SHAPE, TARGET, Given, Validity, check_field,
-    count_of, given_kind, is_point, unchecked,
+    BOUNDED_LENGTH, BOUNDED_POINT, DIRECTION, FARTHEST, HIGH_CORNER, LENGTH, LIMIT, RADIUS, SHAPE,
+    TARGET, Given, Validity, check_field, count_of, given_kind, is_point, unchecked,
 )
 from segfast._kernels.machine cimport NAN, in_default_mode, odd_mode
 
@@ -210,12 +210,18 @@ cdef int refuse_fields(const char *text, Kinds given, int dim, const void *quest
         check_field(&v, kind, dim)
         if is_point(kind):
             as_point(as_tuple(dim, v.newer), names[i])
-        elif kind in (LENGTH, LIMIT):
+        elif kind in (LENGTH, LIMIT, BOUNDED_LENGTH, RADIUS):
             as_length(field[0], names[i], kind == LIMIT)
         if v.sensible:
             continue
         if kind == DIRECTION:
             raise ValueError(f"{names[i]} must not be zero")
+        if kind == RADIUS and field[0] == 0:
+            raise ValueError(f"{names[i]} must be positive; for a point use raycast or bounce")
+        if kind in (BOUNDED_POINT, BOUNDED_LENGTH, RADIUS):
+            given_value = as_tuple(dim, v.newer) if is_point(kind) else field[0]
+            raise ValueError(f"{names[i]} must not be beyond {FARTHEST}, or the position could "
+                             f"overflow, but is {given_value}")
         if kind == TARGET:
             raise ValueError(f"{names[i]} must differ from {names[i - 1]}, since through=True "
                              "makes it a point of the ray")

@@ -4,6 +4,7 @@
 # given the kind of each field. A field is a column of a batch. In inlined code the kinds are
 # constants, and all that is done with them here folds away.
 
+from libc.math cimport fabs
 from libc.stdint cimport uint64_t
 
 from segfast._kernels.machine cimport Flag, madd
@@ -19,6 +20,12 @@ cdef enum Given:
     LIMIT         # the same, or infinity
     SHAPE         # the Shape through the two points before it, which differ unless it is a segment
     MASK          # 32 bits, as a number
+    BOUNDED_POINT   # a 2D point with no coordinate beyond FARTHEST, so that a move cannot overflow
+    BOUNDED_LENGTH  # a length that is not beyond it
+    RADIUS          # the same, but not zero
+
+cdef extern from *:
+    const double FARTHEST "1e304"
 
 cdef enum Found:
     NOT_FOUND     # past the last column
@@ -88,7 +95,7 @@ cdef inline int count_of(Kinds kinds) noexcept nogil:
 
 
 cdef inline bint is_point(Given kind) noexcept nogil:
-    return kind in (POINT, DIRECTION, TARGET, HIGH_CORNER)
+    return kind in (POINT, DIRECTION, TARGET, HIGH_CORNER, BOUNDED_POINT)
 
 
 cdef inline int given_width(Given kind, int dim) noexcept nogil:
@@ -133,6 +140,10 @@ cdef inline void check_field(Validity *v, Given kind, int dim) noexcept nogil:
                        & ((dim == 2) | (v.older.z <= v.newer.z)))
     elif kind in (LENGTH, LIMIT):
         v.sensible &= field[0] >= 0
+    elif kind == BOUNDED_POINT:
+        v.sensible &= (fabs(v.newer.x) <= FARTHEST) & (fabs(v.newer.y) <= FARTHEST)
+    elif kind in (BOUNDED_LENGTH, RADIUS):
+        v.sensible &= (field[0] <= FARTHEST) & (field[0] > 0 if kind == RADIUS else field[0] >= 0)
     elif kind == SHAPE:
         v.sensible &= is_a(field[0], SEGMENT) | (not same(dim, v.older, v.newer))
 

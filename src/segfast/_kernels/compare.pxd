@@ -2,10 +2,11 @@
 
 from segfast._kernels.arithmetic cimport rough
 from segfast._kernels.arithmetic.rough cimport (
-    Corner, Intersection, RivalWalls, TwoSegments, TwoShapes,
+    CapsuleCast, Corner, Hit, Intersection, RivalWalls, TwoSegments, TwoShapes,
 )
 from segfast._kernels.arithmetic.signs cimport filtering
-from segfast._kernels.decide cimport FAILED, Order
+from segfast._kernels.decide cimport FAILED, MORE, Order
+from segfast._kernels.machine cimport INFINITY
 from segfast._kernels.screens.filters cimport segments_intersect
 from segfast._kernels.screens.walls cimport Span
 from segfast._kernels.shapes cimport SEGMENT, Bearing, Point, Shape, Wall, end_of, start_of
@@ -20,7 +21,8 @@ cdef Order rival_order(const TwoShapes *q, const Wall *rival) except FAILED nogi
 cdef int contact_of(const TwoShapes *q, Intersection *out) except -1 nogil
 # Whether a wall has a point strictly between two distinct points.
 cdef int blocks(Point a, Point b, const Wall *w) except -1 nogil
-cdef int is_within(Point p, const Wall *w, double distance) except -1 nogil
+# A wall's distance from a point against a finite one.
+cdef Order distance_against(Point p, const Wall *w, double distance) except FAILED nogil
 # How many units above a base point a line passes, correctly rounded.
 cdef int height_above(
     Point a, Point b, Shape shape, Point base, double unit, double *units
@@ -32,10 +34,16 @@ cdef int landing(Point origin, const Bearing *b, const Wall *w, Point *point) ex
 cdef int close_meeting(const TwoShapes *q) except -1 nogil
 cdef int close_side(const Corner *q) except -2 nogil
 cdef Order close_distance_order(const RivalWalls *q) except FAILED nogil
+cdef int close_circle_time(const CapsuleCast *q, bint through, double *t) except -1 nogil
+cdef int close_circle_hit(const CapsuleCast *q, bint through, Hit *hit) except -1 nogil
 
 
 cdef inline TwoShapes against(Point a, Point b, Shape shape, const Wall *w) noexcept nogil:
     return TwoShapes(a, b, <int>shape, start_of(w), end_of(w), <int>SEGMENT)
+
+
+cdef inline int is_within(Point p, const Wall *w, double distance) except -1 nogil:
+    return distance == INFINITY or distance_against(p, w, distance) != MORE
 
 
 cdef inline int meets(const TwoShapes *q) except -1 nogil:

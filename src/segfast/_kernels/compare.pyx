@@ -5,8 +5,7 @@ from segfast._kernels.arithmetic.rough cimport (
     BearingAndWall, EntryAndLimit, LineAndBase, PointAndSegment, RivalEntries, TwoBearings,
 )
 from segfast._kernels.arithmetic.signs cimport proving
-from segfast._kernels.decide cimport MORE, Formulas, decide, order_of, span_of_entry
-from segfast._kernels.machine cimport INFINITY
+from segfast._kernels.decide cimport Formulas, decide, order_of, span_of_entry
 
 
 cdef int entry_span(const TwoShapes *q, Span *t) except -1 nogil:
@@ -49,9 +48,9 @@ cdef int blocks(Point a, Point b, const Wall *w) except -1 nogil:
         False, &question)
 
 
-cdef int is_within(Point p, const Wall *w, double distance) except -1 nogil:
+cdef Order distance_against(Point p, const Wall *w, double distance) except FAILED nogil:
     cdef PointAndSegment question = PointAndSegment(p, start_of(w), end_of(w), distance)
-    return distance == INFINITY or MORE != order_of(
+    return order_of(
         Formulas(<void *>rough.within, <void *>fine.within, <void *>exact.within),
         False, &question)
 
@@ -90,3 +89,13 @@ cdef Order close_distance_order(const RivalWalls *q) except FAILED nogil:
     return order_of(
         Formulas(<void *>rough.nearer, <void *>fine.nearer, <void *>exact.nearer),
         False, q)
+
+
+cdef int close_circle_time(const CapsuleCast *q, bint through, double *t) except -1 nogil:
+    return decide(Formulas(NULL, <void *>fine.circle_time, <void *>exact.circle_time),
+                  through, q, t)
+
+
+cdef int close_circle_hit(const CapsuleCast *q, bint through, Hit *hit) except -1 nogil:
+    return decide(Formulas(NULL, <void *>fine.circle_hit, <void *>exact.circle_hit),
+                  through, q, hit)

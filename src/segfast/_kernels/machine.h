@@ -58,6 +58,12 @@
 #define sf_madd(x, y, z) ((x) * (y) + (z))
 #endif
 
+#ifdef __AVX512F__
+#define SF_HAS_AVX512 1
+#else
+#define SF_HAS_AVX512 0
+#endif
+
 #if defined(__clang__) || !defined(__GNUC__)
 #define SF_LANES 16 /* Clang 14 leaves a shorter loop scalar */
 #elif defined(__AVX512F__)

@@ -10,6 +10,7 @@ cdef extern from "machine.h" nogil:
 
     const char *COMPILER "SF_COMPILER"
     const bint HAS_FMA "SF_HAS_FMA"
+    const bint HAS_AVX512 "SF_HAS_AVX512"
     const int LANES "SF_LANES"  # a number of doubles that fills whole vector registers
     const uint64_t MODE_BITS "SF_MODE_BITS"
     const uint64_t DEFAULT_MODE "SF_DEFAULT_MODE"

@@ -50,6 +50,12 @@ cdef class Nearest(Record):
 
 
 @cython.final
+cdef class Move(Record):
+    cdef readonly Py_ssize_t index
+    cdef Point p, going, facing
+
+
+@cython.final
 cdef class TriangleHit(Record):
     cdef readonly double t, u, v
     cdef Point p

@@ -56,6 +56,14 @@ class Nearest(Record):
     distance: Final[float]
 
 @final
+class Move(Record):
+    __match_args__ = ("position", "motion", "index", "normal")
+    position: Final[tuple[float, float]]
+    motion: Final[tuple[float, float]]
+    index: Final[int]
+    normal: Final[tuple[float, float] | None]
+
+@final
 class TriangleHit(Record):
     __match_args__ = ("t", "u", "v", "point")
     t: Final[float]

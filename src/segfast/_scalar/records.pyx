@@ -175,6 +175,35 @@ cdef class Nearest(Record):
 
 
 @cython.final
+cdef class Move(Record):
+    """Where a body ends its step, and its `motion` as the walls have clipped or reflected it.
+
+    `index` and `normal` are those of the last wall that it touched, or -1 and None.
+    """
+
+    __match_args__ = ("position", "motion", "index", "normal")
+
+    cdef _fill(self, tuple values):
+        position, motion, self.index, normal = values
+        self.dim = read_point(position, "position", 2, &self.p)
+        read_point(motion, "motion", 2, &self.going)
+        if self.index >= 0:
+            read_point(normal, "normal", 2, &self.facing)
+
+    @property
+    def position(self):
+        return as_tuple(2, self.p)
+
+    @property
+    def motion(self):
+        return as_tuple(2, self.going)
+
+    @property
+    def normal(self):
+        return as_tuple(2, self.facing) if self.index >= 0 else None
+
+
+@cython.final
 cdef class TriangleHit(Record):
     """Where a ray meets a triangle: at `point` = a + u (b - a) + v (c - a), which is at `t`."""
 
@@ -251,6 +280,7 @@ cdef class BoxHit(Record):
 (<PyTypeObject *>PlaneHit).tp_name = "segfast.PlaneHit"
 (<PyTypeObject *>Hit).tp_name = "segfast.Hit"
 (<PyTypeObject *>Nearest).tp_name = "segfast.Nearest"
+(<PyTypeObject *>Move).tp_name = "segfast.Move"
 (<PyTypeObject *>TriangleHit).tp_name = "segfast.TriangleHit"
 (<PyTypeObject *>MeshHit).tp_name = "segfast.MeshHit"
 (<PyTypeObject *>MeshNearest).tp_name = "segfast.MeshNearest"

@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 import copyreg
-import math
 import sys
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable
 from math import inf
 from typing import TYPE_CHECKING, Any
 
-from segfast import batch, orient
-from segfast._grid import pairing, storage
+from segfast import batch
+from segfast._grid import lighting, pairing, storage
 from segfast._grid.build import Structure
 from segfast._grid.gather import walls_along, walls_in_box
-from segfast._grid.light import lit_polygon
 from segfast._grid.pairing import MAX_PAIRS, Pairs
 from segfast._grid.scene import Scene
-from segfast._input.arrays import ALL_BITS, Array, ArrayLike, as_indices, frozen, np
-from segfast._input.points import as_number, call_in_default_mode
+from segfast._input.arrays import ALL_BITS, Array, ArrayLike, as_flag, as_indices, frozen, np
+from segfast._input.points import call_in_default_mode, is_zero
 from segfast._input.segments import as_layers, as_segments, split_polylines
 from segfast._kernels.machine import compiled_for_simd
 
@@ -135,7 +133,7 @@ class SegmentIndex(_searches.Queries):
     ) -> batch.Hit:
         """`raycast` for each row, as in `batch`. A miss has index -1 and NaN elsewhere."""
         rays = origin, direction, max_t, mask, *(() if min_t is None else (min_t,))
-        cast = _searches.RAYCAST[min_t is not None, bool(through)]
+        cast = _searches.RAYCAST[min_t is not None, as_flag(through, "through")]
         return batch.Hit(*cast.run(rays, workers, None, self._scene))
 
     def line_of_sight_many(
@@ -143,12 +141,15 @@ class SegmentIndex(_searches.Queries):
         a: ArrayLike,
         b: ArrayLike,
         *,
+        radius: ArrayLike = 0.0,
         mask: ArrayLike = ALL_BITS,
         out: Array | None = None,
         workers: int = 1,
     ) -> Array:
         """`line_of_sight` for each row, as in `batch`."""
-        return _searches.SIGHT.run((a, b, mask), workers, out, self._scene)[0]
+        if is_zero(radius):
+            return _searches.SIGHT.run((a, b, mask), workers, out, self._scene)[0]
+        return _searches.PASSAGE.run((a, b, mask, radius), workers, out, self._scene)[0]
 
     def nearest_many(
         self,
@@ -161,6 +162,46 @@ class SegmentIndex(_searches.Queries):
         """`nearest` for each row, as in `batch`. A miss has index -1 and NaN elsewhere."""
         found = _searches.NEAREST.run((p, max_distance, mask), workers, None, self._scene)
         return batch.Nearest(*found)
+
+    def sweep_many(
+        self,
+        center: ArrayLike,
+        motion: ArrayLike,
+        radius: ArrayLike,
+        *,
+        mask: ArrayLike = ALL_BITS,
+        workers: int = 1,
+    ) -> batch.Hit:
+        """`sweep` for each row, as in `batch`. A miss has index -1 and NaN elsewhere."""
+        steps = center, motion, radius, mask
+        return batch.Hit(*_searches.SWEEP.run(steps, workers, None, self._scene))
+
+    def slide_many(
+        self,
+        center: ArrayLike,
+        motion: ArrayLike,
+        radius: ArrayLike,
+        *,
+        mask: ArrayLike = ALL_BITS,
+        workers: int = 1,
+    ) -> batch.Move:
+        """`slide` for each row, as in `batch`. The bodies do not meet each other."""
+        steps = center, motion, radius, mask
+        return batch.Move(*_searches.SLIDE.run(steps, workers, None, self._scene))
+
+    def bounce_many(
+        self,
+        center: ArrayLike,
+        motion: ArrayLike,
+        radius: ArrayLike = 0.0,
+        *,
+        max_bounces: int = 8,
+        mask: ArrayLike = ALL_BITS,
+        workers: int = 1,
+    ) -> batch.Move:
+        """`bounce` for each row, as in `batch`. `max_bounces` is one number for all."""
+        steps = center, motion, radius, mask, _searches.checked_bounces(max_bounces)
+        return batch.Move(*_searches.BOUNCE.run(steps, workers, None, self._scene))
 
     def query(self, a: Point, b: Point, *, mask: int = ALL_BITS) -> Array:
         """The indices of all segments that the segment ab meets, in exact order from a."""
@@ -205,26 +246,4 @@ class SegmentIndex(_searches.Queries):
         radians, whose apex is then the first vertex. Segments through the origin cast no shadow.
         A polygon so thin that its vertices round together is padded to three by repeating one.
         """
-        edges, reflex = _cone_edges(cone)
-        found = lit_polygon(self._scene, origin, as_number(reach, "reach"), edges, reflex, mask)
-        polygon = np.frombuffer(found).reshape(-1, 3)[:, :2]
-        return polygon.copy() if len(polygon) >= 3 else polygon[[0, -1, -1]]
-
-
-def _cone_edges(cone: Any) -> tuple[tuple[Point, Point] | None, bool]:
-    """The directions of a cone's edges, or None for a full turn, and whether it is over half."""
-    if cone is None:
-        return None, False
-    if not hasattr(cone, "__len__") or isinstance(cone, (str, bytes, Set, Mapping)):
-        raise TypeError(f"cone must be (heading, full angle), not {cone!r}")
-    if len(cone) != 2:
-        raise ValueError(f"cone must be (heading, full angle), but has length {len(cone)}")
-    heading, angle = map(as_number, cone, ("cone's heading", "cone's angle"))
-    if angle > math.tau - 1e-12:  # any closer, and rounding could carry one edge past the other
-        return None, False
-    if abs(heading) > math.tau:
-        heading = math.atan2(math.sin(heading), math.cos(heading))
-    first, last = ((math.cos(a), math.sin(a)) for a in (heading - angle / 2, heading + angle / 2))
-    if angle <= 0 or (angle < 1 and orient((0, 0), first, last) <= 0):
-        raise ValueError(f"cone's angle must be positive and part its two edges, but is {angle}")
-    return (first, last), angle > math.pi
+        return lighting.lit(self._scene, origin, reach, cone, mask)

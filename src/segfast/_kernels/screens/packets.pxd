@@ -26,7 +26,7 @@ cdef struct Piece:  # of a line
     float y
     float dx      # its direction; the larger of these is 1 or -1
     float dy
-    float half    # its ends are this many directions from its middle: little over 1/2 at most
+    float half    # its ends are this many directions from its middle: about 1/2 at most, in a walk
 
 cdef struct Viewpoint:  # for distances, in a unit that makes the grid's longer side 1
     float x       # in cells
@@ -73,6 +73,35 @@ cdef inline unsigned may_meet(const Packet *walls, const Piece *piece, float mar
     cdef Floats past_wall = minus(cross(wx, wy, hx, hy),
                                   times_plus(spread, splat(piece.half), times(size, slack)))
     return at_most(most8(past_line, past_wall), splat(0))
+
+
+cdef inline double near_margin(float margin, double growth) noexcept nogil:
+    """What to add to each growth of `may_come_near`, given their sum and the grid's margin.
+
+    Its piece may stick out of the grid by the growths, so let M be L plus both. Rounding moves the
+    piece and a wall by 8 u M + 260 u between them, and computing any of the four tests adds less
+    than 48 u M, measured as growth. This is 64 u (M + 40).
+    """
+    return 4 * margin + growth * 2.0 ** -18
+
+
+cdef inline unsigned may_come_near(
+    const Packet *walls, const Piece *piece, float grow_x, float grow_y
+) noexcept nogil:
+    """`may_meet` for a piece of any length, grown by this much along each axis."""
+    cdef Floats wx = minus(load(walls.x), splat(piece.x)), wy = minus(load(walls.y), splat(piece.y))
+    cdef Floats hx = load(walls.half_x), hy = load(walls.half_y)
+    cdef Floats dx = splat(piece.dx), dy = splat(piece.dy), spread = cross(dx, dy, hx, hy)
+    cdef float run = <float>fabs(piece.dx), rise = <float>fabs(piece.dy)
+    cdef Floats past_line = minus(cross(wx, wy, dx, dy),
+                                  plus(spread, splat(grow_x * rise + grow_y * run)))
+    cdef Floats past_wall = minus(cross(wx, wy, hx, hy), times_plus(
+        spread, splat(piece.half),
+        times_plus(magnitude(hx), splat(grow_y), times(magnitude(hy), splat(grow_x)))))
+    cdef Floats past_x = minus(magnitude(wx), plus(magnitude(hx), splat(piece.half * run + grow_x)))
+    cdef Floats past_y = minus(magnitude(wy),
+                               plus(magnitude(hy), splat(piece.half * rise + grow_y)))
+    return at_most(most8(most8(past_line, past_wall), most8(past_x, past_y)), splat(0))
 
 
 cdef inline unsigned may_overlap(const Packet *walls, Wall diagonal, float margin) noexcept nogil:

@@ -3,8 +3,9 @@
 from libc.math cimport fabs, sqrt
 
 from segfast._kernels.arithmetic.bound cimport FLOOR, U
+from segfast._kernels.arithmetic.fine cimport Pair, two_sum
 from segfast._kernels.machine cimport INFINITY, NAN, Flag, least, madd, most, select
-from segfast._kernels.shapes cimport Point, Wall
+from segfast._kernels.shapes cimport Point, Wall, end_of, start_of
 
 cdef struct Span:  # bounds on a number
     double low
@@ -64,3 +65,36 @@ cdef inline Span distance_span(Point p, const Wall *w) noexcept nogil:
                         + 2 * (fabs(w.bx - w.ax) + fabs(w.by - w.ay)))
     cdef double distance = sqrt(distance_squared(p, w)), error = madd(size, 32 * U, 1e-145)
     return Span(distance - error, distance + error) if size < 1e150 else Span(0.0, INFINITY)
+
+
+cdef inline Span gap_span(Point origin, Point step, const Wall *w) noexcept nogil:
+    """The same for its distance from a segment, whose step may have been rounded once."""
+    cdef Wall near = Wall(w.ax - origin.x, w.ay - origin.y, w.bx - origin.x, w.by - origin.y)
+    cdef Wall path = Wall(0.0, 0.0, step.x, step.y)
+    cdef Crossing c = crossing_of(origin, step, w)
+    # Unless they meet, it is the distance of one of the four ends. Each has at most thrice this
+    # size in `distance_span`, and shifting the origin adds U of it.
+    cdef double size = ((fabs(near.ax) + fabs(near.ay)) + (fabs(near.bx) + fabs(near.by))
+                        + (fabs(step.x) + fabs(step.y)))
+    cdef double error = madd(size, 128 * U, 1e-145), distance = sqrt(least(
+        least(distance_squared(start_of(&path), &near), distance_squared(step, &near)),
+        least(distance_squared(start_of(&near), &path), distance_squared(end_of(&near), &path))))
+    cdef Flag apart = c.aside | (c.crosses & ((c.t.high < 0) | (c.t.low > 1)))
+    cdef Flag meet = c.crosses & (c.t.low > 0) & (c.t.high < 1)
+    if not size < 1e150:
+        return Span(0.0, INFINITY)
+    return Span(select(apart, distance - error, 0.0), select(meet, 0.0, distance + error))
+
+
+cdef inline Flag exceeds(double x, double y, double margin) noexcept nogil:
+    """Whether x - y >= margin, exactly. Either may be infinite."""
+    cdef Pair difference = two_sum(x, -y)
+    return (difference.hi > margin) | ((difference.hi == margin) & (difference.lo >= 0))
+
+
+cdef inline Flag boxes_keep_apart(const Wall *v, const Wall *w, double distance) noexcept nogil:
+    """Whether their bounds are this far apart along an axis, as for a circle on a level floor."""
+    return (exceeds(least(v.ax, v.bx), most(w.ax, w.bx), distance)
+            | exceeds(least(w.ax, w.bx), most(v.ax, v.bx), distance)
+            | exceeds(least(v.ay, v.by), most(w.ay, w.by), distance)
+            | exceeds(least(w.ay, w.by), most(v.ay, v.by), distance))

@@ -1,0 +1,1 @@
+"""Bodies that move among the walls: their proved legs, pushing out, sliding and bouncing."""

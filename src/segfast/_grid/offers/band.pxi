@@ -1,0 +1,131 @@
+# Offering the walls near a line, roughly in order: take the cells in slabs across its main axis.
+
+from libc.math cimport fabs
+
+from segfast._batch.watch cimport Watch, tick
+from segfast._grid.cells cimport PAD, Grid, cell_at, finer_grid, least, most, place, refs_of
+from segfast._grid.track cimport Track, aim
+from segfast._kernels.lanes cimport lowest_bit
+from segfast._kernels.machine cimport rarely
+from segfast._kernels.screens.packets cimport Piece, may_come_near, near_margin
+from segfast._kernels.shapes cimport Point
+
+cdef enum:
+    RECENT = 16  # walls remembered, so that one in several cells is seldom offered again
+
+cdef struct Band:  # a query's own struct starts with this one
+    Point origin
+    Point step     # finite, and rounded at most once
+    double radius
+    double reach   # the t past which nothing matters, above zero; the judge may lower it, or end
+    int (*judge)(Band *band, int wall) except -1 nogil  # the search with minus infinity
+    Watch *watch
+    int[RECENT] recent
+
+cdef struct Course:  # a band in one grid, in cells. Its middle line is at start + s * way.
+    double[2] start
+    double[2] way    # on the main axis it is 1 or -1
+    double[2] grow   # the radius along each axis, and a bound on every error
+    double speed     # a bound on s / t
+    double first     # the range of s in which it can reach the grid
+    double last
+    int main
+
+
+cdef inline int offer_near(const Grid *grids, Band *band) except -1 nogil:
+    """Offer every wall that comes within the radius of the line, at a t from 0 to its reach."""
+    cdef int k
+    for k in range(RECENT):
+        band.recent[k] = -1
+    return scan_band(grids, grids, band)
+
+
+cdef inline Course course_in(const Grid *g, const Band *band) noexcept nogil:
+    cdef Track t
+    cdef Course c
+    cdef double[2] inverse
+    cdef double low, high
+    cdef int axis
+    aim(g, band.step.x, band.step.y, &t)
+    c.start[0], c.start[1] = place(g, 0, band.origin.x), place(g, 1, band.origin.y)
+    c.way[0], c.way[1], inverse[0], inverse[1] = t.dx, t.dy, t.inverse_x, t.inverse_y
+    c.grow[0], c.grow[1] = band.radius * (0.5 * g.scale[0]), band.radius * (0.5 * g.scale[1])
+    c.speed, c.main, c.first, c.last = t.speed, fabs(t.dx) < 1, 0.0, 1e30
+    cdef double extent = fabs(c.start[0]) + fabs(c.start[1]) + c.grow[0] + c.grow[1]
+    if rarely(not extent < 2.0 ** 40):  # too coarse to place, so cover the whole grid
+        c.start[0] = c.start[1] = extent = 0.0
+        c.grow[0] = c.grow[1] = g.size[0] + g.size[1]
+    # The start and the way are a few roundings off, and the way is followed for about the extent.
+    cdef double slack = PAD + extent * 2.0 ** -46 + near_margin(g.margin, c.grow[0] + c.grow[1])
+    for axis in range(2):
+        c.grow[axis] += slack
+        low = (-c.grow[axis] - c.start[axis]) * inverse[axis]
+        high = (g.size[axis] + c.grow[axis] - c.start[axis]) * inverse[axis]
+        c.first, c.last = most(c.first, least(low, high)), least(c.last, most(low, high))
+    return c
+
+
+cdef inline int offer_run(
+    const Grid *grids, const Grid *g, Band *band, const Course *c, const Piece *piece,
+    Py_ssize_t first, Py_ssize_t stop,
+) except -1 nogil:
+    cdef Py_ssize_t packet
+    cdef unsigned lanes
+    cdef int wall
+    for packet in range(first, stop):
+        if rarely(finer_grid(g, packet)):
+            scan_band(grids, grids + finer_grid(g, packet), band)
+        lanes = may_come_near(g.packets + packet, piece, <float>c.grow[0], <float>c.grow[1])
+        while lanes and band.reach > 0:
+            wall, lanes = refs_of(g, packet)[lowest_bit(lanes)], lanes & (lanes - 1)
+            if band.recent[<unsigned>wall % RECENT] != wall:
+                band.recent[<unsigned>wall % RECENT] = wall
+                band.judge(band, wall)
+    return tick(band.watch, 16 * (1 + stop - first))
+
+
+cdef inline int offer_slab(
+    const Grid *grids, const Grid *g, Band *band, const Course *c, int low, int high, double stop
+) except -1 nogil:
+    """Offer the cells from `low` to `high` on the main axis, to the part of the line near them."""
+    cdef int main = c.main, other = 1 - main
+    cdef double one = (low - c.start[main]) * c.way[main]
+    cdef double two = (high + 1 - c.start[main]) * c.way[main]
+    cdef double begin = most(least(one, two) - c.grow[main], c.first)
+    cdef double half = 0.5 * most(least(most(one, two) + c.grow[main], stop) - begin, 0.0)
+    cdef double[2] middle = [c.start[0] + (begin + half) * c.way[0],
+                             c.start[1] + (begin + half) * c.way[1]]
+    cdef Piece piece = Piece(<float>middle[0], <float>middle[1], <float>c.way[0], <float>c.way[1],
+                             <float>half)
+    cdef double spread = half * fabs(c.way[other]) + c.grow[other]
+    cdef int[2] lo, hi
+    cdef const int *starts
+    cdef Py_ssize_t row
+    lo[main], lo[other] = low, cell_at(middle[other] - spread, g.size[other])
+    hi[main], hi[other] = high, cell_at(middle[other] + spread, g.size[other])
+    for row in range(lo[1], hi[1] + 1):
+        starts = g.starts + row * g.size[0]
+        offer_run(grids, g, band, c, &piece, starts[lo[0]], starts[hi[0] + 1])
+    return 0
+
+
+cdef int scan_band(const Grid *grids, const Grid *g, Band *band) except -1 nogil:
+    """No cell is in two slabs, or nested grids would be searched exponentially often."""
+    cdef int k
+    for k in range(g.stray_count):
+        band.judge(band, g.strays[k])
+    cdef Course c = course_in(g, band)
+    cdef double start = c.start[c.main], way = c.way[c.main], grow = c.grow[c.main], stop
+    cdef int size = g.size[c.main], onward = <int>way, width = 2 + cell_at(2 * grow, size), left
+    cdef int cell = cell_at(start + way * (c.first - grow), size), end
+    while band.reach > 0:
+        stop = least(band.reach * c.speed, c.last)
+        left = (cell_at(start + way * (stop + grow), size) - cell) * onward
+        if stop < c.first or left < 0:
+            break
+        end = cell + onward * min(left, width)
+        offer_slab(grids, g, band, &c, min(cell, end), max(cell, end), stop)
+        if left <= width:
+            break
+        cell = end + onward
+    return 0
