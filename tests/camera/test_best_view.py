@@ -121,7 +121,7 @@ def test_a_camera_sees_the_point_that_it_stands_on():
         (ValueError, "directions", [(0, 1)], "must be 3D"),
         (ValueError, "directions", [(0, 1, 0), (0, 0, 0)], r"\[1\] must not be zero"),
         (ValueError, "directions", [(0, 1, 0), (0, math.nan, 0)], r"\[1\] must be finite"),
-        (TypeError, "directions", (0, 1, 0), r"\[0\] must be a point"),
+        (TypeError, "directions", (0, 1, 0), "must be a list of 3D"),
         (ValueError, "fov", 60, "must be in radians"),
         (ValueError, "up", (0, 0, 0), "must not be zero"),
         (ValueError, "aspect", 0, "must be positive"),

@@ -74,10 +74,10 @@ def read_directions(directions: Any) -> list[tuple[float, ...]]:
 
 
 def read_cloud(points: Any, hint: str = "") -> Rows:
-    """Return 3D points, which may also be given as one flat array."""
+    """Return 3D points, which may also be one flat array, unless that looks like one point."""
     if is_array(points) and "numpy" in sys.modules:
         table = sys.modules["numpy"].asanyarray(points)
-        if table.ndim == 1 and table.dtype.kind == "f" and len(table) % 3 == 0:
+        if table.ndim == 1 and table.dtype.kind == "f" and len(table) % 3 == 0 and len(table) > 3:
             points = table.reshape(-1, 3)
     rows = read_points(points)
     if rows.dim != 3:
