@@ -12,7 +12,9 @@ from . import (
     mesh_tools,
     scenes,
     small,
+    soak,
     solids,
+    steps,
     tools,
 )
 
@@ -27,6 +29,8 @@ GROUPS = {
         freedoom,
         index,
         scenes,
+        steps,
+        soak,
         tools,
         mesh_tools,
         solids,
