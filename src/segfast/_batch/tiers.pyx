@@ -164,31 +164,31 @@ cdef int answer_each(const Description *op, Block *b, const int *rows, int n) ex
     return 0
 
 
+cdef inline void put_column(
+    Found kind, int dim, char *column, int row, const double *field
+) noexcept nogil:
+    """A NULL field is blank."""
+    cdef int i, width = found_width(kind, dim)
+    if is_byte(kind):
+        (<int8_t *>column)[row] = <int8_t>field[0] if field else <int8_t>INVALID
+    elif kind == INDEX:
+        (<int64_t *>column)[row] = <int64_t>field[0] if field else -1
+    else:
+        for i in range(3):  # a constant count, which is unrolled
+            if i < width:
+                (<double *>column)[width * row + i] = field[i] if field else NAN
+
+
 cdef void put_answer(const Description *op, Block *b, int row, const double *field) noexcept nogil:
     cdef Found kind
-    cdef int k, size
-    for k in range(count_of(op.columns.found)):
+    cdef int k
+    for k in range(MAX_FOUND):
         kind = found_kind(op.columns, k)
-        size = found_size(kind, b.dim)
-        if is_byte(kind):
-            (<int8_t *>b.found[k])[row] = <int8_t>field[0]
-        elif kind == INDEX:
-            (<int64_t *>b.found[k])[row] = <int64_t>field[0]
-        else:
-            memcpy(b.found[k] + size * row, field, size)
+        put_column(kind, b.dim, b.found[k], row, field)
         field += found_width(kind, 3)
 
 
 cdef void put_blank(const Description *op, Block *b, int row) noexcept nogil:
-    cdef Found kind
-    cdef int k, i, width
-    for k in range(count_of(op.columns.found)):
-        kind = found_kind(op.columns, k)
-        width = found_width(kind, b.dim)
-        if is_byte(kind):
-            (<int8_t *>b.found[k])[row] = INVALID
-        elif kind == INDEX:
-            (<int64_t *>b.found[k])[row] = -1
-        else:
-            for i in range(width):
-                (<double *>b.found[k])[width * row + i] = NAN
+    cdef int k
+    for k in range(MAX_FOUND):
+        put_column(found_kind(op.columns, k), b.dim, b.found[k], row, NULL)

@@ -24,7 +24,7 @@ from segfast._kernels.columns cimport (
     POINT, RADIUS, TRUTH, Columns, aims_through, given_kind, gives, takes, through_point, valid,
 )
 from segfast._kernels.compare cimport (
-    against, bearing_turn, blocks, close_circle_hit, close_circle_time, distance_against,
+    against, bearing_turn, blocks, circle_hit, circle_time, distance_against,
     distance_order, entry_order, entry_span, is_within, meets, rival_order, side_of,
 )
 from segfast._kernels.decide cimport EQUAL, LESS, MORE, Order

@@ -30,12 +30,13 @@ cdef int height_above(
 # Positive if the second bearing is counter-clockwise from the first.
 cdef int bearing_turn(Point origin, const Bearing *first, const Bearing *second) except -2 nogil
 cdef int landing(Point origin, const Bearing *b, const Wall *w, Point *point) except -1 nogil
+# The rounded t at which a wall blocks a moving circle, or NaN; and for one that does, the rest.
+cdef int circle_time(const CapsuleCast *q, bint through, double *t) except -1 nogil
+cdef int circle_hit(const CapsuleCast *q, bint through, Hit *hit) except -1 nogil
 
 cdef int close_meeting(const TwoShapes *q) except -1 nogil
 cdef int close_side(const Corner *q) except -2 nogil
 cdef Order close_distance_order(const RivalWalls *q) except FAILED nogil
-cdef int close_circle_time(const CapsuleCast *q, bint through, double *t) except -1 nogil
-cdef int close_circle_hit(const CapsuleCast *q, bint through, Hit *hit) except -1 nogil
 
 
 cdef inline TwoShapes against(Point a, Point b, Shape shape, const Wall *w) noexcept nogil:

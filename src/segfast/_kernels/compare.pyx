@@ -91,11 +91,11 @@ cdef Order close_distance_order(const RivalWalls *q) except FAILED nogil:
         False, q)
 
 
-cdef int close_circle_time(const CapsuleCast *q, bint through, double *t) except -1 nogil:
+cdef int circle_time(const CapsuleCast *q, bint through, double *t) except -1 nogil:
     return decide(Formulas(NULL, <void *>fine.circle_time, <void *>exact.circle_time),
                   through, q, t)
 
 
-cdef int close_circle_hit(const CapsuleCast *q, bint through, Hit *hit) except -1 nogil:
+cdef int circle_hit(const CapsuleCast *q, bint through, Hit *hit) except -1 nogil:
     return decide(Formulas(NULL, <void *>fine.circle_hit, <void *>exact.circle_hit),
                   through, q, hit)

@@ -6,7 +6,7 @@ from libc.stdint cimport uint64_t
 
 from segfast._batch.watch cimport Watch, tick
 from segfast._grid.cells cimport (
-    LARGE, PAD, Grid, cell_at, finer_grid, least, most, packet_count, place, refs_of,
+    PAD, Grid, cell_at, finer_grid, least, most, place, refs_of,
 )
 from segfast._kernels.arithmetic.bound cimport U
 from segfast._kernels.lanes cimport (
@@ -182,12 +182,10 @@ cdef int seek(const Grid *grids, const Grid *g, Around *around) except -1 nogil:
 
 
 cdef inline void prefetch_around(const Grid *g, Point soon, Point later) noexcept nogil:
-    """For a large grid: ask for the packets about one coming point, and the cells about another."""
+    """Ask for the packets about one coming point, and the cells about another."""
     cdef int x, y, row
     cdef Py_ssize_t packet
     cdef const int *starts
-    if packet_count(g) <= LARGE:
-        return
     x, y = cell_at(place(g, 0, later.x), g.size[0]), cell_at(place(g, 1, later.y), g.size[1])
     prefetch(g.clearance + <Py_ssize_t>y * g.size[0] + x)
     for row in range(max(y - 1, 0), min(y + 2, g.size[1])):

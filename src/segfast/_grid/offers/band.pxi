@@ -1,13 +1,14 @@
 # Offering the walls near a line, roughly in order: take the cells in slabs across its main axis.
 
 from libc.math cimport fabs
+from libc.stdint cimport uint64_t
 
 from segfast._batch.watch cimport Watch, tick
 from segfast._grid.cells cimport PAD, Grid, cell_at, finer_grid, least, most, place, refs_of
 from segfast._grid.track cimport Track, aim
 from segfast._kernels.lanes cimport lowest_bit
 from segfast._kernels.machine cimport rarely
-from segfast._kernels.screens.packets cimport Piece, may_come_near, near_margin
+from segfast._kernels.screens.packets cimport PACKET, Piece, may_come_near, near_margin
 from segfast._kernels.shapes cimport Point
 
 cdef enum:
@@ -65,23 +66,26 @@ cdef inline Course course_in(const Grid *g, const Band *band) noexcept nogil:
     return c
 
 
-cdef inline int offer_run(
+cdef inline int offer_listed(
     const Grid *grids, const Grid *g, Band *band, const Course *c, const Piece *piece,
-    Py_ssize_t first, Py_ssize_t stop,
+    const int *packets, int count,
 ) except -1 nogil:
-    cdef Py_ssize_t packet
-    cdef unsigned lanes
-    cdef int wall
-    for packet in range(first, stop):
-        if rarely(finer_grid(g, packet)):
-            scan_band(grids, grids + finer_grid(g, packet), band)
-        lanes = may_come_near(g.packets + packet, piece, <float>c.grow[0], <float>c.grow[1])
-        while lanes and band.reach > 0:
-            wall, lanes = refs_of(g, packet)[lowest_bit(lanes)], lanes & (lanes - 1)
-            if band.recent[<unsigned>wall % RECENT] != wall:
-                band.recent[<unsigned>wall % RECENT] = wall
-                band.judge(band, wall)
-    return tick(band.watch, 16 * (1 + stop - first))
+    """Screen up to a RUN of packets at once, so that few branches hang on their lanes."""
+    cdef uint64_t lanes = 0
+    cdef int k, wall
+    for k in range(count):
+        lanes |= <uint64_t>may_come_near(g.packets + packets[k], piece, <float>c.grow[0],
+                                         <float>c.grow[1]) << PACKET * k
+    while lanes and band.reach > 0:
+        k, lanes = lowest_bit(lanes), lanes & (lanes - 1)
+        wall = refs_of(g, packets[k // PACKET])[k % PACKET]
+        if band.recent[<unsigned>wall % RECENT] != wall:
+            band.recent[<unsigned>wall % RECENT] = wall
+            band.judge(band, wall)
+    for k in range(count if rarely(g.nests) else 0):
+        if finer_grid(g, packets[k]):
+            scan_band(grids, grids + finer_grid(g, packets[k]), band)
+    return tick(band.watch, 64 * (1 + count))
 
 
 cdef inline int offer_slab(
@@ -100,12 +104,25 @@ cdef inline int offer_slab(
     cdef double spread = half * fabs(c.way[other]) + c.grow[other]
     cdef int[2] lo, hi
     cdef const int *starts
-    cdef Py_ssize_t row
+    cdef int[2 * RUN] packets
+    cdef int k, taken, count = 0
     lo[main], lo[other] = low, cell_at(middle[other] - spread, g.size[other])
     hi[main], hi[other] = high, cell_at(middle[other] + spread, g.size[other])
-    for row in range(lo[1], hi[1] + 1):
-        starts = g.starts + row * g.size[0]
-        offer_run(grids, g, band, c, &piece, starts[lo[0]], starts[hi[0] + 1])
+    cdef Py_ssize_t row = lo[1]
+    cdef Run run = Run(0, 0)
+    while band.reach > 0:
+        while count < RUN and (run.start < run.stop or row <= hi[1]):
+            if run.start == run.stop:
+                starts, row = g.starts + row * g.size[0], row + 1
+                run = Run(starts[lo[0]], starts[hi[0] + 1])
+            for k in range(RUN):
+                packets[count + k] = run.start + k
+            taken = min(run.stop - run.start, RUN - count)
+            count, run.start = count + taken, run.start + taken
+        offer_listed(grids, g, band, c, &piece, packets, count)
+        if count < RUN:
+            break
+        count = 0
     return 0
 
 

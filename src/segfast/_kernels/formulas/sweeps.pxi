@@ -39,15 +39,16 @@ cdef inline Rounded contact_on_side(Context cx, Tube tube, double start, Num axi
 
 
 cdef inline Flag side_hit(Context cx, const CapsuleCast *q, Tube tube, Hit *out) noexcept nogil:
+    cdef Rounded t = time_in(tube.side)
     cdef Rounded u = on_entry(tube.side, tube.start_along, tube.step_along, tube.length2)
     cdef RoundedPoint point = assemble(contact_on_side(cx, tube, q.a.x, tube.axis.x),
                                        contact_on_side(cx, tube, q.a.y, tube.axis.y),
                                        Rounded(0.0, True))
     cdef Sign right = sign(tube.start_across.z)
     cdef Point wall = along(cx, q.a, q.b)
-    out.u, out.point = u.value, point.point
+    out.t, out.u, out.point = t.value, u.value, point.point
     out.normal = unit(cx, 2, Point(wall.y * right.value, -wall.x * right.value, 0.0)).point
-    return u.sure & point.sure & known(right)
+    return t.sure & u.sure & point.sure & known(right)
 
 
 cdef inline Flag end_hit(
@@ -55,21 +56,25 @@ cdef inline Flag end_hit(
 ) noexcept nogil:
     cdef Point end = choose(at_b, q.b, q.a)
     cdef Quadric f = ball(cx, 2, q.origin, step, end, r2)
+    cdef Rounded t = time_in(f)
     cdef Vec base = between(cx, 2, end, q.origin)
     cdef RoundedPoint offset = RoundedPoint(along(cx, end, q.origin), True)
     if not at_most_zero(sign(f.C)):  # in radii, so that it cannot underflow
         offset = assemble(on_entry(f, base.x, step.x, num(cx, q.radius)),
                           on_entry(f, base.y, step.y, num(cx, q.radius)), Rounded(0.0, True))
-    out.u, out.point = select(at_b, 1.0, 0.0), tidy(end)
+    out.t, out.u, out.point = t.value, select(at_b, 1.0, 0.0), tidy(end)
     out.normal = unit(cx, 2, offset.point).point
-    return offset.sure & known(sign(f.C))
+    return t.sure & offset.sure & known(sign(f.C))
+
+
+cdef inline Flag hit_on_part(Context cx, const CapsuleCast *q, Part part, Hit *out) noexcept nogil:
+    """For a wall that is known to block the circle, with this part."""
+    cdef Num r2 = square(num(cx, q.radius))
+    if part.side:
+        return side_hit(cx, q, tube_of(cx, 2, q, r2), out)
+    return end_hit(cx, q, ray_step(cx, 2, q.origin, q.direction), r2, part.at_b, out)
 
 
 cdef inline Flag circle_hit(Context cx, int dim, const CapsuleCast *q, Hit *out) noexcept nogil:
-    """All but t, for a wall that has a `circle_time`."""
-    cdef Num r2 = square(num(cx, q.radius))
-    cdef Tube tube = tube_of(cx, 2, q, r2)
-    cdef Part part = part_entered(2, q, tube)
-    if part.side:
-        return side_hit(cx, q, tube, out)
-    return is_known(part) and end_hit(cx, q, tube.step, r2, part.at_b, out)
+    cdef Part part = part_entered(2, q, tube_of(cx, 2, q, square(num(cx, q.radius))))
+    return is_known(part) and hit_on_part(cx, q, part, out)
