@@ -12,17 +12,24 @@ from support.checks import arrays, assert_same
 from support.refusals import assert_refuses_bad_points, assert_refuses_bad_segments, refuses
 
 WALLS = scenes.scene("town", 50)
+STEP = {"center": (1, 2), "motion": (3, 4), "radius": 0.5, "mask": 1}
 GOOD = {
     "raycast": {"origin": (1, 2), "direction": (3, 4), "min_t": 0, "max_t": 99, "mask": 1},
-    "line_of_sight": {"a": (1, 2), "b": (3, 4), "mask": 1},
+    "line_of_sight": {"a": (1, 2), "b": (3, 4), "radius": 0.5, "mask": 1},
+    "sweep": STEP,
+    "slide": STEP,
+    "bounce": STEP,
     "nearest": {"p": (1, 2), "max_distance": 99, "mask": 1},
     "query": {"a": (1, 2), "b": (3, 4), "mask": 1},
     "query_box": {"lo": (1, 2), "hi": (3, 4), "mask": 1},
 }
-MANY = list(GOOD)[:3]
+MANY = list(GOOD)[:6]
 BAD_BITS = [(ValueError, x) for x in (-1, 2**32, 2**64)] + [(TypeError, x) for x in (1.5, "1")]
 BAD_VALUES = {
     "direction": [(0, 0), (-0.0, 0.0)],
+    "center": [(0, 1e305)],
+    "motion": [(-1.7e308, 0)],
+    "radius": [-1, nan, inf],
     "min_t": [-1, nan, inf],
     "max_t": [-5e-324, nan, -inf],
     "max_distance": [-1, nan, -inf],

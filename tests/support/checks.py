@@ -24,6 +24,7 @@ FIELDS = {
     "BoxHit": ("index", "t", "t_exit", "point", "normal"),
     "Hit": ("index", "t", "u", "point", "normal"),
     "Nearest": ("index", "point", "t", "distance"),
+    "Move": ("position", "motion", "index", "normal"),
     "Pairs": ("first", "second", "kind", "point"),
 }
 

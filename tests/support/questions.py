@@ -97,7 +97,7 @@ def verify(walls, layers, groups):
             assert_answers(query, rows, [answer.tolist() for answer in answers], expected)
             continue
         answers = list(map(plain, answers))
-        if query == "raycast":
+        if query in ("raycast", "sweep"):
             expected = list(map(_allow_for_normal, answers, expected))
         assert_answers(query, rows, answers, expected)
         arguments, options = stacked(group)
