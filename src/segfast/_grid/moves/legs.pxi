@@ -154,6 +154,7 @@ cdef inline void start_body(Body *b, Runner *runner, const MoveQuestion *q) noex
     start_sweep(&b.sweep, runner, q)
     b.sweep.through = b.sweep.checks_start = True
     b.position, b.wall, b.normal = q.center, NO_WALL, Point(NAN, NAN, NAN)
+    b.contact, b.on_side = b.normal, False
     b.skin = most(SKIN * most(largest(q.center), q.radius), 2.0 ** -1070)
 
 

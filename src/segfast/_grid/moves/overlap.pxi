@@ -24,7 +24,7 @@ cdef int step_off(Body *b, const Wall *w, Point motion) except -1 nogil:
 
 
 cdef int shove(Body *b, Point target) except -1 nogil:
-    """Take the centre to a target, or half way to a wall that is before it. True if it arrives."""
+    """Take the centre to a target, or half way to a wall that is before it."""
     cdef int wall = wall_before(b, target, False)
     cdef rough.Hit hit
     if wall != NO_WALL:
@@ -32,7 +32,7 @@ cdef int shove(Body *b, Point target) except -1 nogil:
         target = moved_by(b.position, 0.5 * hit.t, from_to(b.position, target))
     if wall == NO_WALL or wall_before(b, target, False) == NO_WALL:
         b.position, b.skin = target, skin_at(b, target)
-    return wall == NO_WALL
+    return 0
 
 
 cdef inline int touch_nearest(Body *b, int wall, const rough.Closest *foot) except -1 nogil:
@@ -46,24 +46,23 @@ cdef inline int touch_nearest(Body *b, int wall, const rough.Closest *foot) exce
     return 0
 
 
-cdef inline int push_from_wall(Body *b, double distance, Point last) except -1 nogil:
-    """`last` is the normal of a wall that it has just been pushed clear of, or zero.
-
-    Returns whether it is now clear of this one.
-    """
-    cdef double depth = radius_of(b) - distance + b.skin, slope = cross(last, b.normal)
-    cdef Point flush
-    if dot(last, b.normal) >= 0:
+cdef inline int push_from_wall(Body *b, double distance, const Body *before) except -1 nogil:
+    """`before` has the wall that it was last pushed from, if any."""
+    cdef double depth = radius_of(b) - distance + b.skin, slope = cross(before.normal, b.normal)
+    cdef double other_depth = most(b.skin - height_of(before, b.position), 0.0)
+    cdef Point flush, out
+    if not dot(before.normal, b.normal) < 0:
         return shove(b, flush if can_be_flush(b, &flush) else moved_by(b.position, depth, b.normal))
-    if depth < fabs(slope) * FARTHEST_PUSH * radius_of(b):  # out of a wedge, along its other wall
-        return shove(b, moved_by(b.position, depth / slope, left_of(last)))
-    shove(b, moved_by(b.position, 0.5 * depth, b.normal))  # to the middle of a corridor
-    return False
+    if depth + other_depth < fabs(slope) * FARTHEST_PUSH * radius_of(b):  # out of a wedge
+        out = moved_by(b.position, depth / slope, left_of(before.normal))
+        return shove(b, moved_by(out, -other_depth / slope, left_of(b.normal)))
+    return shove(b, moved_by(b.position, 0.5 * (depth - other_depth), b.normal))  # to the middle
 
 
 cdef int push_out(Body *b, Point motion) except -1 nogil:
     """True if the body can now move. Without room, a circle shrinks to the largest that fits."""
-    cdef Point start = b.position, roomiest = start, zero = Point(0.0, 0.0, 0.0), last = zero
+    cdef Point start = b.position, roomiest = start
+    cdef Body before
     cdef double radius = radius_of(b), room = 0.0
     cdef rough.Closest foot
     cdef int _, wall
@@ -79,7 +78,8 @@ cdef int push_out(Body *b, Point motion) except -1 nogil:
         if (largest(from_to(start, b.position)) <= radius
                 and (room == 0 or foot.distance > room + 8 * b.skin)):
             roomiest, room = b.position, foot.distance
+        before = b[0]
         touch_nearest(b, wall, &foot)
-        last = b.normal if push_from_wall(b, foot.distance, last) else zero
+        push_from_wall(b, foot.distance, &before)
     b.position, b.sweep.band.radius = roomiest, most(room - 4 * b.skin, 0.5 * room)
     return radius_of(b) > 0

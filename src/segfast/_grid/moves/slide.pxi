@@ -22,12 +22,30 @@ cdef inline bint is_wedged(Point motion, Point old, Point new) noexcept nogil:
         dot(old, new) <= 0 or (cross(old, motion) < 0) != (cross(new, motion) < 0))
 
 
+cdef inline int touches(const Body *b, int wall) except -1 nogil:
+    return is_within(b.position, wall_of(b, wall), radius_of(b) + 8 * b.skin)
+
+
+cdef int has_overshot(Body *b, Point motion, Point going) except -1 nogil:
+    """In a nearly flat wedge, its skin can lift a short leg over the lowest point."""
+    cdef rough.Hit hit
+    if dot(going, going) > 16 * b.skin * largest(motion):
+        return False
+    cdef int wall = obstacle_before(b, moved_by(b.position, 1.0, motion), &hit)
+    return wall != NO_WALL and touches(b, wall) and is_wedged(motion, b.normal, hit.normal)
+
+
 cdef inline bint face_each_other(Point normal, Point other) noexcept nogil:
     return dot(normal, other) < 0 and fabs(cross(normal, other)) < 2.0 ** -8
 
 
 cdef inline double power_below(double x) noexcept nogil:
     return most(double_of(bits_of(x) >> 52 << 52), 2.0 ** -1022)
+
+
+cdef inline Point anchor_of(const Body *b) noexcept nogil:
+    """A point of the input on the last contact's tangent."""
+    return start_of(wall_of(b, b.wall)) if b.on_side else b.contact
 
 
 cdef int squeeze(
@@ -50,9 +68,13 @@ cdef int squeeze(
     way = scaled(1 / power_below(largest(way)), way)
     cdef double speed = dot(motion, way) / dot(way, way)
     cdef double grain = power_below(16 * skin_at(b, scaled(time, motion)))
-    cdef double grains = most(floor(fabs(time * speed) / grain) - attempt // 2, 0.0)
-    going[0] = scaled(speed, way)
-    target[0] = moved_by(b.position, copysign(grains * grain, speed), way)
+    cdef double length = time * speed
+    middle = b.position
+    if attempt == 0 and fabs(cross(before.normal, b.normal)) < 2.0 ** -48:
+        middle = moved_by(scaled(0.5, anchor_of(before)), 0.5, anchor_of(b))  # it has fewer bits
+        length += dot(from_to(middle, b.position), way) / dot(way, way)
+    length = copysign(most(floor(fabs(length) / grain) - attempt // 2, 0.0) * grain, length)
+    going[0], target[0] = scaled(speed, way), moved_by(middle, length, way)
     if attempt % 2:
         target[0] = moved_by(target[0], 0.5 * (height_of(before, b.position)
                                                - height_of(b, b.position)), b.normal)
@@ -69,11 +91,13 @@ cdef int glide(Body *b, Point motion, Point *going) except -1 nogil:
     going[0] = motion
     for leg in range(LEGS):
         if not advance(b, target, &share):
-            return 0
+            if leg == 0 or not has_overshot(b, motion, going[0]):
+                return 0
+            b.position, going[0] = before.position, Point(0.0, 0.0, 0.0)
+            break
         time *= 1 - share
         stalls = stalls + 1 if largest(from_to(before.position, b.position)) <= 16 * b.skin else 0
-        touches_both = leg > 0 and is_within(b.position, wall_of(b, before.wall),
-                                             radius_of(b) + 8 * b.skin)
+        touches_both = leg > 0 and touches(b, before.wall)
         if touches_both and face_each_other(before.normal, b.normal):
             going[0] = Point(0.0, 0.0, 0.0)
             if squeezes < SQUEEZES:
