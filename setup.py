@@ -67,8 +67,8 @@ class BuildExt(build_ext):
             self.warn(toolchain.SLOW_BUILD)
         for extension in self.extensions:
             level = toolchain.level_of(extension.name)
-            extension.extra_compile_args = toolchain.compile_flags(family, level, PLATFORM)
-            extension.extra_compile_args += toolchain.loop_flags(family, extension.name)
+            flags = toolchain.compile_flags(family, level, PLATFORM, extension.name)
+            extension.extra_compile_args = flags + toolchain.loop_flags(family, extension.name)
             extension.extra_link_args = toolchain.link_flags(family, level, PLATFORM)
             if CHECKED:
                 extension.extra_compile_args += CHECKED_FLAGS

@@ -40,6 +40,11 @@ CLANG_INLINING = [
     *("-mllvm", f"-inline-cold-callsite-threshold={NO_LIMIT}"),
     *("-mllvm", f"-locally-hot-callsite-threshold={NO_LIMIT}"),  # in a loop it replaces the first
 ]
+# These modules run only on close calls. Left to inline as it likes, a compiler makes them a third
+# of the size.
+SELDOM_RUN = ("segfast._kernels.compare_solids",)
+# An x86 CPU orders instructions by itself, and code that GCC has not shuffled packs tighter.
+GCC_X86 = ["-fno-schedule-insns2"]
 # The kernels combine truth values with & and | on purpose, and Cython leaves spare variables.
 CLANG_QUIET = ["-Wno-bitwise-instead-of-logical", "-Wno-unused-but-set-variable"]
 
@@ -116,18 +121,23 @@ def arch_flags(level: str | None, platform: str) -> list[str]:
     return ["-arch", "x86_64"] if level in LEVELS[1:] and len(cpus_of(platform)) > 1 else []
 
 
-def compile_flags(family: str, level: str | None, platform: str) -> list[str]:
+def compile_flags(family: str, level: str | None, platform: str, module: str = "") -> list[str]:
     """The flags of one module, for a family of compilers as `choose` names it."""
     flags = FLAGS[family]["all"] + FLAGS[family].get(level or "baseline", [])
+    if module in SELDOM_RUN:
+        flags = [flag for flag in flags if flag not in GCC_INLINING + CLANG_INLINING]
+    if family == "gcc" and cpus_of(platform) == {"x86_64"}:
+        flags += GCC_X86
     if family == "clang-cl":
         flags.append(f"--target={CLANG_CL_TARGETS[platform]}")
     return flags + arch_flags(level, platform)
 
 
 def link_flags(family: str, level: str | None, platform: str) -> list[str]:
-    """Local symbols are a thirtieth of a wheel. To profile, keep them with SEGFAST_SYMBOLS=1."""
+    """Symbols are a twentieth of a wheel. To profile, keep them with SEGFAST_SYMBOLS=1."""
     strips = family in ("gcc", "clang") and os.environ.get("SEGFAST_SYMBOLS") != "1"
-    return arch_flags(level, platform) + (["-Wl,-x"] if strips else [])
+    strip = "-Wl,-x" if platform.startswith("macosx") else "-s"
+    return arch_flags(level, platform) + ([strip] if strips else [])
 
 
 def loop_flags(family: str, module: str) -> list[str]:

@@ -1,9 +1,8 @@
 # The exact questions that a search asks of triangles, capsules and boxes.
 
-from segfast._kernels.arithmetic.rough cimport BoxHit, Foot, Hit
 from segfast._kernels.decide cimport FAILED, Order
 from segfast._kernels.screens.walls cimport Span
-from segfast._kernels.shapes cimport Capsule, Cuboid, Item, Point, Ray, Solid, Triangle
+from segfast._kernels.shapes cimport Item, Point, Ray, Solid, Triangle
 
 # Bounds on the t at which a ray first meets an item, or NaN; for a capsule, its rounded t by max_t.
 cdef int solid_span(const Ray *ray, Solid solid, const Item *item, Span *t) except -1 nogil
@@ -22,7 +21,3 @@ cdef int triangle_is_within(Point p, const Triangle *t, double distance) except 
 cdef Order triangle_distance_order(
     Point p, const Triangle *t, const Triangle *rival
 ) except FAILED nogil
-# The numbers of what a search has found.
-cdef int round_foot(Point p, const Triangle *t, Foot *foot) except -1 nogil
-cdef int round_edge_hit(const Ray *ray, const Capsule *c, Hit *hit) except -1 nogil
-cdef int round_box_hit(const Ray *ray, const Cuboid *box, BoxHit *hit) except -1 nogil

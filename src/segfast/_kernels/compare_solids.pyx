@@ -1,22 +1,18 @@
 """The exact questions that a search asks of solids, each by the first arithmetic that is sure."""
 
 from segfast._kernels.arithmetic cimport exact, fine, rough
-from segfast._kernels.arithmetic.rough cimport (
-    BoxCast, CapsuleCast, PointAndTriangles, RayAndEdge, RayAndItems, SegmentAndTriangle,
-)
+from segfast._kernels.arithmetic.rough cimport PointAndTriangles, RayAndItems, SegmentAndTriangle
 from segfast._kernels.arithmetic.signs cimport proving
-from segfast._kernels.decide cimport MORE, Formulas, decide, order_of, span_of_entry
+from segfast._kernels.decide cimport MORE, Formulas, order_of, span_of_entry
 from segfast._kernels.machine cimport INFINITY
+from segfast._kernels.round_solids cimport round_capsule_time
 from segfast._kernels.shapes cimport CAPSULE
 
 
 cdef int solid_span(const Ray *ray, Solid solid, const Item *item, Span *t) except -1 nogil:
     cdef RayAndItems q = RayAndItems(ray, solid, item, NULL, 0.0)
     if solid == CAPSULE:
-        decide(
-            Formulas(<void *>rough.capsule_time, <void *>fine.capsule_time,
-                     <void *>exact.capsule_time),
-            ray.through, &q, &t.low)
+        round_capsule_time(ray, item, &t.low)
         t.high = t.low
         return 0
     cdef Formulas time = Formulas(NULL, <void *>fine.solid_time, <void *>exact.solid_time)
@@ -76,23 +72,3 @@ cdef Order triangle_distance_order(
         Formulas(<void *>rough.triangle_nearer, <void *>fine.triangle_nearer,
                  <void *>exact.triangle_nearer),
         False, &q)
-
-
-cdef int round_foot(Point p, const Triangle *t, Foot *foot) except -1 nogil:
-    cdef PointAndTriangles q = PointAndTriangles(p, t, NULL, 0.0)
-    return decide(
-        Formulas(NULL, <void *>fine.triangle_foot, <void *>exact.triangle_foot),
-        False, &q, foot)
-
-
-cdef int round_edge_hit(const Ray *ray, const Capsule *c, Hit *hit) except -1 nogil:
-    cdef RayAndEdge q = RayAndEdge(
-        CapsuleCast(ray.origin, ray.direction, c.a, c.b, c.radius, ray.max_t), ray.radius)
-    return decide(
-        Formulas(NULL, <void *>fine.edge_hit, <void *>exact.edge_hit),
-        ray.through, &q, hit)
-
-
-cdef int round_box_hit(const Ray *ray, const Cuboid *box, BoxHit *hit) except -1 nogil:
-    cdef BoxCast q = BoxCast(ray.origin, ray.direction, box.lo, box.hi, ray.max_t)
-    return decide(Formulas(NULL, <void *>fine.box_hit, <void *>exact.box_hit), ray.through, &q, hit)

@@ -21,8 +21,8 @@ from segfast._kernels.columns cimport (
 )
 from segfast._kernels.compare cimport side_of
 from segfast._kernels.compare_solids cimport (
-    round_box_hit, round_edge_hit, round_foot, side_of_plane, solid_order, solid_rival_order,
-    solid_span, triangle_blocks, triangle_distance_order, triangle_is_within,
+    side_of_plane, solid_order, solid_rival_order, solid_span, triangle_blocks,
+    triangle_distance_order, triangle_is_within,
 )
 from segfast._kernels.decide cimport EQUAL, LESS, MORE, Order
 from segfast._kernels.kernel cimport CONSTRUCTS, Kernel, Tier, answer_one, cast_through, kernel
@@ -30,6 +30,7 @@ from segfast._kernels.lanes cimport sign_bits
 from segfast._kernels.machine cimport (
     HAS_FMA, INFINITY, Flag, in_default_mode, least, odd_mode, select,
 )
+from segfast._kernels.round_solids cimport round_box_hit, round_edge_hit, round_foot
 from segfast._kernels.screens.slabs cimport entering_of
 from segfast._kernels.screens.triangles cimport piercing_of, triangle_distance
 from segfast._kernels.screens.walls cimport Span, rounded_from, span_of_crossing
