@@ -41,6 +41,12 @@ def many(name, walls, *row):
     return lambda workers: query(*rows, workers=workers)
 
 
+def endless_bounces():
+    bounce = segfast.SegmentIndex(unit_ring(5000)).bounce_many
+    shots = np.broadcast_to((0.1, 0.2), (10_000, 2))
+    return lambda workers: bounce(shots, (1e9, 1), 0.1, max_bounces=10**6, workers=workers)
+
+
 def pairs():
     index = segfast.SegmentIndex(sheaf(100_000))
     return lambda workers: index.pairs(workers=workers)
@@ -69,6 +75,7 @@ LONG_CALLS = {
     "line_of_sight_many": lambda: many("line_of_sight_many", sheaf(5000), (-1e-15, 0), (1, 1)),
     "nearest_many": lambda: many("nearest_many", unit_ring(5000), (0, 0)),
     "dear searches": lambda: many("nearest_many", unit_ring(50_000), (0, 0)),
+    "bounces": endless_bounces,
     "pairs": pairs,
     "mesh.check": lambda: mesh_tools.slow_call("check"),
     "mesh.stitch": lambda: mesh_tools.slow_call("stitch"),

@@ -79,6 +79,13 @@ def query_samples(walls, a, b, reach):
     yield "SegmentIndex.raycast_many", partial(index.raycast_many, a, b, min_t=0, max_t=MAX)
     yield "SegmentIndex.line_of_sight_many", partial(index.line_of_sight_many, a, b)
     yield "SegmentIndex.nearest_many", partial(index.nearest_many, a)
+    yield "SegmentIndex.line_of_sight_many", partial(index.line_of_sight_many, a, b, radius=TINIEST)
+    centers, motions = np.clip([a, b], -1e304, 1e304)
+    for mover in "sweep", "slide", "bounce":
+        for radius in TINIEST, 1e300:
+            one, many = getattr(index, mover), getattr(index, f"{mover}_many")
+            yield f"SegmentIndex.{mover}_many", partial(many, centers, motions, radius)
+            yield f"SegmentIndex.{mover}", partial(one, centers[0], motions[0], radius)
     for p, q in zip(a, b, strict=True):
         yield "SegmentIndex.raycast", partial(index.raycast, p, q)
         yield "SegmentIndex.line_of_sight", partial(index.line_of_sight, p, q)
