@@ -1,84 +1,165 @@
-"""Guards' sight lines, a bouncing laser and a light, in pygame (pip install pygame).
+"""Steal the gold from under the guards' eyes, in pygame (pip install pygame).
 
-The mouse moves the thief, who carries the lamp. Space works the door, and Escape quits.
+The arrows or WASD move the thief. A click throws a handful of pebbles, which daze the guards that
+they hit. Space works the door, and Escape quits.
 """
 
 import argparse
 import math
-from collections.abc import Iterator
-from itertools import islice
+from dataclasses import dataclass
 
 import numpy as np
 import pygame
-from numpy.typing import ArrayLike
+from pygame import Vector2
 
-from segfast import SegmentIndex
+from segfast import SegmentIndex, closest_point
 
 SIZE = (800, 520)
-OPEN, STONE, GLASS, WOOD = 0, 1, 2, 4  # layers
-OPAQUE = STONE | WOOD  # eyes and the lamp see through glass, but the laser bounces off it
-COLOURS = {OPEN: "gray25", STONE: "gray80", GLASS: "skyblue", WOOD: "peru"}
+STEP = 1 / 60  # seconds to a frame; lengths are in pixels
+
+STONE, GLASS, WOOD = 1, 2, 4  # layers: all stop a body, but light and sight pass through glass
+OPAQUE = STONE | WOOD
+COLOURS = {STONE: "gray80", GLASS: "skyblue", WOOD: "peru"}
 OUTLINES = [
     (STONE, [(20, 20), (700, 20), (780, 100), (780, 500), (20, 500), (20, 20)]),
     (STONE, [(150, 130), (230, 130), (230, 210), (150, 210), (150, 130)]),
     (STONE, [(220, 330), (330, 370), (190, 410), (220, 330)]),
+    (STONE, [(640, 230), (690, 260), (640, 290)]),
     (STONE, [(520, 20), (520, 110)]),
     (GLASS, [(520, 110), (520, 220)]),
     (STONE, [(520, 220), (520, 330)]),
-    (WOOD, [(520, 330), (520, 420)]),
     (STONE, [(520, 420), (520, 500)]),
 ]
-PATROLS = np.array([[(70, 70), (70, 450)], [(720, 90), (600, 150)], [(600, 450), (730, 380)]])
-TURRET = (400, 60)
+HINGE, DOOR = Vector2(520, 330), Vector2(0, 90)
+DOOR_OPEN, DOOR_SPEED = -100, 120  # degrees, and degrees a second
+
+START, GOLD = (70, 450), (735, 130)
+PATROLS = [[(90, 70), (400, 70), (400, 270), (90, 270)], [(590, 70), (730, 200), (730, 450)]]
+RADIUS, THIEF_SPEED, LAMP = 10, 170, 190
+GUARD_SPEED, GUARD_TURN, SIGHT, FIELD, DAZE = 60, 4, 220, math.radians(60), 3
+PEBBLE_RADIUS, PEBBLE_SPEED, PEBBLE_DRAG, HANDFUL, MAX_PEBBLES = 2, 600, 0.992, 100, 400
+LAMPLIGHT, GAZE = (84, 72, 44), (70, 20, 30)
 
 
-# The manual's page on the index says why this laser can neither escape nor stick.
-def stop_short(index: SegmentIndex, start: np.ndarray, end: ArrayLike) -> np.ndarray:
-    for halvings in range(40, -1, -1):  # the last try is start itself
-        point = start + (end - start) * (1 - 0.5**halvings)
-        if index.line_of_sight(start, point) and len(index.query(point, point)) == 0:
-            return point
-    raise ValueError("the laser starts on a wall")
+@dataclass
+class Guard:
+    route: list[Vector2]  # the first point is where it is going
+    position: Vector2
+    heading: float = 0.0  # in radians
+    dazed: float = 0.0  # seconds left
+
+    def walk(self, index: SegmentIndex) -> None:
+        if self.position.distance_to(self.route[0]) < RADIUS:
+            self.route.append(self.route.pop(0))
+        way = self.route[0] - self.position
+        self.heading += self.angle_to(self.route[0]) * GUARD_TURN * STEP
+        step = way.normalize() * GUARD_SPEED * STEP
+        self.position = Vector2(index.slide(self.position, step, RADIUS).position)
+
+    def angle_to(self, point: Vector2) -> float:
+        x, y = point - self.position
+        return math.remainder(math.atan2(y, x) - self.heading, math.tau)
+
+    def sees(self, index: SegmentIndex, point: Vector2) -> bool:
+        return (
+            not self.dazed
+            and self.position.distance_to(point) < SIGHT
+            and abs(self.angle_to(point)) < FIELD / 2
+            and index.line_of_sight(self.position, point, mask=OPAQUE)
+        )
 
 
-def laser(
-    index: SegmentIndex, origin: ArrayLike, direction: ArrayLike, shortest: float = 0.001
-) -> Iterator[np.ndarray]:
-    origin, direction = np.array(origin, float), np.array(direction, float)
-    path, onward = [origin], direction
-    while hit := index.raycast(path[-1], onward):
-        stop, normal = stop_short(index, path[-1], hit.point), np.array(hit.normal)
-        if math.dist(path[-1], stop) >= shortest:
-            path.append(stop)
-            onward = onward - 2 * (onward @ normal) * normal
-            yield stop
-        else:  # cornered: go back the way it came, and on past the origin
-            yield from reversed(path[:-1] or path)
-            path, direction = [origin], -direction
-            onward = direction
+class Game:
+    """The rules. They need no window, so a test or a server can run them."""
+
+    def __init__(self) -> None:
+        layers, lines = zip(*OUTLINES, strict=True)
+        self.level = SegmentIndex.from_polylines(lines, layers=layers)
+        self.door_angle, self.door_opens = 0.0, False
+        self.index = self.with_door(self.door_angle)
+        self.thief, self.stolen, self.caught = Vector2(START), 0, 0
+        self.guards = [Guard(list(map(Vector2, route)), Vector2(route[0])) for route in PATROLS]
+        self.pebbles, self.motions = np.empty((0, 2)), np.empty((0, 2))
+        self.rng = np.random.default_rng(0)
+
+    def with_door(self, angle: float) -> SegmentIndex:
+        """An index never changes, and is quick enough to build in every frame."""
+        door = [HINGE, HINGE + DOOR.rotate(angle)]
+        return SegmentIndex([*self.level.segments, door], layers=[*self.level.layers, WOOD])
+
+    def throw(self, target: Vector2) -> None:
+        x, y = target - self.thief
+        angles = self.rng.normal(math.atan2(y, x), 0.2, HANDFUL)
+        speeds = self.rng.uniform(0.5, 1, (HANDFUL, 1)) * PEBBLE_SPEED * STEP
+        motions = np.column_stack([np.cos(angles), np.sin(angles)]) * speeds
+        self.pebbles = np.vstack([self.pebbles, np.tile(self.thief, (HANDFUL, 1))])[-MAX_PEBBLES:]
+        self.motions = np.vstack([self.motions, motions])[-MAX_PEBBLES:]
+
+    def update(self, way: Vector2) -> None:
+        self.swing_door()
+        step = way.normalize() * THIEF_SPEED * STEP if way else way
+        self.thief = Vector2(self.index.slide(self.thief, step, RADIUS).position)
+        self.move_pebbles()
+        for guard in self.guards:
+            guard.dazed = max(guard.dazed - STEP, 0)
+            if (np.hypot(*(self.pebbles - guard.position).T) < RADIUS + PEBBLE_RADIUS).any():
+                guard.dazed = DAZE
+            if not guard.dazed:
+                guard.walk(self.index)
+        if any(guard.sees(self.index, self.thief) for guard in self.guards):
+            self.thief, self.caught = Vector2(START), self.caught + 1
+        elif self.thief.distance_to(GOLD) < 2 * RADIUS:
+            self.thief, self.stolen = Vector2(START), self.stolen + 1
+
+    def swing_door(self) -> None:
+        """A body never passes a wall, but a wall that jumps can pass a body, or crush it.
+
+        So the door waits for the thief. Its tip moves less than RADIUS in a frame, and so cannot
+        jump them. Pebbles are too small for that, and it may.
+        """
+        turn = DOOR_SPEED * STEP * (-1 if self.door_opens else 1)
+        angle = min(max(self.door_angle + turn, DOOR_OPEN), 0)
+        if closest_point(self.thief, HINGE, HINGE + DOOR.rotate(angle)).distance >= RADIUS:
+            self.door_angle = angle
+        self.index = self.with_door(self.door_angle)
+
+    def move_pebbles(self) -> None:
+        """One call moves them all, and each one's reflected motion is its next."""
+        moves = self.index.bounce_many(self.pebbles, self.motions, PEBBLE_RADIUS)
+        rolling = np.hypot(*moves.motion.T) > GUARD_SPEED * STEP
+        self.pebbles, self.motions = moves.position[rolling], moves.motion[rolling] * PEBBLE_DRAG
 
 
-def draw(screen: pygame.Surface, index: SegmentIndex, thief: pygame.Vector2, time: float) -> int:
-    """Draw one frame, and return how many guards see the thief."""
+def draw(screen: pygame.Surface, game: Game) -> None:
+    index = game.index
     screen.fill("gray8")
-    pygame.draw.polygon(screen, (84, 72, 44), index.visibility(thief, 800, mask=OPAQUE).tolist())
+    lamplight = index.visibility(game.thief, LAMP, sides=64, mask=OPAQUE)
+    pygame.draw.polygon(screen, LAMPLIGHT, lamplight.tolist())
+
+    gazes = pygame.Surface(SIZE)
+    for guard in game.guards:
+        if not guard.dazed:
+            cone = guard.heading, FIELD
+            gaze = index.visibility(guard.position, SIGHT, cone=cone, sides=64, mask=OPAQUE)
+            pygame.draw.polygon(gazes, GAZE, gaze.tolist())
+    screen.blit(gazes, (0, 0), special_flags=pygame.BLEND_RGB_ADD)
+
     for (a, b), layer in zip(index.segments.tolist(), index.layers.tolist(), strict=True):
         pygame.draw.line(screen, COLOURS[layer], a, b, 3)
+    for pebble in game.pebbles.tolist():
+        pygame.draw.circle(screen, "palegreen", pebble, PEBBLE_RADIUS)
+    for guard in game.guards:
+        pygame.draw.circle(screen, "gray50" if guard.dazed else "tomato", guard.position, RADIUS)
+    pygame.draw.circle(screen, "gold", GOLD, RADIUS, 4)
+    pygame.draw.circle(screen, "white", game.thief, RADIUS)
 
-    aim = (math.cos(2 + time / 20), math.sin(2 + time / 20))
-    bounces = [point.tolist() for point in islice(laser(index, TURRET, aim), 7)]
-    pygame.draw.aalines(screen, "green", False, [TURRET, *bounces])
-    pygame.draw.circle(screen, "green", TURRET, 5)
 
-    guards = PATROLS[:, 0] + (PATROLS[:, 1] - PATROLS[:, 0]) * math.sin(time / 4) ** 2
-    seen = index.line_of_sight_many(guards, thief, mask=OPAQUE)
-    for guard, sees in zip(map(pygame.Vector2, guards.tolist()), seen, strict=True):
-        end = thief if sees else index.raycast(guard, thief - guard, mask=OPAQUE).point
-        colour = "tomato" if sees else "slateblue1"
-        pygame.draw.line(screen, colour, guard, end, 2)
-        pygame.draw.circle(screen, colour, guard, 9)
-    pygame.draw.circle(screen, "gold", thief, 7)
-    return int(seen.sum())
+def steering() -> Vector2:
+    held = pygame.key.get_pressed()
+    return Vector2(
+        (held[pygame.K_RIGHT] or held[pygame.K_d]) - (held[pygame.K_LEFT] or held[pygame.K_a]),
+        (held[pygame.K_DOWN] or held[pygame.K_s]) - (held[pygame.K_UP] or held[pygame.K_w]),
+    )
 
 
 def main() -> None:
@@ -87,26 +168,23 @@ def main() -> None:
     parser.add_argument("--screenshot", metavar="PNG", help="save the last frame")
     options = parser.parse_args()
 
-    layers, lines = zip(*OUTLINES, strict=True)
-    index = SegmentIndex.from_polylines(lines, layers=layers)
-    other = index.with_layers(np.where(index.layers == WOOD, OPEN, index.layers))
-
     pygame.display.init()
     screen, clock = pygame.display.set_mode(SIZE), pygame.time.Clock()
-    thief, frame = pygame.Vector2(400, 280), 0
+    game, frame = Game(), 0
     while frame < options.frames:
         for event in pygame.event.get():
             key = event.key if event.type == pygame.KEYDOWN else None
             if event.type == pygame.QUIT or key == pygame.K_ESCAPE:
                 options.frames = 0
-            elif event.type == pygame.MOUSEMOTION:
-                thief = pygame.Vector2(event.pos)
+            elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+                game.throw(Vector2(event.pos))
             elif key == pygame.K_SPACE:
-                index, other = other, index
-        watchers = draw(screen, index, thief, frame / 60)
-        pygame.display.set_caption(f"Seen by {watchers} of {len(PATROLS)} guards")
+                game.door_opens = not game.door_opens
+        game.update(steering())
+        draw(screen, game)
+        pygame.display.set_caption(f"Gold: {game.stolen}, caught: {game.caught}")
         pygame.display.flip()
-        clock.tick(60)
+        clock.tick(1 / STEP)
         frame += 1
     if options.screenshot:
         pygame.image.save(screen, options.screenshot)

@@ -1,15 +1,12 @@
-"""The level tools: splitting walls at their crossings, and lighting a room."""
+"""The level tools: splitting walls at their crossings."""
 
-import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-import segfast
-
-from .. import data, wad
+from .. import data
 from ..harness import Group, Result, Row, Run, faster, race, require
 from .index import growth_row
 
@@ -44,47 +41,9 @@ def split(run: Run) -> Result:
     return race(run, ours, theirs)
 
 
-def visibility(run: Run) -> Result:
-    import shapely  # finds the room
-
-    walls = wad.map12(run.freedoom).one_sided
-    faces = shapely.polygonize(shapely.get_parts(shapely.node(shapely.multilinestrings(walls))))
-    room = shapely.geometry.polygon.orient(max(faces.geoms, key=lambda face: face.area))
-    points = data.points_among(run.rng(), walls, 10_000)
-    origins = points[shapely.contains_xy(room, points)][: run.size(100)].tolist()
-    index, reach = segfast.SegmentIndex(walls), float(np.ptp(walls, axis=(0, 1)).max())
-
-    def ours() -> list:
-        return [index.visibility(origin, reach) for origin in origins]
-
-    if run.alone:
-        return race(run, ours, per=len(origins))
-
-    import pyvispoly
-
-    outline, *holes = (
-        [pyvispoly.Point(*vertex) for vertex in ring.coords[:-1]]
-        for ring in (room.exterior, *room.interiors)
-    )
-    cgal = pyvispoly.VisibilityPolygonCalculator(pyvispoly.PolygonWithHoles(outline, holes))
-    cgal_origins = [pyvispoly.Point(*origin) for origin in origins]
-
-    def theirs() -> list:
-        return [cgal.compute_visibility_polygon(origin) for origin in cgal_origins]
-
-    for polygon, rival in zip(ours(), theirs(), strict=True):
-        lit = shapely.Polygon(polygon)
-        expected = shapely.Polygon([(float(p.x()), float(p.y())) for p in rival.boundary()])
-        apart = shapely.hausdorff_distance(lit, expected)
-        require(apart < 1e-6 and math.isclose(lit.area, expected.area), "CGAL lights the same area")
-    return race(run, ours, theirs, per=len(origins))
-
-
 GROUP = Group(
     "Level tools",
-    "`split` gets unit segments, one to a unit of area. `visibility` gets the 4,783 one-sided walls"
-    " of Freedoom's MAP12, with the whole map in reach; the time is for one of 100 origins in the"
-    " largest room, and neither side's preparation counts.",
+    "`split` gets unit segments, one to a unit of area.",
     [
         Row(
             f"`level.split`, {SEGMENTS:,}",
@@ -94,6 +53,5 @@ GROUP = Group(
             "Split 100,000 walls where they cross",
         ),
         growth_row("`level.split`", splitting, SEGMENTS),
-        Row("`visibility`, level", visibility, "pyvispoly (CGAL)", faster(30), "Light a room"),
     ],
 )

@@ -1,9 +1,7 @@
 """SegmentIndex.visibility gives the exact polygon, rounded, and agrees with line_of_sight."""
 
-import itertools
 import math
 import random
-from fractions import Fraction
 from math import inf, nan, pi
 
 import numpy as np
@@ -11,96 +9,19 @@ import pytest
 
 from segfast import SegmentIndex, batch
 
-from support import oracle, scenes
+from support import scenes
 from support.checks import assert_same
 from support.families import MAX
-from support.oracle import Shape, cross, sub
+from support.light import assert_ring, assert_rounded, exact_polygon, square, vertices
 from support.refusals import assert_refuses_bad_points, refuses
 from support.simd import other_levels
 
 ROOM = scenes.loop([(0, 0), (4, 0), (4, 4), (0, 4)])
 
 
-def square(origin, reach):
-    (left, right), (bottom, top) = ((x - reach, x + reach) for x in origin)
-    return [(left, bottom), (right, bottom), (right, top), (left, top)]
-
-
-def bearing(vector):
-    """A rational that grows with the vector's angle."""
-    x, y = vector
-    share = Fraction(x, abs(x) + abs(y))
-    return 1 - share if y > 0 else 3 + share
-
-
-def needless(ring, i):
-    """Whether a vertex repeats a neighbour, or lies straight between the two."""
-    return oracle.on_segment(ring[i], ring[i - 1], ring[(i + 1) % len(ring)])
-
-
-def flat(ring, i):
-    return oracle.orient(ring[i - 1], ring[i], ring[(i + 1) % len(ring)]) == 0
-
-
-def twice_the_area(ring):
-    ring = oracle.exact(*ring)
-    return sum(cross(ring[i - 1], ring[i]) for i in range(len(ring)))
-
-
-def tidied(ring):
-    ring = list(ring)
-    for i in reversed(range(len(ring))):
-        if len(ring) > 1 and needless(ring, i):
-            del ring[i]
-    return ring
-
-
-def exact_polygon(walls, origin, reach):
-    """Between two bearings at which walls end or meet, one wall is nearest throughout."""
-    walls = [*walls.tolist(), *scenes.loop(square(origin, reach)).tolist()]
-    shapes = [Shape.through(a, b) for a, b in walls if oracle.orient(a, b, origin)]
-    points = [shape.at(t) for shape in shapes for t in (0, 1)]
-    points += [oracle.contact(*pair)[1] for pair in itertools.combinations(shapes, 2)]
-    (eye,) = oracle.exact(origin)
-    rays = {bearing(sub(p, eye)): sub(p, eye) for p in points if p}
-    rays = [rays[key] for key in sorted(rays)]
-
-    def distance(ray, wall):
-        return Fraction(cross(sub(wall.origin, eye), wall.step), cross(ray, wall.step))
-
-    spans = [(shape, sub(shape.at(0), eye), sub(shape.at(1), eye)) for shape in shapes]
-    spans = [(s, p, q) if cross(p, q) > 0 else (s, q, p) for s, p, q in spans]
-    ring = []
-    for start, stop in itertools.pairwise([*rays, rays[0]]):
-        middle = start[0] + stop[0], start[1] + stop[1]
-        ahead = [shape for shape, p, q in spans if cross(p, middle) > 0 < cross(middle, q)]
-        wall = min(ahead, key=lambda shape: distance(middle, shape))
-        ring += [Shape(eye, ray, 0, inf).at(distance(ray, wall)) for ray in (start, stop)]
-    return tidied(ring)
-
-
-def vertices(polygon):
-    assert polygon.dtype == np.float64 and polygon.shape[1:] == (2,)
-    assert not np.signbit(polygon[polygon == 0]).any()
-    return list(map(tuple, polygon.tolist()))
-
-
-def assert_ring(polygon, expected):
-    """The same vertices in the same order, from any start."""
-    ring = vertices(polygon)
-    assert expected in [ring[i:] + ring[:i] for i in range(len(ring))], f"{ring}\nnot {expected}"
-
-
 def assert_exact(walls, origin, reach):
     polygon = SegmentIndex(walls).visibility(origin, reach)
-    expected = list(map(oracle.rounded_point, exact_polygon(walls, origin, reach)))
-    ring = vertices(polygon)
-    if not any(flat(expected, i) for i in range(len(expected))):
-        return assert_ring(polygon, expected)
-    # Rounding made some vertices needless, and there may be more than one way to drop them.
-    assert set(ring) <= set(expected)
-    assert len(ring) <= 3 or not any(flat(ring, i) for i in range(len(ring)))
-    assert twice_the_area(ring) == twice_the_area(expected)
+    assert_rounded(polygon, exact_polygon(walls, origin, square(origin, reach)))
 
 
 @pytest.mark.parametrize("name", scenes.NAMES)
@@ -233,6 +154,10 @@ def test_bad_input():
         ("cone", ValueError, [(0, 0), (0, -1), (nan, 1), (inf, 1), (0, nan), (1,), (0, 1, 2)]),
         ("cone", ValueError, [(1, 1e-17)]),  # both edges round to one direction
         ("cone", TypeError, [1.0, "01", (0, None)]),
+        ("sides", ValueError, [2, 0, -3, True, 65_537, 10**5000]),
+        ("sides", TypeError, [8.0, "8", (8,)]),
+        ("facing", ValueError, [(0, 0), (-0.0, 0), (nan, 1), (1, inf), (1, 0, 0), (1,)]),
+        ("facing", TypeError, [1.0, "01", (0, None)]),
         ("mask", ValueError, [-1, 2**32]),
     ]:
         for value in values:
@@ -240,6 +165,8 @@ def test_bad_input():
                 call(**good | {name: value})
     with refuses(ValueError, "reach"):
         call((1e308, 0), 1e308)
+    with refuses(ValueError, "reach"):  # the triangle's left side rounds onto the origin
+        call((1.5, 1.5), 2.0**-52, sides=3)
 
 
 def test_light_too_thin_to_round_still_has_three_rows():

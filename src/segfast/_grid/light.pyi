@@ -5,7 +5,8 @@ def lit_polygon(
     scene: Scene,
     origin: Point,
     reach: float,
+    ring: bytes,
     cone: tuple[Point, Point] | None,
-    reflex: bool,
+    facing: Point | None,
     mask: int,
 ) -> bytearray: ...

@@ -1,55 +1,90 @@
 """The visibility polygon."""
 
+from cpython.exc cimport PyErr_NoMemory
+from libc.limits cimport INT_MAX
 from libc.stdint cimport uint32_t
-from libc.string cimport memcmp, memcpy, memmove, memset
+from libc.string cimport memcpy, memmove, memset
 
 from segfast._batch.watch cimport Watch, tick
 from segfast._grid.buffers cimport Buffer, contents, release, reserve
-from segfast._grid.cells cimport Box, box_of, common
+from segfast._grid.cells cimport NO_WALL, Box, box_of, common
 from segfast._grid.scene cimport JUDGING, Scene, Walls
 from segfast._input.layers cimport sees
 from segfast._input.points cimport read_mask, read_point
-from segfast._kernels.compare cimport bearing_turn, landing, side_of
+from segfast._kernels.arithmetic.rough cimport TwoShapes
+from segfast._kernels.compare cimport against, bearing_turn, landing, meets, side_of
 from segfast._kernels.machine cimport INFINITY, in_default_mode, odd_mode
 from segfast._kernels.shapes cimport (
-    CROSSING, STRAIGHT, Bearing, Point, Wall, end_of, same, same_wall, start_of, tidy, wall_between,
+    CROSSING, SEGMENT, STRAIGHT, Bearing, Point, Wall, end_of, is_origin, same, same_wall, start_of,
+    tidy, wall_between,
 )
 
 from segfast._input.points import as_point
 
 include "offers/outward.pxi"
+include "headings.pxi"
+include "envelope.pxi"
 include "view.pxi"
+include "sector.pxi"
 include "polygon.pxi"
 
 
-def lit_polygon(Scene scene not None, origin, double reach, cone, bint reflex, mask):
-    """The polygon as the bytes of (x, y, 0) rows. `cone` is None or two directions."""
-    if odd_mode():
-        return in_default_mode(lit_polygon, (scene, origin, reach, cone, reflex, mask), {})
-    cdef Light v
-    memset(&v, 0, sizeof(Light))
-    read_point(as_point(origin, "origin", 2), "origin", 2, &v.origin)
-    v.scene, v.mask = &scene.walls, read_mask(mask)
-    v.quadrant.hidden, v.quadrant.judge = hidden, lay_offered
-    cdef double x = v.origin.x, y = v.origin.y
-    cdef Box square = Box([x - reach, y - reach], [x + reach, y + reach])
-    if not (-INFINITY < square.lo[0] < x < square.hi[0] < INFINITY
-            and -INFINITY < square.lo[1] < y < square.hi[1] < INFINITY):
+cdef int set_rim(Light *v, double reach, bytes ring) except -1:
+    """Refuse a rim that overflows, or that rounding has brought onto the origin."""
+    cdef double x = v.eye.origin.x, y = v.eye.origin.y
+    v.square = Box([x - reach, y - reach], [x + reach, y + reach])
+    if not (-INFINITY < v.square.lo[0] < x < v.square.hi[0] < INFINITY
+            and -INFINITY < v.square.lo[1] < y < v.square.hi[1] < INFINITY):
         raise ValueError(f"reach must be positive, and give a square about {(x, y)} that "
                          f"doubles can hold, but is {reach}")
-    cdef Point[2] edges
-    cdef const Point *limits = NULL
-    if cone is not None:
-        read_point(cone[0], "cone", 2, &edges[0])
-        read_point(cone[1], "cone", 2, &edges[1])
-        limits = edges
+    v.reach, v.ring, v.sides = reach, <const char *>ring, len(ring) // (2 * sizeof(double))
+    # Rounding keeps the order of the corners' x and of their y. So no side runs clockwise, and a
+    # rim that avoids the origin closes round it.
+    cdef Py_ssize_t k
+    cdef Wall side
+    for k in range(v.sides):
+        side = rim_side(v, k)
+        if touches(&side, v.eye.origin):
+            raise ValueError(f"reach must give {v.sides} sides about {(x, y)} that doubles can "
+                             f"hold, but is only {reach}")
+    return 0
+
+
+cdef Point direction_of(vector, str name) except *:
+    cdef Point p
+    read_point(as_point(vector, name, 2), "", 2, &p)
+    if is_origin(2, p):
+        raise ValueError(f"{name} must not be zero")
+    return p
+
+
+def lit_polygon(Scene scene not None, origin, double reach, bytes ring not None, cone, facing, mask):
+    """The polygon as the bytes of (x, y, 0) rows.
+
+    `ring` has the rim's corners for a reach of 1, as doubles. `cone` is None or two directions.
+    """
+    if odd_mode():
+        return in_default_mode(lit_polygon, (scene, origin, reach, ring, cone, facing, mask), {})
+    cdef Light v
+    memset(&v, 0, sizeof(Light))
+    read_point(as_point(origin, "origin", 2), "origin", 2, &v.eye.origin)
+    v.scene, v.mask = &scene.walls, read_mask(mask)
+    set_rim(&v, reach, ring)
+    cdef Arc edges
+    cdef Point ahead
+    cdef bint has_cone = cone is not None, has_facing = facing is not None
+    if has_cone:
+        edges = Arc(along(direction_of(cone[0], "cone")), along(direction_of(cone[1], "cone")))
+    if has_facing:
+        ahead = direction_of(facing, "facing")
     try:
         with nogil:
-            illuminate(&v, &square, limits, reflex)
+            illuminate(&v, &edges if has_cone else NULL, &ahead if has_facing else NULL)
         return contents(&v.polygon, sizeof(Point))
     finally:
-        release(&v.pool)
-        release(&v.order)
-        release(&v.patch)
+        release(&v.eye.walls)
+        release(&v.view.pieces)
+        release(&v.view.runs)
+        release(&v.view.patch)
         release(&v.outline)
         release(&v.polygon)

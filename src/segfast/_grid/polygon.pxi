@@ -14,10 +14,12 @@ cdef int add_vertex(Light *v, Point p) except -1 nogil:
     return tick(&v.watch, JUDGING)
 
 
-cdef int add_landing(Light *v, const Bearing *b, const Wall *w) except -1 nogil:
-    cdef Point p = end_of(&b.first)
-    if not aims_at_end(v, b, w):
-        landing(v.origin, b, w, &p)
+cdef int add_landing(Light *v, const Heading *h, int wall) except -1 nogil:
+    cdef Point p = tip_of(h)
+    cdef Bearing bearing
+    if not aims_at_end(h, wall_at(&v.eye, wall)):
+        bearing = bearing_of(&v.eye, h)
+        landing(v.eye.origin, &bearing, wall_at(&v.eye, wall), &p)
     return add_vertex(v, p)
 
 
@@ -42,44 +44,50 @@ cdef int close_polygon(Light *v, bint has_apex) except -1 nogil:
     return 0
 
 
-cdef int trace_outline(Light *v, const Bearing *stop) except -1 nogil:
-    """`stop` is the end of a cone, or NULL for a full turn."""
-    cdef Piece *pieces = <Piece *>v.outline.data
+cdef int trace_outline(Light *v, const Heading *stop) except -1 nogil:
+    """`stop` is the end of an arc, or NULL for a full turn."""
+    cdef const Piece *pieces = pieces_of(&v.outline)
     cdef Py_ssize_t i, n = v.outline.count
-    cdef Wall *before
+    cdef int before
     if stop:
-        add_vertex(v, v.origin)
-        add_landing(v, &pieces[0].start, &pieces[0].wall)
+        add_vertex(v, v.eye.origin)
+        add_landing(v, &pieces[0].start, pieces[0].wall)
     for i in range(stop != NULL, n):
-        before = &pieces[(i + n - 1) % n].wall
-        if not in_line(before, &pieces[i].wall):
+        before = pieces[i - 1 if i else n - 1].wall
+        if not in_line(wall_at(&v.eye, before), wall_at(&v.eye, pieces[i].wall)):
             add_landing(v, &pieces[i].start, before)
-            add_landing(v, &pieces[i].start, &pieces[i].wall)
+            add_landing(v, &pieces[i].start, pieces[i].wall)
+        tick(&v.watch, JUDGING)
     if stop:
-        add_landing(v, stop, &pieces[n - 1].wall)
-    close_polygon(v, stop != NULL)
+        add_landing(v, stop, pieces[n - 1].wall)
     return 0
 
 
-cdef inline int quadrant_of(Point d) noexcept nogil:
-    """Each quadrant owns the axis at which it starts."""
-    if d.y > 0 or (d.y == 0 and d.x > 0):
-        return d.x <= 0
-    return 2 + (d.x >= 0)
-
-
-cdef int illuminate(Light *v, const Box *square, const Point *cone, bint reflex) except -1 nogil:
-    """Fill v.polygon. `cone` is NULL or two directions, over a half turn apart if `reflex`."""
+cdef int light_arc(Light *v, const Arc *arc) except -1 nogil:
+    """Add the vertices of an arc, which start with the origin, or for NULL those of a full turn."""
     cdef int first = 0, last = 3, k
-    cdef Bearing start, stop
-    if cone:
-        start = straight(Point(0.0, 0.0, 0.0), cone[0])
-        stop = straight(Point(0.0, 0.0, 0.0), cone[1])
-        first = quadrant_of(cone[0])
-        last = first + (quadrant_of(cone[1]) - first + 4) % 4
-        if last == first and reflex:
-            last += 4
+    if arc:
+        first = quadrant_of(&v.eye, &arc.start)
+        last = quadrant_of(&v.eye, &arc.stop) + 4 * has_less_angle(&v.eye, &arc.stop, &arc.start)
+    v.outline.count = v.eye.walls.count = 0
     for k in range(first, last + 1):
-        light_quadrant(v, square, k % 4, &start if cone and k == first else NULL,
-                       &stop if cone and k == last else NULL)
-    return trace_outline(v, &stop if cone else NULL)
+        light_quadrant(v, k % 4, &arc.start if arc and k == first else NULL,
+                       &arc.stop if arc and k == last else NULL)
+    return trace_outline(v, &arc.stop if arc else NULL)
+
+
+cdef int illuminate(Light *v, const Arc *cone, const Point *facing) except -1 nogil:
+    """Fill v.polygon. Either limit may be NULL."""
+    cdef Arc sector
+    cdef Arc[2] shared
+    cdef const Arc *arcs = cone
+    cdef int count = 1, k
+    if facing and find_sector(v, facing[0], &sector):
+        arcs = &sector
+        if cone:
+            arcs, count = shared, shared_arcs(&v.eye, cone, &sector, shared)
+    if count == 0:
+        return add_vertex(v, v.eye.origin)
+    for k in range(count):
+        light_arc(v, arcs + k if arcs else NULL)
+    return close_polygon(v, arcs != NULL)

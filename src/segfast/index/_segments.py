@@ -238,12 +238,20 @@ class SegmentIndex(_searches.Queries):
         reach: float,
         *,
         cone: tuple[float, float] | None = None,
+        sides: int | None = None,
+        facing: Point | None = None,
         mask: int = ALL_BITS,
     ) -> Array:
         """What is seen from `origin`: a counter-clockwise (k, 2) polygon, correctly rounded.
 
-        It is clipped to the square of half-side `reach`, and to `cone=(heading, full angle)` in
-        radians, whose apex is then the first vertex. Segments through the origin cast no shadow.
-        A polygon so thin that its vertices round together is padded to three by repeating one.
+        It is clipped to the square of half-side `reach`, or with `sides` (3 to 65,536) to the
+        regular polygon of that radius with a corner towards +x. `cone=(heading, full angle)`, in
+        radians, clips it too.
+
+        Segments through the origin cast no shadow. But with the direction `facing`, only the
+        sector between them that holds it is lit; along a segment, that is the one on its left.
+
+        The origin is the first vertex of a cone or a sector, and joins the two parts that they may
+        share. A polygon with no area, or too thin to round, is padded to three vertices.
         """
-        return lighting.lit(self._scene, origin, reach, cone, mask)
+        return lighting.lit(self._scene, origin, reach, cone, sides, facing, mask)

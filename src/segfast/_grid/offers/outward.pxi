@@ -1,12 +1,15 @@
 # Offering the walls of a quadrant from its corner outward, without the regions that are hidden.
 
-from segfast._grid.cells cimport NO_WALL, Box, Grid, cell_at, place, refs_of, region
+from segfast._grid.cells cimport (
+    NO_WALL, Box, Grid, cell_at, cell_count, packet_count, place, refs_of, region,
+)
 from segfast._kernels.screens.packets cimport PACKET
 
 cdef struct Quadrant:  # a query's own struct starts with this one
     Box box
     int[2] falling  # whether it lies towards lower x, and lower y, from its corner
-    bint (*hidden)(Quadrant *quadrant, Box region) except -1 nogil
+    # Whether to skip a region, which would offer about so many walls.
+    bint (*hidden)(Quadrant *quadrant, Box region, double walls) except -1 nogil
     int (*judge)(Quadrant *quadrant, int wall) except -1 nogil
 
 
@@ -37,7 +40,8 @@ cdef int offer_cells(
     cdef const int *starts = g.starts + <Py_ssize_t>y * g.size[0]
     if g.clearance[starts - g.starts + x] > max(x1 - x, y1 - y):
         return 0
-    if q.hidden(q, region(g, x0, x1, y0, y1)):
+    cdef double share = <double>(x1 - x0 + 1) * (y1 - y0 + 1) / cell_count(g)
+    if q.hidden(q, region(g, x0, x1, y0, y1), share * (PACKET * packet_count(g))):
         return 0
     if x0 == x1 and y0 == y1:
         return offer_refs(grids, refs_of(g, starts[x]), PACKET * (starts[x + 1] - starts[x]), q)
