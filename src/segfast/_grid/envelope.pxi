@@ -7,7 +7,7 @@
 # lie.
 
 cdef enum:
-    SHORT = 256  # pieces; up to here a wall is merged at once, and so hides others sooner
+    SHORT = 64   # pieces; up to here a wall is merged at once, and so hides others sooner
     # Beyond that, a pass is made when one wall waits for this many pieces. A wall then pays less
     # for the pass than for the merges before it.
     PIECES_PER_WALL = 8

@@ -86,5 +86,6 @@ def lit_polygon(Scene scene not None, origin, double reach, bytes ring not None,
         release(&v.view.pieces)
         release(&v.view.runs)
         release(&v.view.patch)
+        release(&v.recent)
         release(&v.outline)
         release(&v.polygon)

@@ -4,8 +4,8 @@
 # near to far, skipping the regions of the grid that it already hides.
 
 cdef enum:
-    RECENT = 1024  # walls remembered, to avoid laying a wall again for each cell that it is in
-    GLANCE = 64    # pieces that any region is worth testing against: about the cost of laying a cell
+    FIRST_SLOTS = 1024  # for recent walls: a power of two, and enough for most rooms
+    GLANCE = 64  # pieces that any region is worth testing against: about the cost of laying a cell
 
 cdef struct Light:
     Quadrant quadrant  # the part of the square being worked on
@@ -21,7 +21,8 @@ cdef struct Light:
     Envelope view
     Buffer outline      # the Pieces of the finished quadrants
     Buffer polygon      # Points
-    int[RECENT] recent
+    Buffer recent       # ints: the scene's walls that were offered, each at its number's low bits
+    Py_ssize_t entered  # how often one was put there
     Wall last           # that was laid; a copy of it would change nothing
     Watch watch
 
@@ -103,10 +104,32 @@ cdef bint hidden(Quadrant *quadrant, Box b, double walls) except -1 nogil:
     return True
 
 
+cdef int forget_walls(Light *v, Py_ssize_t slots) except -1 nogil:
+    v.recent.count = v.entered = 0
+    reserve(&v.recent, slots, sizeof(int))
+    memset(v.recent.data, 255, slots * sizeof(int))
+    v.recent.count = slots
+    return 0
+
+
+cdef bint is_new(Light *v, int wall) except -1 nogil:
+    """A wall is offered for each cell that it is in. Laying it again is harmless, but slow.
+
+    A slot for every wall would cost a small light in a large level too much to clear. So the slots
+    grow with use, until no two walls share one.
+    """
+    if v.entered > v.recent.count // 2 and v.recent.count < v.scene.count:
+        forget_walls(v, 4 * v.recent.count)
+    cdef int *slot = <int *>v.recent.data + (wall & (v.recent.count - 1))
+    if slot[0] == wall:
+        return False
+    slot[0], v.entered = wall, v.entered + 1
+    return True
+
+
 cdef int lay_offered(Quadrant *quadrant, int wall) except -1 nogil:
     cdef Light *v = <Light *>quadrant
-    if v.recent[wall % RECENT] != wall and sees(v.scene.layers, v.mask, wall):
-        v.recent[wall % RECENT] = wall
+    if sees(v.scene.layers, v.mask, wall) and is_new(v, wall):
         if not same_wall(v.scene.walls + wall, &v.last):
             v.last = v.scene.walls[wall]
             return lay_wall(v, v.last)
@@ -130,7 +153,7 @@ cdef int light_quadrant(
     v.stop = stop[0] if stop else towards(on_x if axis else on_y)
     if turn(&v.eye, &v.start, &v.stop) <= 0:
         return 0
-    memset(v.recent, 255, sizeof(v.recent))
+    forget_walls(v, max(v.recent.count, FIRST_SLOTS))
     v.last = wall_between(origin, origin)  # which casts no shadow
     v.view.pieces.count = 0
     cdef Py_ssize_t k
