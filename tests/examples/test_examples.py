@@ -2,7 +2,12 @@
 
 from pathlib import Path
 
+import pytest
+
+from support.examples import run_example
 from support.manual import ROOT
+
+run = pytest.fixture(run_example, name="run")
 
 
 def test_the_quickstart_draws_the_readmes_picture(run):

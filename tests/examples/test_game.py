@@ -10,7 +10,9 @@ import pytest
 
 from segfast import SegmentIndex
 
-from support.examples import EXAMPLES, needs
+from support.examples import EXAMPLES, needs, run_example
+
+run = pytest.fixture(run_example, name="run")
 
 
 @pytest.fixture

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from support.examples import EXAMPLES, needs
+from support.examples import EXAMPLES, needs, run_example
+
+run = pytest.fixture(run_example, name="run")
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
-"""Where the examples are, and the packages that they need."""
+"""Running the examples as scripts."""
 
+import runpy
+import sys
 import warnings
 
 import pytest
@@ -7,6 +9,23 @@ import pytest
 from support.manual import ROOT
 
 EXAMPLES = ROOT / "examples"
+
+
+def run_example(tmp_path, monkeypatch, capsys):
+    """A fixture that runs an example in an empty folder, and returns its exit status and lines."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(name, *arguments):
+        monkeypatch.setattr(sys, "argv", [name, *map(str, arguments)])
+        capsys.readouterr()
+        status = 0
+        try:
+            runpy.run_path(str(EXAMPLES / name), run_name="__main__")
+        except SystemExit as stop:
+            status = stop.code
+        return status, "".join(capsys.readouterr()).splitlines()
+
+    return run
 
 
 def needs(name):
