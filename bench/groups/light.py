@@ -62,6 +62,10 @@ def dust(run: Run, n: int) -> Scene:
     return np.stack([starts, starts + data.headings(rng, n) * 0.1 / n], axis=1), np.full(2, 0.5), 2
 
 
+def sticks(run: Run, n: int) -> Scene:
+    return run.rng().random((n, 2, 2)), np.array([-0.5, 0.3]), 4
+
+
 def lighting(walls: np.ndarray, origin: np.ndarray, reach: float) -> Callable[[], np.ndarray]:
     index = segfast.SegmentIndex(walls)
     light = partial(index.visibility, origin, reach)
@@ -86,11 +90,12 @@ GROUP = Group(
     "*level* is the 4,783 one-sided walls of Freedoom's MAP12, with the whole map in reach; the"
     " time is for one of 100 origins in the largest room, and neither side's preparation counts."
     " *fence* is n long parallel walls, of which each shows only its foot. *dust* is n tiny walls,"
-    " nearly all in view.",
+    " nearly all in view. *sticks* is n long walls that cross at random, seen from outside.",
     [
         Row("`visibility`, level", visibility, "pyvispoly (CGAL)", faster(30), "Light a room"),
         growth_row("fence", fence, 100_000),
         growth_row("turned fence", partial(fence, angle=0.5), 100_000),
         growth_row("dust", dust, 1_000_000),
+        growth_row("sticks", sticks, 100_000),
     ],
 )

@@ -13,6 +13,7 @@ import pytest
 from segfast import SegmentIndex
 
 from support import oracle, scenes
+from support.host import SANITIZED
 from support.light import (
     assert_ring,
     assert_rounded,
@@ -25,6 +26,7 @@ from support.light import (
     wedges,
 )
 
+PATIENCE = 30 if SANITIZED else 3  # seconds of CPU time; quadratic work would take a minute
 NOTHING = SegmentIndex([])
 ROOM = scenes.loop([(0, 0), (5, 0), (5, 5), (0, 5)])
 
@@ -64,7 +66,7 @@ def test_the_corners_are_the_nearest_doubles(sides):
 
 def test_the_most_sides():
     polygon = NOTHING.visibility((3, 4), 2, sides=np.int32(65_536))
-    assert np.allclose(polygon, (3, 4) + scenes.circle(65_536, 2), rtol=0, atol=1e-14)
+    assert np.allclose(polygon, np.add(scenes.circle(65_536, 2), (3, 4)), rtol=0, atol=1e-14)
 
 
 def test_a_rim_that_rounding_makes_ragged_still_closes():
@@ -198,13 +200,6 @@ def fence(n):
     return walls, (n / 2 + 0.3, -n / 10), 2 * n
 
 
-def dust(n):
-    """Tiny walls, nearly all in view."""
-    rng = np.random.default_rng(n)
-    starts = rng.random((n, 2))
-    return np.stack([starts, starts + rng.normal(0, 0.1 / n, (n, 2))], axis=1), (0.5, 0.5), 2
-
-
 def test_the_fence_is_exact():
     walls, origin, reach = fence(2000)
     x, y = oracle.exact(origin)[0]
@@ -224,20 +219,22 @@ def test_a_long_view_is_its_narrow_cones_together(seed):
     walls = (walls * 2 ** (8 + 4 * seed)).round() / 2 ** (8 + 4 * seed)  # some ends coincide
     index = SegmentIndex(np.concatenate([walls, walls[::7, ::-1]]))
     whole = index.visibility((0, 0), 20, cone=(0.75, 1.25))
-    cones = [index.visibility((0, 0), 20, cone=((k + 0.5) / 32, 1 / 32)) for k in range(4, 44)]
-    assert len(whole) > 600 and max(map(len, cones)) < 200
+    cones = [index.visibility((0, 0), 20, cone=((k + 0.5) / 256, 2**-8)) for k in range(32, 352)]
+    assert len(whole) > 600 and max(map(len, cones)) < 64
     assert set(vertices(whole[2:-1])) == {p for cone in cones for p in vertices(cone[2:-1])}
 
 
-@pytest.mark.parametrize(("scene", "n"), [(fence, 2000), (dust, 5000)])
-def test_the_cost_is_far_from_quadratic(scene, n):
-    def seconds(n):
-        walls, origin, reach = scene(n)
-        index, times = SegmentIndex(walls), []
-        for _ in range(3):
-            start = time.perf_counter()
-            assert len(index.visibility(origin, reach)) > 2 * n
-            times.append(time.perf_counter() - start)
-        return min(times)
+def test_a_long_fence_is_lit_promptly():
+    walls, origin, reach = fence(50_000)
+    index, start = SegmentIndex(walls), time.process_time()
+    assert len(index.visibility(origin, reach)) == 2 * len(walls) + 6
+    assert time.process_time() - start < PATIENCE
 
-    assert seconds(20 * n) < 100 * seconds(n)
+
+def test_long_walls_that_share_cells_and_slots_are_all_laid():
+    """Each is a tangent of one circle, and so gives one side of the light."""
+    touch = np.random.default_rng(0).permutation(scenes.circle(6000))
+    along = touch[:, ::-1] * (-3, 3)
+    polygon = SegmentIndex(np.stack([touch - along, touch + along], axis=1)).visibility((0, 0), 9)
+    assert len(polygon) == len(touch)
+    assert np.allclose(np.hypot(*polygon.T), 1 / math.cos(pi / len(touch)), rtol=0, atol=1e-12)
