@@ -64,7 +64,8 @@ cdef int show_nearer(
         return show(patch, start, fresh if old == NO_WALL else old)
     if same_wall(wall_at(eye, old), wall_at(eye, fresh)):  # which tie everywhere, and only exactly
         return show(patch, start, old)
-    cdef int at_start = depth_order(eye, start, fresh, old), at_stop = depth_order(eye, stop, fresh, old)
+    cdef int at_start = depth_order(eye, start, fresh, old)
+    cdef int at_stop = depth_order(eye, stop, fresh, old)
     if at_start * at_stop >= 0:
         return show(patch, start, fresh if at_start + at_stop < 0 else old)
     cdef Heading crossing = to_crossing(fresh, old) if at_start > 0 else to_crossing(old, fresh)

@@ -47,7 +47,8 @@ cdef Bearing bearing_of(const Eye *eye, const Heading *h) noexcept nogil:
 
 
 cdef inline bint aims_at_end(const Heading *h, const Wall *w) noexcept nogil:
-    return h.rising == TO_POINT and (same(2, tip_of(h), start_of(w)) | same(2, tip_of(h), end_of(w)))
+    cdef Point tip = tip_of(h)
+    return h.rising == TO_POINT and (same(2, tip, start_of(w)) | same(2, tip, end_of(w)))
 
 
 cdef int turn(const Eye *eye, const Heading *a, const Heading *b) except -2 nogil:

@@ -58,7 +58,9 @@ cdef Point direction_of(vector, str name) except *:
     return p
 
 
-def lit_polygon(Scene scene not None, origin, double reach, bytes ring not None, cone, facing, mask):
+def lit_polygon(
+    Scene scene not None, origin, double reach, bytes ring not None, cone, facing, mask
+):
     """The polygon as the bytes of (x, y, 0) rows.
 
     `ring` has the rim's corners for a reach of 1, as doubles. `cone` is None or two directions.
