@@ -166,7 +166,8 @@ def test_a_corridor_exactly_as_wide_as_the_circle(way, offset):
         ahead = rng.uniform(0.01, 1)
         move = index.slide(at, ahead * along + rng.choice([0, rng.uniform(-2, 2)]) * across, 5)
         assert np.subtract(move.position, at) == pytest.approx(ahead * along, abs=1e-3)
-        assert index.nearest(at := move.position).distance == 5
+        at = move.position
+        assert index.nearest(at).distance == 5
 
 
 @pytest.mark.parametrize("x", [0, 0.01, -0.2, 0.45])

@@ -128,6 +128,7 @@ def make_index_and_level_calls():
         call(index.nearest_many, walls),
         call(index.pairs, index),
         call(index.visibility, a, 1.0, cone=(1, 2)),
+        call(index.visibility, a, 1.0, sides=64, facing=(1, 0)),
         call(level.check, walls, gap=0.05),
         call(level.split, walls[:8], snap=0.01),
     ]:

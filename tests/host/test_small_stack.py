@@ -94,6 +94,10 @@ def query_samples(walls, a, b, reach):
         yield "SegmentIndex.query_box", partial(index.query_box, np.minimum(p, q), np.maximum(p, q))
     for cone in None, (0.5, 2):
         yield "SegmentIndex.visibility", partial(index.visibility, (0, 0), reach, cone=cone)
+    yield (
+        "SegmentIndex.visibility",
+        partial(index.visibility, (0, 0), reach, sides=64, facing=(1, 0)),
+    )
 
 
 def pair_samples(walls):

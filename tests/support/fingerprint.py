@@ -16,10 +16,10 @@ import numpy as np
 
 import segfast
 
-from support import mesh_tools, moves
+from support import light, mesh_tools, moves
 from support.workloads import FUNCTIONS, VARIANTS, WIDE_CASTS
 
-WORKLOADS = {"mesh_tools": mesh_tools.pinned, "moves": moves.pinned}
+WORKLOADS = {"mesh_tools": mesh_tools.pinned, "moves": moves.pinned, "light": light.pinned}
 Scene = collections.namedtuple("Scene", "walls layers a b long short")
 
 
