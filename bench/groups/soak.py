@@ -23,9 +23,9 @@ def soak_maps(placing: str, run: Run) -> Tally:
 GROUP = Group(
     "Soak",
     "Circles of radius 16 slide and bounce, and points bounce, among the one-sided walls of"
-    " Freedoom's 68 maps, at speeds from a thousandth of that radius to the width of the map. A body"
-    " has escaped if Shapely puts it in another room. A slide has stuck if it stops in the open, or"
-    " where a short step would still gain ground; a bounce, if it loses speed.",
+    " Freedoom's 68 maps, at speeds from a thousandth of that radius to the width of the map. A"
+    " body has escaped if Shapely puts it in another room. A slide has stuck if it stops in the"
+    " open, or where a short step would still gain ground; a bounce, if it loses speed.",
     [Row(f"soak, {name}", partial(soak_maps, name), timed=False) for name in PLACINGS],
     ("Steps", "Escaped", "Inside a wall", "Stuck"),
 )

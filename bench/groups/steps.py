@@ -110,8 +110,8 @@ def passages(run: Run) -> Result:
 
 GROUP = Group(
     "Steps",
-    "In Freedoom's MAP12, circles of radius 16 start clear and within 64 of a vertex, and move 32 in"
-    " any direction. Times are for one step. pymunk's is always `segment_query_first` with that"
+    "In Freedoom's MAP12, circles of radius 16 start clear and within 64 of a vertex, and move 32"
+    " in any direction. Times are for one step. pymunk's is always `segment_query_first` with that"
     " radius, which finds one wall and moves nothing.",
     [
         Row("one `sweep`", partial(race_pymunk, work=one_sweep), "pymunk", faster(6)),
