@@ -25,40 +25,14 @@ from segfast._level.mesh import differ, first_of_runs, scene_of, scene_of_points
 # How far a piece may be bent in one round, as a share of the coordinates. The promised 2**-40 is
 # 128 times this, and bends seldom add up.
 _BEND = 2.0**-47
-_ROUNDS = 200
-_SNAP_DRIFT = 16  # the promised limit, in units of `snap`
+ROUNDS = 200
 
 
-def split_segments(segments: Array, snap: float, limit: int) -> tuple[Array, Array]:
-    """The pieces, and the source of each."""
-    with np.errstate(all="ignore"):
-        pieces, source = _distinct(segments + 0.0, np.arange(len(segments), dtype=np.int64))
-        if snap:
-            pieces, source = _snap(pieces, source, snap, limit)
-        else:
-            pieces, source, _ = _node(pieces, source, limit)
-        _check_drift(pieces, segments, source, snap)
-    return pieces, source
+def unsettled() -> RuntimeError:
+    return RuntimeError(f"the pieces have not settled after {ROUNDS} rounds; try another snap")
 
 
-def _check_drift(pieces: Array, segments: Array, source: Array, snap: float) -> None:
-    allowed = (
-        max(float(abs(segments).max(initial=0)) * 2.0**-40, 16 * math.ulp(0)) + _SNAP_DRIFT * snap
-    )
-    whole = segments.take(source, axis=0)[:, None]
-    near = batch.on_segment(pieces, whole[:, :, 0], whole[:, :, 1], tol=min(allowed, 1.7e308))
-    if not near.all():
-        raise RuntimeError(
-            f"segment {source[np.argmin(near) // 2]} cannot be split without moving it more than "
-            f"{allowed}; try a {'smaller' if snap else 'small'} snap"
-        )
-
-
-def _unsettled() -> RuntimeError:
-    return RuntimeError(f"the pieces have not settled after {_ROUNDS} rounds; try another snap")
-
-
-def _distinct(pieces: Array, source: Array) -> tuple[Array, Array]:
+def distinct(pieces: Array, source: Array) -> tuple[Array, Array]:
     """Drop the pieces of no length, and all but the first of equal or reversed ones."""
     keep = differ(pieces[:, 0], pieces[:, 1])
     bits = pieces.view(np.uint64)
@@ -84,7 +58,7 @@ def _distinct_order(which: Array, major: Array, minor: Array) -> Array:
     return order[first_of_runs(which[order], major[order], minor[order])]
 
 
-def _cut(pieces: Array, source: Array, which: Array, points: Array) -> tuple[Array, Array]:
+def cut(pieces: Array, source: Array, which: Array, points: Array) -> tuple[Array, Array]:
     """Lead each piece through the points given for it, in order along its longer axis."""
     a, b = pieces.take(which, axis=0).transpose(1, 0, 2)
     inner = differ(points, a) & differ(points, b)
@@ -100,10 +74,10 @@ def _cut(pieces: Array, source: Array, which: Array, points: Array) -> tuple[Arr
     result = np.repeat(pieces, counts, axis=0)
     before = which + np.arange(len(which))  # the new piece that ends at each point
     result[before, 1] = result[before + 1, 0] = points
-    return _distinct(result, np.repeat(source, counts))
+    return distinct(result, np.repeat(source, counts))
 
 
-def _bend_needed(points: Array, pieces: Array) -> Array:
+def bend_needed(points: Array, pieces: Array) -> Array:
     """Each point's distance from its piece, or infinity if it is outside the piece's circle."""
     a, b = pieces[:, 0], pieces[:, 1]
     closest = batch.closest_point(points, a, b)
@@ -112,9 +86,9 @@ def _bend_needed(points: Array, pieces: Array) -> Array:
     return np.where(inside & differ(points, a) & differ(points, b), closest.distance, np.inf)
 
 
-def _node(pieces: Array, source: Array, limit: int) -> tuple[Array, Array, bool]:
+def node(pieces: Array, source: Array, limit: int) -> tuple[Array, Array, bool]:
     """Cut until only joints are left. Also says whether anything was cut."""
-    for done in range(_ROUNDS):
+    for done in range(ROUNDS):
         pair = np.stack(pairing.meeting(scene_of(pieces), joints=False, limit=limit))
         if pair.size == 0:
             return pieces, source, done > 0
@@ -122,8 +96,8 @@ def _node(pieces: Array, source: Array, limit: int) -> tuple[Array, Array, bool]
             _cuts(pieces, pair[:, i : i + 65536], done) for i in range(0, pair.shape[1], 65536)
         ]
         which, points = (np.concatenate(column) for column in zip(*parts, strict=True))
-        pieces, source = _cut(pieces, source, which, points)
-    raise _unsettled()
+        pieces, source = cut(pieces, source, which, points)
+    raise unsettled()
 
 
 def _cuts(pieces: Array, pair: Array, done: int) -> tuple[Array, Array]:
@@ -146,7 +120,7 @@ def _cuts(pieces: Array, pair: Array, done: int) -> tuple[Array, Array]:
         axis=0,
     )
     rows = np.flatnonzero(close)
-    needed = np.array([_bend_needed(both[1 - s, rows, e], both[s, rows]) for s, e in ways])
+    needed = np.array([bend_needed(both[1 - s, rows, e], both[s, rows]) for s, e in ways])
     side, end = np.divmod(needed.argmin(axis=0), 2)
     bent = needed.min(axis=0) <= allowed[side, rows]
     rows, side, end = rows[bent], side[bent], end[bent]
@@ -156,41 +130,3 @@ def _cuts(pieces: Array, pair: Array, done: int) -> tuple[Array, Array]:
     which = [pair[side, rows], *pair[:, plain], *pair[:, overlap]]
     points = [both[1 - side, rows, end], *[contact.point[plain]] * 2, *[contact.end[overlap]] * 2]
     return np.concatenate(which), np.concatenate(points)
-
-
-def _bends(pieces: Array, scene: Scene, snap: float, limit: int) -> tuple[Array, Array]:
-    """The pieces that pass within `snap` of a vertex, and those vertices."""
-    points = vertices(pieces)[0]
-    vertex, which = pairing.near(scene, points, snap, limit)
-    needed = _bend_needed(points[vertex], pieces[which]) < np.inf
-    which, points = which[needed], points[vertex[needed]]
-    # One side at a time: bent through both other corners, a square's diagonal becomes the other.
-    side = batch.orient(pieces[which, 0], pieces[which, 1], points)
-    now = (side >= 0) | ~np.isin(which, which[side > 0])
-    return which[now], points[now]
-
-
-def _snap(pieces: Array, source: Array, snap: float, limit: int) -> tuple[Array, Array]:
-    """Weld, bend and cut until none of the three has anything to do, and no gap is left."""
-    anchors = np.empty((0, 2))  # vertices that others were welded to; they never move
-    for _ in range(_ROUNDS):
-        points = np.concatenate([anchors, pieces.reshape(-1, 2)])
-        leader = np.frombuffer(weld(scene_of_points(points), snap), np.intc)
-        welded = points[leader[len(anchors) :]].reshape(-1, 2, 2)
-        anchors = points[leader == np.arange(len(points))]
-        pieces, source = _distinct(welded, source)
-
-        scene = scene_of(pieces)
-        which, points = _bends(pieces, scene, snap, limit)
-        if len(which):
-            pieces, source = _cut(pieces, source, which, points)
-            continue
-        pieces, source, changed = _node(pieces, source, limit)
-        if changed:
-            continue
-        # A piece shorter than twice the snap can have a gap beside it yet outside its circle.
-        _, which, points, _ = find_gaps(pieces, scene, snap, limit)
-        if not len(which):
-            return pieces, source
-        pieces, source = _cut(pieces, source, which, points)
-    raise _unsettled()

@@ -1,4 +1,4 @@
-"""Level tools: find the faults in a set of 2D walls, split them where they meet, and draw them."""
+"""Finding the faults in a set of 2D walls, and putting them right."""
 
 from __future__ import annotations
 
@@ -9,18 +9,19 @@ from segfast._input.points import as_length, call_in_default_mode
 from segfast._input.segments import as_segments
 from segfast._level.gaps import find_gaps
 from segfast._level.mesh import differ, scene_of
-from segfast._level.noding import split_segments
+from segfast._level.snapping import split_segments
 from segfast._level.report import KINDS, Finding, Report
 from segfast._level.svg import picture
 from segfast._scalar.arrays import ArrayRecord
 from segfast.index import SegmentIndex
 
-__all__ = ["Finding", "Report", "Split", "check", "split", "to_svg"]
+__all__ = ["Finding", "Report", "Split", "check", "split"]
 
 
 class Split(ArrayRecord):
     """The (m, 2, 2) pieces, and the index of the input segment that each came from."""
 
+    __module__ = "segfast.level"
     __slots__ = __match_args__ = ("segments", "source")
     segments: Array
     source: Array
@@ -78,34 +79,3 @@ def split(
     """
     checked, snap = as_segments(segments, "segments"), as_length(snap, "snap")
     return Split(*call_in_default_mode(split_segments, checked, snap, max_pairs))
-
-
-def to_svg(
-    segments: ArrayLike | SegmentIndex,
-    *,
-    report: Report | None = None,
-    polygon: ArrayLike | None = None,
-    y_down: bool = False,
-) -> str:
-    """Draw the segments, with y up unless `y_down`, and return the text of an SVG picture.
-
-    `report`, from `check` on the same segments, marks each finding and colours its segments; a
-    mark shows its details on hover. `polygon`, of shape (k, 2), is drawn as light. The picture is
-    scaled to fit both the segments and the polygon, and no segments give an empty one.
-    """
-    walls = as_segments(segments, "segments")
-    light = as_points(() if polygon is None else polygon, "polygon", 2)
-    if report is not None:
-        _check_report(report, len(walls))
-    return picture(walls, report, light, y_down)
-
-
-def _check_report(report: Report, count: int) -> None:
-    if not isinstance(report, Report):
-        raise TypeError(f"report must be a Report from level.check, not {type(report).__name__}")
-    highest = max(report.first.max(initial=-1), report.second.max(initial=-1))
-    if highest >= count:
-        raise ValueError(
-            f"report names segment {highest}, but segments has only {count}; "
-            "pass the segments that were checked"
-        )

@@ -1,0 +1,1 @@
+"""Walls from tiles, and polylines from walls."""

@@ -1,0 +1,1 @@
+"""The rooms between walls, and the walls round solids."""
