@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 
-from segfast import Contact, batch
+from segfast import batch
 from segfast._grid import pairing
 from segfast._grid.pairs import weld
 from segfast._grid.scene import Scene
 from segfast._input.arrays import Array, np
 from segfast._level.gaps import find_gaps
-from segfast._level.mesh import differ, first_of_runs, scene_of, scene_of_points, vertices
+from segfast._level.mesh import scene_of, scene_of_points, vertices
 from segfast._level.noding import ROUNDS, bend_needed, cut, distinct, node, unsettled
 
 _SNAP_DRIFT = 16  # the promised limit, in units of `snap`

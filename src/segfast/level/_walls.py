@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from segfast._grid import pairing
 from segfast._grid.pairing import MAX_PAIRS
-from segfast._input.arrays import Array, ArrayLike, as_points, np
+from segfast._input.arrays import Array, ArrayLike, np
 from segfast._input.points import as_length, call_in_default_mode
 from segfast._input.segments import as_segments
 from segfast._level.gaps import find_gaps
 from segfast._level.mesh import differ, scene_of
-from segfast._level.snapping import split_segments
 from segfast._level.report import KINDS, Finding, Report
-from segfast._level.svg import picture
+from segfast._level.snapping import split_segments
 from segfast._scalar.arrays import ArrayRecord
 from segfast.index import SegmentIndex
 
