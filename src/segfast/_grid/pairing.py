@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from segfast._batch.loops import OPERATIONS
 from segfast._batch.threads import spread
-from segfast._grid.pairs import Meetings, describe_joints, find_near
+from segfast._grid.pairs import Meetings, Neighbourhoods, describe_joints
 from segfast._grid.scene import Scene
 from segfast._input.arrays import Array, np
 from segfast._input.points import call_in_default_mode
@@ -41,6 +41,13 @@ def as_limit(limit: int) -> int:
     return limit
 
 
+def too_many(limit: int) -> ValueError:
+    return ValueError(
+        f"there are more than max_pairs={limit} pairs; raise the limit, or look for many segments "
+        "in one place"
+    )
+
+
 def _collect(
     search: Callable[[int, int], tuple[int, bytearray]], rows: int, limit: int, workers: int
 ) -> tuple[Array, Array]:
@@ -50,14 +57,11 @@ def _collect(
 
     def run(start: int, stop: int, halted: bytearray) -> None:
         while start < stop and not halted[0]:
-            start, keys = search(start, stop)
+            start, keys = call_in_default_mode(search, start, stop)
             with lock:
                 if len(found) + len(keys) > 8 * limit:
                     found.clear()
-                    raise ValueError(
-                        f"there are more than max_pairs={limit} pairs; raise the limit, or look "
-                        "for many segments in one place"
-                    )
+                    raise too_many(limit)
                 found.extend(keys)
 
     spread(run, rows, workers)
@@ -70,13 +74,14 @@ def meeting(
     scene: Scene, other: Scene | None = None, *, joints: bool, limit: int, workers: int = 1
 ) -> tuple[Array, Array]:
     """The indices of the walls that meet: with `other`'s, or else with later ones of the scene."""
-    return _collect(Meetings(scene, other, joints).find, len(scene), limit, workers)
+    search = call_in_default_mode(Meetings, scene, other, joints)
+    return _collect(search.find, len(scene), limit, workers)
 
 
 def near(scene: Scene, points: Array, radius: float, limit: int) -> tuple[Array, Array]:
     """The indices of each point and each segment within `radius` of it."""
-    points = np.ascontiguousarray(points)
-    return _collect(lambda i, j: find_near(scene, points, radius, i, j), len(points), limit, 1)
+    search = call_in_default_mode(Neighbourhoods, scene, np.ascontiguousarray(points), radius)
+    return _collect(search.find, len(points), limit, 1)
 
 
 def described(first: Array, second: Array, mine: Array, others: Array, workers: int) -> Pairs:

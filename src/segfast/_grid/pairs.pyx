@@ -1,24 +1,23 @@
 """All pairs of walls that meet, and of points and walls that are near. A pair is one int64 key."""
 
 cimport cython
-from libc.math cimport fabs
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint8_t
 from libc.stdlib cimport free, qsort
+from libc.string cimport memset
 
 from segfast._batch.watch cimport Watch, has_time, lone_watch, tick
 from segfast._grid.buffers cimport Buffer, allocate, contents, empty, release, reserve
 from segfast._grid.cells cimport Box, box_of, overlap
 from segfast._grid.scene cimport JUDGING, Memory, Scene, Walls
-from segfast._kernels.arithmetic.bound cimport U
 from segfast._kernels.arithmetic.rough cimport Intersection, TwoShapes
 from segfast._kernels.compare cimport against, contact_of, is_within, meets, side_of
-from segfast._kernels.machine cimport Flag, in_default_mode, odd_mode, prefetch
+from segfast._kernels.machine cimport Flag, prefetch, rarely
 from segfast._kernels.screens.walls cimport Span, distance_span
 from segfast._kernels.shapes cimport (
     OVERLAP, SEGMENT, TOUCH, Point, Wall, end_of, point_in, same, start_of,
 )
 
-include "offers/neighbours.pxi"
+include "offers/either.pxi"
 include "offers/everything.pxi"
 
 cdef enum:
@@ -92,21 +91,27 @@ cdef class Meetings:
     """The search for the walls of a scene that meet those of another, or of itself for None.
 
     It takes the walls in the order of their places, so that it reads memory a region at a time.
+    Like all of this module, it must be entered in the default floating-point mode.
     """
 
     cdef Scene scene, other
-    cdef bint joints, is_alone
+    cdef Search search
+    cdef bint is_alone
     cdef int *order
 
     def __cinit__(self, Scene scene not None, Scene other, bint joints):
         self.scene, self.other = scene, scene if other is None else other
-        self.joints, self.is_alone = joints, other is None
+        self.is_alone = other is None
+        self.search.asked, self.search.stride = <const double *>scene.walls.walls, 4
+        self.search.radius, self.search.joints = <int>NO_RADIUS, joints
         self.order = <int *>allocate((scene.walls.count + 1) * sizeof(int))
         with nogil:
             list_by_place(scene.walls.grids, scene.walls.count, self.order)
+            choose_structure(&self.other.walls, &self.search, scene.walls.count)
 
     def __dealloc__(self):
         free(self.order)
+        discard(&self.search.partition)
 
     cdef int add_candidates(
         self, int start, int stop, Buffer *found, Buffer *pairs, Watch *watch
@@ -118,8 +123,8 @@ cdef class Meetings:
         cdef int wall
         while start < stop and pairs.count < enough and has_time(watch):
             prefetch(walls + self.order[min(start + LEAD, stop - 1)])
-            wall, found.count, start = self.order[start], 0, start + 1
-            offer_on_segment(others.grids, walls + wall, found, watch)
+            wall, start = self.order[start], start + 1
+            offer(others, &self.search, wall, found, watch)
             keep_distinct(found, wall if self.is_alone else -1)
             for i in range(found.count):
                 prefetch(others.walls + (<int *>found.data)[i])
@@ -140,7 +145,7 @@ cdef class Meetings:
             mine, theirs = box_of(w), box_of(rival)
             if overlap(&mine, &theirs):  # float32 cannot part walls far smaller than their cells
                 q = against(start_of(w), end_of(w), SEGMENT, rival)
-                kept += is_pair(&q, self.joints)
+                kept += is_pair(&q, self.search.joints)
                 tick(watch, JUDGING)
         pairs.count = kept
         return 0
@@ -150,8 +155,6 @@ cdef class Meetings:
 
         Returns the place that it reached, and the keys first << 32 | second as bytes.
         """
-        if odd_mode():
-            return in_default_mode(self.find, (start, stop), {})
         cdef Watch watch = lone_watch()
         cdef Buffer found = empty(), pairs = empty()
         cdef Py_ssize_t kept
@@ -167,51 +170,72 @@ cdef class Meetings:
             release(&pairs)
 
 
-cdef int walls_near(
-    const Walls *scene, Point p, double radius, Buffer *found, Watch *watch
-) except -1 nogil:
-    """Make `found` the walls within a radius of a point."""
-    # Widened for the rounding of its sides.
-    cdef double wide = radius + 4 * U * (fabs(p.x) + radius)
-    cdef double tall = radius + 4 * U * (fabs(p.y) + radius)
-    cdef Box box = Box([p.x - wide, p.y - tall], [p.x + wide, p.y + tall])
-    cdef Py_ssize_t i, kept = 0
-    cdef Span distance
-    found.count = 0
-    offer_in_box(scene.grids, &box, found, watch)
-    keep_distinct(found, -1)
-    cdef int *walls = <int *>found.data
-    for i in range(found.count):
-        distance = distance_span(p, &scene.walls[walls[i]])
-        walls[kept] = walls[i]
-        if distance.high < radius or (distance.low <= radius
-                                      and is_within(p, &scene.walls[walls[i]], radius)):
-            kept += 1
-        tick(watch, JUDGING)
-    found.count = kept
-    return 0
+@cython.final
+cdef class Neighbourhoods:
+    """The search, on one thread, for the walls within a radius of each of some points.
 
+    `points` is a contiguous (n, 2) array, or None for those of a scene of points.
+    """
 
-def find_near(Scene scene not None, points, double radius, int start, int stop):
-    """As `Meetings.find`, for the pairs of a point and a wall within `radius` of it."""
-    if odd_mode():
-        return in_default_mode(find_near, (scene, points, radius, start, stop), {})
-    cdef Memory given = Memory(points)
-    cdef Buffer found = empty(), pairs = empty()
-    cdef Watch watch = lone_watch()
-    cdef Py_ssize_t i
-    try:
+    def __cinit__(self, Scene scene not None, points, double radius):
+        self.scene, self.search.radius = scene, radius
+        self.seen = <uint8_t *>allocate(scene.walls.count + 1)
+        memset(self.seen, False, scene.walls.count)
+        if points is None:
+            self.search.asked, self.search.stride = <const double *>scene.walls.walls, 4
+            return
+        self.points = Memory(points)
+        self.search.asked, self.search.stride = <const double *>self.points.view.buf, 2
         with nogil:
-            while start < stop and has_time(&watch):
-                walls_near(&scene.walls, point_in(<double *>given.view.buf, 2, start), radius,
-                           &found, &watch)
-                for i in range(found.count):
-                    add_pair(&pairs, start, (<int *>found.data)[i])
-                start += 1
-        return start, contents(&pairs, sizeof(int64_t))
-    finally:
-        release(&found)
-        release(&pairs)
+            choose_structure(&scene.walls, &self.search, self.points.view.len // (2 * sizeof(double)))
+
+    def __dealloc__(self):
+        free(self.seen)
+        release(&self.found)
+        discard(&self.search.partition)
+
+    cdef int list_near(self, Py_ssize_t point, Watch *watch) except -1 nogil:
+        """Make `found` the walls near one point, in no order."""
+        cdef Point p = point_in(self.search.asked + self.search.stride * point, 2, 0)
+        cdef double radius = self.search.radius
+        cdef Py_ssize_t i, count = 0
+        cdef const Wall *w
+        cdef Span distance
+        offer(&self.scene.walls, &self.search, point, &self.found, watch)
+        cdef int *walls = <int *>self.found.data
+        cdef uint8_t *seen = self.seen
+        cdef int wall
+        for i in range(self.found.count):
+            wall = walls[count] = walls[i]
+            count += not seen[wall]
+            seen[wall] = True
+        self.found.count = 0
+        for i in range(count):
+            wall = walls[self.found.count] = walls[i]
+            w, seen[wall] = self.scene.walls.walls + wall, False
+            distance = distance_span(p, w)
+            if rarely((distance.high >= radius) & (distance.low <= radius)):
+                self.found.count += is_within(p, w, radius)
+                tick(watch, 16 * JUDGING)
+            else:
+                self.found.count += distance.high < radius
+        return tick(watch, JUDGING * count)
+
+    def find(self, int start, int stop):
+        """As `Meetings.find`, for the pairs of a point and a wall."""
+        cdef Buffer pairs = empty()
+        cdef Watch watch = lone_watch()
+        cdef Py_ssize_t i
+        try:
+            with nogil:
+                while start < stop and has_time(&watch):
+                    self.list_near(start, &watch)
+                    for i in range(self.found.count):
+                        add_pair(&pairs, start, (<int *>self.found.data)[i])
+                    start += 1
+            return start, contents(&pairs, sizeof(int64_t))
+        finally:
+            release(&pairs)
 
 
 def weld(Scene scene not None, double radius):
@@ -221,23 +245,20 @@ def weld(Scene scene not None, double radius):
     """
     cdef bytearray result = bytearray(b"\xff") * (scene.walls.count * sizeof(int))
     cdef int *leader = <int *><char *>result
-    cdef Buffer found = empty()
+    cdef Neighbourhoods around = Neighbourhoods(scene, None, radius)
     cdef Watch watch = lone_watch()
     cdef Py_ssize_t k
     cdef int i, other
-    try:
-        with nogil:
-            for i in range(scene.walls.count):
-                if leader[i] >= 0:
-                    continue
-                walls_near(&scene.walls, start_of(&scene.walls.walls[i]), radius, &found, &watch)
-                for k in range(found.count):
-                    other = (<int *>found.data)[k]
-                    if leader[other] < 0:
-                        leader[other] = i
-        return result
-    finally:
-        release(&found)
+    with nogil:
+        for i in range(scene.walls.count):
+            if leader[i] >= 0:
+                continue
+            around.list_near(i, &watch)
+            for k in range(around.found.count):
+                other = (<int *>around.found.data)[k]
+                if leader[other] < 0:
+                    leader[other] = i
+    return result
 
 
 def describe_joints(first, second, mine, others, kind, point):

@@ -1,74 +1,124 @@
-"""Finding gaps: vertices with a segment nearby that is not linked to them nearby."""
+"""Finding gaps: vertices with a wall nearby that is not linked to them nearby.
+
+Everything here must run in the default floating-point mode.
+"""
 
 from __future__ import annotations
 
 from segfast import batch
 from segfast._grid import pairing
+from segfast._grid.pairs import Neighbourhoods
 from segfast._grid.scene import Scene
 from segfast._input.arrays import Array, np
-from segfast._level.links import label_neighbours
-from segfast._level.mesh import first_of_runs, scene_of_points, vertices
+from segfast._level.links import Sides
+from segfast._level.mesh import first_of_runs, scene_of_points
+
+_NO_CONTACTS = np.empty(0, np.int64), np.empty(0, np.int64)
 
 
 def find_gaps(
-    segments: Array, scene: Scene, gap: float, limit: int
+    walls: Array, scene: Scene, gap: float, limit: int, contacts: tuple[Array, Array] = _NO_CONTACTS
 ) -> tuple[Array, Array, Array, Array]:
-    """For each gap: a segment, the nearest one across the gap, the first's vertex, the distance."""
-    points, owner = vertices(segments)
-    vertex, segment = pairing.near(scene, points, gap, limit)
-    labels = _label(len(segments), scene, vertex, segment, owner, limit)
-
-    # A candidate is a vertex and the nearest segment that it is not linked to.
-    apart = np.flatnonzero(labels >= 0)
-    across = segments[segment[apart]]
-    distance = batch.closest_point(points[vertex[apart]], across[:, 0], across[:, 1]).distance
-    order = np.lexsort((distance, vertex[apart]))
-    order = order[first_of_runs(vertex[apart][order])]
-    order = order[np.argsort(distance[order], kind="stable")]
-    entries, distance = apart[order], distance[order]
-
-    sides = []
-    starts = np.searchsorted(vertex, np.arange(len(points) + 1))
-    for entry in entries:
-        around = slice(starts[vertex[entry]], starts[vertex[entry] + 1])
-        near, label = segment[around], labels[around]
-        sides.append((set(near[label < 0].tolist()), set(near[label == labels[entry]].tolist())))
-    kept = _one_for_each_gap(points[vertex[entries]], sides, gap, limit)
-    entries = entries[kept]
-    return owner[vertex[entries]], segment[entries], points[vertex[entries]], distance[kept]
+    """For each fault: a wall, the nearest one across the gap, the first's vertex, the distance."""
+    gaps = Gaps(walls, scene, gap, limit, contacts)
+    rows = gaps.faults()
+    return gaps.wall[rows], gaps.across[rows], gaps.point[rows], gaps.distance[rows]
 
 
-def _label(
-    count: int, scene: Scene, vertex: Array, segment: Array, owner: Array, limit: int
-) -> Array:
-    first, second = pairing.meeting(scene, joints=True, limit=limit)
-    ends, linked = np.concatenate([first, second]), np.concatenate([second, first])
-    order = np.argsort(ends, kind="stable")
-    starts = np.searchsorted(ends[order], np.arange(count + 1)).astype(np.int64)
-    labels, spare = np.empty_like(vertex), np.full((2, count), -1, np.int64)
-    label_neighbours(vertex, segment, owner.astype(np.int64), starts, linked[order], labels, spare)
-    return labels
+class Gaps:
+    """A row for each vertex at a gap, in order of first appearance.
 
-
-def _one_for_each_gap(
-    points: Array, sides: list[tuple[set[int], set[int]]], gap: float, limit: int
-) -> list[int]:
-    """Candidates within `gap` of each other, between the same two sides, are one fault.
-
-    They come narrowest first, and the first of each fault is kept.
+    `contacts` are the pairs of walls that meet other than at a joint; split walls have none.
     """
-    leader = list(range(len(sides)))
 
-    def find(i: int) -> int:
-        while leader[i] != i:
-            leader[i] = leader[leader[i]]
-            i = leader[i]
-        return i
+    def __init__(
+        self,
+        walls: Array,
+        scene: Scene,
+        gap: float,
+        limit: int,
+        contacts: tuple[Array, Array] = _NO_CONTACTS,
+    ) -> None:
+        places, ends = _number_ends(walls)
+        points, owner, across = walls.reshape(-1, 2)[places], places // 2, np.empty_like(places)
+        self._sides = Sides(len(walls), len(points))
+        around, links = Neighbourhoods(scene, points, gap), _links(*contacts, len(walls))
+        limit = pairing.as_limit(limit)
+        if not self._sides.find(around, owner, ends, *links, across, min(limit, 1 << 62)):
+            raise pairing.too_many(limit)
 
-    first, second = pairing.near(scene_of_points(points), points, gap, limit)
-    for i, j in zip(first[first < second].tolist(), second[first < second].tolist(), strict=True):
-        (mine, far), (theirs, beyond) = sides[i], sides[j]
-        if (mine & beyond and far & theirs) or (mine & theirs and far & beyond):
-            low, high = sorted((find(i), find(j)))
-            leader[high] = low
-    return [i for i in range(len(sides)) if leader[i] == i]
+        self._gap, self._vertex = gap, np.flatnonzero(across >= 0).astype(np.int64)
+        self.point: Array = points[self._vertex]
+        self.wall: Array = owner[self._vertex]  # the first that has the vertex
+        self.end: Array = places[self._vertex] % 2  # which of that wall's ends it is
+        self.is_loose: Array = np.bincount(ends)[self._vertex] == 1  # no other wall ends there
+        self.across: Array = across[self._vertex]  # the nearest wall that is not linked to it
+        self._far = walls[self.across]
+        closest = batch.closest_point(self.point, self._far[:, 0], self._far[:, 1])
+        self.foot: Array = closest.point
+        self.distance: Array = closest.distance
+
+    def faults(self) -> Array:
+        """The narrowest row of each fault, or the first of equals. Rows within `gap` of each other
+        and between the same two sides are one fault."""
+        fault = self._leaders(np.arange(len(self.wall)), in_chains=True)
+        rows = np.lexsort((self.distance, fault))
+        tie = np.cumsum(first_of_runs(fault[rows], self.distance[rows]))
+        is_first = first_of_runs(fault[rows])
+        # Rounding keeps the order of distances, but can make unequal ones tie.
+        close = np.flatnonzero(np.isin(tie, tie[is_first]) & (np.bincount(tie)[tie] > 1))
+        rank = _exact_ranks(self.point[rows[close]], self._far[rows[close]])
+        rows[close] = rows[close[np.lexsort((rank, tie[close]))]]
+        return self.narrowest_first(np.sort(rows[is_first]))
+
+    def narrowest_first(self, rows: Array) -> Array:
+        return rows[np.argsort(self.distance[rows], kind="stable")]
+
+    def thinned(self, rows: Array) -> Array:
+        """Which of these rows are not the same fault as one nearby that was kept before them."""
+        return np.flatnonzero(self._leaders(rows, in_chains=False) == np.arange(len(rows)))
+
+    def _leaders(self, rows: Array, *, in_chains: bool) -> Array:
+        leaders = np.empty(len(rows), np.intc)
+        around = Neighbourhoods(scene_of_points(self.point[rows]), None, self._gap)
+        self._sides.group(around, self._vertex[rows], leaders, in_chains)
+        return leaders
+
+
+def _number_ends(walls: Array) -> tuple[Array, Array]:
+    """Number the vertices as they first appear. Gives each one's first end, and each end's one."""
+    x, y = walls.reshape(-1, 2).T
+    order = np.lexsort((y, x))
+    is_new = first_of_runs(x[order], y[order])
+    first = np.empty(len(x), np.int64)
+    first[order] = order[is_new][np.cumsum(is_new) - 1]
+    is_first = first == np.arange(len(x))
+    return np.flatnonzero(is_first).astype(np.int64), np.cumsum(is_first, dtype=np.int64)[first] - 1
+
+
+def _links(first: Array, second: Array, count: int) -> tuple[Array, Array]:
+    """List each pair under the wall that has fewer, so that a long floor does not list its posts."""
+    contacts = np.bincount(first, minlength=count) + np.bincount(second, minlength=count)
+    swap = contacts[first] > contacts[second]
+    keys = np.sort(np.where(swap, second << 32 | first, first << 32 | second))
+    return np.searchsorted(keys >> 32, np.arange(count + 1)).astype(np.int64), keys & 0xFFFFFFFF
+
+
+def _exact_ranks(points: Array, walls: Array) -> Array:
+    """The order of each point's distance from its wall, with equal ranks for equal distances.
+
+    The kernels compare two distances only from one point, so this uses Python's integers.
+    """
+    if not len(points):
+        return np.empty(0, np.int64)
+    fraction, exponent = np.frexp(np.stack([points, walls[:, 0], walls[:, 1]]))
+    whole = np.ldexp(fraction, 53).astype(np.int64).astype(object)
+    p, a, b = whole << (exponent - exponent.min()).astype(object)
+    offset, span = p - a, b - a
+    squared_length = (span * span).sum(axis=1)
+    along = np.minimum(np.maximum((offset * span).sum(axis=1), 0), squared_length)
+    scaled = offset * squared_length[:, None] - span * along[:, None]
+    top, bottom = (scaled * scaled).sum(axis=1), squared_length * squared_length
+    # Two unequal fractions differ by at least one over the product of their bottoms.
+    keys = (top << 2 * bottom.max().bit_length()) // bottom
+    return np.unique(keys, return_inverse=True)[1]

@@ -1,11 +1,23 @@
+from typing import final
+
+from typing_extensions import Self
+
+from segfast._grid.pairs import Neighbourhoods
 from segfast._input.arrays import Array
 
-def label_neighbours(
-    vertices: Array,
-    segments: Array,
-    owners: Array,
-    link_starts: Array,
-    links: Array,
-    found: Array,
-    spare: Array,
-) -> None: ...
+@final
+class Sides:
+    def __new__(cls, walls: int, vertices: int) -> Self: ...
+    def find(
+        self,
+        around: Neighbourhoods,
+        owners: Array,
+        ends: Array,
+        starts: Array,
+        links: Array,
+        found: Array,
+        limit: int,
+    ) -> bool: ...
+    def group(
+        self, around: Neighbourhoods, vertices: Array, found: Array, in_chains: bool
+    ) -> None: ...

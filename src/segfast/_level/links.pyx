@@ -1,51 +1,194 @@
-"""Which of the segments round a vertex are linked to it."""
+"""The two sides of a gap: the walls near a vertex that are linked to it, and those that are not."""
 
+cimport cython
 from libc.stdint cimport int64_t
+from libc.stdlib cimport free
+from libc.string cimport memset
 
 from segfast._batch.watch cimport Watch, lone_watch, tick
+from segfast._grid.buffers cimport Buffer, allocate, release, reserve
+from segfast._grid.pairs cimport Neighbourhoods
+from segfast._grid.scene cimport JUDGING
 from segfast._input.memory cimport items_of
+from segfast._kernels.compare cimport distance_order
+from segfast._kernels.decide cimport EQUAL, LESS, MORE, Order
+from segfast._kernels.machine cimport INFINITY
+from segfast._kernels.screens.walls cimport Span, distance_span
+from segfast._kernels.shapes cimport Point, Wall, point_in
+
+cdef enum:
+    NONE = -1
+    LINK_WORK = 4
+
+cdef struct Network:  # how the walls meet
+    const int64_t *ends    # the two vertices of each wall
+    const int64_t *starts  # wall w meets links[starts[w]:starts[w + 1]] other than at a joint
+    const int64_t *links   # each such pair is here once
+
+cdef struct Marks:  # about the vertex in hand; all are NONE between vertices
+    int *parent  # for each near wall, one that it is linked to; a group's root has itself
+    int *holder  # for each vertex, a near wall that ends there
 
 
 cdef inline int64_t *integers(array) except? NULL:
     return <int64_t *>items_of(array, sizeof(int64_t))
 
 
-def label_neighbours(vertices, segments, owners, link_starts, links, found, spare):
-    """Label each (vertex, segment) entry with the entry that stands for its connected group.
+cdef inline int root(int *parent, int item) noexcept nogil:
+    while parent[item] != item:
+        parent[item] = parent[parent[item]]
+        item = parent[item]
+    return item
 
-    All are contiguous int64 arrays, and the labels go into `found`. The entries are sorted by
-    vertex. The group of the vertex's own segment, its owner, gets -1. Segment s meets
-    links[link_starts[s]:link_starts[s + 1]]. `spare` is two rows of -1 for each segment.
-    """
-    cdef Py_ssize_t first = 0, stop, entry, seed, size, k, current, count = len(vertices)
-    cdef const int64_t *vertex = integers(vertices)
-    cdef const int64_t *segment = integers(segments)
-    cdef const int64_t *owner = integers(owners)
-    cdef const int64_t *starts = integers(link_starts)
-    cdef const int64_t *linked = integers(links)
-    cdef int64_t *labels = integers(found)
-    cdef Watch watch = lone_watch()
-    cdef int64_t *waiting = integers(spare)  # the entry of each segment that has no label yet
-    cdef int64_t *stack = waiting + <Py_ssize_t>len(spare[0])
-    with nogil:
-        while first < count:
-            stop = first
-            while stop < count and vertex[stop] == vertex[first]:
-                waiting[segment[stop]] = stop
-                stop += 1
-            for entry in range(first - 1, stop):
-                seed = owner[vertex[first]] if entry < first else segment[entry]
-                if waiting[seed] < 0:
+
+cdef inline void unite(int *parent, int first, int second) noexcept nogil:
+    """The lowest item of a group is its root."""
+    first, second = root(parent, first), root(parent, second)
+    parent[max(first, second)] = min(first, second)
+
+
+cdef int link(const Network *net, Marks marks, const int *near, int n, Watch *watch) except -1 nogil:
+    """Group the near walls that meet. A joint costs one look, however many walls share it."""
+    cdef int i, wall
+    cdef int64_t k
+    for i in range(n):
+        marks.parent[near[i]] = near[i]
+    for i in range(n):
+        wall = near[i]
+        for k in range(2 * wall, 2 * wall + 2):
+            if marks.holder[net.ends[k]] != NONE:
+                unite(marks.parent, wall, marks.holder[net.ends[k]])
+            marks.holder[net.ends[k]] = wall
+        for k in range(net.starts[wall], net.starts[wall + 1]):
+            if marks.parent[net.links[k]] != NONE:
+                unite(marks.parent, wall, <int>net.links[k])
+        tick(watch, LINK_WORK * <Py_ssize_t>(4 + net.starts[wall + 1] - net.starts[wall]))
+    return 0
+
+
+cdef int nearest_apart(
+    Point p, const Wall *walls, int *parent, int own, const int *near, int n, Watch *watch
+) except -2 nogil:
+    """The nearest wall outside the group `own`, the lowest of equals, or NONE."""
+    cdef int i, best = NONE
+    cdef Span distance, to_beat = Span(INFINITY, INFINITY)
+    cdef Order order
+    for i in range(n):
+        if root(parent, near[i]) == own:
+            continue
+        distance = distance_span(p, walls + near[i])
+        order = LESS if best == NONE or distance.high < to_beat.low else MORE
+        if order == MORE and distance.low <= to_beat.high:
+            order = distance_order(p, walls + near[i], walls + best)
+            tick(watch, 16 * JUDGING)
+        if order == LESS or (order == EQUAL and near[i] < best):
+            best, to_beat = near[i], distance
+    return best
+
+
+@cython.final
+cdef class Sides:
+    """Every array is of contiguous int64, and the floating-point mode must be the default."""
+
+    cdef Marks marks
+    # Vertex v has walls[starts[v]:starts[v + 1]]: w for each wall on its own side of its gap, and
+    # ~w for each on the far side, which is the group of the nearest wall that is not linked to it.
+    cdef Py_ssize_t *starts
+    cdef Buffer walls
+
+    def __cinit__(self, Py_ssize_t walls, Py_ssize_t vertices):
+        self.starts = <Py_ssize_t *>allocate((vertices + 1) * sizeof(Py_ssize_t))
+        self.marks.parent = <int *>allocate((walls + vertices + 1) * sizeof(int))
+        self.marks.holder, self.starts[0] = self.marks.parent + walls, 0
+        memset(self.marks.parent, NONE, (walls + vertices) * sizeof(int))
+
+    def __dealloc__(self):
+        free(self.starts)
+        free(self.marks.parent)
+        release(&self.walls)
+
+    cdef int keep(self, int own, int far, const int *near, int n) except -1 nogil:
+        cdef int i, group
+        reserve(&self.walls, n, sizeof(int))
+        for i in range(n):
+            group = root(self.marks.parent, near[i])
+            (<int *>self.walls.data)[self.walls.count] = near[i] if group == own else ~near[i]
+            self.walls.count += (group == own) | (group == far)
+        return 0
+
+    def find(self, Neighbourhoods around not None, owners, ends, starts, links, found, int64_t limit):
+        """Fill `found` with the nearest wall across each vertex's gap, or -1. A vertex is an end of
+        its owner. False if there are more than `limit` pairs of a vertex and a near wall."""
+        cdef Network net = Network(integers(ends), integers(starts), integers(links))
+        cdef const int64_t *owner = integers(owners)
+        cdef int64_t *across = integers(found)
+        cdef Py_ssize_t vertex, count = len(owners)
+        cdef int *parent = self.marks.parent
+        cdef Watch watch = lone_watch()
+        cdef const int *near
+        cdef int i, n, own, best
+        with nogil:
+            for vertex in range(count):
+                around.list_near(vertex, &watch)
+                near, n = <int *>around.found.data, <int>around.found.count
+                limit -= n
+                if limit < 0:
+                    break
+                link(&net, self.marks, near, n, &watch)
+                own = root(parent, <int>owner[vertex])
+                best = nearest_apart(point_in(around.search.asked, 2, vertex),
+                                     around.scene.walls.walls, parent, own, near, n, &watch)
+                if best != NONE:
+                    self.keep(own, root(parent, best), near, n)
+                across[vertex], self.starts[vertex + 1] = best, self.walls.count
+                for i in range(n):
+                    parent[near[i]] = NONE
+                    self.marks.holder[net.ends[2 * near[i]]] = NONE
+                    self.marks.holder[net.ends[2 * near[i] + 1]] = NONE
+        return limit >= 0
+
+    cdef void mark(self, int64_t vertex, bint is_on) noexcept nogil:
+        """Mark the walls of a vertex's own side with 0 and those of its far side with 1."""
+        cdef Py_ssize_t k
+        cdef int wall
+        for k in range(self.starts[vertex], self.starts[vertex + 1]):
+            wall = (<int *>self.walls.data)[k]
+            self.marks.parent[max(wall, ~wall)] = (wall < 0) if is_on else NONE
+
+    cdef int matches(self, int64_t vertex, Watch *watch) except -1 nogil:
+        """Whether a vertex's two sides share walls with the marked ones, in either order."""
+        cdef Py_ssize_t k
+        cdef int wall, side, shared = 0  # a bit for each of its sides with each marked one
+        for k in range(self.starts[vertex], self.starts[vertex + 1]):
+            wall = (<int *>self.walls.data)[k]
+            side = self.marks.parent[max(wall, ~wall)]
+            shared |= 0 if side == NONE else 1 << (2 * side + (wall < 0))
+        tick(watch, LINK_WORK * (self.starts[vertex + 1] - self.starts[vertex]))
+        return shared & 0b1001 == 0b1001 or shared & 0b0110 == 0b0110
+
+    def group(self, Neighbourhoods around not None, vertices, found, bint in_chains):
+        """Fill the C ints of `found` with a leader for each of some vertices at gaps, which are the
+        points of `around`. One follows an earlier one that is near it and between the same sides.
+        `in_chains` lets it follow a follower, so that all those of one long gap have one leader."""
+        cdef const int64_t *vertex = integers(vertices)
+        cdef int *leader = <int *>items_of(found, sizeof(int))
+        cdef int i, other, count = <int>len(vertices)
+        cdef Watch watch = lone_watch()
+        cdef Py_ssize_t k
+        with nogil:
+            for i in range(count):
+                leader[i] = i
+            for i in range(count):
+                if leader[i] != i and not in_chains:
                     continue
-                stack[0], size = seed, 1
-                labels[waiting[seed]], waiting[seed] = -1 if entry < first else entry, -1
-                while size:
-                    size -= 1
-                    current = stack[size]
-                    for k in range(starts[current], starts[current + 1]):
-                        if waiting[linked[k]] >= 0:
-                            labels[waiting[linked[k]]] = -1 if entry < first else entry
-                            waiting[linked[k]], stack[size] = -1, linked[k]
-                            size += 1
-                    tick(&watch, 4 * (1 + starts[current + 1] - starts[current]))
-            first = stop
+                around.list_near(i, &watch)
+                self.mark(vertex[i], True)
+                for k in range(around.found.count):
+                    other = (<int *>around.found.data)[k]
+                    if other <= i or (leader[other] != other and not in_chains):
+                        continue
+                    if root(leader, other) != root(leader, i) and self.matches(vertex[other], &watch):
+                        unite(leader, i, other)
+                self.mark(vertex[i], False)
+            for i in range(count):
+                leader[i] = leader[leader[i]]

@@ -1,4 +1,9 @@
-"""Splitting with a snap: welding, bending and cutting, within a limit on how far walls drift."""
+"""Splitting with a snap: welding, bending and cutting, within a limit on how far walls drift.
+
+A long wall that is bent through one vertex can come within `snap` of the next, and so be dragged
+up a whole ramp or round a tower. Refusing the bend would leave a gap. So the work starts again with
+that wall pinned: cut into short pieces where it was dragged, whose bends stay where they are made.
+"""
 
 from __future__ import annotations
 
@@ -13,7 +18,9 @@ from segfast._level.gaps import find_gaps
 from segfast._level.mesh import scene_of, scene_of_points, vertices
 from segfast._level.noding import ROUNDS, bend_needed, cut, distinct, node, unsettled
 
-_SNAP_DRIFT = 16  # the promised limit, in units of `snap`
+_SNAP_DRIFT = 4  # the promised limit, in units of `snap`
+_PIN_SPACING = 2.5  # in the same units: too wide for two pins to be welded to one vertex
+_ATTEMPTS = 16
 
 
 def split_segments(segments: Array, snap: float, limit: int) -> tuple[Array, Array]:
@@ -21,24 +28,63 @@ def split_segments(segments: Array, snap: float, limit: int) -> tuple[Array, Arr
     with np.errstate(all="ignore"):
         pieces, source = distinct(segments + 0.0, np.arange(len(segments), dtype=np.int64))
         if snap:
-            pieces, source = _snap(pieces, source, snap, limit)
-        else:
-            pieces, source, _ = node(pieces, source, limit)
-        _check_drift(pieces, segments, source, snap)
+            return _snap_within_limit(segments, pieces, source, snap, limit)
+        pieces, source, changed = node(pieces, source, limit)
+        if changed:
+            check_drift(pieces, segments, source)
     return pieces, source
 
 
-def _check_drift(pieces: Array, segments: Array, source: Array, snap: float) -> None:
-    allowed = (
-        max(float(abs(segments).max(initial=0)) * 2.0**-40, 16 * math.ulp(0)) + _SNAP_DRIFT * snap
-    )
+def _allowed(segments: Array, snap: float) -> float:
+    rounding = max(float(abs(segments).max(initial=0)) * 2.0**-40, 16 * math.ulp(0))
+    return min(rounding + _SNAP_DRIFT * snap, 1.7e308)
+
+
+def _stray(points: Array, segments: Array, source: Array, allowed: float) -> Array:
+    """Which rows of an (m, k, 2) array have a point too far from their source."""
     whole = segments.take(source, axis=0)[:, None]
-    near = batch.on_segment(pieces, whole[:, :, 0], whole[:, :, 1], tol=min(allowed, 1.7e308))
-    if not near.all():
-        raise RuntimeError(
-            f"segment {source[np.argmin(near) // 2]} cannot be split without moving it more than "
-            f"{allowed}; try a {'smaller' if snap else 'small'} snap"
-        )
+    near = batch.on_segment(points, whole[:, :, 0], whole[:, :, 1], tol=allowed)
+    return source[np.flatnonzero(~near) // points.shape[1]]
+
+
+def _too_far(segment: int, allowed: float, advice: str) -> RuntimeError:
+    return RuntimeError(
+        f"segment {segment} cannot be split without moving it more than {allowed}; try a {advice}"
+    )
+
+
+def check_drift(pieces: Array, segments: Array, source: Array) -> None:
+    """Raise unless rounding alone has moved the pieces off their segments."""
+    allowed = _allowed(segments, 0.0)
+    strays = _stray(pieces, segments, source, allowed)
+    if len(strays):
+        raise _too_far(strays[0], allowed, "small snap")
+
+
+def _snap_within_limit(
+    segments: Array, walls: Array, ids: Array, snap: float, limit: int
+) -> tuple[Array, Array]:
+    allowed, pinned, pins = _allowed(segments, snap), ids[:0], np.empty((0, 2))
+    for _ in range(_ATTEMPTS):
+        start = cut(walls, ids, np.searchsorted(ids, pinned), pins) if len(pins) else (walls, ids)
+        pieces, source, dragged = _snap(segments, walls.reshape(-1, 2), *start, snap, limit)
+        if not len(dragged):
+            return pieces, source
+        own = np.isin(source, dragged)
+        more = _pins(segments, np.repeat(source[own], 2), pieces[own].reshape(-1, 2), snap)
+        pinned, pins = np.concatenate([pinned, more[0]]), np.concatenate([pins, more[1]])
+    raise _too_far(dragged[0], allowed, "smaller snap")
+
+
+def _pins(segments: Array, source: Array, points: Array, snap: float) -> tuple[Array, Array]:
+    """Evenly spaced points of each source, two before and two after where it passes a point."""
+    a, b = segments[source].transpose(1, 0, 2)
+    half = b / 2 - a / 2  # which cannot overflow
+    step = (_PIN_SPACING / 2 * snap / np.hypot(*half.T))[:, None]
+    t = (np.floor(batch.closest_point(points, a, b).t[:, None] / step) + np.arange(-1, 3)) * step
+    row, column = np.nonzero((t > 0) & (t < 1))
+    offset = half[row] * t[row, column, None]
+    return source[row], a[row] + offset + offset + 0.0
 
 
 def _bends(pieces: Array, scene: Scene, snap: float, limit: int) -> tuple[Array, Array]:
@@ -53,27 +99,40 @@ def _bends(pieces: Array, scene: Scene, snap: float, limit: int) -> tuple[Array,
     return which[now], points[now]
 
 
-def _snap(pieces: Array, source: Array, snap: float, limit: int) -> tuple[Array, Array]:
-    """Weld, bend and cut until none of the three has anything to do, and no gap is left."""
-    anchors = np.empty((0, 2))  # vertices that others were welded to; they never move
+def _snap(
+    segments: Array, anchors: Array, pieces: Array, source: Array, snap: float, limit: int
+) -> tuple[Array, Array, Array]:
+    """Weld, bend and cut until none of the three has anything to do, and no gap is left.
+
+    Also gives the sources that were dragged too far. If there are any, the work is unfinished.
+    Vertices are welded to the `anchors` first, and one that is not welded to another never moves.
+    """
+    allowed, dragged = _allowed(segments, snap), source[:0]
     for _ in range(ROUNDS):
         points = np.concatenate([anchors, pieces.reshape(-1, 2)])
         leader = np.frombuffer(weld(scene_of_points(points), snap), np.intc)
         welded = points[leader[len(anchors) :]].reshape(-1, 2, 2)
         anchors = points[leader == np.arange(len(points))]
+        dragged = np.union1d(dragged, _stray(welded, segments, source, allowed))
         pieces, source = distinct(welded, source)
 
         scene = scene_of(pieces)
         which, points = _bends(pieces, scene, snap, limit)
-        if len(which):
-            pieces, source = cut(pieces, source, which, points)
+        is_free = ~np.isin(source[which], dragged)
+        if is_free.any():
+            pieces, source = cut(pieces, source, which[is_free], points[is_free])
             continue
+        if len(dragged):
+            break
         pieces, source, changed = node(pieces, source, limit)
         if changed:
             continue
         # A piece shorter than twice the snap can have a gap beside it yet outside its circle.
         _, which, points, _ = find_gaps(pieces, scene, snap, limit)
         if not len(which):
-            return pieces, source
+            break
         pieces, source = cut(pieces, source, which, points)
-    raise unsettled()
+    else:
+        if not len(dragged):
+            raise unsettled()
+    return pieces, source, dragged

@@ -8,13 +8,14 @@ from segfast._input.arrays import Array, ArrayLike, np
 from segfast._input.points import as_length, call_in_default_mode
 from segfast._input.segments import as_segments
 from segfast._level.gaps import find_gaps
+from segfast._level.mending import mend_segments
 from segfast._level.mesh import differ, scene_of
 from segfast._level.report import KINDS, Finding, Report
 from segfast._level.snapping import split_segments
 from segfast._scalar.arrays import ArrayRecord
 from segfast.index import SegmentIndex
 
-__all__ = ["Finding", "Report", "Split", "check", "split"]
+__all__ = ["Finding", "Report", "Split", "check", "mend", "split"]
 
 
 class Split(ArrayRecord):
@@ -42,7 +43,7 @@ def _check(given: ArrayLike | SegmentIndex, gap: float, limit: int) -> Report:
     segments = as_segments(given, "segments")
     has_length = differ(segments[:, 0], segments[:, 1])
     ids, dots = np.flatnonzero(has_length), np.flatnonzero(~has_length)
-    walls = segments[ids]
+    walls = segments.take(ids, axis=0) if len(dots) else segments
     scene = scene_of(walls)
     first, second = pairing.meeting(scene, joints=False, limit=limit)
     pairs = pairing.described(first, second, walls, walls, 1)
@@ -53,7 +54,7 @@ def _check(given: ArrayLike | SegmentIndex, gap: float, limit: int) -> Report:
         (_all(dots, "zero_length"), dots, np.full(len(dots), -1), segments[dots, 0], 0.0 * dots),
     ]
     if gap:
-        first, second, point, distance = find_gaps(walls, scene, gap, limit)
+        first, second, point, distance = find_gaps(walls, scene, gap, limit, (first, second))
         found.append((_all(first, "gap"), ids[first], ids[second], point, distance))
     kind, first, second, point, distance = map(np.concatenate, zip(*found, strict=True))
     order = np.lexsort((second, first))
@@ -73,8 +74,20 @@ def split(
     A shared stretch appears once, under the lowest index, and zero-length input is dropped. Input
     vertices keep their values, and no piece strays from its source by more than 2**-40 of the
     largest coordinate. With `snap`, a vertex moves by at most that to join another, a segment is
-    bent through the vertices that near it, and no piece strays by more than 16 * snap besides.
+    bent through the vertices that near it, and no piece strays by more than 4 * snap besides.
     The result is validated exactly; a failure is a RuntimeError.
     """
     checked, snap = as_segments(segments, "segments"), as_length(snap, "snap")
     return Split(*call_in_default_mode(split_segments, checked, snap, max_pairs))
+
+
+def mend(segments: ArrayLike | SegmentIndex, *, gap: float, max_pairs: int = MAX_PAIRS) -> Split:
+    """Close the gaps that `check` finds without moving a wall, and `split` the result.
+
+    A loose end at a gap is lengthened to the wall that it points at, if that is within `gap`. Any
+    other gap is bridged at its narrowest by a new wall, whose source is -1; these come last. No wall
+    turns or vanishes, beyond the rounding and the merged stretches of `split`. A level without
+    findings comes back unchanged, and `check` with the same gap finds nothing in the result.
+    """
+    checked, gap = as_segments(segments, "segments"), as_length(gap, "gap")
+    return Split(*call_in_default_mode(mend_segments, checked, gap, max_pairs))

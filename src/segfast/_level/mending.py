@@ -1,0 +1,100 @@
+"""Closing gaps by adding to the walls, never by moving them.
+
+Each round splits the walls and finds their gaps. It lengthens the loose ends that point across one,
+and only when there are none left does it build bridges, since a longer wall often closes several
+gaps. A cut can part walls that were linked, and so open new gaps: the work ends only when exact
+predicates find none.
+"""
+
+from __future__ import annotations
+
+import math
+
+from segfast import batch
+from segfast._input.arrays import Array, np
+from segfast._level.gaps import Gaps
+from segfast._level.mesh import differ, scene_of
+from segfast._level.noding import ROUNDS, cut, distinct, node
+from segfast._level.snapping import check_drift, split_segments
+from segfast.index import SegmentIndex
+
+# A slanted wall seldom passes exactly through the point that it was drawn to. Within this share of
+# its coordinates, a few ulps, it is led through that point, as `split` does at a rounded crossing.
+_ROUNDING = 2.0**-47
+_CHAIN_REACTION = 6  # rounds of bridges, which only a bridge that calls for another can outlast
+
+
+def mend_segments(segments: Array, gap: float, limit: int) -> tuple[Array, Array]:
+    """The pieces, and the source of each, or -1."""
+    pieces, source = split_segments(segments, 0.0, limit)
+    if not gap:
+        return pieces, source
+    walls, bridged = segments + 0.0, 0  # the sources, as they are lengthened
+    with np.errstate(all="ignore"):
+        for _ in range(ROUNDS):
+            gaps = Gaps(pieces, scene_of(pieces), gap, limit)
+            if not len(gaps.wall):
+                own = source >= 0
+                check_drift(pieces[own], walls, source[own])
+                return pieces, source
+            index = SegmentIndex(pieces)
+            rows, met, points = _lengthenings(gaps, walls, source, index, gap)
+            if len(rows):
+                piece, end = gaps.wall[rows], gaps.end[rows]
+                pieces[piece, end] = walls[source[piece], end] = points
+            else:
+                bridged += 1
+                bridges, met, points = _bridges(gaps, pieces)
+                pieces = np.concatenate([pieces, bridges])
+                source = np.concatenate([source, np.full(len(bridges), -1)])
+            pieces, source, _ = node(*cut(pieces, source, met, points), limit)
+    raise RuntimeError(f"new gaps still open after {ROUNDS} rounds; try a smaller gap")
+
+
+def _rounding(walls: Array) -> Array:
+    """How far each wall may be led aside. An upright or level one stays so."""
+    is_slanted = (walls[:, 0] != walls[:, 1]).all(axis=1)
+    return np.where(is_slanted, np.maximum(abs(walls).max(axis=(1, 2)) * _ROUNDING, math.ulp(0)), 0)
+
+
+def _directions(a: Array, b: Array) -> Array:
+    """From a towards b, and between 1 and 3 long."""
+    step = b - a
+    step = np.where(np.isfinite(step).all(axis=1, keepdims=True), step, b / 2 - a / 2)
+    return np.asarray(np.ldexp(step, 1 - np.frexp(abs(step).max(axis=1, keepdims=True))[1]))
+
+
+def _lengthenings(
+    gaps: Gaps, walls: Array, source: Array, index: SegmentIndex, gap: float
+) -> tuple[Array, Array, Array]:
+    """The rows of the loose ends to lengthen, the piece that each then meets, and where."""
+    rows = gaps.narrowest_first(np.flatnonzero(gaps.is_loose))
+    wall, tip = walls[source[gaps.wall[rows]]], gaps.point[rows]
+    back = wall[np.arange(len(rows)), 1 - gaps.end[rows]]
+    hit = index.raycast_many(tip, _directions(back, tip), min_t=0, max_t=gap)
+    met, points = np.array(hit.index), np.where(hit.index[:, None] < 0, tip, hit.point)
+
+    # An end that points at a vertex, but for rounding, would miss it or cut off a crumb beside it.
+    for piece in np.where(met < 0, gaps.across[rows], met), gaps.across[rows]:
+        for corner in index.segments[piece].transpose(1, 0, 2):
+            is_ahead = batch.on_segment(tip, back, corner, tol=_rounding(wall))
+            is_ahead &= batch.on_segment(corner, tip, tip, tol=gap)
+            met[is_ahead], points[is_ahead] = piece[is_ahead], corner[is_ahead]
+
+    reaches = (met >= 0) & batch.on_segment(points, tip, tip, tol=gap)
+    kept = np.flatnonzero(reaches)[gaps.thinned(rows[reaches])]
+    return rows[kept], met[kept], points[kept]
+
+
+def _bridges(gaps: Gaps, pieces: Array) -> tuple[Array, Array, Array]:
+    """The new walls, each from a vertex to the nearest point across its gap; and the cuts."""
+    rows = gaps.narrowest_first(np.arange(len(gaps.wall)))
+    rows = rows[gaps.thinned(rows)]
+    met, start, foot = gaps.across[rows], gaps.point[rows], gaps.foot[rows]
+    far = pieces[met]
+    rounding = _rounding(far)
+    for corner in far[:, 0], far[:, 1]:
+        foot = np.where(batch.on_segment(foot, corner, corner, tol=rounding)[:, None], corner, foot)
+    rests = (gaps.distance[rows] <= rounding) & differ(foot, far[:, 0]) & differ(foot, far[:, 1])
+    foot[rests] = start[rests]
+    return np.stack([start, foot], axis=1), met, foot
