@@ -14,14 +14,14 @@ from segfast import batch
 from segfast._input.arrays import Array, np
 from segfast._level.gaps import Gaps
 from segfast._level.mesh import differ, scene_of
-from segfast._level.noding import ROUNDS, cut, distinct, node
+from segfast._level.noding import ROUNDS, cut, node
 from segfast._level.snapping import check_drift, split_segments
 from segfast.index import SegmentIndex
 
 # A slanted wall seldom passes exactly through the point that it was drawn to. Within this share of
 # its coordinates, a few ulps, it is led through that point, as `split` does at a rounded crossing.
 _ROUNDING = 2.0**-47
-_CHAIN_REACTION = 6  # rounds of bridges, which only a bridge that calls for another can outlast
+_CHAIN_REACTION = 4  # rounds of bridges; those of later rounds were called for by other bridges
 
 
 def mend_segments(segments: Array, gap: float, limit: int) -> tuple[Array, Array]:
@@ -44,7 +44,10 @@ def mend_segments(segments: Array, gap: float, limit: int) -> tuple[Array, Array
                 pieces[piece, end] = walls[source[piece], end] = points
             else:
                 bridged += 1
-                bridges, met, points = _bridges(gaps, pieces)
+                bridges, met = _bridges(gaps, pieces)
+                if bridged > _CHAIN_REACTION:
+                    bridges, met = _carried_on(bridges, met, index, gap)
+                points = bridges[:, 1]
                 pieces = np.concatenate([pieces, bridges])
                 source = np.concatenate([source, np.full(len(bridges), -1)])
             pieces, source, _ = node(*cut(pieces, source, met, points), limit)
@@ -86,8 +89,8 @@ def _lengthenings(
     return rows[kept], met[kept], points[kept]
 
 
-def _bridges(gaps: Gaps, pieces: Array) -> tuple[Array, Array, Array]:
-    """The new walls, each from a vertex to the nearest point across its gap; and the cuts."""
+def _bridges(gaps: Gaps, pieces: Array) -> tuple[Array, Array]:
+    """The new walls, each from a vertex to the nearest point across its gap, and what they meet."""
     rows = gaps.narrowest_first(np.arange(len(gaps.wall)))
     rows = rows[gaps.thinned(rows)]
     met, start, foot = gaps.across[rows], gaps.point[rows], gaps.foot[rows]
@@ -97,4 +100,25 @@ def _bridges(gaps: Gaps, pieces: Array) -> tuple[Array, Array, Array]:
         foot = np.where(batch.on_segment(foot, corner, corner, tol=rounding)[:, None], corner, foot)
     rests = (gaps.distance[rows] <= rounding) & differ(foot, far[:, 0]) & differ(foot, far[:, 1])
     foot[rests] = start[rests]
-    return np.stack([start, foot], axis=1), met, foot
+    return np.stack([start, foot], axis=1), met
+
+
+def _carried_on(bridges: Array, met: Array, index: SegmentIndex, gap: float) -> tuple[Array, Array]:
+    """Add the bridges that these will call for among long walls that lie side by side.
+
+    There each bridge ends at a new vertex with a gap to the next wall, which would cost a round.
+    """
+    found, pieces = [(bridges, met)], index.segments
+    going = differ(bridges[:, 0], bridges[:, 1])
+    direction, tip, met = _directions(*bridges[going].transpose(1, 0, 2)), bridges[going, 1], met[going]
+    while len(met):
+        hit = index.raycast_many(tip, direction, min_t=_rounding(pieces[met]), max_t=gap)
+        last, ahead = pieces[met], pieces[hit.index]
+        point = np.where(hit.index[:, None] < 0, tip, hit.point)
+        going = differ(point, tip) & batch.on_segment(point, tip, tip, tol=gap)
+        going &= differ(last[:, :, None], ahead[:, None]).all(axis=(1, 2))  # or they are linked
+        going &= ~batch.on_segment(tip[:, None], ahead, ahead, tol=gap).any(axis=1)
+        found.append((np.stack([tip, point], axis=1)[going], hit.index[going]))
+        direction, tip, met = direction[going], point[going], hit.index[going]
+    bridges, met = map(np.concatenate, zip(*found, strict=True))
+    return bridges, met
