@@ -26,7 +26,7 @@ def find_gaps(
 
 
 class Gaps:
-    """A row for each vertex at a gap, in order of first appearance.
+    """A row for each vertex at a gap.
 
     `contacts` are the pairs of walls that meet other than at a joint; split walls have none.
     """
@@ -62,17 +62,18 @@ class Gaps:
         """The narrowest row of each fault, or the first of equals. Rows within `gap` of each other
         and between the same two sides are one fault."""
         fault = self._leaders(np.arange(len(self.wall)), in_chains=True)
-        rows = np.lexsort((self.distance, fault))
+        rows = np.lexsort((self.end, self.wall, self.distance, fault))
         tie = np.cumsum(first_of_runs(fault[rows], self.distance[rows]))
         is_first = first_of_runs(fault[rows])
         # Rounding keeps the order of distances, but can make unequal ones tie.
         close = np.flatnonzero(np.isin(tie, tie[is_first]) & (np.bincount(tie)[tie] > 1))
         rank = _exact_ranks(self.point[rows[close]], self._far[rows[close]])
         rows[close] = rows[close[np.lexsort((rank, tie[close]))]]
-        return self.narrowest_first(np.sort(rows[is_first]))
+        return self.narrowest_first(rows[is_first])
 
     def narrowest_first(self, rows: Array) -> Array:
-        return rows[np.argsort(self.distance[rows], kind="stable")]
+        """By the rounded distance, and then in the order of the input."""
+        return rows[np.lexsort((self.end[rows], self.wall[rows], self.distance[rows]))]
 
     def thinned(self, rows: Array) -> Array:
         """Which of these rows are not the same fault as one nearby that was kept before them."""
@@ -86,14 +87,16 @@ class Gaps:
 
 
 def _number_ends(walls: Array) -> tuple[Array, Array]:
-    """Number the vertices as they first appear. Gives each one's first end, and each end's one."""
+    """Number the vertices from left to right, so that a search keeps to one region at a time.
+
+    Gives the first of the 2 n ends that is at each vertex, and the vertex of each end.
+    """
     x, y = walls.reshape(-1, 2).T
     order = np.lexsort((y, x))
     is_new = first_of_runs(x[order], y[order])
-    first = np.empty(len(x), np.int64)
-    first[order] = order[is_new][np.cumsum(is_new) - 1]
-    is_first = first == np.arange(len(x))
-    return np.flatnonzero(is_first).astype(np.int64), np.cumsum(is_first, dtype=np.int64)[first] - 1
+    ends = np.empty(len(x), np.int64)
+    ends[order] = np.cumsum(is_new) - 1
+    return order[is_new].astype(np.int64), ends
 
 
 def _links(first: Array, second: Array, count: int) -> tuple[Array, Array]:
