@@ -1,0 +1,92 @@
+"""What counts as a polygon, for the single call and for the arrays. This needs no NumPy."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Set
+
+TYPE_CHECKING = False  # a single call should not wait for `typing`
+if TYPE_CHECKING:
+    from typing import Any
+
+_UNORDERED = (str, bytes, bytearray, Mapping, Set)
+_FEWEST_WALLS = 3  # that can enclose anything
+
+
+def items_of(value: Any, name: str, wanted: str) -> list[Any]:
+    """The items of anything that has them in an order."""
+    if type(value) is list or type(value) is tuple:
+        return list(value)
+    if not isinstance(value, _UNORDERED):
+        try:
+            items = iter(value)
+        except TypeError:
+            pass
+        else:
+            return list(items)
+    raise TypeError(f"{name} must be {wanted}, not {type(value).__name__}")
+
+
+def _has_parts(value: Any) -> bool:
+    """Whether it is a Shapely polygon or collection, which raises if asked for its points."""
+    return hasattr(type(value), "interiors") or hasattr(type(value), "geoms")
+
+
+def _has_points(value: Any) -> bool:
+    """Whether it is a table or a Shapely line, whose points are better not taken one by one."""
+    if hasattr(value, "ndim"):
+        return bool(value.ndim == 2)
+    return hasattr(type(value), "coords") and not (_has_parts(value) or hasattr(type(value), "x"))
+
+
+def _is_ring(item: Any) -> bool:
+    """Whether a polygon's first item is a ring. If not, it is a point or a mistake."""
+    if type(item) in (tuple, list) and item and type(item[0]) in (float, int):
+        return False
+    if isinstance(item, _UNORDERED):
+        return False
+    if _has_points(item) or _has_parts(item):
+        return True
+    if not hasattr(item, "__len__"):
+        return hasattr(item, "__next__")
+    try:
+        inner = next(iter(item), ())
+    except TypeError:  # an array of no dimensions
+        return False
+    if isinstance(inner, _UNORDERED) or getattr(inner, "shape", None) == ():
+        return bool(getattr(getattr(inner, "dtype", None), "names", None))  # a record is a point
+    return hasattr(inner, "__len__") or hasattr(inner, "x")
+
+
+def rings_of(value: Any, name: str) -> list[Any]:
+    """A polygon's rings, each a list of unread points, a table of them, or a Shapely line."""
+    if type(value) is not list and type(value) is not tuple:
+        if _has_points(value):
+            return [value]
+        if hasattr(value, "exterior"):
+            return [value.exterior, *value.interiors]
+        if hasattr(value, "geoms"):
+            return [ring for part in value.geoms for ring in rings_of(part, name)]
+        if hasattr(value, "outline") and hasattr(value, "holes"):
+            return [value.outline, *value.holes]
+        if hasattr(value, "width"):
+            raise TypeError(f"{name} is a rectangle; pass its four corners")
+    items = items_of(value, name, "a ring of points or a list of rings")
+    if not (items and _is_ring(items[0])):
+        return [items]
+    return [
+        ring if _has_points(ring) else items_of(ring, f"{name} ring {k}", "a list of points")
+        for k, ring in enumerate(items)
+    ]
+
+
+def ring_name(name: str, number: int, count: int) -> str:
+    return f"{name} ring {number}" if count > 1 else name
+
+
+def refuse_walls(name: str, rings: int, pairs: int) -> None:
+    """Walls would pass for rings of two points each, and nothing would be inside them."""
+    if rings == pairs >= _FEWEST_WALLS:
+        raise ValueError(
+            f"{name} holds segments, not rings; level.chains joins segments into rings, and "
+            "level.rooms finds what they enclose"
+        )

@@ -1,0 +1,1 @@
+"""Polygons: reading them, and where a point lies against one."""
