@@ -13,90 +13,65 @@ predicates find no contact but joints, and each piece is measured against its so
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
+from typing import TypeVar
 
 from segfast import Contact, batch
-from segfast._grid import pairing
-from segfast._grid.pairs import weld
-from segfast._grid.scene import Scene
+from segfast._grid.pairing import as_limit, meeting
 from segfast._input.arrays import Array, np
-from segfast._level.gaps import find_gaps
-from segfast._level.mesh import differ, first_of_runs, scene_of, scene_of_points, vertices
+from segfast._level.crowds import crowd_cuts, pairs_within, strides
+from segfast._level.cutting import BEND, bend_needed, cut, distinct
+from segfast._level.mesh import scene_of
 
-# How far a piece may be bent in one round, as a share of the coordinates. The promised 2**-40 is
-# 128 times this, and bends seldom add up.
-_BEND = 2.0**-47
+__all__ = ["ROUNDS", "bend_needed", "cut", "distinct", "node", "settle", "unsettled"]
+
 ROUNDS = 200
+# Up to this many contacts are simply cut. More may come from crowds, which are looked for first.
+_PAIRS_A_PIECE, _SPARE_PAIRS = 16, 65536
+_SLICE = 65536  # pairs whose cuts are found at once
+
+Labels = TypeVar("Labels")
 
 
 def unsettled() -> RuntimeError:
     return RuntimeError(f"the pieces have not settled after {ROUNDS} rounds; try another snap")
 
 
-def distinct(pieces: Array, source: Array) -> tuple[Array, Array]:
-    """Drop the pieces of no length, and all but the first of equal or reversed ones."""
-    keep = differ(pieces[:, 0], pieces[:, 1])
-    bits = pieces.view(np.uint64)
-    ends = bits[..., 0] * np.uint64(0x9E3779B97F4A7C15) + (bits[..., 1] ^ bits[..., 0] >> 32)
-    ends = (ends ^ ends >> 29) * np.uint64(0xBF58476D1CE4E5B9)
-    hashes = ends[:, 0] + ends[:, 1]  # only pieces that share one need the slow, exact sort
-    ranked = np.sort(hashes)
-    if (ranked[1:] == ranked[:-1]).any():
-        rows = np.flatnonzero(np.isin(hashes, ranked[1:][ranked[1:] == ranked[:-1]]))
-        columns = np.sort(pieces[rows].view(np.complex128)[..., 0]).view(np.float64).T
-        order = np.lexsort(columns)
-        keep[rows[order[~first_of_runs(*columns[:, order])]]] = False
-    return (pieces, source) if keep.all() else (pieces[keep], source[keep])
-
-
-def _distinct_order(which: Array, major: Array, minor: Array) -> Array:
-    """The rows in the order of these three keys, without repeats."""
-    order = np.argsort(major)  # two plain sorts take a fraction of the time of a lexsort
-    order = order[np.sort(which[order] << 32 | np.arange(len(order))) & 0xFFFFFFFF]
-    if first_of_runs(which[order], major[order]).all():
-        return np.asarray(order)
-    order = np.lexsort((minor, major, which))
-    return order[first_of_runs(which[order], major[order], minor[order])]
-
-
-def cut(pieces: Array, source: Array, which: Array, points: Array) -> tuple[Array, Array]:
-    """Lead each piece through the points given for it, in order along its longer axis."""
-    a, b = pieces.take(which, axis=0).transpose(1, 0, 2)
-    inner = differ(points, a) & differ(points, b)
-    if not inner.all():
-        which, points, a, b = which[inner], points[inner], a[inner], b[inner]
-    span, forward = abs(b - a), np.where(b < a, -points, points)
-    tall = span[:, 1] > span[:, 0]
-    major, minor = (np.where(tall, forward[:, 1 - k], forward[:, k]) for k in (0, 1))
-    order = _distinct_order(which, major, minor)
-    which, points = which[order], points.take(order, axis=0)
-
-    counts = np.bincount(which, minlength=len(pieces)) + 1
-    result = np.repeat(pieces, counts, axis=0)
-    before = which + np.arange(len(which))  # the new piece that ends at each point
-    result[before, 1] = result[before + 1, 0] = points
-    return distinct(result, np.repeat(source, counts))
-
-
-def bend_needed(points: Array, pieces: Array) -> Array:
-    """Each point's distance from its piece, or infinity if it is outside the piece's circle."""
-    a, b = pieces[:, 0], pieces[:, 1]
-    closest = batch.closest_point(points, a, b)
-    length = batch.closest_point(a, b, b).distance
-    inside = closest.distance <= np.sqrt(closest.t * (1 - closest.t)) * length
-    return np.where(inside & differ(points, a) & differ(points, b), closest.distance, np.inf)
-
-
 def node(pieces: Array, source: Array, limit: int) -> tuple[Array, Array, bool]:
-    """Cut until only joints are left. Also says whether anything was cut."""
+    """Cut distinct pieces until only joints are left. Also says whether anything was cut."""
+    result, source = settle(pieces, source, cut, limit)
+    return result, source, result is not pieces
+
+
+def settle(
+    pieces: Array,
+    labels: Labels,
+    cutter: Callable[[Array, Labels, Array, Array], tuple[Array, Labels]],
+    limit: int,
+    pair: Array | None = None,
+) -> tuple[Array, Labels]:
+    """`node` with any labels, which a function like `cut` hands down to the parts.
+
+    `pair` is the pieces' contacts, if `pairs_within` has found them already.
+    """
+    budget = _PAIRS_A_PIECE * len(pieces) + _SPARE_PAIRS
+    if pair is None and budget < as_limit(limit):
+        pair = pairs_within(pieces, budget)
+        for stride in strides(len(pieces)) if pair is None else ():
+            which, points = crowd_cuts(pieces, stride, budget, limit)
+            if len(which):
+                pieces, labels = cutter(pieces, labels, which, points)
     for done in range(ROUNDS):
-        pair = np.stack(pairing.meeting(scene_of(pieces), joints=False, limit=limit))
+        if pair is None:
+            pair = np.stack(meeting(scene_of(pieces), joints=False, limit=limit))
         if pair.size == 0:
-            return pieces, source, done > 0
-        parts = [
-            _cuts(pieces, pair[:, i : i + 65536], done) for i in range(0, pair.shape[1], 65536)
-        ]
+            return pieces, labels
+        starts = range(0, pair.shape[1], _SLICE)
+        parts = [_cuts(pieces, pair[:, i : i + _SLICE], done) for i in starts]
         which, points = (np.concatenate(column) for column in zip(*parts, strict=True))
-        pieces, source = cut(pieces, source, which, points)
+        del parts
+        pair = None
+        pieces, labels = cutter(pieces, labels, which, points)
     raise unsettled()
 
 
@@ -109,7 +84,7 @@ def _cuts(pieces: Array, pair: Array, done: int) -> tuple[Array, Array]:
     # Four ways to bend: either piece through either end of the other. At first a bend must be tiny
     # for where it is; later, tiny for its piece, whose ends were rounded at their own scale.
     scale = abs(both).max(axis=(2, 3)) if done > 1 else abs(contact.point).max(axis=1)[None]
-    allowed = np.broadcast_to(np.maximum(scale * _BEND, math.ulp(0)), pair.shape)
+    allowed = np.broadcast_to(np.maximum(scale * BEND, math.ulp(0)), pair.shape)
     ways = [(side, end) for side in (0, 1) for end in (0, 1)]
     close = contact.kind == Contact.CROSS
     close &= np.any(

@@ -1,1 +1,49 @@
 """The rooms between walls, and the walls round solids."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from segfast._grid.pairing import MAX_PAIRS, as_limit
+from segfast._input.arrays import ArrayLike
+from segfast._input.points import as_length, call_in_default_mode
+from segfast._input.polygons import as_polygons
+from segfast._input.segments import as_segments
+from segfast._level.faces import Room, Rooms, find_rooms
+from segfast._level.union import outline_of
+from segfast.index import SegmentIndex
+from segfast.level._walls import Split
+
+__all__ = ["Room", "Rooms", "outline", "rooms"]
+
+
+def rooms(
+    segments: ArrayLike | SegmentIndex, *, snap: float = 0.0, max_pairs: int = MAX_PAIRS
+) -> Rooms:
+    """The bounded faces of the pieces that `split` gives, found exactly.
+
+    Dangling walls and bridges are in no room's rings, and an island is a hole in the room round
+    it. The smallest gap joins two rooms, unless `snap` closes it. NaN or infinity is a ValueError.
+
+    >>> found = rooms([(0, 0, 4, 0), (4, 0, 0, 3), (0, 3, 0, 0)])
+    >>> found[0].area, found.locate((1, 1)), found.locate((4, 3))
+    (6.0, 0, -1)
+    """
+    checked, snap = as_segments(segments, "segments"), as_length(snap, "snap")
+    found: Rooms = call_in_default_mode(find_rooms, checked, snap, max_pairs)
+    return found
+
+
+def outline(polygons: Iterable[Any], *, max_pairs: int = MAX_PAIRS) -> Split:
+    """The boundary of the polygons' union: pieces with the solid on their left, and no seam.
+
+    A polygon is a ring or a list of rings, under the even-odd rule. It may cross itself, and what
+    has no area gives no wall. `source` is each piece's polygon, the lowest if several share it.
+    Crossings are rounded as in `split`. NaN or infinity is a ValueError.
+
+    >>> outline([[(0, 0), (1, 0), (0, 1)], [(1, 1), (1, 0), (0, 1)]]).source.tolist()
+    [0, 0, 1, 1]
+    """
+    checked, limit = as_polygons(polygons, "polygons"), as_limit(max_pairs)
+    return Split(*call_in_default_mode(outline_of, *checked, limit))

@@ -1,0 +1,86 @@
+"""Crowds: many pieces through one point, whose pairs far outnumber the parts that they split into.
+
+In a stack of n walls along one line, every end lies on a crowd. So does the place where n walls
+cross. Leading all of a crowd through its point parts them without listing their pairs, and a
+stack's equal stretches then merge. The points come from ever larger samples of the pieces. Each
+sample meets crowds that the one before has already thinned, so its work is linear.
+
+A piece is in a point's crowd if it passes within a bend of it, since a slanted stack is seldom
+exactly on one line. One that passes exactly through the point is not bent at all.
+"""
+
+from __future__ import annotations
+
+import math
+
+from segfast import Contact, batch
+from segfast._grid.pairing import meeting, near
+from segfast._grid.pairs import weld
+from segfast._input.arrays import Array, np
+from segfast._level.cutting import BEND, bend_needed
+from segfast._level.mesh import scene_of, scene_of_points, vertices
+
+_CROWD = 32  # pieces; fewer are left to be cut pair by pair
+_GROWTH = 4  # of one sample over the one before
+_HUB_PAIRS = 3  # crossings of a sample in one place, which three pieces make
+_HUB_WIDTH = 16  # bends; shallow crossings scatter along their pieces
+
+
+def pairs_within(pieces: Array, budget: int) -> Array | None:
+    """The (2, m) contacts that are not joints, or None if there are more than `budget`."""
+    scene = scene_of(pieces)
+    try:
+        return np.stack(meeting(scene, joints=False, limit=budget))
+    except ValueError:
+        return None
+
+
+def strides(count: int) -> list[int]:
+    """For each sample in turn, the number of pieces from which it takes one."""
+    return [_GROWTH**k for k in range(count.bit_length(), 0, -1) if _GROWTH ** (k + 1) <= count]
+
+
+def crowd_cuts(pieces: Array, stride: int, budget: int, limit: int) -> tuple[Array, Array]:
+    """The pieces to cut, and where, to part the crowds that one sample finds."""
+    # Multiples of the golden ratio fall evenly on the pieces, whatever pattern their order has.
+    shuffled = np.arange(len(pieces), dtype=np.uint32) * np.uint32(0x9E3779B9)
+    sample = pieces[shuffled < 2**32 // stride]
+    scene, parts = scene_of(pieces), [(np.empty(0, np.int64), np.empty((0, 2)))]
+    # A bend is in proportion to the coordinates, so pieces of one magnitude are taken together.
+    magnitude = np.frexp(_scales(sample))[1] // 4
+    for each in np.unique(magnitude):
+        alike = sample[magnitude == each]
+        bend = max(float(abs(alike).max()) * BEND, math.ulp(0))
+        points = np.concatenate([vertices(alike)[0], _hubs(alike, bend, budget)])
+        point, which = near(scene, points, bend, limit)
+        rows = _in_crowds(point)
+        point, which = point[rows], which[rows]
+        allowed = np.maximum(_scales(pieces[which]) * BEND, math.ulp(0))
+        rows = np.flatnonzero(bend_needed(points[point], pieces[which]) <= allowed)
+        rows = rows[_in_crowds(point[rows])]
+        parts.append((which[rows], points[point[rows]]))
+    which, points = (np.concatenate(column) for column in zip(*parts, strict=True))
+    return which, points
+
+
+def _scales(pieces: Array) -> Array:
+    return np.asarray(np.maximum.reduce(list(abs(pieces).reshape(-1, 4).T)))
+
+
+def _in_crowds(point: Array) -> Array:
+    return np.asarray(np.bincount(point)[point] >= _CROWD)
+
+
+def _hubs(sample: Array, bend: float, budget: int) -> Array:
+    """The places where several pieces cross, each as the squarest of its crossings."""
+    pair = pairs_within(sample, budget)
+    if pair is None:  # the smaller samples found no hub that explains so many
+        return np.empty((0, 2))
+    (a, b), (c, d) = sample[pair].transpose(0, 2, 1, 3)
+    contact = batch.intersection(a, b, c, d)
+    u, v = (step / abs(step).max(axis=1, keepdims=True) for step in (b - a, d - c))
+    squareness = abs(u[:, 0] * v[:, 1] - u[:, 1] * v[:, 0])
+    order = np.argsort(-squareness, kind="stable")
+    points = contact.point[order[contact.kind[order] == Contact.CROSS]]
+    leader = np.frombuffer(weld(scene_of_points(points), _HUB_WIDTH * bend), np.intc)
+    return np.asarray(points[np.bincount(leader, minlength=len(points)) >= _HUB_PAIRS])

@@ -1,0 +1,39 @@
+"""Cutting pieces at points, and the tiny bends that this takes."""
+
+from __future__ import annotations
+
+from segfast import batch
+from segfast._input.arrays import Array, np
+from segfast._level.mesh import differ
+from segfast._level.planar.graph import divide, first_equal
+
+# How far a piece may be bent in one round, as a share of the coordinates. The promised 2**-40 is
+# 128 times this, and bends seldom add up.
+BEND = 2.0**-47
+
+
+def distinct(pieces: Array, source: Array) -> tuple[Array, Array]:
+    """Drop the pieces of no length, and all but the first of equal or reversed ones."""
+    pieces = np.ascontiguousarray(pieces)
+    keep = first_equal(pieces) == np.arange(len(pieces))
+    return (pieces, source) if keep.all() else (pieces.compress(keep, axis=0), source[keep])
+
+
+def divided(pieces: Array, which: Array, points: Array) -> tuple[Array, Array]:
+    """The parts of the pieces between the points given for each, and how many each has."""
+    return divide(*map(np.ascontiguousarray, (pieces, which.astype(np.int64, copy=False), points)))
+
+
+def cut(pieces: Array, source: Array, which: Array, points: Array) -> tuple[Array, Array]:
+    """Lead each piece through the points given for it, in order along its longer axis."""
+    parts, counts = divided(pieces, which, points)
+    return distinct(parts, np.repeat(source, counts))
+
+
+def bend_needed(points: Array, pieces: Array) -> Array:
+    """Each point's distance from its piece, or infinity if it is outside the piece's circle."""
+    a, b = pieces[:, 0], pieces[:, 1]
+    closest = batch.closest_point(points, a, b)
+    length = batch.closest_point(a, b, b).distance
+    inside = closest.distance <= np.sqrt(closest.t * (1 - closest.t)) * length
+    return np.where(inside & differ(points, a) & differ(points, b), closest.distance, np.inf)

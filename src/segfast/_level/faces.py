@@ -1,0 +1,181 @@
+"""The results of `level.rooms`.
+
+Format 1 of a pickle is (1, segments, source, checksum): little-endian float64 and int64 bytes, and
+the CRC-32 of those two in turn. Every released format must go on loading.
+"""
+
+from __future__ import annotations
+
+import copyreg
+import math
+import operator
+import zlib
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, overload
+
+from segfast._grid.pairing import MAX_PAIRS
+from segfast._input.arrays import Array, ArrayLike, frozen, np
+from segfast._input.points import call_in_default_mode
+from segfast._input.segments import as_segments
+from segfast._level.findings import counted
+from segfast._level.planar.graph import LOCATE, Graph, Locator
+from segfast._level.snapping import split_segments
+from segfast._level.svg import picture
+from segfast._scalar.records import Record
+
+if TYPE_CHECKING:
+    from segfast._scalar.calls_baseline import Point
+
+_FORMAT = 1
+
+
+class Room(Record):
+    """A counter-clockwise (k, 2) `outline`, a tuple of clockwise `holes`, and the `area` between.
+
+    A ring starts at its lowest vertex, by x and then y, and passes no vertex twice. The area is
+    within 2**-36 of itself, unless it overflows or underflows.
+    """
+
+    __module__ = "segfast.level"
+    __slots__ = __match_args__ = ("outline", "holes", "area")
+    outline: Array
+    holes: tuple[Array, ...]
+    area: float
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Room):
+            return NotImplemented
+        mine, theirs = (self.outline, *self.holes), (other.outline, *other.holes)
+        alike = self.area == other.area and len(mine) == len(theirs)
+        return alike and all(map(np.array_equal, mine, theirs))
+
+
+class Rooms(Sequence[Room]):
+    """The rooms of a level, in the order of their lowest vertices. Made by `level.rooms`.
+
+    It is immutable, safe to share between threads, and draws itself in a notebook.
+    """
+
+    __module__ = "segfast.level"
+    __slots__ = ("__weakref__", "_areas", "_corners", "_faces", "_first_rings", "_graph")
+    __slots__ += ("_locator", "_rings", "_segments", "_source", "_starts")
+
+    def __init__(self, *_: Any, **__: Any) -> None:
+        raise TypeError("Rooms are made by level.rooms(segments)")
+
+    def _assemble(self, pieces: Array, source: Array) -> Rooms:
+        self._graph = graph = Graph(pieces)
+        self._segments, self._source = frozen(pieces), frozen(source)
+        self._faces = frozen(graph.faces.astype(np.int64))
+        self._areas = graph.areas()
+        sides, self._starts, keys = graph.rings()
+        self._corners = frozen(pieces.reshape(-1, 2).take(sides, axis=0))
+        self._rings = np.argsort(keys, kind="stable")  # by room, and its outline first
+        self._first_rings = np.searchsorted(keys[self._rings], 2 * np.arange(graph.rooms + 1))
+        self._locator: Locator | None = None
+        return self
+
+    @property
+    def segments(self) -> Array:
+        """The read-only (m, 2, 2) pieces, as `split` gives them."""
+        return self._segments.view()
+
+    @property
+    def source(self) -> Array:
+        """The wall that each piece came from."""
+        return self._source.view()
+
+    @property
+    def left(self) -> Array:
+        """The room on each piece's left, where `orient` gives 1, or -1 for the outside."""
+        return self._faces[:, 0]
+
+    @property
+    def right(self) -> Array:
+        """The room on its other side, which for a dangling wall or a bridge is the same."""
+        return self._faces[:, 1]
+
+    def locate(self, p: Point) -> int:
+        """The room that holds a point, or -1; on a wall, the lowest room that touches it. Exact.
+
+        NaN or infinity is a ValueError.
+        """
+        return (self._locator or self._new_locator()).locate(p)
+
+    def locate_many(self, p: ArrayLike, *, out: Array | None = None, workers: int = 1) -> Array:
+        """`locate` for each row, as in `batch`. An invalid row gets -1."""
+        return LOCATE.run((p,), workers, out, self._locator or self._new_locator())[0]
+
+    def _new_locator(self) -> Locator:
+        """Threads that race to the first query each make the same one."""
+        locator: Locator = call_in_default_mode(Locator, self._graph)
+        self._locator = locator
+        return locator
+
+    def __len__(self) -> int:
+        return len(self._areas)
+
+    @overload
+    def __getitem__(self, index: int) -> Room: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Room]: ...
+    def __getitem__(self, index: int | slice) -> Room | list[Room]:
+        if isinstance(index, slice):
+            return [self[i] for i in range(len(self))[index]]
+        if not -len(self) <= operator.index(index) < len(self):
+            raise IndexError(f"there is no room {index} among {len(self)}")
+        room, starts = operator.index(index) % len(self), self._starts
+        own = self._rings[self._first_rings[room] : self._first_rings[room + 1]].tolist()
+        rings = [self._corners[starts[k] : starts[k + 1]] for k in own]
+        area = self._areas.item(room)
+        if math.isnan(area):
+            area = self._areas[room] = call_in_default_mode(_exact_area, rings)
+        return Room(rings[0], tuple(rings[1:]), area)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Rooms):
+            return NotImplemented
+        return self.__reduce__() == other.__reduce__()
+
+    def __repr__(self) -> str:
+        return f"<Rooms: {counted(len(self), 'room')} in {counted(len(self._source), 'piece')}>"
+
+    def _repr_svg_(self) -> str:
+        return picture(self.segments, rooms=self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        points, walls = self._segments.astype("<f8").tobytes(), self._source.astype("<i8").tobytes()
+        state = _FORMAT, points, walls, zlib.crc32(walls, zlib.crc32(points))
+        return copyreg.__newobj__, (type(self),), state  # type: ignore[attr-defined]
+
+    def __setstate__(self, state: Any) -> None:
+        if isinstance(state, tuple) and state and state[0] != _FORMAT:
+            raise ValueError(f"these Rooms have format {state[0]!r}; upgrade segfast to open them")
+        try:
+            _, points, walls, checksum = state
+            if checksum != zlib.crc32(walls, zlib.crc32(points)):
+                raise ValueError("their checksum is wrong")
+            stored = as_segments(np.frombuffer(points, "<f8").reshape(-1, 4), "segments")
+            source = np.frombuffer(walls, "<i8").astype(np.int64).reshape(len(stored))
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"the stored Rooms are damaged: {error}") from None
+        # Splitting leaves true pieces as they are, and the graph must never be given any others.
+        pieces, kept = call_in_default_mode(split_segments, stored, 0.0, MAX_PAIRS)
+        call_in_default_mode(self._assemble, pieces, source[kept])
+
+
+def find_rooms(segments: Array, snap: float, limit: int) -> Rooms:
+    return Rooms.__new__(Rooms)._assemble(*split_segments(segments, snap, limit))
+
+
+def _exact_area(rings: list[Array]) -> float:
+    """Correctly rounded: for a sliver, or a room so large or small that products leave the range."""
+    twice = Fraction()
+    for ring in rings:
+        x, y = ([Fraction(value) for value in column] for column in ring.T.tolist())
+        twice += sum((x[i - 1] - x[i]) * (y[i - 1] + y[i]) for i in range(len(x)))
+    try:
+        return float(twice / 2)
+    except OverflowError:
+        return math.inf

@@ -1,0 +1,1 @@
+"""The compiled loops over walls that meet only at their ends."""

@@ -1,0 +1,65 @@
+# The star of sides round each vertex, in an order that only exact signs decide.
+
+cdef enum:
+    FEW = 8  # sides, which are quicker to insert than to merge
+
+
+cdef int comes_first(const Plane *g, int side, int other) except -1 nogil:
+    """For two sides that start at the same x."""
+    cdef Point p = tail(g, side), q = tail(g, other)
+    if p.y != q.y:
+        return p.y < q.y
+    cdef bint is_forward = runs_forward(g, side)
+    if is_forward != runs_forward(g, other):
+        return is_forward
+    return side_of(p, head(g, side), head(g, other)) > 0  # they are within half a turn
+
+
+cdef int sort_sides(const Plane *g, int *sides, int n, int *spare, Watch *watch) except -1 nogil:
+    """A merge sort, which is at most 28 calls deep."""
+    cdef int i, j, k, side, half = n // 2
+    if n <= FEW:
+        for i in range(1, n):
+            side, j = sides[i], i
+            while j and comes_first(g, side, sides[j - 1]):
+                sides[j], j = sides[j - 1], j - 1
+            sides[j] = side
+        return tick(watch, STEP * n)
+    sort_sides(g, sides, half, spare, watch)
+    sort_sides(g, sides + half, n - half, spare, watch)
+    memcpy(spare, sides, half * sizeof(int))
+    i, j, k = 0, half, 0
+    while i < half:
+        if j < n and comes_first(g, sides[j], spare[i]):
+            sides[k], j = sides[j], j + 1
+        else:
+            sides[k], i = spare[i], i + 1
+        k += 1
+        tick(watch, STEP)
+    return 0
+
+
+cdef int order_stars(Plane *g, int *spare, Watch *watch) except -1 nogil:
+    """Finish sorting `around`, which is in the order of x, and number the vertices."""
+    cdef int i, start = 0, stop = 0, sides = 2 * g.pieces
+    while start < sides:
+        while stop < sides and tail(g, g.around[stop]).x == tail(g, g.around[start]).x:
+            stop += 1
+        sort_sides(g, g.around + start, stop - start, spare, watch)
+        for i in range(start, stop):
+            if i == start or tail(g, g.around[i]).y != tail(g, g.around[i - 1]).y:
+                g.starts[g.vertices] = i
+                g.vertices += 1
+            g.vertex[g.around[i]] = g.vertices - 1
+        start = stop
+    g.starts[g.vertices] = sides
+    return 0
+
+
+cdef void link_stars(Plane *g) noexcept nogil:
+    """A face that is kept on the left leaves a vertex one place clockwise of where it came in."""
+    cdef int v, i, clockwise
+    for v in range(g.vertices):
+        clockwise = g.around[g.starts[v + 1] - 1]
+        for i in range(g.starts[v], g.starts[v + 1]):
+            g.next[g.around[i] ^ 1], clockwise = clockwise, g.around[i]
