@@ -13,117 +13,66 @@ predicates find no contact but joints, and each piece is measured against its so
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
+from typing import TypeVar
 
 from segfast import Contact, batch
-from segfast._grid import pairing
-from segfast._grid.pairs import weld
-from segfast._grid.scene import Scene
+from segfast._grid.pairing import as_limit, meeting
 from segfast._input.arrays import Array, np
-from segfast._level.gaps import find_gaps
-from segfast._level.mesh import differ, first_of_runs, scene_of, scene_of_points, vertices
+from segfast._level.crowds import crowd_cuts, pairs_within, strides
+from segfast._level.cutting import BEND, bend_needed, cut, distinct
+from segfast._level.mesh import scene_of
 
-# How far a piece may be bent in one round, as a share of the coordinates. The promised 2**-40 is
-# 128 times this, and bends seldom add up.
-_BEND = 2.0**-47
-_ROUNDS = 200
-_SNAP_DRIFT = 16  # the promised limit, in units of `snap`
+__all__ = ["ROUNDS", "bend_needed", "cut", "distinct", "node", "settle", "unsettled"]
 
+ROUNDS = 200
+# Up to this many contacts are simply cut. More may come from crowds, which are looked for first.
+_PAIRS_A_PIECE, _SPARE_PAIRS = 16, 65536
+_SLICE = 65536  # pairs whose cuts are found at once
 
-def split_segments(segments: Array, snap: float, limit: int) -> tuple[Array, Array]:
-    """The pieces, and the source of each."""
-    with np.errstate(all="ignore"):
-        pieces, source = _distinct(segments + 0.0, np.arange(len(segments), dtype=np.int64))
-        if snap:
-            pieces, source = _snap(pieces, source, snap, limit)
-        else:
-            pieces, source, _ = _node(pieces, source, limit)
-        _check_drift(pieces, segments, source, snap)
-    return pieces, source
+Labels = TypeVar("Labels")
 
 
-def _check_drift(pieces: Array, segments: Array, source: Array, snap: float) -> None:
-    allowed = (
-        max(float(abs(segments).max(initial=0)) * 2.0**-40, 16 * math.ulp(0)) + _SNAP_DRIFT * snap
-    )
-    whole = segments.take(source, axis=0)[:, None]
-    near = batch.on_segment(pieces, whole[:, :, 0], whole[:, :, 1], tol=min(allowed, 1.7e308))
-    if not near.all():
-        raise RuntimeError(
-            f"segment {source[np.argmin(near) // 2]} cannot be split without moving it more than "
-            f"{allowed}; try a {'smaller' if snap else 'small'} snap"
-        )
+def unsettled() -> RuntimeError:
+    return RuntimeError(f"the pieces have not settled after {ROUNDS} rounds; try another snap")
 
 
-def _unsettled() -> RuntimeError:
-    return RuntimeError(f"the pieces have not settled after {_ROUNDS} rounds; try another snap")
+def node(pieces: Array, source: Array, limit: int) -> tuple[Array, Array, bool]:
+    """Cut distinct pieces until only joints are left. Also says whether anything was cut."""
+    result, source = settle(pieces, source, cut, limit)
+    return result, source, result is not pieces
 
 
-def _distinct(pieces: Array, source: Array) -> tuple[Array, Array]:
-    """Drop the pieces of no length, and all but the first of equal or reversed ones."""
-    keep = differ(pieces[:, 0], pieces[:, 1])
-    bits = pieces.view(np.uint64)
-    ends = bits[..., 0] * np.uint64(0x9E3779B97F4A7C15) + (bits[..., 1] ^ bits[..., 0] >> 32)
-    ends = (ends ^ ends >> 29) * np.uint64(0xBF58476D1CE4E5B9)
-    hashes = ends[:, 0] + ends[:, 1]  # only pieces that share one need the slow, exact sort
-    ranked = np.sort(hashes)
-    if (ranked[1:] == ranked[:-1]).any():
-        rows = np.flatnonzero(np.isin(hashes, ranked[1:][ranked[1:] == ranked[:-1]]))
-        columns = np.sort(pieces[rows].view(np.complex128)[..., 0]).view(np.float64).T
-        order = np.lexsort(columns)
-        keep[rows[order[~first_of_runs(*columns[:, order])]]] = False
-    return (pieces, source) if keep.all() else (pieces[keep], source[keep])
+def settle(
+    pieces: Array,
+    labels: Labels,
+    cutter: Callable[[Array, Labels, Array, Array], tuple[Array, Labels]],
+    limit: int,
+    pair: Array | None = None,
+) -> tuple[Array, Labels]:
+    """`node` with any labels, which a function like `cut` hands down to the parts.
 
-
-def _distinct_order(which: Array, major: Array, minor: Array) -> Array:
-    """The rows in the order of these three keys, without repeats."""
-    order = np.argsort(major)  # two plain sorts take a fraction of the time of a lexsort
-    order = order[np.sort(which[order] << 32 | np.arange(len(order))) & 0xFFFFFFFF]
-    if first_of_runs(which[order], major[order]).all():
-        return np.asarray(order)
-    order = np.lexsort((minor, major, which))
-    return order[first_of_runs(which[order], major[order], minor[order])]
-
-
-def _cut(pieces: Array, source: Array, which: Array, points: Array) -> tuple[Array, Array]:
-    """Lead each piece through the points given for it, in order along its longer axis."""
-    a, b = pieces.take(which, axis=0).transpose(1, 0, 2)
-    inner = differ(points, a) & differ(points, b)
-    if not inner.all():
-        which, points, a, b = which[inner], points[inner], a[inner], b[inner]
-    span, forward = abs(b - a), np.where(b < a, -points, points)
-    tall = span[:, 1] > span[:, 0]
-    major, minor = (np.where(tall, forward[:, 1 - k], forward[:, k]) for k in (0, 1))
-    order = _distinct_order(which, major, minor)
-    which, points = which[order], points.take(order, axis=0)
-
-    counts = np.bincount(which, minlength=len(pieces)) + 1
-    result = np.repeat(pieces, counts, axis=0)
-    before = which + np.arange(len(which))  # the new piece that ends at each point
-    result[before, 1] = result[before + 1, 0] = points
-    return _distinct(result, np.repeat(source, counts))
-
-
-def _bend_needed(points: Array, pieces: Array) -> Array:
-    """Each point's distance from its piece, or infinity if it is outside the piece's circle."""
-    a, b = pieces[:, 0], pieces[:, 1]
-    closest = batch.closest_point(points, a, b)
-    length = batch.closest_point(a, b, b).distance
-    inside = closest.distance <= np.sqrt(closest.t * (1 - closest.t)) * length
-    return np.where(inside & differ(points, a) & differ(points, b), closest.distance, np.inf)
-
-
-def _node(pieces: Array, source: Array, limit: int) -> tuple[Array, Array, bool]:
-    """Cut until only joints are left. Also says whether anything was cut."""
-    for done in range(_ROUNDS):
-        pair = np.stack(pairing.meeting(scene_of(pieces), joints=False, limit=limit))
+    `pair` is the pieces' contacts, if `pairs_within` has found them already.
+    """
+    budget = _PAIRS_A_PIECE * len(pieces) + _SPARE_PAIRS
+    if pair is None and budget < as_limit(limit):
+        pair = pairs_within(pieces, budget)
+        for stride in strides(len(pieces)) if pair is None else ():
+            which, points = crowd_cuts(pieces, stride, budget, limit)
+            if len(which):
+                pieces, labels = cutter(pieces, labels, which, points)
+    for done in range(ROUNDS):
+        if pair is None:
+            pair = np.stack(meeting(scene_of(pieces), joints=False, limit=limit))
         if pair.size == 0:
-            return pieces, source, done > 0
-        parts = [
-            _cuts(pieces, pair[:, i : i + 65536], done) for i in range(0, pair.shape[1], 65536)
-        ]
+            return pieces, labels
+        starts = range(0, pair.shape[1], _SLICE)
+        parts = [_cuts(pieces, pair[:, i : i + _SLICE], done) for i in starts]
         which, points = (np.concatenate(column) for column in zip(*parts, strict=True))
-        pieces, source = _cut(pieces, source, which, points)
-    raise _unsettled()
+        del parts
+        pair = None
+        pieces, labels = cutter(pieces, labels, which, points)
+    raise unsettled()
 
 
 def _cuts(pieces: Array, pair: Array, done: int) -> tuple[Array, Array]:
@@ -135,7 +84,7 @@ def _cuts(pieces: Array, pair: Array, done: int) -> tuple[Array, Array]:
     # Four ways to bend: either piece through either end of the other. At first a bend must be tiny
     # for where it is; later, tiny for its piece, whose ends were rounded at their own scale.
     scale = abs(both).max(axis=(2, 3)) if done > 1 else abs(contact.point).max(axis=1)[None]
-    allowed = np.broadcast_to(np.maximum(scale * _BEND, math.ulp(0)), pair.shape)
+    allowed = np.broadcast_to(np.maximum(scale * BEND, math.ulp(0)), pair.shape)
     ways = [(side, end) for side in (0, 1) for end in (0, 1)]
     close = contact.kind == Contact.CROSS
     close &= np.any(
@@ -146,7 +95,7 @@ def _cuts(pieces: Array, pair: Array, done: int) -> tuple[Array, Array]:
         axis=0,
     )
     rows = np.flatnonzero(close)
-    needed = np.array([_bend_needed(both[1 - s, rows, e], both[s, rows]) for s, e in ways])
+    needed = np.array([bend_needed(both[1 - s, rows, e], both[s, rows]) for s, e in ways])
     side, end = np.divmod(needed.argmin(axis=0), 2)
     bent = needed.min(axis=0) <= allowed[side, rows]
     rows, side, end = rows[bent], side[bent], end[bent]
@@ -156,41 +105,3 @@ def _cuts(pieces: Array, pair: Array, done: int) -> tuple[Array, Array]:
     which = [pair[side, rows], *pair[:, plain], *pair[:, overlap]]
     points = [both[1 - side, rows, end], *[contact.point[plain]] * 2, *[contact.end[overlap]] * 2]
     return np.concatenate(which), np.concatenate(points)
-
-
-def _bends(pieces: Array, scene: Scene, snap: float, limit: int) -> tuple[Array, Array]:
-    """The pieces that pass within `snap` of a vertex, and those vertices."""
-    points = vertices(pieces)[0]
-    vertex, which = pairing.near(scene, points, snap, limit)
-    needed = _bend_needed(points[vertex], pieces[which]) < np.inf
-    which, points = which[needed], points[vertex[needed]]
-    # One side at a time: bent through both other corners, a square's diagonal becomes the other.
-    side = batch.orient(pieces[which, 0], pieces[which, 1], points)
-    now = (side >= 0) | ~np.isin(which, which[side > 0])
-    return which[now], points[now]
-
-
-def _snap(pieces: Array, source: Array, snap: float, limit: int) -> tuple[Array, Array]:
-    """Weld, bend and cut until none of the three has anything to do, and no gap is left."""
-    anchors = np.empty((0, 2))  # vertices that others were welded to; they never move
-    for _ in range(_ROUNDS):
-        points = np.concatenate([anchors, pieces.reshape(-1, 2)])
-        leader = np.frombuffer(weld(scene_of_points(points), snap), np.intc)
-        welded = points[leader[len(anchors) :]].reshape(-1, 2, 2)
-        anchors = points[leader == np.arange(len(points))]
-        pieces, source = _distinct(welded, source)
-
-        scene = scene_of(pieces)
-        which, points = _bends(pieces, scene, snap, limit)
-        if len(which):
-            pieces, source = _cut(pieces, source, which, points)
-            continue
-        pieces, source, changed = _node(pieces, source, limit)
-        if changed:
-            continue
-        # A piece shorter than twice the snap can have a gap beside it yet outside its circle.
-        _, which, points, _ = find_gaps(pieces, scene, snap, limit)
-        if not len(which):
-            return pieces, source
-        pieces, source = _cut(pieces, source, which, points)
-    raise _unsettled()
