@@ -52,6 +52,7 @@ __all__ = [
     "intersects",
     "on_segment",
     "orient",
+    "point_in_polygon",
     "raycast_box",
     "raycast_capsule",
     "raycast_plane",
@@ -111,6 +112,7 @@ if TYPE_CHECKING:
     from segfast import level as level
     from segfast import mesh as mesh
     from segfast import script as script
+    from segfast._polygon.single import point_in_polygon
     from segfast._scalar.codes import Contact, Containment, Location
     from segfast.index import BoxIndex, EdgeIndex, MeshIndex, Pairs, SegmentIndex
 else:
@@ -118,6 +120,8 @@ else:
     def __getattr__(name: str) -> object:
         if name in ("Contact", "Containment", "Location"):
             value = _records.enumeration(name)
+        elif name == "point_in_polygon":
+            value = __import__("segfast._polygon.single", fromlist=[name]).point_in_polygon
         elif name in _INDEXES:
             value = getattr(__import__("segfast.index", fromlist=[name]), name)
         elif name in _MODULES:

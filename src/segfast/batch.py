@@ -14,8 +14,10 @@ from typing import Final
 
 from segfast._batch.driver import Operation
 from segfast._batch.loops import OPERATIONS
-from segfast._input.arrays import Array, ArrayLike, as_flag, np
-from segfast._input.points import is_zero
+from segfast._input.arrays import Array, ArrayLike, as_flag, as_numbers, np
+from segfast._input.points import call_in_default_mode, is_zero
+from segfast._polygon.many import LOCATE
+from segfast._polygon.planning import prepared
 from segfast._scalar.arrays import ArrayRecord
 
 __all__ = [
@@ -40,6 +42,7 @@ __all__ = [
     "intersects",
     "on_segment",
     "orient",
+    "point_in_polygon",
     "raycast_box",
     "raycast_capsule",
     "raycast_plane",
@@ -302,6 +305,18 @@ def closest_approach(
 ) -> Approach:
     """`segfast.closest_approach` for each row, correctly rounded."""
     return Approach(*OPERATIONS["closest_approach"].run((a, b, first, c, d, second), workers))
+
+
+def point_in_polygon(
+    p: ArrayLike, polygon: object, *, out: Array | None = None, workers: int = 1
+) -> Array:
+    """`segfast.point_in_polygon` for each point against one polygon: exact Containment codes.
+
+    The polygon is indexed if there are enough points to repay that. A fault in it is an error.
+    """
+    points = as_numbers(p, "p", of_points=True)
+    subject = call_in_default_mode(prepared, polygon, points.size // 2)
+    return LOCATE.run((points,), workers, out, subject)[0]
 
 
 def raycast_box(

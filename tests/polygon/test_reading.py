@@ -6,11 +6,13 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+import segfast
 from segfast._input.polygons import as_polygon, as_polygons
 
 from support.points import BAD_POINTS, NOT_POINTS, POINT_TYPES
 
 SHELL, HOLE = [(0.0, 0.0), (9.0, 0.0), (9.0, 7.0), (1.0, 8.0)], [(2.0, 1.0), (5.0, 2.0), (3.0, 4.0)]
+PROBES, CODES = [(8, 1), (4, 3), (3, 2), (1, 8.5)], [2, 1, 0, 0]
 
 
 def frame(ring):
@@ -27,6 +29,8 @@ RINGS = {
     "iterator": iter,
     "array": np.array,
     "float32 array": lambda ring: np.array(ring, np.float32),
+    "strided": lambda ring: np.array(ring)[::-1, ::-1].copy()[::-1, ::-1],
+    "byte-swapped array": lambda ring: np.array(ring, ">f8"),
     "columns": lambda ring: np.array(ring, np.int16, order="F"),
     "object array": lambda ring: np.array(ring, object),
     "records": lambda ring: list(np.array(ring, "f8,f8")),
@@ -63,6 +67,8 @@ def test_every_form_of_ring(form):
     assert lists(as_polygon([held(SHELL), held(HOLE)], "")) == [SHELL + HOLE, [0, 4, 7]]
     found = as_polygons([held(HOLE), [held(SHELL), held(HOLE)]], "")
     assert lists(found) == [HOLE + SHELL + HOLE, [0, 3, 7, 10], [0, 1, 3]]
+    assert [segfast.point_in_polygon(p, held(SHELL)) for p in PROBES] == [2, 2, 2, 0]
+    assert segfast.batch.point_in_polygon(PROBES, [held(SHELL), held(HOLE)]).tolist() == CODES
 
 
 @pytest.mark.parametrize("form", WITH_HOLES)
@@ -70,6 +76,7 @@ def test_every_form_of_polygon(form):
     polygon = WITH_HOLES[form]()
     assert lists(as_polygon(polygon, "")) == [SHELL + HOLE, [0, 4, 7]]
     assert lists(as_polygons([[], polygon], "")) == [SHELL + HOLE, [0, 4, 7], [0, 0, 2]]
+    assert [segfast.point_in_polygon(p, polygon) for p in PROBES] == CODES
 
 
 def test_a_block_of_rings():

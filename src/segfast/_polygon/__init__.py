@@ -1,0 +1,1 @@
+"""Where a point lies against a polygon: one at a time, or many through an index."""

@@ -1,0 +1,29 @@
+"""The polygons that single.pyx cannot read at once. Only one that holds arrays loads NumPy."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+from segfast._input.points import as_point
+from segfast._input.rings import refuse_walls, ring_name, rings_of
+
+TYPE_CHECKING = False  # a single call should not wait for `typing`
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def plain_rings(polygon: object) -> list[Any]:
+    """Each ring as a tuple of unread points, or as a (k, 2) array of finite doubles."""
+    rings = rings_of(polygon, "polygon")
+    if set(map(type, rings)) <= {list}:
+        refuse_walls("polygon", len(rings), list(map(len, rings)).count(2))
+        return list(map(tuple, rings))
+
+    from segfast._input.polygons import as_polygon
+
+    points, starts = as_polygon(rings, "polygon")
+    return [points[start:stop] for start, stop in pairwise(starts.tolist())]
+
+
+def as_vertex(vertex: object, ring: int, rings: int, row: int) -> tuple[float, ...]:
+    return as_point(vertex, f"{ring_name('polygon', ring, rings)} row {row}", 2)
