@@ -14,7 +14,7 @@ from segfast._grid.buffers cimport allocate
 from segfast._input.memory cimport items_of
 from segfast._kernels.columns cimport CODE, POINT, Columns, gives, takes
 from segfast._kernels.kernel cimport Tier
-from segfast._kernels.machine cimport Flag, least, most
+from segfast._kernels.machine cimport Flag, least, most, prefetch
 from segfast._kernels.shapes cimport Point, Wall, end_of, is_finite, point_in, start_of
 from segfast._polygon.crossing cimport (
     BOUNDARY, EDGE_WORK, INSIDE, OUTSIDE, cross_all, cross_edge, side_of_edge,
@@ -24,6 +24,7 @@ cdef enum:
     TREE_WORK = 128  # to go down the tree
 
 include "slabs.pxi"
+include "searches.pxi"
 include "cells.pxi"
 
 cdef struct Region:
@@ -70,22 +71,24 @@ cdef int locate_rows(Block *b, Tier tier, int n) except -1 nogil:
     cdef int8_t *codes = <int8_t *>b.found[0]
     cdef int[ROWS] rows
     cdef int i, row, code, left = 0
+    cdef Searches searches
     cdef Point p
     for row in range(n):
         code = code_at(&cells, point_in(points, 2, row)) if cells.codes != NULL else UNKNOWN
         codes[row], rows[left] = code, row
         left += code == UNKNOWN
     b.marks = first_rows(0)
+    aim_searches(&searches, &region.slabs, points, codes, &b.runner.watch)
     for i in range(left):
         row = rows[i]
         p = point_in(points, 2, row)
         if not is_finite(2, p):
             mark(&b.marks, row, 1)
         elif cells.codes != NULL:
-            codes[row] = locate_in_slabs(&region.slabs, p, &b.runner.watch)
+            start_searches(&searches, row)
         else:
             codes[row] = cross_all(region.slabs.edges, region.count, p, &b.runner.watch)
-    return tick(&b.runner.watch, TREE_WORK * left)
+    return finish_searches(&searches)
 
 
 LOCATE = operation("point_in_polygon",

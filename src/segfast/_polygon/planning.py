@@ -42,12 +42,12 @@ def prepared(polygon: Any, points: int) -> Polygon:
 
 
 def _plan(edges: Array, points: int) -> Plan:
-    x, y = edges[..., 0], edges[..., 1]
+    x, y = np.ascontiguousarray(edges.T)  # each has a row of bottoms and a row of tops
     heights = np.sort(y, axis=None)
     floors = np.unique(np.append(heights[::_ENDS_IN_SLAB], heights[-1]))
 
-    ledges = edges[floors[np.searchsorted(floors, y[:, 1])] == y[:, 1]]
-    (ax, ay), (bx, by) = ledges.transpose(1, 2, 0)
+    ledges = np.flatnonzero(floors[np.searchsorted(floors, y[1])] == y[1])
+    (ax, bx), (ay, by) = x.take(ledges, axis=1), y.take(ledges, axis=1)
     other = np.where(ay == by, ax, bx)
     lefts, rights = _in_order(by, np.minimum(other, bx)), _in_order(by, np.maximum(other, bx))
     return Plan(floors, lefts, rights, *_grid(x, y, min(points // _POINTS_TO_CELL, _MOST_CELLS)))
@@ -74,7 +74,7 @@ def _grid(x: Array, y: Array, cells: int) -> tuple[Array, Array]:
 def _extent(ends: Array) -> tuple[float, float, float]:
     """The bounds on one axis, and how many times their length the edges cover, or NaN."""
     low, high = ends.min(), ends.max()
-    return low, high, (abs(ends[:, 1] - ends[:, 0]) / (high - low)).sum()
+    return low, high, (abs(ends[1] - ends[0]) / (high - low)).sum()
 
 
 def _lines(low: float, high: float, cells: int) -> Array:

@@ -1,12 +1,15 @@
 # A segment tree of the edges by height, which finds the Containment of any point in O(log² n).
 #
 # Some of the vertices' heights cut the plane into slabs, each with its floor and without its
-# ceiling. An edge is listed at the few nodes of a binary tree that cover just the slabs that it
+# ceiling. An edge is listed at the few nodes of a tree that cover just the slabs that it
 # spans. A node's edges are sorted from left to right, so a binary search counts those that the
 # ray crosses. Edges that cross each other have no such order: they part the list into runs, and
 # each run is searched. Two kinds of contact are left, and are kept apart:
 # - An edge that ends inside a slab is in that slab's loose list, which is short.
 # - A top that lies on a floor is a ledge, which only a point at that very height can be on.
+
+cdef enum:
+    BRANCHES = 4  # beside 2, a point searches half as many lists, and they hold 1.5 times the edges
 
 cdef struct Entry:
     int32_t edge
@@ -16,8 +19,8 @@ cdef struct Slabs:
     const Wall *edges
     const double *floors       # count + 1 of them, rising; no vertex is beyond the first and last
     Py_ssize_t count
-    # List k is entries[starts[k]:starts[k + 1]]. The root is list 1, the leaf of slab s is list
-    # count + s, and its loose list is 2 * count + s.
+    # List k is entries[starts[k]:starts[k + 1]]. The slabs' loose lists come first, then their
+    # leaves, and then each level of the tree, with one node for each whole group of BRANCHES below.
     Py_ssize_t *starts
     Entry *entries
     const double *ledge_lefts  # the (y, x) of each ledge's left end, in dictionary order
@@ -45,23 +48,27 @@ cdef inline void enter(Slabs *s, Py_ssize_t k, int32_t edge) noexcept nogil:
 
 
 cdef int enter_edges(Slabs *s, Py_ssize_t count, Watch *watch) except -1 nogil:
-    cdef Py_ssize_t low, high
+    cdef Py_ssize_t low, high, level, nodes
     cdef int32_t edge
     for edge in range(<int32_t>count):
         low = last_up_to(s.floors, s.count + 1, s.edges[edge].ay)
         high = last_up_to(s.floors, s.count + 1, s.edges[edge].by)
         if s.floors[low] < s.edges[edge].ay:
-            enter(s, 2 * s.count + low, edge)
+            enter(s, low, edge)
             low += 1
         if s.floors[high] < s.edges[edge].by and high >= low:
-            enter(s, 2 * s.count + high, edge)
-        low, high = s.count + low, s.count + high
+            enter(s, high, edge)
+        level = nodes = s.count
         while low < high:
-            if low & 1:
-                enter(s, low, edge)
-            if high & 1:
-                enter(s, high - 1, edge)
-            low, high = (low + 1) >> 1, high >> 1
+            if low % BRANCHES:
+                enter(s, level + low, edge)
+                low += 1
+            elif high % BRANCHES:
+                high -= 1
+                enter(s, level + high, edge)
+            else:
+                low, high = low // BRANCHES, high // BRANCHES
+                level, nodes = level + nodes, nodes // BRANCHES
         tick(watch, TREE_WORK)
     return 0
 
@@ -121,7 +128,7 @@ cdef int mark_runs(
 
 cdef int fill_slabs(Slabs *s, Py_ssize_t count, Watch *watch) except -1 nogil:
     """Make the lists of `count` edges. The caller frees `starts` and `entries`."""
-    cdef Py_ssize_t k, lists = 3 * s.count
+    cdef Py_ssize_t k, lists = 2 * s.count + s.count // (BRANCHES - 1)
     s.starts = <Py_ssize_t *>allocate((lists + 1) * sizeof(Py_ssize_t))
     memset(s.starts, 0, (lists + 1) * sizeof(Py_ssize_t))
     enter_edges(s, count, watch)
@@ -129,67 +136,7 @@ cdef int fill_slabs(Slabs *s, Py_ssize_t count, Watch *watch) except -1 nogil:
         s.starts[k + 1] += s.starts[k]
     s.entries = <Entry *>allocate((s.starts[lists] + 1) * sizeof(Entry))
     enter_edges(s, count, watch)
-    for k in range(1, 2 * s.count):
+    for k in range(s.count, lists):
         sort_entries(s.edges, s.entries + s.starts[k], s.starts[k + 1] - s.starts[k], watch)
         mark_runs(s.edges, s.entries + s.starts[k], s.starts[k + 1] - s.starts[k], watch)
     return 0
-
-
-cdef Py_ssize_t ends_before(
-    const double *ends, Py_ssize_t count, Point p, bint or_at
-) noexcept nogil:
-    cdef Py_ssize_t low = 0, middle
-    cdef double x, y
-    while low < count:
-        middle = (low + count) >> 1
-        y, x = ends[2 * middle], ends[2 * middle + 1]
-        if y < p.y or (y == p.y and (x <= p.x if or_at else x < p.x)):
-            low = middle + 1
-        else:
-            count = middle
-    return low
-
-
-cdef inline bint is_on_ledge(const Slabs *s, Point p) noexcept nogil:
-    """It is, if more ledges have begun by p than have ended before it."""
-    return (ends_before(s.ledge_lefts, s.ledges, p, True)
-            > ends_before(s.ledge_rights, s.ledges, p, False))
-
-
-cdef inline int cross_run(
-    const Wall *edges, const Entry *run, Point p, int found, Watch *watch
-) except -1 nogil:
-    """`cross_edge` for a whole run. If p is on any of its edges, the search meets one."""
-    cdef int32_t low = 0, high = run.run, middle
-    cdef int side
-    while low < high:
-        middle = low + ((high - low) >> 1)
-        side = side_of_edge(&edges[run[middle].edge], p, watch)
-        if side == 0:
-            return BOUNDARY
-        low, high = low if side > 0 else middle + 1, middle if side > 0 else high
-    return found ^ INSIDE if (run.run - low) & 1 else found
-
-
-cdef int locate_in_slabs(const Slabs *s, Point p, Watch *watch) except -1 nogil:
-    """For a point from the first floor to the last."""
-    cdef Py_ssize_t i, slab = last_up_to(s.floors, s.count + 1, p.y), node = s.count + slab
-    cdef int found = OUTSIDE
-    if p.y == s.floors[slab] and is_on_ledge(s, p):
-        return BOUNDARY
-    if slab == s.count:
-        return OUTSIDE
-    for i in range(s.starts[s.count + node], s.starts[s.count + node + 1]):
-        found = cross_edge(&s.edges[s.entries[i].edge], p, found, watch)
-        if found == BOUNDARY:
-            return found
-    while node:
-        i = s.starts[node]
-        while i < s.starts[node + 1]:
-            found = cross_run(s.edges, &s.entries[i], p, found, watch)
-            if found == BOUNDARY:
-                return found
-            i += s.entries[i].run
-            tick(watch, 8 * EDGE_WORK)
-        node >>= 1
-    return found
