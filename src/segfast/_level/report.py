@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from segfast._input.arrays import Array, np
+from segfast._input.arrays import Array
 from segfast._level.findings import Findings, counted
 from segfast._level.svg import picture
 from segfast._scalar.records import Record
@@ -52,4 +52,4 @@ class Report(Findings[Finding]):
         return f"{f.kind}: {who} at {f.point}{width}"
 
     def _repr_svg_(self) -> str:
-        return picture(self.segments, self, np.empty((0, 2)), y_down=False)
+        return picture(self.segments, report=self)

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from segfast._input.arrays import ArrayLike, as_points
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from segfast._input.arrays import Array, ArrayLike, as_finite, as_numbers, as_points, np
+from segfast._input.points import as_point
 from segfast._input.segments import as_segments
 from segfast._level.report import Report
-from segfast._level.svg import picture
+from segfast._level.svg import Room, picture
 from segfast.index import SegmentIndex
 
 __all__ = ["to_svg"]
@@ -17,18 +21,29 @@ def to_svg(
     report: Report | None = None,
     polygon: ArrayLike | None = None,
     y_down: bool = False,
+    rooms: Iterable[Room] | None = None,
+    labels: Mapping[str, ArrayLike] | None = None,
+    view: ArrayLike | None = None,
 ) -> str:
     """Draw the segments, with y up unless `y_down`, and return the text of an SVG picture.
 
     `report`, from `check` on the same segments, marks each finding and colours its segments; a
-    mark shows its details on hover. `polygon`, of shape (k, 2), is drawn as light. The picture is
-    scaled to fit both the segments and the polygon, and no segments give an empty one.
+    mark shows its details on hover. `polygon`, of shape (k, 2), is drawn as light, `rooms` from
+    `level.rooms` in colour, and `labels` as named points. The picture shows the box between the
+    low and the high corner in `view`, or else everything; no segments give an empty one.
     """
     walls = as_segments(segments, "segments")
-    light = as_points(() if polygon is None else polygon, "polygon", 2)
     if report is not None:
         _check_report(report, len(walls))
-    return picture(walls, report, light, y_down)
+    return picture(
+        walls,
+        rooms=None if rooms is None else _as_rooms(rooms),
+        report=report,
+        light=None if polygon is None else as_points(polygon, "polygon", 2),
+        labels=() if labels is None else _as_labels(labels),
+        view=None if view is None else _as_view(view),
+        y_down=y_down,
+    )
 
 
 def _check_report(report: Report, count: int) -> None:
@@ -40,3 +55,41 @@ def _check_report(report: Report, count: int) -> None:
             f"report names segment {highest}, but segments has only {count}; "
             "pass the segments that were checked"
         )
+
+
+class _Room(NamedTuple):
+    outline: Array
+    holes: list[Array]
+    area: float
+
+
+def _as_rooms(rooms: Any) -> list[_Room]:
+    given = list(rooms) if isinstance(rooms, Iterable) else [None]
+    if not all(hasattr(room, field) for room in given for field in _Room._fields):
+        raise TypeError("rooms must be what level.rooms gives, or a list of its rooms")
+    return [
+        _Room(
+            as_points(room.outline, f"the outline of rooms[{number}]", 2),
+            [as_points(hole, f"a hole of rooms[{number}]", 2) for hole in room.holes],
+            room.area,
+        )
+        for number, room in enumerate(given)
+    ]
+
+
+def _as_labels(labels: Any) -> list[tuple[str, Array]]:
+    if not isinstance(labels, Mapping):
+        raise TypeError(f"labels must be a dict of names and points, not {type(labels).__name__}")
+    return [(str(k), np.array(as_point(at, f"labels[{k!r}]", 2))) for k, at in labels.items()]
+
+
+def _as_view(view: Any) -> Array:
+    if hasattr(view, "width"):  # its four numbers may be a corner and a size
+        raise TypeError("view must be two corners, not a rectangle: pass (topleft, bottomright)")
+    numbers = as_numbers(view, "view")
+    if numbers.shape not in ((2, 2), (4,)):
+        raise ValueError(f"view must be two corners or four numbers, not of shape {numbers.shape}")
+    corners = as_finite(numbers, "view").reshape(2, 2)
+    if (corners[0] > corners[1]).any():
+        raise ValueError(f"view must be the low corner and then the high, not {corners.tolist()}")
+    return corners
