@@ -71,7 +71,8 @@ def picture(
         height, legend = frame.height, []
         if report is not None:
             marks = Marks(report, frame, zoom)
-            walls += marks.faulty_walls(segments, min(1.5 * width, 2.5))
+            walls += marks.faulty_walls(segments, width if marks.crowded else min(2 * width, 2.5))
+            # A crowd of marks goes under the walls.
             walls = [*marks.marks(), *walls] if marks.crowded else [*walls, *marks.marks()]
             legend += marks.legend(height + _ROW // 2 - 3)
             height += _ROW + 8

@@ -84,12 +84,14 @@ class Marks:
             yield f'<g class="finding" {where}><title>{title}</title>{_mark(kind)}</g>'
 
     def _places(self, kind: str) -> Iterator[tuple[str, Array]]:
-        """Each mark's place and findings. In a crowd, those in one cell of a grid share a mark."""
+        """Each mark's place and findings. Shrunk marks stand for all in a cell of a grid."""
         rows = self._rows[kind]
         spots = self._frame.pixels(self._report.point[rows])
         cell_of = np.arange(len(rows))
-        if self.crowded:
-            side = max(_FULL_SIZE * self._scale, (self._frame.area / _MOST) ** 0.5)
+        if self._scale < 1:
+            side = _FULL_SIZE * self._scale
+            if len(rows) > _MOST:
+                side = max(side, (self._frame.area / _MOST) ** 0.5)
             cell_of = (spots // side).astype(np.int64) @ (1, WIDTH)
         order = np.argsort(cell_of, kind="stable")
         starts = np.unique(cell_of[order], return_index=True)[1]
