@@ -1,139 +1,192 @@
-"""Find the faults in the collision objects of a Tiled map (pip install pytmx).
+"""Find the gaps in a Tiled map's walls, and whether a spawn point is sealed in.
 
-Exits with 0 for a clean map, 1 for faults, and 2 for one that is unreadable or has no walls.
+It needs tiled_shapes.py beside it, and `pip install pytiled-parser`. The exit status is 0 for a
+clean map, 1 for faults, 2 for a map that is unreadable or has no walls, and 3 for one without
+faults of which something was skipped.
 """
 
 import argparse
 import math
-import os
 import sys
-from collections.abc import Iterator
+from collections import defaultdict
 from pathlib import Path
-from xml.etree.ElementTree import Element, ParseError, parse
 
-os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # pytmx imports pygame if it is there
+import numpy as np
+from tiled_shapes import Choice, Shapes
 
-import pytmx
+from segfast import SegmentIndex, batch, level
 
-from segfast import SegmentIndex, level
-
-Point = tuple[float, float]
+CLEAN, FAULTY, UNREADABLE, INCOMPLETE = 0, 1, 2, 3
 
 
-def layers(
-    parent: Element, offset: Point = (0, 0), names: tuple[str, ...] = ()
-) -> Iterator[tuple[Element, Point, tuple[str, ...]]]:
-    """Each layer, with its total offset, and its name after those of the groups round it.
+class Walls:
+    """The outline of all solids together, then the lines, and the label of each wall."""
 
-    pytmx's own map forgets which group holds a layer and refuses an offset of half a pixel, so
-    pytmx reads only the objects.
-    """
-    for node in parent:
-        x, y = offset[0] + float(node.get("offsetx", 0)), offset[1] + float(node.get("offsety", 0))
-        path = (*names, node.get("name", ""))
-        if node.tag == "group":
-            yield from layers(node, (x, y), path)
-        elif node.tag in ("objectgroup", "layer"):
-            yield node, (x, y), path
+    def __init__(self, shapes: Shapes) -> None:
+        solids, solid_labels, lines, line_labels = [], [], [], []
+        for label, copies, closed, solid in shapes.walls:
+            path = np.concatenate([copies, copies[:, :1]], axis=1) if closed else copies
+            edges = np.stack([path[:, :-1], path[:, 1:]], axis=2)
+            if solid:
+                solids += list(copies)
+                solid_labels += [label] * len(copies)
+            if not solid or level.check(edges[0]):  # merging would hide a polygon's own faults
+                lines.append(edges.reshape(-1, 2, 2))
+                line_labels += [label] * len(lines[-1])
+        outline = level.outline(solids)
+        self.segments = np.concatenate([outline.segments, *lines])
+        self.labels = [solid_labels[i] for i in outline.source] + line_labels
+        self.first_line = len(outline.segments)
+        self._faces = level.rooms(outline.segments)
 
+        # Tiled saves six digits. A corner is the sum of two such numbers, each off by up to half
+        # a unit, so two corners that met in the editor can be two units apart along each axis.
+        unit = 10.0 ** (math.floor(math.log10(max(shapes.largest_fraction, 1))) - 5)
+        self.rounding = 2 * math.sqrt(2) * unit
+        self.joined = level.mend(self.segments, gap=self.rounding)
+        self.rooms = level.rooms(self.joined.segments)
 
-def reason_to_skip(node: Element, offset: Point, isometric: bool) -> str | None:
-    shapes = [child.tag for child in node if child.tag != "properties"]
-    if "template" in node.attrib:
-        return "template instance; detach it to have it checked"
-    if "gid" in node.attrib:
-        return "tile object"
-    if shapes and shapes[0] not in ("polygon", "polyline"):
-        return shapes[0]  # an ellipse, a point, text: pytmx would take it for a rectangle
-    if shapes and len(node.find(shapes[0]).get("points", "").split()) < 2:
-        return "fewer than two points"
-    if not shapes and float(node.get("width", 0)) == float(node.get("height", 0)) == 0:
-        return "no size"
-    if isometric and (any(offset) or float(node.get("rotation", 0))):
-        return "rotated or offset on an isometric map"  # those apply after the projection
-    return None
+    def in_solid(self, points: np.ndarray) -> np.ndarray:
+        return np.isin(self._faces.locate_many(points), self._faces.left)
 
+    def open_rooms(self) -> list[level.Room]:
+        wall = self.joined.source[self.rooms.source]
+        solid = set(self.rooms.left[(wall >= 0) & (wall < self.first_line)].tolist())
+        return [room for number, room in enumerate(self.rooms) if number not in solid]
 
-def outline(node: Element, offset: Point) -> list[Point]:
-    """An object's corners on the map. A closed one ends where it starts."""
-    for properties in node.findall("properties"):
-        node.remove(properties)  # pytmx refuses some names and types, and none matters here
-    shape = pytmx.TiledObject(None, node, None)
-    # Sums of decimals and sines of right angles are a little off. Rounding to a millionth of a
-    # pixel lets corners that meet in the editor meet exactly.
-    points = [
-        (round(x + offset[0], 6), round(y + offset[1], 6)) for x, y in shape.apply_transformations()
-    ]
-    if not all(math.isfinite(x) and math.isfinite(y) for x, y in points):
-        raise ValueError("a coordinate is not finite")
-    return [*points, points[0]] if shape.closed else points
+    def loose_ends(self) -> np.ndarray:
+        ends, uses = np.unique(self.joined.segments.reshape(-1, 2), axis=0, return_counts=True)
+        return ends[uses == 1]
+
+    def owners(self, fault: level.Finding) -> str:
+        rows = [row for row in (fault.first, fault.second) if row >= 0]
+        return " and ".join(dict.fromkeys(self.labels[row] for row in rows))
 
 
-def read_map(path: Path, wanted: list[str]) -> tuple[list[str], list[list[Point]]]:
-    """The labels and outlines of the objects in the wanted layers, or in all. Prints the rest."""
-    root = parse(path).getroot()
-    if root.tag != "map":
-        raise ValueError(f"it holds a <{root.tag}>, not a <map>")
-    found = list(layers(root))
-    known = {name for _, _, names in found for name in names}
-    if unknown := set(wanted) - known:
-        raise ValueError(f"it has no layer {min(unknown)!r}, only {sorted(known)}")
+def find_faults(walls: Walls, gap: float) -> tuple[level.Report, int]:
+    """The findings that are not just how designers draw, and how many gaps are only rounding."""
+    report = level.check(walls.segments, gap=gap)
+    first, second = walls.segments[report.first], walls.segments[report.second]
+    is_gap = report.kind == "gap"
+    hairline = is_gap & (report.distance <= walls.rounding)
 
-    labels, outlines = [], []
-    for layer, offset, names in found:
-        if wanted and set(wanted).isdisjoint(names):
-            continue
-        if layer.tag == "layer":
-            print(f"skipped layer {names[-1]!r}: tiles")
-        for node in layer.findall("object"):
-            label = f"object {node.get('id', 'without an id')}"
-            label += f" {node.get('name')!r}" if node.get("name") else ""
-            try:
-                if reason := reason_to_skip(node, offset, root.get("orientation") == "isometric"):
-                    print(f"skipped {label}: {reason}")
-                else:
-                    outlines.append(outline(node, offset))
-                    labels.append(label)
-            except ValueError as error:
-                raise ValueError(f"{label}: {error}") from None
-    if not outlines:
-        raise ValueError("it has no polygon, polyline or rectangle to check")
-    return labels, outlines
+    # Where a solid is thin, its two sides are near each other, but there is no gap between them.
+    across = batch.closest_point(report.point, second[:, 0], second[:, 1]).point
+    of_solids = np.maximum(report.first, report.second) < walls.first_line
+    thin = of_solids & walls.in_solid((report.point + across) / 2)
+
+    # Anything may touch a solid or sink into it, and a line may end on a line, or a hair past it.
+    of_lines = np.minimum(report.first, report.second) >= walls.first_line
+    to_ends = np.linalg.norm(np.hstack([first, second]) - report.point[:, None], axis=2)
+    crossed = (report.kind == "crossing") & (to_ends.min(axis=1) > walls.rounding)
+    low = np.maximum(first.min(axis=1), second.min(axis=1))
+    high = np.minimum(first.max(axis=1), second.max(axis=1))
+    doubled = (report.kind == "overlap") & ((high - low).max(axis=1) > walls.rounding)
+
+    real = (is_gap & ~hairline & ~thin) | (of_lines & (crossed | doubled))
+    return report[real | (report.kind == "zero_length")], int(hairline.sum())
 
 
-def check_map(path: Path, wanted: list[str], gap: float, picture: Path) -> level.Report:
-    labels, outlines = read_map(path, wanted)
-    index = SegmentIndex.from_polylines(outlines)
-    report = level.check(index, gap=gap)
-    for fault in report:
-        owners = dict.fromkeys(index.source[i] for i in (fault.first, fault.second) if i >= 0)
-        size = f" of {fault.distance:.3g}" if fault.kind == "gap" else ""
-        place = f"({fault.point[0]:.10g}, {fault.point[1]:.10g})"
-        print(f"{fault.kind}{size} at {place}: {' and '.join(labels[i] for i in owners)}")
-    picture.write_text(level.to_svg(index, report=report, y_down=True))
-    print(f"objects: {len(outlines)}, walls: {len(index)}, faults: {len(report)}; see {picture}")
-    return report
+def print_faults(walls: Walls, faults: level.Report, gap: float) -> None:
+    """Gaps at loose ends, then other gaps, then the rest. Repeats of a fault share a line."""
+    loose = walls.loose_ends()
+    to_loose = SegmentIndex(np.hstack([loose, loose])).nearest_many(faults.point).distance
+    places = defaultdict(list)
+    for fault, distance in zip(faults, to_loose, strict=True):
+        if fault.kind != "gap":
+            rank, what = 2, fault.kind
+        elif distance <= gap:
+            rank, what = 0, f"gap of {fault.distance:.3g} at a loose end"
+        else:
+            rank, what = 1, f"gap of {fault.distance:.3g}"
+        places[rank, what, walls.owners(fault)].append(fault.point)
+    for (_, what, owners), points in sorted(places.items(), key=lambda item: item[0][0]):
+        more = f" (and {len(points) - 1} more like it)" if len(points) > 1 else ""
+        print(f"{what} at {in_words(points[0])}: {owners}{more}")
+
+
+def judge_spawn(walls: Walls, point: np.ndarray, gap: float) -> tuple[bool, str]:
+    """Whether walls enclose the point, and where it is in words."""
+    index = SegmentIndex(walls.segments)
+    if index.nearest(point).distance <= walls.rounding:
+        point = point - (0, 8 * walls.rounding)  # it may stand on a floor
+    nearest = index.nearest(point)
+    if nearest.distance <= walls.rounding:
+        return False, f"is on a wall of {walls.labels[nearest.index]}"
+    if walls.in_solid([point])[0]:
+        owner = walls.labels[SegmentIndex(walls.segments[: walls.first_line]).nearest(point).index]
+        return False, f"is inside a solid, by {owner}; if that is a room, see --hollow"
+    if (room := walls.rooms.locate(point)) >= 0:
+        return True, f"is sealed in a room of area {walls.rooms[room].area:.8g}"
+    if level.rooms(level.mend(walls.segments, gap=gap).segments).locate(point) >= 0:
+        return False, f"is not sealed in, but would be with the gaps of up to {gap:g} closed"
+    return False, "is not sealed in"
+
+
+def in_words(point: np.ndarray) -> str:
+    return f"({point[0] + 0.0:.10g}, {point[1] + 0.0:.10g})"
+
+
+def check_map(options: argparse.Namespace) -> int:
+    shapes = Shapes(options.map, Choice(*(getattr(options, name) for name in Choice._fields)))
+    for (layer, reason), count in shapes.skipped.items():
+        print(f"skipped {count} in {layer}: {reason}")
+    if not shapes.walls:
+        raise ValueError("it has no shape or solid tile to check")
+    walls = Walls(shapes)
+    faults, hairlines = find_faults(walls, options.gap)
+    if shapes.open_tiles:
+        print(f"note: tiles taken as open, having no collision shape: {shapes.open_tiles}")
+    if hairlines:
+        print(f"note: gaps taken as rounding, being under {walls.rounding:.2g}: {hairlines}")
+    print_faults(walls, faults, options.gap)
+    count, skipped = len(faults), shapes.skipped.total()
+    for label, point in shapes.spawns.items():
+        sealed, where = judge_spawn(walls, point, options.gap)
+        print(f"spawn at {in_words(point)}: {label} {where}")
+        count += not sealed
+
+    picture = level.to_svg(
+        walls.segments,
+        report=faults,
+        rooms=walls.open_rooms(),
+        labels=shapes.spawns,
+        view=options.view,
+        y_down=True,
+    )
+    target = options.svg or Path(f"{options.map.stem}.svg")
+    target.write_text(picture)
+    print(
+        f"objects: {shapes.objects}, tiles: {shapes.tiles}, walls: {len(walls.segments)}, "
+        f"skipped: {skipped}, faults: {count}; see {target}"
+    )
+    return FAULTY if count else INCOMPLETE if skipped else CLEAN
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("map", type=Path, help="a .tmx file")
-    parser.add_argument(
-        "--layer", action="append", default=[], help="check only this layer or group; repeatable"
-    )
+    parser.add_argument("map", type=Path, help="a .tmx, .tmj or .json file")
     parser.add_argument("--gap", type=float, default=2, help="the widest gap to find (2 pixels)")
     parser.add_argument("--svg", type=Path, help="where to draw (the map's name with .svg, here)")
+    parser.add_argument(
+        "--view", type=float, nargs=4, metavar=("X0", "Y0", "X1", "Y1"), help="draw only this box"
+    )
+    names = parser.add_argument_group("names", "Each of these can be repeated.")
+    for flag, meaning in {
+        "--layer": "check only this layer or group",
+        "--ignore": "leave out this layer, group, object or class",
+        "--solid": "here, a tile without collision shapes is a solid block",
+        "--hollow": "here, a closed shape is the wall round a room, not a solid",
+        "--spawn": "say whether each object of this name or class is sealed in",
+    }.items():
+        names.add_argument(flag, action="append", default=[], metavar="NAME", help=meaning)
     options = parser.parse_args()
     sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a name's letters
-    picture = options.svg or Path(f"{options.map.stem}.svg")
     try:
-        return 1 if check_map(options.map, options.layer, options.gap, picture) else 0
-    except ParseError as error:
-        cause = f"it is not XML ({error}); export a JSON map as .tmx"
-    except (OSError, ValueError) as error:
-        cause = str(error)
-    print(f"cannot check {options.map}: {cause}", file=sys.stderr)
-    return 2
+        return check_map(options)
+    except (OSError, ValueError, RuntimeError) as error:
+        print(f"cannot check {options.map}: {error}", file=sys.stderr)
+        return UNREADABLE
 
 
 if __name__ == "__main__":
