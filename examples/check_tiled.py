@@ -1,8 +1,8 @@
 """Find the gaps in a Tiled map's walls, and whether a spawn point is sealed in.
 
-It needs tiled_shapes.py beside it, and `pip install pytiled-parser`. The exit status is 0 for a
-clean map, 1 for faults, 2 for a map that is unreadable or has no walls, and 3 for one without
-faults of which something was skipped.
+It needs `pip install pytiled-parser`, and tiled_map.py and tiled_shapes.py beside it. The exit
+status is 0 for a clean map, 1 for faults, 2 for a map that is unreadable or has no walls, and 3 for
+one without faults of which something was skipped.
 """
 
 import argparse
@@ -12,7 +12,7 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-from tiled_shapes import Choice, Shapes
+from tiled_map import Choice, Shapes
 
 from segfast import SegmentIndex, batch, level
 
@@ -130,13 +130,13 @@ def in_words(point: np.ndarray) -> str:
 def check_map(options: argparse.Namespace) -> int:
     shapes = Shapes(options.map, Choice(*(getattr(options, name) for name in Choice._fields)))
     for (layer, reason), count in shapes.skipped.items():
-        print(f"skipped {count} in {layer}: {reason}")
+        print(f"skipped {count} in layer {layer!r}: {reason}")
     if not shapes.walls:
         raise ValueError("it has no shape or solid tile to check")
     walls = Walls(shapes)
     faults, hairlines = find_faults(walls, options.gap)
-    if shapes.open_tiles:
-        print(f"note: tiles taken as open, having no collision shape: {shapes.open_tiles}")
+    for layer, count in shapes.open_tiles.items():
+        print(f"note: tiles of layer {layer!r} taken as open, having no collision shape: {count}")
     if hairlines:
         print(f"note: gaps taken as rounding, being under {walls.rounding:.2g}: {hairlines}")
     print_faults(walls, faults, options.gap)
@@ -171,13 +171,17 @@ def main() -> int:
     parser.add_argument(
         "--view", type=float, nargs=4, metavar=("X0", "Y0", "X1", "Y1"), help="draw only this box"
     )
-    names = parser.add_argument_group("names", "Each of these can be repeated.")
+    names = parser.add_argument_group(
+        "names",
+        "Each flag can be repeated. A NAME is that of a layer, group, object, tileset or class, "
+        "or of a property that is true.",
+    )
     for flag, meaning in {
         "--layer": "check only this layer or group",
-        "--ignore": "leave out this layer, group, object or class",
+        "--ignore": "leave this out",
         "--solid": "here, a tile without collision shapes is a solid block",
         "--hollow": "here, a closed shape is the wall round a room, not a solid",
-        "--spawn": "say whether each object of this name or class is sealed in",
+        "--spawn": "say whether each such object is sealed in",
     }.items():
         names.add_argument(flag, action="append", default=[], metavar="NAME", help=meaning)
     options = parser.parse_args()
