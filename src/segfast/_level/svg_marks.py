@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _FULL_SIZE = 30  # pixels across a mark and its rim
 _COVER = 0.04  # the share of a picture that marks may cover before they shrink
 _SMALLEST = 0.4  # of the full size on the screen; below that, the shapes look alike
-_MOST = 2000  # marks of one kind, or walls at fault: more would tell the eye nothing
+_MOST = 1000  # marks of one kind, or walls at fault: more would tell the eye nothing
 _LISTED = 5  # findings in the title of a mark that several share
 
 
