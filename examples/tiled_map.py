@@ -13,7 +13,7 @@ import pytiled_parser as tiled
 from pytiled_parser import tiled_object as objects
 from tiled_shapes import SQUARE, TRANSPOSE, Part, Skip, Tile, corners_of, is_shape, names_of, turn
 
-RESAVE = "tiled --export-map json --detach-templates OLD NEW.tmj"
+RESAVE = "tiled --export-map json --embed-tilesets --detach-templates OLD NEW.tmj"
 
 
 class Choice(NamedTuple):
