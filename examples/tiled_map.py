@@ -94,7 +94,8 @@ class Shapes:
         names, is_spawn = layer.names | names_of(item), names_of(item) & {*self.choice.spawn}
         if not is_spawn and not (is_shape(item) and self.is_wanted(layer, names)):
             return
-        if not np.isfinite([*item.coordinates, *item.size, item.rotation]).all():
+        numbers = [item.coordinates, item.size, (item.rotation, 0), *getattr(item, "points", ())]
+        if not np.isfinite(numbers).all():
             raise ValueError(f"{label}: a coordinate is not finite")
 
         def placed(on_screen: np.ndarray) -> np.ndarray:
