@@ -37,6 +37,8 @@ class Walls:
         self.segments = np.concatenate([outline.segments, *lines])
         self.labels = [solid_labels[i] for i in outline.source] + line_labels
         self.first_line = len(outline.segments)
+        drawn = {label for label in solid_labels if label.startswith("object")}
+        self.buried = len(drawn.difference(self.labels))
         self._faces = level.rooms(outline.segments)
 
         # Tiled saves six digits. A corner is the sum of two such numbers, each off by up to half
@@ -137,6 +139,10 @@ def check_map(options: argparse.Namespace) -> int:
     faults, hairlines = find_faults(walls, options.gap)
     for layer, count in shapes.open_tiles.items():
         print(f"note: tiles of layer {layer!r} taken as open, having no collision shape: {count}")
+    if walls.buried:
+        print(
+            f"note: objects wholly inside other solids (for a room, see --hollow): {walls.buried}"
+        )
     if hairlines:
         print(f"note: gaps taken as rounding, being under {walls.rounding:.2g}: {hairlines}")
     print_faults(walls, faults, options.gap)
@@ -174,7 +180,7 @@ def main() -> int:
     names = parser.add_argument_group(
         "names",
         "Each flag can be repeated. A NAME is that of a layer, group, object, tileset or class, "
-        "or of a property that is true.",
+        "a property that is true, or one tile as TILESET:ID.",
     )
     for flag, meaning in {
         "--layer": "check only this layer or group",

@@ -212,10 +212,13 @@ def check_names(choice: Choice, found: list[Layer], tilesets: list[tiled.Tileset
     tiles = [tile for tileset in tilesets for tile in (tileset.tiles or {}).values()]
     of_objects = set().union(*map(names_of, items))
     of_all = of_layers.union(of_objects, *map(names_of, tiles), (one.name for one in tilesets))
+    numbered = {
+        f"{one.name}:{n}" for one in tilesets for n in {*range(one.tile_count), *(one.tiles or ())}
+    }
     for kind, asked, known in (
         ("layer", choice.layer, of_layers),
         ("object", choice.spawn, of_objects),
-        ("name", choice.ignore + choice.solid + choice.hollow, of_all),
+        ("name", {*choice.ignore, *choice.solid, *choice.hollow} - numbered, of_all),
     ):
         if unknown := set(asked) - known:
             raise ValueError(f"it has no {kind} {min(unknown)!r}, only {sorted(known)}")

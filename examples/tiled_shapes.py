@@ -28,7 +28,7 @@ class Tile:
         if not own and (not self.set or self.number >= self.set.tile_count):
             raise Skip("tiles that are in no tileset")
         own = own or tiled.Tile(id=self.number)
-        self.names = {self.set.name} | names_of(own)
+        self.names = {self.set.name, f"{self.set.name}:{self.number}"} | names_of(own)
         self.size = np.array([own.width or self.set.tile_width, own.height or self.set.tile_height])
         if self.size.min() <= 0:
             raise Skip("tiles without a size")

@@ -196,7 +196,7 @@ def test_json_and_a_rectangle_without_height(run):
 @pytest.mark.parametrize(
     "items",
     [
-        [block(0, 0, 50, 10), block(20, 10, 10, 10), block(45, 5, 20, 20), block(1, 1, 5, 5)],
+        [block(0, 0, 50, 10), block(20, 10, 10, 10), block(45, 5, 20, 20)],
         [block(0, 0, 50, 10), line("0,0 9,-9", 20, 0), line("0,5 9,-9", 35, 0)],
         [line("0,0 50,0"), line("20,0 20,9")],
         [block(0, 0, 50, 10), block(20, -20, 10, 21), block(10, 9, 30, 0.5)],
@@ -206,6 +206,12 @@ def test_json_and_a_rectangle_without_height(run):
 def test_how_designers_draw_is_no_fault(check, items):
     status, lines = check(things(*items))
     assert (status, lines[:-1]) == (0, [])
+
+
+def test_a_room_drawn_as_a_solid_does_not_hide_its_contents_in_silence(check):
+    layer = things(block(0, 0, 50, 50, 'name="hall"'), block(1, 9, 9, 9))
+    assert check(layer)[1][0].endswith("inside other solids (for a room, see --hollow): 1")
+    assert check(layer, "--hollow", "hall")[1][0].startswith("gap of 1 at (1, ")
 
 
 def test_gaps_at_loose_ends_come_first(check):
@@ -240,6 +246,7 @@ def test_six_digits_are_no_gap_and_no_leak(check, end):
         (tiles(ring(GRASS)), ["--solid", "Ground"], 0, "is sealed in a room of area 256"),
         (tiles(ring(WATER, GRASS)), ["--solid", "water"], 0, "is sealed in"),
         (tiles(ring(WATER, GRASS)), ["--solid", "deep"], 0, "is sealed in"),
+        (tiles(ring(GRASS, WATER)), ["--solid", "cave:2"], 0, "is sealed in"),
         (tiles(ring(BLOCK)[:2]), [], 1, "is not sealed in"),
         (tiles(ring(BLOCK, BLOCK)), [], 1, "is inside a solid, by tile 0 of 'cave'"),
         (things(block(0, 0, 50, 50)), [], 1, "is inside a solid, by object 1"),
