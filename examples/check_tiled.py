@@ -130,7 +130,10 @@ def in_words(point: np.ndarray) -> str:
 
 
 def check_map(options: argparse.Namespace) -> int:
-    shapes = Shapes(options.map, Choice(*(getattr(options, name) for name in Choice._fields)))
+    try:
+        shapes = Shapes(options.map, Choice(*(getattr(options, name) for name in Choice._fields)))
+    except TypeError as error:  # the loader passes on whatever a JSON file holds
+        raise ValueError(f"a value is not the kind of number that Tiled writes ({error})") from None
     for (layer, reason), count in shapes.skipped.items():
         print(f"skipped {count} in layer {layer!r}: {reason}")
     if not shapes.walls:

@@ -191,6 +191,9 @@ def test_json_and_a_rectangle_without_height(run):
             "objects: 2, tiles: 0, walls: 2, skipped: 0, faults: 1; see map.svg",
         ],
     )
+    Path("map.tmj").write_text(text.replace('"x": 10', '"x": null'))
+    status, lines = run("check_tiled.py", "map.tmj")
+    assert status == 2 and "not the kind of number" in lines[-1]
 
 
 @pytest.mark.parametrize(
@@ -199,7 +202,7 @@ def test_json_and_a_rectangle_without_height(run):
         [block(0, 0, 50, 10), block(20, 10, 10, 10), block(45, 5, 20, 20)],
         [block(0, 0, 50, 10), line("0,0 9,-9", 20, 0), line("0,5 9,-9", 35, 0)],
         [line("0,0 50,0"), line("20,0 20,9")],
-        [block(0, 0, 50, 10), block(20, -20, 10, 21), block(10, 9, 30, 0.5)],
+        [block(0, 0, 50, 10), block(20, -20, 10, 21), block(10, 9, 60, 0.5)],
         [thing(0, 0, "", '<polygon points="0,0 40,0 40,20 20,1 0,20"/>')],  # a thin neck
     ],
 )
