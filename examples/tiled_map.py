@@ -11,7 +11,19 @@ from typing import NamedTuple
 import numpy as np
 import pytiled_parser as tiled
 from pytiled_parser import tiled_object as objects
-from tiled_shapes import SQUARE, TRANSPOSE, Part, Skip, Tile, corners_of, is_shape, names_of, turn
+from tiled_shapes import (
+    HEX_TURNS,
+    SQUARE,
+    TRANSPOSE,
+    Part,
+    Skip,
+    Tile,
+    corners_of,
+    is_shape,
+    names_of,
+    stagger,
+    turn,
+)
 
 RESAVE = "tiled --export-map json --embed-tilesets --detach-templates OLD NEW.tmj"
 
@@ -120,17 +132,21 @@ class Shapes:
             self.largest_fraction = abs(points[points % 1 != 0]).max(initial=self.largest_fraction)
 
     def add_cells(self, gid: int, cells: np.ndarray, layer: Layer) -> None:
-        if self.map.orientation in ("staggered", "hexagonal"):
-            raise Skip(f"tiles of a {self.map.orientation} map")
         tile, (width, height) = Tile(self.map.tilesets, gid), self.map.tile_size
         drawn = np.array((width, height)) if tile.set.tile_render_size == "grid" else tile.size
         # An image stands on the bottom left corner of the box round its cell.
         foot = (-width / 2 if self.isometric else 0, height) + tile.shift * drawn
         box = foot + (SQUARE - (0, 1)) * (drawn[::-1] if gid & TRANSPOSE else drawn)
-        whole, names = SQUARE * self.cell @ self.to_screen, layer.names | tile.names
+        if self.map.orientation in ("staggered", "hexagonal"):
+            places, whole = stagger(self.map, cells)
+        else:
+            places, whole = cells * self.cell, SQUARE * self.cell @ self.to_screen
+        names = layer.names | tile.names
+        if self.map.orientation == "hexagonal" and gid & HEX_TURNS and tile.shapes:
+            raise Skip("turned tiles of a hexagonal map")
         label = f"tile {tile.number} of {tile.set.name!r} in layer {layer.content.name!r}"
         for corners, closed in self.tile_parts(tile, layer, names, box, whole, len(cells)):
-            copies = cells[:, None] * self.cell + (corners + layer.offset) @ self.from_screen
+            copies = places[:, None] + (corners + layer.offset) @ self.from_screen
             self.add(label, copies, closed, names)
 
     def tile_parts(

@@ -8,6 +8,7 @@ import pytiled_parser as tiled
 from pytiled_parser import tiled_object as objects
 
 FLIP_X, FLIP_Y, TRANSPOSE, TILE_ID = 1 << 31, 1 << 30, 1 << 29, (1 << 28) - 1  # bits of a gid
+HEX_TURNS = 3 << 28  # on a hexagonal map, these bits turn a tile by sixths
 SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float)
 ELLIPSE_ERROR = 0.05  # pixels between an ellipse and the polygon that stands for it
 
@@ -78,6 +79,20 @@ def corners_of(item: objects.TiledObject) -> Part:
         angles = np.arange(sides) * (2 * math.pi / sides)
         return (1 + np.stack([np.cos(angles), np.sin(angles)], axis=1)) / 2 * item.size, True
     return SQUARE * item.size, True
+
+
+def stagger(level: tiled.TiledMap, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The top left corners of a staggered map's cells, and the hexagon or diamond that one is."""
+    axes = [1, 0] if level.stagger_axis == "x" else [0, 1]  # as if it were always rows that shift
+    half, height = level.tile_size[axes[0]] // 2, level.tile_size[axes[1]] // 2 * 2
+    side = (level.hex_side_length or 0) if level.orientation == "hexagonal" else 0
+    tip = (height - side) // 2
+    column, row = cells[:, axes].T
+    shifted = (row + (level.stagger_index == "even")) % 2
+    places = np.stack([(2 * column + shifted) * half, row * (tip + side)], axis=1)
+    right = [(half, 0), (2 * half, tip), (2 * half, tip + side)]
+    left = [(half, 2 * tip + side), (0, tip + side), (0, tip)]
+    return places[:, axes], np.array([*dict.fromkeys(right + left)], float)[:, axes]
 
 
 def turn(points: np.ndarray, degrees: float) -> np.ndarray:

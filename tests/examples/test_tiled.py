@@ -31,12 +31,12 @@ def _imports(monkeypatch):
     monkeypatch.syspath_prepend(EXAMPLES)  # as Python does for a script
 
 
-def write_map(layers, orientation="orthogonal", tile=(16, 16), attributes="", extra=""):
+def write_map(layers, orientation="orthogonal", tile=(16, 16), attributes="", extra="", grid=""):
     Path("cave.tsx").write_text(TILES.format(attributes=attributes, extra=extra).strip())
     Path("map.tmx").write_text(
         f'<map version="1.10" tiledversion="1.10.2" orientation="{orientation}" infinite="0" '
         f'renderorder="right-down" width="9" height="9" tilewidth="{tile[0]}" '
-        f'tileheight="{tile[1]}" nextlayerid="9" nextobjectid="99">'
+        f'tileheight="{tile[1]}" nextlayerid="9" nextobjectid="99" {grid}>'
         f'<tileset firstgid="{BLOCK}" source="cave.tsx"/>{layers}</map>',
         encoding="utf-8",
     )
@@ -169,6 +169,19 @@ def test_an_isometric_map_is_checked_in_its_objects_coordinates(corners):
     assert found == [(16, 0), (32, 0), (32, 16), (16, 16), (8, 8), (16, 8)]
 
 
+@pytest.mark.parametrize("axis", "xy")
+@pytest.mark.parametrize("index", ["odd", "even"])
+@pytest.mark.parametrize(("orientation", "area"), [("hexagonal", 192), ("staggered", 128)])
+def test_staggered_cells_fit_together(check, axis, index, orientation, area):
+    grid = f'staggeraxis="{axis}" staggerindex="{index}" hexsidelength="8"'
+    rows = [[0 if (x, y) == (2, 2) else GRASS for x in range(5)] for y in range(5)]
+    centre = [48 if index == "even" else 40, 32 if orientation == "hexagonal" else 24]
+    layers = tiles(rows) + things(start(*centre[:: 1 if axis == "y" else -1]))
+    flags = "--solid", "Ground", "--spawn", "start"
+    status, lines = check(layers, *flags, orientation=orientation, grid=grid)
+    assert status == 0 and lines[0].endswith(f"is sealed in a room of area {area}")
+
+
 def test_an_ellipse_is_a_close_polygon(corners):
     found = np.array(corners(things(thing(0, 0, 'width="200" height="200"', "<ellipse/>"))))
     middles = (found + np.roll(found, 1, axis=0)) / 2
@@ -284,7 +297,7 @@ FLOOR = things(line("0,200 100,200"), attributes='name="Floor"')
     [
         (tiles([[GRASS, WATER]], 'name="A"'), "orthogonal", "tiles without collision shapes"),
         (tiles([[99, 1]], 'name="A"'), "orthogonal", "tiles that are in no tileset"),
-        (tiles([[BLOCK, BLOCK]], 'name="A"'), "hexagonal", "tiles of a hexagonal map"),
+        (tiles([[WEDGE | TRANSPOSE] * 2], 'name="A"'), "hexagonal", "turned tiles of a hexagonal"),
         (
             f"""<group parallaxx="0.5">{tiles([[BLOCK, BLOCK]], 'name="A"')}</group>""",
             "orthogonal",
