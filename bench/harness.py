@@ -17,7 +17,18 @@ from typing import Any
 
 import numpy as np
 
-PEERS = ("numba", "shapely", "ezdxf", "embreex", "pymunk", "pyvispoly", "pygame", "bpy", "fcpw", "pyclipr")
+PEERS = (
+    "numba",
+    "shapely",
+    "ezdxf",
+    "embreex",
+    "pymunk",
+    "pyvispoly",
+    "pygame",
+    "bpy",
+    "fcpw",
+    "pyclipr",
+)
 
 
 class Missing(Exception):

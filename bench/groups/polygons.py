@@ -130,13 +130,15 @@ def growth_row(name: str, prepare: Prepare, largest: int) -> Row:
     def measure(run: Run) -> Result:
         return race(run, *(prepare(run, run.size(n)) for n in (largest, largest // 10)))
 
-    return Row(f"growth of {name} of {largest:,}", measure, f"segfast, {largest // 10:,}", within(20))
+    return Row(
+        f"growth of {name} of {largest:,}", measure, f"segfast, {largest // 10:,}", within(20)
+    )
 
 
 GROUP = Group(
     "Polygons and tiles",
     "*room* is the largest face of the one-sided walls of Freedoom's MAP12, and the points are"
-    " uniform in its bounds. The time is for one point. It includes reading and indexing the polygon"
+    " uniform in its bounds. The time is for one point. It counts reading and indexing the polygon"
     " for segfast, but not for Shapely, whose polygon is prepared. *cave* is 256 × 256 tiles of"
     " smoothed noise, half of them solid. Growth rows count vertices, with ten points for each, or"
     " tiles.",

@@ -130,7 +130,9 @@ def finding_rooms(rng: np.random.Generator, walls: np.ndarray) -> Work:
 
     found, points = level.rooms(walls), data.points_among(rng, walls, len(walls))
     around = enclosed(found.segments[found.right < 0]) - enclosed(found.segments[found.left < 0])
-    require(np.isclose(sum(room.area for room in found), around), "the rooms fill their outer walls")
+    require(
+        np.isclose(sum(room.area for room in found), around), "the rooms fill their outer walls"
+    )
     return lambda: level.rooms(walls).locate_many(points)
 
 
@@ -154,8 +156,8 @@ GROUP = Group(
     "*squares* is 10,000 squares of half-diagonal 1, turned at random, in a square of side 150; a"
     " *heap* has them all in one of side 2. `locate_many` gets 100,000 points in the bounds of"
     " *level*, its time is for one, and neither side's preparation counts. The growth of `rooms`"
-    " includes locating a point for each wall. A *stack* is walls that overlap along one line, and a"
-    " *pencil* is walls that cross at one point.",
+    " includes locating a point for each wall. A *stack* is walls that overlap along one line, and"
+    " a *pencil* is walls that cross at one point.",
     [
         Row(
             "`level.rooms`, level",
@@ -171,7 +173,9 @@ GROUP = Group(
         growth("`level.outline`, squares", outlining, squares, SQUARES),
         growth("`level.outline`, heap", outlining, partial(squares, side=2), 2_000),
         growth("`level.split`, stack", splitting, stack, 20_000),
-        growth("`level.split`, slanted stack", splitting, partial(stack, heading=(0.6, 0.8)), 20_000),
+        growth(
+            "`level.split`, slanted stack", splitting, partial(stack, heading=(0.6, 0.8)), 20_000
+        ),
         growth("`level.split`, equal walls", splitting, copies, 100_000),
         growth("`level.split`, pencil", splitting, pencil, 20_000),
     ],

@@ -45,7 +45,9 @@ def indexed(points, polygon, count=MANY):
 
 def comb(n, slant=0):
     teeth = [
-        (2 * k + dx + slant * y, y) for k in range(n // 4) for dx, y in [(0, 1), (0, 9), (1, 9), (1, 1)]
+        (2 * k + dx + slant * y, y)
+        for k in range(n // 4)
+        for dx, y in [(0, 1), (0, 9), (1, 9), (1, 1)]
     ]
     return [[*teeth, (teeth[-1][0], 0), (0, 0)]]
 
@@ -77,7 +79,9 @@ SHAPES = {
     "lying comb": lambda n: [[(y, x) for x, y in comb(n)[0]]],
     "spiral": spiral,
     "nest": lambda n: [diamond(k) for k in range(n // 4)],
-    "fan": lambda n: [[(0, 0), (2 * k - n // 3, 16), (2 * k + 1 - n // 3, 16)] for k in range(n // 3)],
+    "fan": lambda n: [
+        [(0, 0), (2 * k - n // 3, 16), (2 * k + 1 - n // 3, 16)] for k in range(n // 3)
+    ],
     "tangle": tangle,
     "tiles": tiles,
     "twice round": lambda n: [comb(n // 2)[0] * 2],

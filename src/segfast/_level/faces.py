@@ -170,7 +170,7 @@ def find_rooms(segments: Array, snap: float, limit: int) -> Rooms:
 
 
 def _exact_area(rings: list[Array]) -> float:
-    """Correctly rounded: for a sliver, or a room so large or small that products leave the range."""
+    """Correctly rounded: for a sliver, or a room whose products overflow or underflow."""
     twice = Fraction()
     for ring in rings:
         x, y = ([Fraction(value) for value in column] for column in ring.T.tolist())

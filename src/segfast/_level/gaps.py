@@ -100,7 +100,7 @@ def _number_ends(walls: Array) -> tuple[Array, Array]:
 
 
 def _links(first: Array, second: Array, count: int) -> tuple[Array, Array]:
-    """List each pair under the wall that has fewer, so that a long floor does not list its posts."""
+    """List each pair under the wall that has fewer, so that a long floor lists no posts."""
     contacts = np.bincount(first, minlength=count) + np.bincount(second, minlength=count)
     swap = contacts[first] > contacts[second]
     keys = np.sort(np.where(swap, second << 32 | first, first << 32 | second))

@@ -110,7 +110,11 @@ def _carried_on(bridges: Array, met: Array, index: SegmentIndex, gap: float) -> 
     """
     found, pieces = [(bridges, met)], index.segments
     going = differ(bridges[:, 0], bridges[:, 1])
-    direction, tip, met = _directions(*bridges[going].transpose(1, 0, 2)), bridges[going, 1], met[going]
+    direction, tip, met = (
+        _directions(*bridges[going].transpose(1, 0, 2)),
+        bridges[going, 1],
+        met[going],
+    )
     while len(met):
         hit = index.raycast_many(tip, direction, min_t=_rounding(pieces[met]), max_t=gap)
         last, ahead = pieces[met], pieces[hit.index]

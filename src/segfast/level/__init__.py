@@ -1,8 +1,22 @@
 """Level tools, for 2D walls: make them, check and mend them, find their rooms, and draw them."""
 
-from segfast.level._lines import *
-from segfast.level._pictures import *
-from segfast.level._rooms import *
-from segfast.level._walls import *
+from segfast.level._lines import chains, from_grid
+from segfast.level._pictures import to_svg
+from segfast.level._rooms import Room, Rooms, outline, rooms
+from segfast.level._walls import Finding, Report, Split, check, mend, split
 
-__all__ = [name for name in dir() if not name.startswith("_")]
+__all__ = [
+    "Finding",
+    "Report",
+    "Room",
+    "Rooms",
+    "Split",
+    "chains",
+    "check",
+    "from_grid",
+    "mend",
+    "outline",
+    "rooms",
+    "split",
+    "to_svg",
+]

@@ -85,8 +85,8 @@ def mend(segments: ArrayLike | SegmentIndex, *, gap: float, max_pairs: int = MAX
     """Close the gaps that `check` finds without moving a wall, and `split` the result.
 
     A loose end at a gap is lengthened to the wall that it points at, if that is within `gap`. Any
-    other gap is bridged at its narrowest by a new wall, whose source is -1; these come last. No wall
-    turns or vanishes, beyond the rounding and the merged stretches of `split`. A level without
+    other gap is bridged at its narrowest by a new wall, whose source is -1; these come last. No
+    wall turns or vanishes, beyond the rounding and the merged stretches of `split`. A level without
     findings comes back unchanged, and `check` with the same gap finds nothing in the result.
     """
     checked, gap = as_segments(segments, "segments"), as_length(gap, "gap")
