@@ -13,6 +13,7 @@ PINS = {
     "mesh_tools": "f6bc6d6bf79bbfd0",
     "moves": "3fa4122736aef75a",
     "light": "dd5c3da3eeb5a931",
+    "polygons": "5b1188aa3d131ceb",
     "orient": "0c3a7b03ef738f99",
     "classify_point": "3d61c32fa4943060",
     "on_segment": "59d8203d4ac77572",

@@ -1,15 +1,18 @@
-"""SegmentIndex: one query against all the walls of a 2D level."""
+"""SegmentIndex: one query against all the walls of a 2D level.
+
+A pickle's fields in format 1 are the segments, layers and source, as little-endian float64, uint32
+and int64 bytes with None for no source, and the checksum of those three.
+"""
 
 from __future__ import annotations
 
-import copyreg
 import sys
 from collections.abc import Iterable
 from math import inf
 from typing import TYPE_CHECKING, Any
 
 from segfast import batch
-from segfast._grid import lighting, pairing, storage
+from segfast._grid import lighting, pairing
 from segfast._grid.build import Structure
 from segfast._grid.gather import walls_along, walls_in_box
 from segfast._grid.pairing import MAX_PAIRS, Pairs
@@ -18,6 +21,7 @@ from segfast._input.arrays import ALL_BITS, Array, ArrayLike, as_flag, as_indice
 from segfast._input.points import call_in_default_mode, is_zero
 from segfast._input.segments import as_layers, as_segments, split_polylines
 from segfast._kernels.machine import compiled_for_simd
+from segfast.index import _storage as storage
 
 if TYPE_CHECKING:
     from segfast._grid import searches_baseline as _searches
@@ -110,15 +114,19 @@ class SegmentIndex(_searches.Queries):
         return sys.getsizeof(self._scene) + sum(a.nbytes for a in arrays if a is not None)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        state = storage.packed(self._segments, self._layers, self._source)
-        if attributes := storage.attributes(self, SegmentIndex):
-            state = (*state, attributes)
-        return copyreg.__newobj__, (type(self),), state  # type: ignore[attr-defined]
+        points, bits = self._segments.astype("<f8").tobytes(), self._layers.astype("<u4").tobytes()
+        lines = None if self._source is None else self._source.astype("<i8").tobytes()
+        checksum = storage.checksum(points, bits, lines or b"")
+        return storage.reduced(self, SegmentIndex, points, bits, lines, checksum)
 
-    def __setstate__(self, state: tuple[Any, ...]) -> None:
-        segments, layers, source, attributes = storage.unpacked(state)
-        self._assemble(segments, layers, source, Structure(segments))
-        storage.set_attributes(self, attributes)
+    def __setstate__(self, state: Any) -> None:
+        with storage.restoring(self, "SegmentIndex", state, 4) as (points, bits, lines, checksum):
+            storage.verify(checksum, points, bits, lines or b"")
+            segments = as_segments(np.frombuffer(points, "<f8").reshape(-1, 4), "segments")
+            layers = as_layers(np.frombuffer(bits, "<u4").reshape(len(segments)), len(segments))
+            if lines is not None:
+                lines = np.frombuffer(lines, "<i8").astype(np.int64).reshape(len(segments))
+            self._assemble(segments, layers, lines, Structure(segments))
 
     def raycast_many(
         self,

@@ -1,24 +1,21 @@
 """What the three indexes on the 3D tree share: their arrays, layers, bounds and pickles.
 
-A pickle's state in format 1 is (1, shapes, arrays, checksum): the shape and the little-endian bytes
-of each input array and then of the layers, and the CRC-32 of those. An object of a subclass that
-has attributes of its own adds a dict of them. Every released format must go on loading.
+A pickle's fields in format 1 are the shapes of the input arrays and then of the layers, their
+little-endian bytes, and the checksum of the shapes' repr and those bytes.
 """
 
 from __future__ import annotations
 
-import copyreg
 import sys
-import zlib
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from segfast._grid import storage
 from segfast._input.arrays import Array, ArrayLike, frozen, np
 from segfast._input.points import call_in_default_mode
 from segfast._input.segments import as_layers
 from segfast._kernels.machine import compiled_for_simd
 from segfast._tree.build import Tree
 from segfast._tree.scene import Scene
+from segfast.index import _storage as storage
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -28,15 +25,6 @@ else:
     searches = compiled_for_simd("segfast._tree.searches")
 
 __all__ = ["TreeIndex", "searches"]
-
-_FORMAT = 1
-
-
-def _checksum(shapes: Any, parts: tuple[bytes, ...]) -> int:
-    total = zlib.crc32(repr(shapes).encode())
-    for part in parts:
-        total = zlib.crc32(part, total)
-    return total
 
 
 class TreeIndex:
@@ -71,13 +59,13 @@ class TreeIndex:
     def with_layers(self, layers: ArrayLike | None) -> Self:
         """The same items with new layers, sharing the search tree."""
         copy = type(self).__new__(type(self))
-        storage.set_attributes(copy, self._attributes())
+        storage.set_attributes(copy, storage.attributes(self, self._base()))
         copy._assemble(self._arrays, layers, self._scene.tree)
         return copy
 
-    def _attributes(self) -> dict[str, Any]:
-        base = next(kind for kind in type(self).__mro__ if TreeIndex in kind.__bases__)
-        return storage.attributes(self, base)
+    def _base(self) -> type:
+        """The one of our three classes that this object's is, or derives from."""
+        return next(kind for kind in type(self).__mro__ if TreeIndex in kind.__bases__)
 
     @property
     def layers(self) -> Array:
@@ -108,22 +96,12 @@ class TreeIndex:
         shapes = tuple(array.shape for array in arrays)
         kinds = zip(arrays, (*self._STORED, "<u4"), strict=True)
         parts = tuple(array.astype(kind).tobytes() for array, kind in kinds)
-        state: tuple[Any, ...] = _FORMAT, shapes, parts, _checksum(shapes, parts)
-        if attributes := self._attributes():
-            state += (attributes,)
-        return copyreg.__newobj__, (type(self),), state  # type: ignore[attr-defined]
+        checksum = storage.checksum(repr(shapes).encode(), *parts)
+        return storage.reduced(self, self._base(), shapes, parts, checksum)
 
     def __setstate__(self, state: Any) -> None:
-        name = type(self).__name__
-        if isinstance(state, tuple) and state and state[0] != _FORMAT:
-            raise ValueError(f"this {name} has format {state[0]!r}; upgrade segfast to open it")
-        try:
-            _, shapes, parts, checksum, own = (*state, {}) if len(state) == 4 else state
-            if checksum != _checksum(shapes, parts):
-                raise ValueError("its checksum is wrong")
+        with storage.restoring(self, type(self).__name__, state, 3) as (shapes, parts, checksum):
+            storage.verify(checksum, repr(shapes).encode(), *parts)
             stored = zip(parts, (*self._STORED, "<u4"), shapes, strict=True)
             *arrays, layers = (np.frombuffer(p, kind).reshape(shape) for p, kind, shape in stored)
             self._build(tuple(arrays), layers)
-            storage.set_attributes(self, dict(own))
-        except (TypeError, ValueError) as error:
-            raise ValueError(f"the stored {name} is damaged: {error}") from None
