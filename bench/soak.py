@@ -84,11 +84,13 @@ def soak(rng: np.random.Generator, walls: np.ndarray, bodies: int, frames: int) 
             move = mover(at, motion, radius)
             distance = index.nearest_many(move.position).distance
             counts["inside"] += int(((distance < radius) | (distance == 0)).sum())
+            fell_short = (move.index < 0) & (move.position != at + motion).any(axis=1)
+            counts["stuck"] += int(fell_short.sum())
             if slides:
                 counts["stuck"] += stuck(index, at, motion, move)
             else:
                 slowed = abs(np.hypot(*move.motion.T) / np.hypot(*motion.T) - 1) > 1e-12
-                counts["stuck"] += int(slowed.sum())
+                counts["stuck"] += int((slowed | (move.position == at).all(axis=1)).sum())
                 motion = move.motion
             at = move.position
             if frame % 8 == 7 or frame == frames - 1:  # a body that is out seldom gets back in

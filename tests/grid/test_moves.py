@@ -1,5 +1,6 @@
 """`slide` and `bounce`: nothing passes a wall, sticks or jitters."""
 
+import itertools
 import math
 import random
 
@@ -222,6 +223,70 @@ def test_a_point_on_a_wall_leaves_by_the_side_that_it_is_heading_for(side, rise)
 
 def test_a_point_in_a_corner_leaves_into_the_room():
     assert ROOM.bounce((0, 0), (2, 1)) == Move((2, 1), (2, 1), -1, None)
+
+
+@pytest.mark.parametrize("corner", [(0, 0), (2, 20), (1e7, -1e7)])
+def test_a_point_on_a_joint_leaves_between_the_walls_that_it_is_heading_between(corner):
+    rng = random.Random(5)
+    for _ in range(300):
+        start, width = rng.uniform(0, math.tau), 10 ** rng.uniform(-2.5, 0.4)
+        ends = [turned((20, 0), angle, corner) for angle in (start, start + width)]
+        index, lean = ring([corner, *ends]), width * 10 ** rng.uniform(-5, -1)
+        motion = turned((1, 0), start + rng.choice([lean, width - lean]))
+        if is_inside(corner + motion, index.segments):
+            move = index.bounce(corner, motion)
+            assert move.position == tuple(corner + motion) and move.index == -1
+
+
+def test_a_point_runs_along_a_doubled_wall_on_the_left_of_the_first():
+    for walls, side in ([(0, 0, 9, 0), (9, 0, 0, 0)], 1), ([(9, 0, 0, 0), (0, 0, 9, 0)], -1):
+        for dx in 1, -1:
+            x, y = SegmentIndex(walls).bounce((5, 0), (dx, 0)).position
+            assert x == pytest.approx(5 + dx) and 0 < y * side < 1e-9
+
+
+def test_a_point_leaves_a_wall_through_the_origin():
+    assert ROOM.bounce((0, 0), (5, 0.1)).position == (5, 0.1)
+    assert ROOM.bounce((0, 0), (1, 0)).position == pytest.approx((1, 0))
+    assert SegmentIndex([[(-8, 12), (8, -12)]]).bounce((0, 0), (-3.9, 6)).position == (-3.9, 6)
+
+
+@pytest.mark.parametrize(
+    "floor", [[[(-5, 0), (5, 0)]], [[(0, 0), (-5, 0)], [(5, 0), (0, 0)]]], ids=["whole", "parted"]
+)
+def test_a_shot_at_a_joint_does_not_feel_the_walls_behind_it(floor):
+    behind = [[(0, 0), (0, -5)], [(3, -1), (0, 0)], [(0, 0), (-2, -2)]]
+    for walls in itertools.permutations(floor + behind):
+        for x in -1, 0, 1:
+            move = SegmentIndex(walls).bounce((x, 1), (-2 * x, -2))
+            assert (move.position, move.motion) == ((-x, 1), (-2 * x, 2))
+            assert walls[move.index] in floor
+
+
+@pytest.mark.parametrize("half", [0.3, 0.7, 0.9, 0.99])
+def test_it_is_pushed_only_a_short_way_out_of_a_doorway(half):
+    index = SegmentIndex([[(-9, 0), (-half, 0)], [(half, 0), (9, 0)]])
+    starts = np.random.default_rng(0).normal(size=(500, 2)) * (0.05, 0.01)
+    starts[:20] = np.outer(np.linspace(-0.1, 0.1, 20), (1, 0))
+    at = index.slide_many(starts, (0, 0), 1).position
+    assert (index.nearest_many(at).distance >= 1).all()
+    assert np.hypot(*(at - starts).T).max() < 1.5
+
+
+def test_it_is_pushed_out_from_between_short_walls():
+    short = SegmentIndex([[(-1, 0.9), (1, 0.92)], [(-1, -0.9), (1, -0.92)]])
+    ends = SegmentIndex([[(0, -1), (-1, -2)], [(3, 3), (1, 0)], [(3, 3), (0, 0)]])
+    for index, start in (short, (0, 0)), (ends, (0.25, -0.75)):
+        at = index.slide(start, (0, 0), 1).position
+        assert index.nearest(at).distance >= 1 and math.dist(at, start) < 2
+
+
+@pytest.mark.parametrize("radius", [1, 2])
+def test_with_no_room_to_bounce_it_goes_on_down_the_corridor(radius):
+    index = SegmentIndex([[(0, -1), (100, -1)], [(0, 1), (100, 1)]])
+    move = index.bounce((5, 0), (1, 0.25), radius)
+    assert move.position == pytest.approx((6, 0), abs=1e-7)
+    assert np.abs(move.motion) == pytest.approx((1, 0.25))
 
 
 @pytest.mark.parametrize("size", [0, 5e-324, 1e-300, 1e300])

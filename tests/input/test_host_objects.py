@@ -96,6 +96,12 @@ def test_shapely_lines_are_polylines():
         assert index.source.tolist() == [0, 0, 2, 2, 2]
 
 
+@pytest.mark.parametrize("reader", readers.POINTS)
+def test_a_shapely_polygon_is_no_point(reader):
+    with pytest.raises(TypeError, match=r"(must|needs) .*(POLYGON|Polygon)"):
+        readers.POINTS[reader](lambda _: needs("shapely").box(0, 0, 1, 1))
+
+
 def test_a_shapely_line_keeps_its_third_dimension():
     line = needs("shapely").LineString([readers.P3, readers.Q3])
     with pytest.raises(ValueError, match=r"\blines\b"):

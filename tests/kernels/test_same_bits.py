@@ -11,7 +11,7 @@ import segfast
 
 PINS = {
     "mesh_tools": "f6bc6d6bf79bbfd0",
-    "moves": "3fa4122736aef75a",
+    "moves": "3aaea0b28fa2924a",
     "light": "dd5c3da3eeb5a931",
     "polygons": "5b1188aa3d131ceb",
     "orient": "0c3a7b03ef738f99",

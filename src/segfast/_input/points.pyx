@@ -89,11 +89,13 @@ cdef Form form_of(obj) except? NUMBER:
         if not (PySequence_Check(obj) or PyMapping_Check(obj)):
             return REFUSED
         return ARRAY if _PyType_Lookup(Py_TYPE(obj), "__array__") != NULL else ITEMS
-    if getattr(obj, "is_empty", None) is True and hasattr(obj, "coords"):
-        return COORDS  # Shapely raises for the x of an empty point
-    if hasattr(obj, "x") and hasattr(obj, "y"):
+    is_empty = getattr(obj, "is_empty", None) is True  # Shapely raises for an empty point's x
+    if not is_empty and hasattr(obj, "x") and hasattr(obj, "y"):
         return ATTRIBUTES
-    return COORDS if hasattr(obj, "coords") else NUMBER
+    try:
+        return COORDS if hasattr(obj, "coords") else NUMBER
+    except NotImplementedError:  # Shapely's polygons and collections
+        return NUMBER
 
 
 cdef double coordinate(item, const char *name) except? -1:

@@ -61,7 +61,7 @@ def _as_polyline(line: Any, name: str) -> Array:
 def split_polylines(lines: Iterable[Any], closed: Any) -> tuple[Array, Array, int]:
     """The segments of all polylines, the polyline of each, and the number of polylines."""
     lines = getattr(lines, "geoms", lines)  # the parts of a MultiLineString
-    if hasattr(lines, "coords") or getattr(lines, "ndim", 0) == 2:
+    if hasattr(type(lines), "coords") or getattr(lines, "ndim", 0) == 2:
         raise TypeError("lines must be a list of polylines; for a single one, pass [points]")
     if not isinstance(lines, Iterable) or isinstance(lines, (str, bytes)):
         raise TypeError(f"lines must be a sequence of polylines, not {lines!r}")

@@ -9,11 +9,15 @@ cdef enum:
 cdef int rebound(Body *b, Point goal, Point *going, int max_bounces) except -1 nogil:
     """At the wall after the last bounce the body stops, already turned for its next step."""
     cdef double share, depth
-    cdef int _
-    for _ in range(max_bounces + 1):
+    cdef Point normal, spent
+    cdef int leg, wall
+    for leg in range(max_bounces + 1):
+        wall, normal = b.wall, b.normal
         if not advance(b, goal, &share):
             break
         going[0] = moved_by(going[0], -2 * least(dot(going[0], b.normal), 0.0), b.normal)
+        if leg and radius_of(b) > 0 and face_each_other(normal, b.normal) and rests_on(b, wall):
+            return glide(b, from_to(b.position, goal), &spent)  # there is no room to bounce in
         depth = -height_of(b, goal)
         goal = moved_by(goal, most(2 * depth, depth + (0.0 if b.is_flush else skin_at(b, goal))),
                         b.normal)

@@ -114,6 +114,9 @@ cdef inline int obstacle_before(Body *b, Point target, rough.Hit *hit) except -2
             round_through(b.position, target, wall_of(b, s.best), hit)
             s.overlaps = (s.checks_start and hit.t == 0
                           and is_within(b.position, wall_of(b, s.best), 0.0))
+            if hit.u == 0 or hit.u == 1:
+                s.best = wall_in_front(s, b.position, target, hit.point)
+                round_through(b.position, target, wall_of(b, s.best), hit)
     s.checks_start = False
     return s.best
 

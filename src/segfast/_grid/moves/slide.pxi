@@ -22,7 +22,7 @@ cdef inline bint is_wedged(Point motion, Point old, Point new) noexcept nogil:
         dot(old, new) <= 0 or (cross(old, motion) < 0) != (cross(new, motion) < 0))
 
 
-cdef inline int touches(const Body *b, int wall) except -1 nogil:
+cdef inline int rests_on(const Body *b, int wall) except -1 nogil:
     return is_within(b.position, wall_of(b, wall), radius_of(b) + 8 * b.skin)
 
 
@@ -32,7 +32,7 @@ cdef int has_overshot(Body *b, Point motion, Point going) except -1 nogil:
     if dot(going, going) > 16 * b.skin * largest(motion):
         return False
     cdef int wall = obstacle_before(b, moved_by(b.position, 1.0, motion), &hit)
-    return wall != NO_WALL and touches(b, wall) and is_wedged(motion, b.normal, hit.normal)
+    return wall != NO_WALL and rests_on(b, wall) and is_wedged(motion, b.normal, hit.normal)
 
 
 cdef inline bint face_each_other(Point normal, Point other) noexcept nogil:
@@ -97,7 +97,7 @@ cdef int glide(Body *b, Point motion, Point *going) except -1 nogil:
             break
         time *= 1 - share
         stalls = stalls + 1 if largest(from_to(before.position, b.position)) <= 16 * b.skin else 0
-        touches_both = leg > 0 and touches(b, before.wall)
+        touches_both = leg > 0 and rests_on(b, before.wall)
         if touches_both and face_each_other(before.normal, b.normal):
             going[0] = Point(0.0, 0.0, 0.0)
             if squeezes < SQUEEZES:
