@@ -110,6 +110,11 @@ def test_bad_input(solid, keywords, error, message):
         level.from_grid(solid, **keywords)
 
 
+def test_a_pygame_mask_is_not_read_as_its_packed_bits():
+    with pytest.raises(TypeError, match="solid must be an array or nested lists, not a Mask"):
+        level.from_grid(pytest.importorskip("pygame").mask.Mask((3, 2), fill=True))
+
+
 def test_too_many_walls(monkeypatch):
     monkeypatch.setattr(tiles, "MAX_WALLS", 7)
     with pytest.raises(ValueError, match="solid has 8 walls, but the most is 7"):

@@ -103,6 +103,8 @@ def test_a_bad_point_is_named(spoil):
         ((1, 1), [0, 0, 8, 0, 0, 4], "polygon row 0 must be a point"),
         ((1, 1), np.ones((4, 2, 2)), "polygon holds segments"),
         ((1, 1), [RING[:2]] * 3, "polygon holds segments"),
+        ((1, 1), np.array(RING)[:, None], "polygon holds rings of one point each"),
+        ((1, 1), [[p] for p in RING], "polygon holds rings of one point each"),
         ((1, 1), "0 0", "polygon must be a ring of points or a list of rings, not str"),
     ],
 )

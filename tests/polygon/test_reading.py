@@ -115,6 +115,7 @@ def test_a_bad_point_is_found(spoil, row):
         (SHELL, "pass [polygon]"),
         (np.array(SHELL), "pass [polygon]"),
         (np.ones((4, 2, 2)), "solids holds segments"),
+        ([np.array(HOLE)[:, None]], "solids holds rings of one point each"),
         ([HOLE, {*HOLE}], "solids[1] must be a ring of points or a list of rings, not set"),
         ([[HOLE, None]], "solids[0] ring 1 must be a list of points, not NoneType"),
         ([SimpleNamespace(width=1)], "solids[0] is a rectangle"),

@@ -88,7 +88,7 @@ SHAPES = {
     "stray": lambda n: [[*comb(n)[0], (-(2**50), 2**52)]],
     "level line": lambda n: [[(x, 3) for x, _ in tangle(n)[0]]],
     "upright line": lambda n: [[(3, y) for _, y in tangle(n)[0]]],
-    "dots": lambda n: [[p] for p in tangle(n)[0]],
+    "dots": lambda n: [[p] * (1 + k % 2) for k, p in enumerate(tangle(n)[0])],
 }
 
 

@@ -13,7 +13,7 @@ from typing import Any
 
 from segfast._input.arrays import Array, as_numbers, as_points, np
 from segfast._input.points import call_in_default_mode
-from segfast._input.rings import items_of, refuse_walls, ring_name, rings_of
+from segfast._input.rings import items_of, refuse_scraps, ring_name, rings_of
 
 
 def as_polygon(value: Any, name: str) -> tuple[Array, Array]:
@@ -93,7 +93,7 @@ def _read_rings(rings: list[Any], names: Iterable[str]) -> tuple[Array, Array]:
 
 
 def _opened(points: Array, sizes: Array, name: str) -> tuple[Array, Array]:
-    refuse_walls(name, len(sizes), int(np.count_nonzero(sizes == 2)))
+    refuse_scraps(name, len(sizes), int((sizes == 1).sum()), int((sizes == 2).sum()))
     starts, rings = _starts(sizes), np.flatnonzero(sizes > 1)
     same = call_in_default_mode(np.equal, points[starts[rings]], points[starts[rings + 1] - 1])
     closed = rings[same[:, 0] & same[:, 1]]

@@ -83,8 +83,13 @@ def ring_name(name: str, number: int, count: int) -> str:
     return f"{name} ring {number}" if count > 1 else name
 
 
-def refuse_walls(name: str, rings: int, pairs: int) -> None:
-    """Walls would pass for rings of two points each, and nothing would be inside them."""
+def refuse_scraps(name: str, rings: int, singles: int, pairs: int) -> None:
+    """Walls or a contour would pass for rings of two points or one, with nothing inside them."""
+    if rings == singles >= _FEWEST_WALLS:
+        raise ValueError(
+            f"{name} holds rings of one point each; for a contour of shape (k, 1, 2), as from "
+            "OpenCV, pass contour[:, 0]"
+        )
     if rings == pairs >= _FEWEST_WALLS:
         raise ValueError(
             f"{name} holds segments, not rings; level.chains joins segments into rings, and "

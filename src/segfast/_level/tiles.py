@@ -74,6 +74,11 @@ def _grid_lines(origin: float, size: float, tiles: int, axis: str) -> Array:
 
 
 def _as_tiles(solid: Any) -> Array:
+    if hasattr(solid, "get_at"):  # a Mask would give its buffer, with many tiles to a number
+        raise TypeError(
+            f"solid must be an array or nested lists, not a {type(solid).__name__}; pass "
+            "[[mask.get_at((x, y)) for x in range(width)] for y in range(height)]"
+        )
     array = as_numbers(solid, "solid")
     if array.ndim != 2 and array.shape != (0,):
         error = ValueError if array.ndim else TypeError

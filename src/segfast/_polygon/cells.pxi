@@ -58,7 +58,7 @@ cdef int mark_edge(Cells *c, const Wall *edge, Watch *watch) except -1 nogil:
     while True:
         c.codes[row * c.x.count + column] = UNKNOWN
         tick(watch, 4 * EDGE_WORK)
-        # The edge reaches the next column first if `lead` is positive, and the next row if negative.
+        # A positive `lead` means that the next column comes first, and a negative the next row.
         if column == last_column or row == last_row:
             lead = (column != last_column) - (row != last_row)
             if lead == 0:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import pairwise
 
 from segfast._input.points import as_point
-from segfast._input.rings import refuse_walls, ring_name, rings_of
+from segfast._input.rings import refuse_scraps, ring_name, rings_of
 
 TYPE_CHECKING = False  # a single call should not wait for `typing`
 if TYPE_CHECKING:
@@ -16,7 +16,8 @@ def plain_rings(polygon: object) -> list[Any]:
     """Each ring as a tuple of unread points, or as a (k, 2) array of finite doubles."""
     rings = rings_of(polygon, "polygon")
     if set(map(type, rings)) <= {list}:
-        refuse_walls("polygon", len(rings), list(map(len, rings)).count(2))
+        sizes = list(map(len, rings))
+        refuse_scraps("polygon", len(rings), sizes.count(1), sizes.count(2))
         return list(map(tuple, rings))
 
     from segfast._input.polygons import as_polygon
