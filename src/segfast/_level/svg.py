@@ -68,7 +68,8 @@ def picture(
         # Walls are thinner as they multiply, or a large map would be a solid blot.
         width = min(max(40 / (len(lines) + 1) ** 0.5, 0.8 / zoom), 2.5)
         walls = list(_draw_walls(lines, width))
-        height, legend = frame.height, []
+        height = frame.height
+        legend: list[str] = []
         if report is not None:
             marks = Marks(report, frame, zoom)
             walls += marks.faulty_walls(segments, width if marks.crowded else min(2 * width, 2.5))
@@ -159,7 +160,8 @@ def _draw_labels(labels: Sequence[tuple[str, Array]], frame: Frame, zoom: float)
             x, y = frame.pixels(point)
             anchor, step = ("start", 9) if x < WIDTH / 2 else ("end", -9)  # towards the middle
             yield (
-                f'<g class="label" {place(x, y, 1 / zoom)} text-anchor="{anchor}">'
-                f'<circle r="5" fill="{TEXT}" stroke="{BACKGROUND}" stroke-width="2"/>'
+                f'<g class="label" {place(x, y, 1 / zoom)} text-anchor="{anchor}" '
+                f'stroke="{BACKGROUND}" stroke-width="4" paint-order="stroke">'  # to hide walls
+                f'<circle r="4" fill="{TEXT}"/>'
                 f"{text(step, 5, name, 14, TEXT)}</g>"
             )

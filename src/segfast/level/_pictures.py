@@ -64,7 +64,7 @@ class _Room(NamedTuple):
 
 
 def _as_rooms(rooms: Any) -> list[_Room]:
-    given = list(rooms) if isinstance(rooms, Iterable) else [None]
+    given: list[Any] = list(rooms) if isinstance(rooms, Iterable) else [None]
     if not all(hasattr(room, field) for room in given for field in _Room._fields):
         raise TypeError("rooms must be what level.rooms gives, or a list of its rooms")
     return [
