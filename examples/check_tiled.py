@@ -24,7 +24,7 @@ class Walls:
 
     def __init__(self, shapes: Shapes) -> None:
         solids, solid_labels, lines, line_labels = [], [], [], []
-        for label, copies, closed, solid in shapes.walls:
+        for label, _, copies, closed, solid in shapes.walls:
             path = np.concatenate([copies, copies[:, :1]], axis=1) if closed else copies
             edges = np.stack([path[:, :-1], path[:, 1:]], axis=2)
             if solid:
@@ -37,8 +37,11 @@ class Walls:
         self.segments = np.concatenate([outline.segments, *lines])
         self.labels = [solid_labels[i] for i in outline.source] + line_labels
         self.first_line = len(outline.segments)
-        drawn = {label for label in solid_labels if label.startswith("object")}
-        self.buried = len(drawn.difference(self.labels))
+        group_of = {shape.label: shape.group for shape in shapes.walls if shape.solid}
+        seen = {group_of[solid_labels[i]] for i in outline.source}
+        self.buried = len(set(group_of.values()) - seen)
+        # Then the cause is a room or a camera's bounds, which would hide every gap within.
+        self.mostly_buried = self.buried >= len(seen)
         self._faces = level.rooms(outline.segments)
 
         # Tiled saves six digits. A corner is the sum of two such numbers, each off by up to half
@@ -72,10 +75,13 @@ def find_faults(walls: Walls, gap: float) -> tuple[level.Report, int]:
     is_gap = report.kind == "gap"
     hairline = is_gap & (report.distance <= walls.rounding)
 
-    # Where a solid is thin, its two sides are near each other, but there is no gap between them.
+    # Within a solid there is no gap: not between its own sides, nor at a line that sinks into it.
+    # A line that is wholly inside is still checked, since that solid may be meant as a room.
     across = batch.closest_point(report.point, second[:, 0], second[:, 1]).point
-    of_solids = np.maximum(report.first, report.second) < walls.first_line
-    thin = of_solids & walls.in_solid((report.point + across) / 2)
+    indoors = walls.in_solid(walls.segments).all(axis=1)
+    indoors[: walls.first_line] = False
+    filled = walls.in_solid((report.point + across) / 2)
+    filled &= ~indoors[report.first] & ~indoors[report.second]
 
     # Anything may touch a solid or sink into it, and a line may end on a line, or a hair past it.
     of_lines = np.minimum(report.first, report.second) >= walls.first_line
@@ -85,7 +91,7 @@ def find_faults(walls: Walls, gap: float) -> tuple[level.Report, int]:
     high = np.minimum(first.max(axis=1), second.max(axis=1))
     doubled = (report.kind == "overlap") & ((high - low).max(axis=1) > walls.rounding)
 
-    real = (is_gap & ~hairline & ~thin) | (of_lines & (crossed | doubled))
+    real = (is_gap & ~hairline & ~filled) | (of_lines & (crossed | doubled))
     return report[real | (report.kind == "zero_length")], int(hairline.sum())
 
 
@@ -110,11 +116,10 @@ def print_faults(walls: Walls, faults: level.Report, gap: float) -> None:
 def judge_spawn(walls: Walls, point: np.ndarray, gap: float) -> tuple[bool, str]:
     """Whether walls enclose the point, and where it is in words."""
     index = SegmentIndex(walls.segments)
-    if index.nearest(point).distance <= walls.rounding:
+    if (nearest := index.nearest(point)).distance <= walls.rounding:
         point = point - (0, 8 * walls.rounding)  # it may stand on a floor
-    nearest = index.nearest(point)
-    if nearest.distance <= walls.rounding:
-        return False, f"is on a wall of {walls.labels[nearest.index]}"
+        if index.nearest(point).distance <= walls.rounding or walls.in_solid([point])[0]:
+            return False, f"is on a wall of {walls.labels[nearest.index]}"
     if walls.in_solid([point])[0]:
         owner = walls.labels[SegmentIndex(walls.segments[: walls.first_line]).nearest(point).index]
         return False, f"is inside a solid, by {owner}; if that is a room, see --hollow"
@@ -142,24 +147,26 @@ def check_map(options: argparse.Namespace) -> int:
     faults, hairlines = find_faults(walls, options.gap)
     for layer, count in shapes.open_tiles.items():
         print(f"note: tiles of layer {layer!r} taken as open, having no collision shape: {count}")
+    skipped = shapes.skipped.total()
     if walls.buried:
-        print(
-            f"note: objects wholly inside other solids (for a room, see --hollow): {walls.buried}"
-        )
+        what = "objects or tile layers wholly inside other solids (see --hollow and --ignore)"
+        print(f"{'skipped' if walls.mostly_buried else 'note'}: {what}: {walls.buried}")
+        skipped += walls.buried * walls.mostly_buried
     if hairlines:
         print(f"note: gaps taken as rounding, being under {walls.rounding:.2g}: {hairlines}")
     print_faults(walls, faults, options.gap)
-    count, skipped = len(faults), shapes.skipped.total()
+    count, labels = len(faults), {}
     for label, point in shapes.spawns.items():
         sealed, where = judge_spawn(walls, point, options.gap)
         print(f"spawn at {in_words(point)}: {label} {where}")
         count += not sealed
+        labels[label if sealed else f"{label}: not sealed in"] = point
 
     picture = level.to_svg(
         walls.segments,
         report=faults,
         rooms=walls.open_rooms(),
-        labels=shapes.spawns,
+        labels=labels,
         view=options.view,
         y_down=True,
     )
@@ -194,6 +201,8 @@ def main() -> int:
     }.items():
         names.add_argument(flag, action="append", default=[], metavar="NAME", help=meaning)
     options = parser.parse_args()
+    if options.svg and options.svg.suffix.lower() not in (".svg", ""):  # it may be another map
+        parser.error(f"--svg would overwrite {options.svg}; give a name that ends in .svg")
     sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a name's letters
     try:
         return check_map(options)

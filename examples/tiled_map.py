@@ -5,6 +5,7 @@ pytiled-parser reads the files. This puts each object, and each shape of each ti
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,6 +41,7 @@ class Choice(NamedTuple):
 
 class Shape(NamedTuple):
     label: str
+    group: str  # the label of an object, or the layer of a tile
     copies: np.ndarray  # (m, k, 2): the corners, in each place where the shape is used
     closed: bool
     solid: bool
@@ -128,7 +130,7 @@ class Shapes:
             parts = [(corners @ self.to_screen, closed)]
             self.objects += 1
         for corners, closed in parts:
-            points = self.add(label, placed(corners)[None], closed, names)
+            points = self.add(label, label, placed(corners)[None], closed, names)
             self.largest_fraction = abs(points[points % 1 != 0]).max(initial=self.largest_fraction)
 
     def add_cells(self, gid: int, cells: np.ndarray, layer: Layer) -> None:
@@ -144,10 +146,11 @@ class Shapes:
         names = layer.names | tile.names
         if self.map.orientation == "hexagonal" and gid & HEX_TURNS and tile.shapes:
             raise Skip("turned tiles of a hexagonal map")
-        label = f"tile {tile.number} of {tile.set.name!r} in layer {layer.content.name!r}"
+        group = f"layer {layer.content.name!r}"
+        label = f"tile {tile.number} of {tile.set.name!r} in {group}"
         for corners, closed in self.tile_parts(tile, layer, names, box, whole, len(cells)):
             copies = places[:, None] + (corners + layer.offset) @ self.from_screen
-            self.add(label, copies, closed, names)
+            self.add(label, group, copies, closed, names)
 
     def tile_parts(
         self,
@@ -169,13 +172,15 @@ class Shapes:
             self._bare += count
         return parts
 
-    def add(self, label: str, copies: np.ndarray, closed: bool, names: set[str]) -> np.ndarray:
+    def add(
+        self, label: str, group: str, copies: np.ndarray, closed: bool, names: set[str]
+    ) -> np.ndarray:
         if not (abs(copies) < 1e15).all():
             raise ValueError(f"{label}: a coordinate is not finite, or far beyond any map")
         # Sums of decimals and sines of right angles are a little off. Rounding to a millionth of a
         # pixel lets corners that meet in the editor meet exactly.
         solid = closed and names.isdisjoint(self.choice.hollow)
-        self.walls.append(Shape(label, copies.round(6), closed, solid))
+        self.walls.append(Shape(label, group, copies.round(6), closed, solid))
         return self.walls[-1].copies
 
     def image_box(self, item: objects.Tile, tile: Tile) -> np.ndarray:
@@ -198,11 +203,13 @@ class Shapes:
 
 def load(path: Path) -> tiled.TiledMap:
     try:
-        found = tiled.parse_map(path, encoding="utf-8-sig")
+        with redirect_stdout(None):  # for some templates, the loader prints "here"
+            found = tiled.parse_map(path, encoding="utf-8-sig")
     except OSError:
         raise
     except Exception as error:  # the loader lets through whatever a file makes it trip over
-        cause = f"the attribute {error} is missing" if isinstance(error, KeyError) else error
+        cause = error.__context__ or error  # in JSON, it calls every fault an unknown format
+        cause = f"the attribute {cause} is missing" if isinstance(cause, KeyError) else cause
         raise ValueError(
             f"pytiled-parser cannot read it ({cause}). If Tiled opens it, check a copy: {RESAVE}"
         ) from None
@@ -217,13 +224,14 @@ def layers(
     group: list[tiled.Layer], names: set[str], offset: np.ndarray, parallax: np.ndarray
 ) -> Iterator[Layer]:
     for one in group:
-        layer = Layer(one, names | {one.name}, offset + one.offset, parallax * one.parallax_factor)
+        known_as = names | names_of(one)
+        layer = Layer(one, known_as, offset + one.offset, parallax * one.parallax_factor)
         yield layer
         yield from layers(getattr(one, "layers", None) or [], *layer[1:])
 
 
 def check_names(choice: Choice, found: list[Layer], tilesets: list[tiled.Tileset]) -> None:
-    of_layers = {layer.content.name for layer in found}
+    of_layers = set().union(*(layer.names for layer in found))
     items = [item for layer in found for item in getattr(layer.content, "tiled_objects", ())]
     tiles = [tile for tileset in tilesets for tile in (tileset.tiles or {}).values()]
     of_objects = set().union(*map(names_of, items))

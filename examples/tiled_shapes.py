@@ -52,7 +52,7 @@ class Tile:
             yield low + shares * extent, closed
 
 
-def names_of(item: objects.TiledObject | tiled.Tile) -> set[str]:
+def names_of(item: objects.TiledObject | tiled.Tile | tiled.Layer) -> set[str]:
     """Its name, its class, and its properties that are true."""
     true = {name for name, value in (item.properties or {}).items() if value is True}
     return {getattr(item, "name", ""), item.class_, *true} - {"", None}

@@ -156,6 +156,17 @@ def test_templates(corners, wrap):
     assert corners(wrap.format(layer)) == [(2, 1), (10, 1), (2, 5), (9, 9), (4, 9)]
 
 
+def test_a_template_may_bring_its_own_tileset(check):
+    Path("own.tsx").write_text(TILES.format(attributes="", extra="").strip().replace("cave", "own"))
+    Path("wedge.tx").write_text(
+        '<template><tileset firstgid="1" source="own.tsx"/><object gid="2"/></template>'
+    )
+    assert check(things(thing(0, 16, 'template="wedge.tx"'))) == (
+        0,
+        ["objects: 0, tiles: 1, walls: 3, skipped: 0, faults: 0; see map.svg"],
+    )
+
+
 def test_the_chunks_of_an_infinite_map(corners):
     data = base64.b64encode(zlib.compress(np.array([0, 0, 0, WEDGE], "<u4").tobytes())).decode()
     chunk = f'<chunk x="-4" y="2" width="2" height="2">{data}</chunk>'
@@ -207,6 +218,9 @@ def test_json_and_a_rectangle_without_height(run):
     Path("map.tmj").write_text(text.replace('"x": 10', '"x": null'))
     status, lines = run("check_tiled.py", "map.tmj")
     assert status == 2 and "not the kind of number" in lines[-1]
+    Path("map.tmj").write_text(text[:-1])
+    status, lines = run("check_tiled.py", "map.tmj")
+    assert status == 2 and f"line 1 column {len(text)}" in lines[-1]
 
 
 @pytest.mark.parametrize(
@@ -214,6 +228,7 @@ def test_json_and_a_rectangle_without_height(run):
     [
         [block(0, 0, 50, 10), block(20, 10, 10, 10), block(45, 5, 20, 20)],
         [block(0, 0, 50, 10), line("0,0 9,-9", 20, 0), line("0,5 9,-9", 35, 0)],
+        [block(0, 0, 50, 8), line("0,-20 0,7", 20, 0), line("0,-20 0,4", 1, 0)],  # sunk deep
         [line("0,0 50,0"), line("20,0 20,9")],
         [block(0, 0, 50, 10), block(20, -20, 10, 21), block(10, 9, 60, 0.5)],
         [thing(0, 0, "", '<polygon points="0,0 40,0 40,20 20,1 0,20"/>')],  # a thin neck
@@ -226,8 +241,26 @@ def test_how_designers_draw_is_no_fault(check, items):
 
 def test_a_room_drawn_as_a_solid_does_not_hide_its_contents_in_silence(check):
     layer = things(block(0, 0, 50, 50, 'name="hall"'), block(1, 9, 9, 9))
-    assert check(layer)[1][0].endswith("inside other solids (for a room, see --hollow): 1")
+    status, lines = check(layer)
+    assert status == 3 and "inside other solids (see --hollow" in lines[0]
     assert check(layer, "--hollow", "hall")[1][0].startswith("gap of 1 at (1, ")
+
+
+def test_a_line_in_a_room_drawn_as_a_solid_is_still_checked(check):
+    status, lines = check(things(block(0, 0, 50, 50), line("20,0 20,49")))
+    assert status == 1 and lines[0].startswith("gap of 1 at a loose end at (20, 49)")
+
+
+def test_a_cameras_bounds_do_not_pass_the_tiles_within(check):
+    layers = tiles([[BLOCK, 0, BLOCK]]) + things(block(-9, -9, 99, 99, 'name="camera"'))
+    status, lines = check(layers)
+    assert status == 3 and "skipped: 1, faults: 0" in lines[-1]
+    assert check(layers, "--ignore", "camera")[0] == 0
+
+
+def test_one_buried_solid_among_many_is_a_note(check):
+    status, lines = check(things(block(0, 0, 50, 50), block(9, 9, 9, 9), block(60, 0, 9, 9)))
+    assert status == 0 and lines[0].startswith("note: objects or tile layers wholly inside")
 
 
 def test_gaps_at_loose_ends_come_first(check):
@@ -260,6 +293,7 @@ def test_six_digits_are_no_gap_and_no_leak(check, end):
     [
         (tiles(ring(BLOCK, GRASS)), [], 0, "is sealed in a room of area 256"),
         (tiles(ring(GRASS)), ["--solid", "Ground"], 0, "is sealed in a room of area 256"),
+        (tiles(ring(GRASS), 'class="rock"'), ["--solid", "rock"], 0, "is sealed in"),
         (tiles(ring(WATER, GRASS)), ["--solid", "water"], 0, "is sealed in"),
         (tiles(ring(WATER, GRASS)), ["--solid", "deep"], 0, "is sealed in"),
         (tiles(ring(GRASS, WATER)), ["--solid", "cave:2"], 0, "is sealed in"),
@@ -269,6 +303,7 @@ def test_six_digits_are_no_gap_and_no_leak(check, end):
         (things(block(0, 0, 50, 50)), ["--hollow", "Walls"], 0, "sealed in a room of area 2500"),
         (things(block(0, 24, 50, 9), line("0,24 0,0 50,0 50,24")), [], 0, "is sealed in"),
         (things(line("24,0 24,50")), [], 1, "is on a wall of object 1"),
+        (things(block(0, 0, 50, 24)), [], 1, "is on a wall of object 1"),  # a ceiling
         (
             things(line("0,1 0,50 50,50 50,0 0,0")),
             [],
@@ -281,6 +316,7 @@ def test_a_spawn(check, layers, flags, status, words):
     found = check(layers + things(start(24, 24), attributes=""), "--spawn", "start", *flags)
     assert found[0] == status
     assert found[1][-2].startswith("spawn at (24, 24): object 1 'start' ") and words in found[1][-2]
+    assert ("not sealed in" in Path("map.svg").read_text()) == bool(status)
 
 
 def test_a_spawn_with_a_size_is_its_centre_and_no_wall(check):
@@ -347,6 +383,11 @@ def test_a_map_that_cannot_be_checked(check, layers, arguments, cause):
     status, lines = check(FLOOR + layers, *arguments)
     assert status == 2
     assert lines[-1].startswith("cannot check map.tmx: ") and cause in lines[-1]
+
+
+def test_the_picture_never_replaces_a_map(check):
+    assert check(FLOOR, "--svg", "map.tmx")[0] == 2
+    assert Path("map.tmx").read_text().startswith("<map")
 
 
 def test_an_oblique_map_is_refused(check):
