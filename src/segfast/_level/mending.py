@@ -11,6 +11,7 @@ from __future__ import annotations
 import math
 
 from segfast import batch
+from segfast._grid import pairing
 from segfast._input.arrays import Array, np
 from segfast._level.gaps import Gaps
 from segfast._level.mesh import differ, scene_of
@@ -22,6 +23,7 @@ from segfast.index import SegmentIndex
 # its coordinates, a few ulps, it is led through that point, as `split` does at a rounded crossing.
 _ROUNDING = 2.0**-47
 _CHAIN_REACTION = 4  # rounds of bridges; those of later rounds were called for by other bridges
+_WALLS_AT_A_FOOT = 3  # a bridge, and the two parts of the wall that it meets
 
 
 def mend_segments(segments: Array, gap: float, limit: int) -> tuple[Array, Array]:
@@ -46,7 +48,7 @@ def mend_segments(segments: Array, gap: float, limit: int) -> tuple[Array, Array
                 bridged += 1
                 bridges, met = _bridges(gaps, pieces)
                 if bridged > _CHAIN_REACTION:
-                    bridges, met = _carried_on(bridges, met, index, gap)
+                    bridges, met = _carried_on(bridges, met, index, gap, limit)
                 points = bridges[:, 1]
                 pieces = np.concatenate([pieces, bridges])
                 source = np.concatenate([source, np.full(len(bridges), -1)])
@@ -78,11 +80,16 @@ def _lengthenings(
     met, points = np.array(hit.index), np.where(hit.index[:, None] < 0, tip, hit.point)
 
     # An end that points at a vertex, but for rounding, would miss it or cut off a crumb beside it.
+    # It stops at the first, or it would swallow a short wall that lies in line with it.
+    rounding, reach = _rounding(wall), np.full(len(rows), np.inf)
     for piece in np.where(met < 0, gaps.across[rows], met), gaps.across[rows]:
         for corner in index.segments[piece].transpose(1, 0, 2):
-            is_ahead = batch.on_segment(tip, back, corner, tol=_rounding(wall))
-            is_ahead &= batch.on_segment(corner, tip, tip, tol=gap)
-            met[is_ahead], points[is_ahead] = piece[is_ahead], corner[is_ahead]
+            distance = batch.closest_point(corner, tip, tip).distance
+            is_first = batch.on_segment(tip, back, corner, tol=rounding) & (distance < reach)
+            is_first &= batch.on_segment(corner, tip, tip, tol=gap)
+            met[is_first], points[is_first] = piece[is_first], corner[is_first]
+            reach[is_first] = distance[is_first]
+        reach = np.where(met < 0, np.inf, batch.closest_point(points, tip, tip).distance)
 
     reaches = (met >= 0) & batch.on_segment(points, tip, tip, tol=gap)
     kept = np.flatnonzero(reaches)[gaps.thinned(rows[reaches])]
@@ -103,19 +110,21 @@ def _bridges(gaps: Gaps, pieces: Array) -> tuple[Array, Array]:
     return np.stack([start, foot], axis=1), met
 
 
-def _carried_on(bridges: Array, met: Array, index: SegmentIndex, gap: float) -> tuple[Array, Array]:
+def _carried_on(
+    bridges: Array, met: Array, index: SegmentIndex, gap: float, limit: int
+) -> tuple[Array, Array]:
     """Add the bridges that these will call for among long walls that lie side by side.
 
     There each bridge ends at a new vertex with a gap to the next wall, which would cost a round.
     """
     found, pieces = [(bridges, met)], index.segments
     going = differ(bridges[:, 0], bridges[:, 1])
-    direction, tip, met = (
-        _directions(*bridges[going].transpose(1, 0, 2)),
-        bridges[going, 1],
-        met[going],
-    )
+    start, tip, met = bridges[going, 0], bridges[going, 1], met[going]
+    direction, count = _directions(start, tip), 0
     while len(met):
+        count += len(met)
+        if _WALLS_AT_A_FOOT * count > limit:  # as the next search for gaps would find
+            raise pairing.too_many(limit)
         hit = index.raycast_many(tip, direction, min_t=_rounding(pieces[met]), max_t=gap)
         last, ahead = pieces[met], pieces[hit.index]
         point = np.where(hit.index[:, None] < 0, tip, hit.point)

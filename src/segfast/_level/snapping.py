@@ -14,6 +14,7 @@ from segfast._grid import pairing
 from segfast._grid.pairs import weld
 from segfast._grid.scene import Scene
 from segfast._input.arrays import Array, np
+from segfast._level.crowds import strides
 from segfast._level.gaps import find_gaps
 from segfast._level.mesh import scene_of, scene_of_points, vertices
 from segfast._level.noding import ROUNDS, bend_needed, cut, distinct, node, unsettled
@@ -21,10 +22,12 @@ from segfast._level.noding import ROUNDS, bend_needed, cut, distinct, node, unse
 _SNAP_DRIFT = 4  # the promised limit, in units of `snap`
 _PIN_SPACING = 2.5  # in the same units: too wide for two pins to be welded to one vertex
 _ATTEMPTS = 16
+_PAIRS_A_PIECE, _SPARE_PAIRS = 16, 65536  # more near vertices than this suggest a stack of walls
 
 
 def split_segments(segments: Array, snap: float, limit: int) -> tuple[Array, Array]:
     """The pieces, and the source of each."""
+    limit = pairing.as_limit(limit)
     with np.errstate(all="ignore"):
         pieces, source = distinct(segments + 0.0, np.arange(len(segments), dtype=np.int64))
         if snap:
@@ -87,12 +90,49 @@ def _pins(segments: Array, source: Array, points: Array, snap: float) -> tuple[A
     return source[row], a[row] + offset + offset + 0.0
 
 
-def _bends(pieces: Array, scene: Scene, snap: float, limit: int) -> tuple[Array, Array]:
-    """The pieces that pass within `snap` of a vertex, and those vertices."""
+def _near_vertices(
+    pieces: Array, scene: Scene, snap: float, limit: int
+) -> tuple[Array, Array] | None:
+    """Each piece with each vertex within `snap` of it, or None for more than `limit` of them."""
     points = vertices(pieces)[0]
-    vertex, which = pairing.near(scene, points, snap, limit)
-    needed = bend_needed(points[vertex], pieces[which]) < np.inf
-    which, points = which[needed], points[vertex[needed]]
+    try:
+        vertex, which = pairing.near(scene, points, snap, limit)
+    except ValueError:
+        return None
+    return which, points[vertex]
+
+
+def _cut_in_line(pieces: Array, chosen: Array, points: Array, limit: int) -> tuple[Array, Array]:
+    """Cut the chosen pieces at ever larger samples of the points that lie exactly on them, so that
+    a stack merges as it is cut. Gives the parts, and the piece that each is from."""
+    origin = np.arange(len(pieces), dtype=np.int64)
+    shuffled = np.arange(len(points), dtype=np.uint32) * np.uint32(0x9E3779B9)
+    for stride in *strides(len(points)), 1:
+        sample, rows = points[shuffled <= (2**32 - 1) // stride], np.flatnonzero(chosen[origin])
+        vertex, which = pairing.near(scene_of(pieces[rows]), sample, 0.0, limit)
+        pieces, origin = cut(pieces, origin, rows[which], sample[vertex])
+    return pieces, origin
+
+
+def _unstacked(pieces: Array, source: Array, snap: float, limit: int) -> tuple[Array, Array]:
+    """Do ahead of time what `_bends` would do to the pieces that have no vertex beside them."""
+
+    def beside(walls: Array, points: Array) -> tuple[Array, Array]:
+        vertex, which = pairing.near(scene_of(walls), points, snap, limit)
+        is_off = batch.orient(walls[which, 0], walls[which, 1], points[vertex]) != 0
+        return points[np.unique(vertex[is_off])], which[is_off]
+
+    points, stays_straight = vertices(pieces)[0], np.ones(len(pieces), bool)
+    merged, _ = _cut_in_line(pieces, stays_straight, points, limit)
+    stays_straight[beside(pieces, beside(merged, points)[0])[1]] = False
+    pieces, origin = _cut_in_line(pieces, stays_straight, points, limit)
+    return pieces, source[origin]
+
+
+def _bends(pieces: Array, which: Array, points: Array) -> tuple[Array, Array]:
+    """Of these pieces and their near vertices, those to bend through now."""
+    needed = bend_needed(points, pieces[which]) < np.inf
+    which, points = which[needed], points[needed]
     # One side at a time: bent through both other corners, a square's diagonal becomes the other.
     side = batch.orient(pieces[which, 0], pieces[which, 1], points)
     now = (side >= 0) | ~np.isin(which, which[side > 0])
@@ -108,7 +148,7 @@ def _snap(
     Vertices are welded to the `anchors` first, and one that is not welded to another never moves.
     """
     allowed, dragged = _allowed(segments, snap), source[:0]
-    for _ in range(ROUNDS):
+    for done in range(ROUNDS):
         points = np.concatenate([anchors, pieces.reshape(-1, 2)])
         leader = np.frombuffer(weld(scene_of_points(points), snap), np.intc)
         welded = points[leader[len(anchors) :]].reshape(-1, 2, 2)
@@ -117,7 +157,14 @@ def _snap(
         pieces, source = distinct(welded, source)
 
         scene = scene_of(pieces)
-        which, points = _bends(pieces, scene, snap, limit)
+        budget = limit if done else min(_PAIRS_A_PIECE * len(pieces) + _SPARE_PAIRS, limit)
+        near = _near_vertices(pieces, scene, snap, budget)
+        if near is None:
+            if budget == limit:
+                raise pairing.too_many(limit)
+            pieces, source = _unstacked(pieces, source, snap, limit)
+            continue
+        which, points = _bends(pieces, *near)
         is_free = ~np.isin(source[which], dragged)
         if is_free.any():
             pieces, source = cut(pieces, source, which[is_free], points[is_free])
