@@ -101,10 +101,27 @@ def awkward_row(name: str, scene: Callable[[int], np.ndarray], gap: float) -> Ro
     return Row(label, measure, f"segfast, {AWKWARD // 10:,}", NEAR_LINEAR)
 
 
+def stack_row(snap: float) -> Row:
+    """The growth of `split` on walls along one line, every two of which overlap."""
+
+    def measure(run: Run) -> Result:
+        from segfast import level
+
+        splits = []
+        for count in run.size(AWKWARD), run.size(AWKWARD // 10):
+            x = np.arange(count, dtype=float)
+            splits.append(partial(level.split, np.stack([x, 0 * x, x + count, 0 * x], 1), snap=snap))
+            require(len(splits[-1]().source) == 2 * count - 1, "each stretch appears once")
+        return race(run, *splits)
+
+    label = f"growth of `level.split`, {AWKWARD:,} stacked, snap {snap:g}"
+    return Row(label, measure, f"segfast, {AWKWARD // 10:,}", NEAR_LINEAR)
+
+
 GROUP = Group(
     "Level tools",
-    "The walls are unit segments, one to a unit of area, unless they are the spokes of one hub or"
-    " long slanted lines side by side.",
+    "The walls are unit segments, one to a unit of area, unless they are the spokes of one hub,"
+    " long slanted lines side by side, or stacked along one line.",
     [
         Row(
             f"`level.split`, {SEGMENTS:,}",
@@ -127,5 +144,7 @@ GROUP = Group(
             for name, scene in (("spokes", hub), ("slanted lines", slanted))
             for gap in (0, 1e-6)
         ),
+        stack_row(0),
+        stack_row(0.25),
     ],
 )

@@ -9,7 +9,7 @@ import pytest
 
 from segfast import batch, level, on_segment
 
-from support import oracle, scenes
+from support import mending, oracle, scenes
 from support.brute import Brute
 from support.checks import assert_answers
 from support.refusals import assert_refuses_bad_segments, refuses
@@ -61,6 +61,7 @@ def assert_gaps(walls, gap):
     reported = [f for f in found if f[0] == "gap"]
     for _, first, second, p, distance in reported:
         assert list(p) in walls[first].tolist()
+        assert second == gaps[p][0]
         assert distance == gaps[p][2] == oracle.closest_point(p, *walls[second].tolist())[2]
     points = [f[3] for f in reported]
     assert len(set(points)) == len(points)
@@ -112,6 +113,41 @@ def test_gaps_equal_brute_force(name, scale, offset):
 )
 def test_examples(walls, expected):
     assert findings(walls, gap=0.5) == expected
+
+
+def test_the_nearest_wall_is_chosen_by_its_exact_distance():
+    """Both distances round to 1."""
+    walls = [[(0, 0), (0, -5)], [(1e-9, 1), (1e-9, 5)], [(0, 1), (-1, 5)]]
+    assert findings(walls, gap=1.5)[0] == ("gap", 0, 2, (0, 0), 1)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_narrowest_place_is_chosen_by_its_exact_distance(order):
+    """Two ends of one short wall, whose distances from a slanted one round to the same number."""
+    near, far = (0, 1), (-1e-20, 1)
+    walls = [[(-9, -9), (9, 9)], [near, far][::order]]
+    assert len({oracle.closest_point(p, *walls[0])[2] for p in (near, far)}) == 1
+    assert [f[3] for f in findings(walls, gap=1)] == [near]
+
+
+def test_a_wide_gap_among_unit_walls():
+    rng = np.random.default_rng(0)
+    start = rng.uniform(0, 8, (64, 2))
+    walls = np.stack([start, start + rng.permutation(scenes.circle(64))], axis=1)
+    assert assert_gaps(walls, 5) > 0
+
+
+@pytest.mark.parametrize("scene", [mending.hub, mending.slanted])
+@pytest.mark.parametrize("gap", [0, 1e-6])
+def test_crowded_scenes_are_clean_without_listing_their_joints(scene, gap):
+    assert not level.check(scene(20_000), gap=gap, max_pairs=100_000)
+
+
+def test_gaps_in_a_crowded_scene():
+    walls = mending.slanted(1000)
+    walls[[100, 500, 900], 0] += (0.875, 0)
+    found = findings(walls, gap=0.125)
+    assert [f[:4] for f in found] == [("gap", i + 1, i, (i + 1, 0)) for i in (100, 500, 900)]
 
 
 def test_a_room_that_does_not_quite_close_is_one_finding():

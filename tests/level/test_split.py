@@ -7,7 +7,7 @@ import pytest
 
 from segfast import level
 
-from support import scenes
+from support import mending, scenes
 from support.brute import Brute
 from support.checks import assert_same
 from support.refusals import assert_refuses_bad_segments, refuses
@@ -20,6 +20,7 @@ def checked_split(walls, snap=0.0):
     result = level.split(walls, snap=snap)
     assert_same([walls], [before])
     validate(walls, result.segments, result.source, snap)
+    mending.assert_not_dragged(walls.reshape(-1, 2, 2), result, snap)
     assert not level.check(result.segments, gap=snap)
     again = level.split(result.segments, snap=snap)
     each_from_itself = np.arange(len(result.source), dtype=np.int64)
