@@ -110,7 +110,9 @@ def stack_row(snap: float) -> Row:
         splits = []
         for count in run.size(AWKWARD), run.size(AWKWARD // 10):
             x = np.arange(count, dtype=float)
-            splits.append(partial(level.split, np.stack([x, 0 * x, x + count, 0 * x], 1), snap=snap))
+            splits.append(
+                partial(level.split, np.stack([x, 0 * x, x + count, 0 * x], 1), snap=snap)
+            )
             require(len(splits[-1]().source) == 2 * count - 1, "each stretch appears once")
         return race(run, *splits)
 

@@ -47,9 +47,18 @@ def endless_bounces():
     return lambda workers: bounce(shots, (1e9, 1), 0.1, max_bounces=10**6, workers=workers)
 
 
+def tiny_sheaf():
+    """A partition parts these walls, but their products underflow, so each step of it is dear."""
+    return sheaf(300_000) * 2.0**-1020
+
+
 def pairs():
-    index = segfast.SegmentIndex(sheaf(100_000))
+    index = segfast.SegmentIndex(tiny_sheaf())
     return lambda workers: index.pairs(workers=workers)
+
+
+def level_tool(name, walls, **options):
+    return lambda _: getattr(segfast.level, name)(walls, max_pairs=2**62, **options)
 
 
 def pile(kind, count):
@@ -79,8 +88,11 @@ LONG_CALLS = {
     "pairs": pairs,
     "mesh.check": lambda: mesh_tools.slow_call("check"),
     "mesh.stitch": lambda: mesh_tools.slow_call("stitch"),
-    "check": lambda: lambda _: segfast.level.check(sheaf(100_000)),
-    "split": lambda: lambda _: segfast.level.split(sheaf(100_000)),
+    "check": lambda: level_tool("check", tiny_sheaf()),
+    "split": lambda: level_tool("split", tiny_sheaf()),
+    # Every wall is within the gap of every vertex.
+    "check for gaps": lambda: level_tool("check", sheaf(20_000), gap=1),
+    "mend": lambda: level_tool("mend", sheaf(20_000), gap=1),
 }
 LONG_CALLS |= {
     f"{kind}.{query}_many": functools.partial(many_on_a_pile, kind, query)

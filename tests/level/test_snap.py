@@ -40,7 +40,7 @@ def test_a_floor_is_not_dragged_up_a_ramp(steps):
 
 
 def test_a_wall_is_not_dragged_round_a_tower():
-    tower = scenes.loop(scenes.circle(256, 100) + (500, 101))
+    tower = scenes.loop(np.add(scenes.circle(256, 100), (500, 101)))
     assert_the_floor_stays(np.concatenate([FLOOR, tower]), 2)
 
 

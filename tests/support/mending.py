@@ -46,7 +46,7 @@ def _boxes(rng):
 
 def _tower(rng):
     radius = rng.uniform(10, 30)
-    tower = scenes.loop(scenes.circle(64, radius) + (0, radius + rng.uniform(-1, 1)))
+    tower = scenes.loop(np.add(scenes.circle(64, radius), (0, radius + rng.uniform(-1, 1))))
     return np.concatenate([[[(-900, 0), (700, 0)]], tower]), rng.uniform(1, 2)
 
 

@@ -186,8 +186,9 @@ cdef class Neighbourhoods:
             return
         self.points = Memory(points)
         self.search.asked, self.search.stride = <const double *>self.points.view.buf, 2
+        cdef Py_ssize_t count = self.points.view.len // (2 * sizeof(double))
         with nogil:
-            choose_structure(&scene.walls, &self.search, self.points.view.len // (2 * sizeof(double)))
+            choose_structure(&scene.walls, &self.search, count)
 
     def __dealloc__(self):
         free(self.seen)

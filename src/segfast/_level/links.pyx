@@ -47,7 +47,9 @@ cdef inline void unite(int *parent, int first, int second) noexcept nogil:
     parent[max(first, second)] = min(first, second)
 
 
-cdef int link(const Network *net, Marks marks, const int *near, int n, Watch *watch) except -1 nogil:
+cdef int link(
+    const Network *net, Marks marks, const int *near, int n, Watch *watch
+) except -1 nogil:
     """Group the near walls that meet. A joint costs one look, however many walls share it."""
     cdef int i, wall
     cdef int64_t k
@@ -116,7 +118,9 @@ cdef class Sides:
             self.walls.count += (group == own) | (group == far)
         return 0
 
-    def find(self, Neighbourhoods around not None, owners, ends, starts, links, found, int64_t limit):
+    def find(
+        self, Neighbourhoods around not None, owners, ends, starts, links, found, int64_t limit
+    ):
         """Fill `found` with the nearest wall across each vertex's gap, or -1. A vertex is an end of
         its owner. False if there are more than `limit` pairs of a vertex and a near wall."""
         cdef Network net = Network(integers(ends), integers(starts), integers(links))
@@ -187,7 +191,8 @@ cdef class Sides:
                     other = (<int *>around.found.data)[k]
                     if other <= i or (leader[other] != other and not in_chains):
                         continue
-                    if root(leader, other) != root(leader, i) and self.matches(vertex[other], &watch):
+                    if (root(leader, other) != root(leader, i)
+                            and self.matches(vertex[other], &watch)):
                         unite(leader, i, other)
                 self.mark(vertex[i], False)
             for i in range(count):

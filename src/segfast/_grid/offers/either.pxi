@@ -34,10 +34,11 @@ cdef int offer(
         return offer_on_segment(scene.grids, <const Wall *>p, found, watch)
     for axis in range(2):
         reach = s.radius + 4 * U * (fabs(p[axis]) + s.radius)  # for the rounding of the sides
-        box.lo[axis], box.hi[axis] = most(p[axis] - reach, -DBL_MAX), least(p[axis] + reach, DBL_MAX)
+        box.lo[axis] = most(p[axis] - reach, -DBL_MAX)
+        box.hi[axis] = least(p[axis] + reach, DBL_MAX)
     if s.partition.forks.count:
-        return descend(&s.partition, 0, Wall(box.lo[0], box.lo[1], box.hi[0], box.hi[1]), True, True,
-                       found, watch)
+        return descend(&s.partition, 0, Wall(box.lo[0], box.lo[1], box.hi[0], box.hi[1]),
+                       True, True, found, watch)
     return offer_in_box(scene.grids, &box, found, watch)
 
 
