@@ -84,11 +84,11 @@ def test_max_pairs(error, limit):
         level.split(mending.slanted(9), snap=0.1, max_pairs=limit)
 
 
-@pytest.mark.parametrize("offset", [0, 1100, 1e5])
+@pytest.mark.parametrize(("scale", "offset"), [(1, 0), (1, 1100), (1e-30, 0), (1e33, 9e37)])
 @pytest.mark.parametrize("seed", range(4))
-def test_the_snap_that_the_manual_gives_survives_float32(seed, offset):
+def test_the_snap_that_the_manual_gives_survives_float32(seed, scale, offset):
     rng = np.random.default_rng(seed)
-    walls = rng.integers(0, 11, (60, 2, 2)) / 3 + offset
+    walls = rng.integers(0, 11, (60, 2, 2)) / 3 * scale + offset
     snap = 2.0**-21 * abs(walls).max()
     walls += rng.normal(0, snap * seed / 2, walls.shape)
     assert level.check(level.split(walls).segments.astype(np.float32))

@@ -47,7 +47,7 @@ def _stray(points: Array, segments: Array, source: Array, allowed: float) -> Arr
     """Which rows of an (m, k, 2) array have a point too far from their source."""
     whole = segments.take(source, axis=0)[:, None]
     near = batch.on_segment(points, whole[:, :, 0], whole[:, :, 1], tol=allowed)
-    return source.take(np.flatnonzero(~near) // points.shape[1])
+    return np.asarray(source[np.flatnonzero(~near) // points.shape[1]])
 
 
 def _too_far(segment: int, allowed: float, advice: str) -> RuntimeError:
