@@ -14,12 +14,12 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, overload
 
-from segfast._grid.pairing import MAX_PAIRS
 from segfast._input.arrays import Array, ArrayLike, frozen, np
 from segfast._input.points import call_in_default_mode
 from segfast._input.segments import as_segments
+from segfast._level.crowds import pairs_within
 from segfast._level.findings import counted
-from segfast._level.planar.graph import LOCATE, Graph, Locator
+from segfast._level.planar.graph import LOCATE, Graph, Locator, first_equal
 from segfast._level.snapping import split_segments
 from segfast._level.svg import picture
 from segfast._scalar.records import Record
@@ -158,15 +158,20 @@ class Rooms(Sequence[Room]):
                 raise ValueError("their checksum is wrong")
             stored = as_segments(np.frombuffer(points, "<f8").reshape(-1, 4), "segments")
             source = np.frombuffer(walls, "<i8").astype(np.int64).reshape(len(stored))
+            if not call_in_default_mode(_are_pieces, stored):  # the graph must get no others
+                raise ValueError("their pieces do not meet only at their ends")
         except (TypeError, ValueError) as error:
             raise ValueError(f"the stored Rooms are damaged: {error}") from None
-        # Splitting leaves true pieces as they are, and the graph must never be given any others.
-        pieces, kept = call_in_default_mode(split_segments, stored, 0.0, MAX_PAIRS)
-        call_in_default_mode(self._assemble, pieces, source[kept])
+        call_in_default_mode(self._assemble, stored, source)
 
 
 def find_rooms(segments: Array, snap: float, limit: int) -> Rooms:
     return Rooms.__new__(Rooms)._assemble(*split_segments(segments, snap, limit))
+
+
+def _are_pieces(segments: Array) -> bool:
+    are_distinct = np.array_equal(first_equal(segments), np.arange(len(segments)))
+    return are_distinct and pairs_within(segments, 0) is not None
 
 
 def _exact_area(rings: list[Array]) -> float:
