@@ -67,7 +67,7 @@ def test_a_shuffled_stack_files_each_stretch_under_its_lowest_wall(seed):
     assert found == [(wall, piece) for wall, _, piece in sorted(expected)]
 
 
-@pytest.mark.parametrize("offset", [0, -777.7, 1e4])
+@pytest.mark.parametrize("offset", [0, 0.1, -777.7])
 def test_a_slanted_stack_becomes_one_line(offset):
     result = checked_split(stack(COUNT, (0.6, 0.8)) + offset)
     assert len(result.source) < 3 * COUNT

@@ -1,4 +1,4 @@
-"""Rooms and outlines: shapes that their tests share, and the samples that the host tests ask for."""
+"""Rooms and outlines: shapes for their tests, and the samples that the host tests ask for."""
 
 import random
 from functools import partial

@@ -58,8 +58,10 @@ class Rooms(Sequence[Room]):
     """
 
     __module__ = "segfast.level"
-    __slots__ = ("__weakref__", "_areas", "_corners", "_faces", "_first_rings", "_graph")
-    __slots__ += ("_locator", "_rings", "_segments", "_source", "_starts")
+    __slots__ = (
+        "__weakref__", "_areas", "_corners", "_faces", "_first_rings", "_graph", "_locator",
+        "_rings", "_segments", "_source", "_starts",
+    )  # fmt: skip
 
     def __init__(self, *_: Any, **__: Any) -> None:
         raise TypeError("Rooms are made by level.rooms(segments)")

@@ -21,12 +21,12 @@ from segfast._input.points cimport check, read_point
 from segfast._kernels.arithmetic.bound cimport U
 from segfast._kernels.arithmetic.fine cimport Pair, two_sum
 from segfast._kernels.columns cimport INDEX, POINT, Columns, gives, takes
-from segfast._kernels.compare cimport side_of
 from segfast._kernels.kernel cimport Tier
 from segfast._kernels.machine cimport INFINITY, NAN, in_default_mode, least, most, odd_mode
 from segfast._kernels.shapes cimport (
     Point, Wall, end_of, is_finite, point_in, precedes, same, start_of, wall_between,
 )
+from segfast._polygon.crossing cimport side_of_edge
 
 from segfast._input.arrays import np
 
@@ -40,7 +40,7 @@ cdef struct Plane:
     int pieces
     int vertices
     int rooms
-    int *around  # the sides, by the vertex that they leave and counter-clockwise, forward ones first
+    int *around  # the sides by the vertex that they leave, counter-clockwise, forward ones first
     int *starts  # vertex v has around[starts[v]:starts[v + 1]]
     int *vertex  # that each side leaves
     int *next    # the side that follows each round its face
@@ -85,6 +85,12 @@ cdef inline Point tail(const Plane *g, int side) noexcept nogil:
 
 cdef inline Point head(const Plane *g, int side) noexcept nogil:
     return point_in(g.ends, 2, side ^ 1)
+
+
+cdef inline int beside(const Plane *g, int side, Point p, Watch *watch) except -2 nogil:
+    """1 if p is left of a side, -1 if it is right, and 0 if it is on its line."""
+    cdef Wall wall = wall_between(tail(g, side), head(g, side))
+    return side_of_edge(&wall, p, watch)
 
 
 cdef inline bint runs_forward(const Plane *g, int side) noexcept nogil:

@@ -1,8 +1,5 @@
 # Which room a point is in, singly and as an operation of the batch driver.
 
-cdef enum:
-    SEARCHING = 512  # the work of one search of the slabs
-
 cdef struct Atlas:
     Raster raster
     Slabs slabs
@@ -30,8 +27,7 @@ cdef int locate_rows(Block *b, Tier tier, int n) except -1 nogil:
             continue
         p = point_in(b.given[0], 2, row)
         if is_finite(2, p):
-            rooms[row] = search_slabs(&atlas.slabs, p)
-            tick(&b.runner.watch, SEARCHING)
+            rooms[row] = search_slabs(&atlas.slabs, p, &b.runner.watch)
         else:
             rooms[row] = OUTSIDE
             mark(&b.marks, row, 1)
@@ -60,4 +56,5 @@ cdef class Locator(Subject):
         read_point(point, "p", 2, &p)
         check(locate_columns(), 2, &p)
         cdef int room = glance(&self.atlas.raster, p)
-        return search_slabs(&self.atlas.slabs, p) if room == UNKNOWN else room
+        cdef Watch watch = lone_watch()
+        return search_slabs(&self.atlas.slabs, p, &watch) if room == UNKNOWN else room

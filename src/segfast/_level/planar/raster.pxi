@@ -8,7 +8,7 @@ cdef extern from *:
     const double CLAIM "0.0009765625"  # 2**-10 cells
 
 cdef enum:
-    CELLS_A_PIECE = 32
+    CELLS_A_PIECE = 64
     LONGEST_SIDE = 2048
     CLAIMS_A_PIECE = 32  # on average; longer pieces get a coarser raster
     CLEAR = -3           # a cell whose room has not been looked up yet
@@ -63,14 +63,17 @@ cdef int claim_cells(Raster *r, const Wall *w, Watch *watch) except -1 nogil:
         if not is_steep:
             enter = a.y + slope * (most(x - CLAIM, a.x) - a.x)
             leave = a.y + slope * (least(x + 1 + CLAIM, b.x) - a.x)
-        first, last = clamped(r, least(enter, leave) - CLAIM), clamped(r, most(enter, leave) + CLAIM)
+        first = clamped(r, least(enter, leave) - CLAIM)
+        last = clamped(r, most(enter, leave) + CLAIM)
         for y in range(first, last + 1):
             r.cells[x * r.side + y] = UNKNOWN
         tick(watch, STEP + last - first)
     return 0
 
 
-cdef int room_of_cell(const Slabs *s, const Raster *r, int x, int y) except CLEAR nogil:
+cdef int room_of_cell(
+    const Slabs *s, const Raster *r, int x, int y, Watch *watch
+) except CLEAR nogil:
     """For a clear cell, once those before it are done. Clear neighbours share a room."""
     cdef int cell = x * r.side + y
     if y and r.cells[cell - 1] != UNKNOWN:
@@ -81,7 +84,7 @@ cdef int room_of_cell(const Slabs *s, const Raster *r, int x, int y) except CLEA
                               r.origin.y + (y + 0.5) / r.scale.y, 0.0)
     if cell_of(r, middle) != cell:  # the cells are finer than the doubles here
         return UNKNOWN
-    return search_slabs(s, middle)
+    return search_slabs(s, middle, watch)
 
 
 cdef int build_raster(const Slabs *s, int pieces, Raster *r, list held) except -1:
@@ -100,6 +103,6 @@ cdef int build_raster(const Slabs *s, int pieces, Raster *r, list held) except -
         for x in range(r.side):
             for y in range(r.side):
                 if r.cells[x * r.side + y] == CLEAR:
-                    r.cells[x * r.side + y] = room_of_cell(s, r, x, y)
+                    r.cells[x * r.side + y] = room_of_cell(s, r, x, y, &watch)
             tick(&watch, STEP * r.side)
     return 0

@@ -18,7 +18,9 @@ cdef struct Area:
     double size  # the same sum without signs
 
 
-cdef int add_ring(const Plane *g, const int *loop, int n, Rings *rings) except -1 nogil:
+cdef int add_ring(
+    const Plane *g, const int *loop, int n, Rings *rings, Watch *watch
+) except -1 nogil:
     """It starts at its lowest vertex, where it turns the way that it winds."""
     cdef int i, lowest = 0
     cdef int *ring = rings.sides + rings.starts[rings.count]
@@ -27,7 +29,7 @@ cdef int add_ring(const Plane *g, const int *loop, int n, Rings *rings) except -
             lowest = i
     memcpy(ring, loop + lowest, (n - lowest) * sizeof(int))
     memcpy(ring + n - lowest, loop, lowest * sizeof(int))
-    cdef int is_hole = side_of(tail(g, ring[n - 1]), tail(g, ring[0]), head(g, ring[0])) < 0
+    cdef int is_hole = beside(g, ring[n - 1], head(g, ring[0]), watch) < 0
     rings.keys[rings.count] = 2 * g.face[ring[0]] + is_hole
     rings.starts[rings.count + 1] = rings.starts[rings.count] + n
     rings.count += 1
@@ -56,7 +58,7 @@ cdef tuple trace_rings(const Plane *g):
                 start = place[g.vertex[side]] - 1
                 if start >= 0:
                     if length - start > 2:
-                        add_ring(g, path + start, length - start, &rings)
+                        add_ring(g, path + start, length - start, &rings, &watch)
                     for k in range(start, length):
                         place[g.vertex[path[k]]] = 0
                     length = start

@@ -4,6 +4,9 @@
 # piece in the few nodes that make up its span. A piece goes by its rank in `higher`, so each list
 # runs from the bottom up, and a point's room is above the highest piece that is below it.
 
+cdef enum:
+    SEARCHING = 512  # the work of one search, without its close calls
+
 cdef struct Ranked:
     Wall wall   # forward
     int above   # the room there
@@ -74,8 +77,9 @@ cdef int build_slabs(const Plane *g, Slabs *s, list held) except -1:
     return 0
 
 
-cdef int search_slabs(const Slabs *s, Point p) except UNKNOWN nogil:
+cdef int search_slabs(const Slabs *s, Point p, Watch *watch) except UNKNOWN nogil:
     cdef Py_ssize_t half, slab = 0, count = s.count
+    tick(watch, SEARCHING)
     if count == 0 or precedes(2, p, point_in(s.corners, 2, 0)):
         return OUTSIDE
     while count > 1:
@@ -93,7 +97,7 @@ cdef int search_slabs(const Slabs *s, Point p) except UNKNOWN nogil:
         while first < stop:
             middle = (first + stop) >> 1
             rank = s.ranks[middle]
-            side = side_of(start_of(&s.pieces[rank].wall), end_of(&s.pieces[rank].wall), p)
+            side = side_of_edge(&s.pieces[rank].wall, p, watch)
             if side == 0:
                 return s.pieces[rank].lowest
             below = max(below, rank if side > 0 else -1)

@@ -4,7 +4,7 @@ cdef enum:
     FEW = 8  # sides, which are quicker to insert than to merge
 
 
-cdef int comes_first(const Plane *g, int side, int other) except -1 nogil:
+cdef inline int comes_first(const Plane *g, int side, int other, Watch *watch) except -1 nogil:
     """For two sides that start at the same x."""
     cdef Point p = tail(g, side), q = tail(g, other)
     if p.y != q.y:
@@ -12,7 +12,7 @@ cdef int comes_first(const Plane *g, int side, int other) except -1 nogil:
     cdef bint is_forward = runs_forward(g, side)
     if is_forward != runs_forward(g, other):
         return is_forward
-    return side_of(p, head(g, side), head(g, other)) > 0  # they are within half a turn
+    return beside(g, side, head(g, other), watch) > 0  # they are within half a turn
 
 
 cdef int sort_sides(const Plane *g, int *sides, int n, int *spare, Watch *watch) except -1 nogil:
@@ -21,7 +21,7 @@ cdef int sort_sides(const Plane *g, int *sides, int n, int *spare, Watch *watch)
     if n <= FEW:
         for i in range(1, n):
             side, j = sides[i], i
-            while j and comes_first(g, side, sides[j - 1]):
+            while j and comes_first(g, side, sides[j - 1], watch):
                 sides[j], j = sides[j - 1], j - 1
             sides[j] = side
         return tick(watch, STEP * n)
@@ -30,7 +30,7 @@ cdef int sort_sides(const Plane *g, int *sides, int n, int *spare, Watch *watch)
     memcpy(spare, sides, half * sizeof(int))
     i, j, k = 0, half, 0
     while i < half:
-        if j < n and comes_first(g, sides[j], spare[i]):
+        if j < n and comes_first(g, sides[j], spare[i], watch):
             sides[k], j = sides[j], j + 1
         else:
             sides[k], i = spare[i], i + 1

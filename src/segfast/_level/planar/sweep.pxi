@@ -52,10 +52,10 @@ cdef void remove(Node *nodes, int node) noexcept nogil:
     replace(nodes, node, child[0] | child[1])
 
 
-cdef int nearest_below(const Plane *g, const Node *nodes, Point p) except -1 nogil:
+cdef int nearest_below(const Plane *g, const Node *nodes, Point p, Watch *watch) except -1 nogil:
     cdef int is_below, found = 0, node = nodes[0].child[1]
     while node:
-        is_below = side_of(tail(g, nodes[node].side), head(g, nodes[node].side), p) > 0
+        is_below = beside(g, nodes[node].side, p, watch) > 0
         found = node if is_below else found
         node = nodes[node].child[is_below]
     return found
@@ -78,7 +78,7 @@ cdef int sweep(Plane *g, Node *nodes, int *node_of, Watch *watch) except -1 nogi
         while back < stop and g.vertex[g.around[back] ^ 1] > v:
             back += 1
         if back == stop:
-            node = nearest_below(g, nodes, tail(g, g.around[start]))
+            node = nearest_below(g, nodes, tail(g, g.around[start]), watch)
             label_cycle(g, g.around[stop - 1], g.face[nodes[node].side] if node else OUTSIDE, watch)
         else:
             node = node_of[g.around[stop - 1] >> 1]
