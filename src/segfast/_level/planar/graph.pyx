@@ -22,7 +22,7 @@ from segfast._kernels.arithmetic.bound cimport U
 from segfast._kernels.arithmetic.fine cimport Pair, two_sum
 from segfast._kernels.columns cimport INDEX, POINT, Columns, gives, takes
 from segfast._kernels.kernel cimport Tier
-from segfast._kernels.machine cimport INFINITY, NAN, in_default_mode, least, most, odd_mode
+from segfast._kernels.machine cimport INFINITY, NAN, in_default_mode, least, most, odd_mode, rarely
 from segfast._kernels.shapes cimport (
     Point, Wall, end_of, is_finite, point_in, precedes, same, start_of, wall_between,
 )
@@ -115,10 +115,10 @@ cdef class Graph:
         cdef Py_ssize_t sides = 2 * len(pieces)
         cdef Watch watch = lone_watch()
         cdef list scratch = []
-        by_x = np.argsort(pieces.reshape(-1, 2)[:, 0]).astype("i")
-        self.held, self.faces = [pieces, by_x], np.full((len(pieces), 2), <int>UNKNOWN, "i")
+        around = nearly_sorted(pieces)
+        self.held, self.faces = [pieces, around], np.full((len(pieces), 2), <int>UNKNOWN, "i")
         g.ends, g.pieces = doubles_of(pieces), len(pieces)
-        g.around, g.face = ints_of(by_x), ints_of(self.faces)
+        g.around, g.face = ints_of(around), ints_of(self.faces)
         g.starts, g.vertex = new_ints(self.held, sides + 1), new_ints(self.held, sides)
         g.next, g.higher = new_ints(self.held, sides), new_ints(self.held, g.pieces + 1)
         cdef Node *nodes = <Node *>new_array(scratch, g.pieces + 1, sizeof(Node))

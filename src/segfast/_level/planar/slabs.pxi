@@ -89,18 +89,24 @@ cdef int search_slabs(const Slabs *s, Point p, Watch *watch) except UNKNOWN nogi
     if same(2, p, point_in(s.corners, 2, slab)):
         return s.lowest[slab]
 
+    # The steps in a list depend only on its length, so the CPU can search several lists at once.
     cdef Py_ssize_t node = s.count + slab
-    cdef int64_t first, middle, stop
-    cdef int rank, side, below = -1
+    cdef int64_t first
+    cdef const Wall *w
+    cdef int rank, side, is_below, below = -1
     while node:
-        first, stop = s.starts[node], s.starts[node + 1]
-        while first < stop:
-            middle = (first + stop) >> 1
-            rank = s.ranks[middle]
-            side = side_of_edge(&s.pieces[rank].wall, p, watch)
-            if side == 0:
-                return s.pieces[rank].lowest
-            below = max(below, rank if side > 0 else -1)
-            first, stop = middle + 1 if side > 0 else first, stop if side > 0 else middle
+        first, count = s.starts[node], s.starts[node + 1] - s.starts[node]
+        while count:
+            half = count >> 1
+            rank = s.ranks[first + half]
+            w = &s.pieces[rank].wall
+            side = (p.y > most(w.ay, w.by)) - (p.y < least(w.ay, w.by))  # most are clear of p
+            if rarely(side == 0):
+                side = side_of_edge(w, p, watch)
+                if side == 0:
+                    return s.pieces[rank].lowest
+            is_below = side > 0
+            below = max(below, is_below * (rank + 1) - 1)
+            first, count = first + is_below * (count - half), half
         node >>= 1
     return OUTSIDE if below < 0 else s.pieces[below].above

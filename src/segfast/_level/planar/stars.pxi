@@ -4,11 +4,18 @@ cdef enum:
     FEW = 8  # sides, which are quicker to insert than to merge
 
 
+cdef object nearly_sorted(pieces):
+    """The sides, ordered on the plane sheared by a small but real amount. NumPy sorts quickly, and
+    the exact sort then has little to move. Its result does not depend on this order."""
+    with np.errstate(all="ignore"):
+        sheared = pieces[:, :, 0] + pieces[:, :, 1] * 2.0**-30
+    return np.argsort(sheared, axis=None).astype("i")
+
+
 cdef inline int comes_first(const Plane *g, int side, int other, Watch *watch) except -1 nogil:
-    """For two sides that start at the same x."""
     cdef Point p = tail(g, side), q = tail(g, other)
-    if p.y != q.y:
-        return p.y < q.y
+    if not same(2, p, q):
+        return precedes(2, p, q)
     cdef bint is_forward = runs_forward(g, side)
     if is_forward != runs_forward(g, other):
         return is_forward
@@ -27,6 +34,8 @@ cdef int sort_sides(const Plane *g, int *sides, int n, int *spare, Watch *watch)
         return tick(watch, STEP * n)
     sort_sides(g, sides, half, spare, watch)
     sort_sides(g, sides + half, n - half, spare, watch)
+    if comes_first(g, sides[half - 1], sides[half], watch):
+        return 0
     memcpy(spare, sides, half * sizeof(int))
     i, j, k = 0, half, 0
     while i < half:
@@ -40,18 +49,15 @@ cdef int sort_sides(const Plane *g, int *sides, int n, int *spare, Watch *watch)
 
 
 cdef int order_stars(Plane *g, int *spare, Watch *watch) except -1 nogil:
-    """Finish sorting `around`, which is in the order of x, and number the vertices."""
-    cdef int i, start = 0, stop = 0, sides = 2 * g.pieces
-    while start < sides:
-        while stop < sides and tail(g, g.around[stop]).x == tail(g, g.around[start]).x:
-            stop += 1
-        sort_sides(g, g.around + start, stop - start, spare, watch)
-        for i in range(start, stop):
-            if i == start or tail(g, g.around[i]).y != tail(g, g.around[i - 1]).y:
-                g.starts[g.vertices] = i
-                g.vertices += 1
-            g.vertex[g.around[i]] = g.vertices - 1
-        start = stop
+    """Finish sorting `around`, and number the vertices."""
+    cdef int i, sides = 2 * g.pieces
+    sort_sides(g, g.around, sides, spare, watch)
+    for i in range(sides):
+        if i == 0 or not same(2, tail(g, g.around[i]), tail(g, g.around[i - 1])):
+            g.starts[g.vertices] = i
+            g.vertices += 1
+        g.vertex[g.around[i]] = g.vertices - 1
+        tick(watch, STEP)
     g.starts[g.vertices] = sides
     return 0
 
