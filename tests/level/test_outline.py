@@ -1,6 +1,7 @@
 """level.outline, against rationals, the walls of a tile map and Shapely."""
 
 import random
+import tracemalloc
 from collections import Counter
 from math import inf, nan
 
@@ -202,3 +203,16 @@ def test_a_heap_never_holds_all_its_crossings():
     with refuses(ValueError, "max_pairs"):
         level.check(walls_of(*polygons), max_pairs=100_000)
     assert level.outline(polygons, max_pairs=100_000) == level.outline(polygons)
+
+
+def test_equal_solids_are_not_each_cut_at_every_crossing():
+    """The memory for that would grow with the beams times the posts."""
+    beam, posts = box(0, 0, 1000, 1), [box(k, -1, k + 0.5, 2) for k in range(1000)]
+    tracemalloc.start()
+    try:
+        result = level.outline([beam] * 1000 + posts)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 20e6 and area(result) == 2000
+    assert np.unique(result.source).tolist() == [0, *range(1000, 2000)]

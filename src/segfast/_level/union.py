@@ -55,8 +55,10 @@ def _outline(edges: Array, owner: Array, limit: int) -> tuple[Array, Array]:
     pieces, routes = _merged(edges, _Routes(each, each, owner - owner[:1]))
     firsts, pair = np.flatnonzero(first_of_runs(owner)), None
     if len(firsts) > 2:
-        pair = pairs_within(pieces, min(limit, _PAIRS_AN_EDGE * len(edges) + _SPARE_PAIRS))
-        if pair is None:
+        budget = _PAIRS_AN_EDGE * len(edges) + _SPARE_PAIRS
+        pair = pairs_within(pieces, min(limit, budget))
+        # A contact cuts every edge that runs through either piece, which for equal ones is many.
+        if pair is None or np.bincount(routes.piece)[pair].sum() > 2 * budget:
             return _by_halves(edges, owner, int(firsts[len(firsts) // 2]), limit)
     return _boundary(*settle(pieces, routes, _cut, limit, pair))
 
