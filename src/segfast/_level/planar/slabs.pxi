@@ -4,6 +4,9 @@
 # piece in the few nodes that make up its span. A piece goes by its rank in `higher`, so each list
 # runs from the bottom up, and a point's room is above the highest piece that is below it.
 
+cdef enum:
+    SEARCHING = 512  # the work of one search, without its close calls
+
 cdef struct Ranked:
     Wall wall   # forward
     int above   # the room there
@@ -74,8 +77,9 @@ cdef int build_slabs(const Plane *g, Slabs *s, list held) except -1:
     return 0
 
 
-cdef int search_slabs(const Slabs *s, Point p) except UNKNOWN nogil:
+cdef int search_slabs(const Slabs *s, Point p, Watch *watch) except UNKNOWN nogil:
     cdef Py_ssize_t half, slab = 0, count = s.count
+    tick(watch, SEARCHING)
     if count == 0 or precedes(2, p, point_in(s.corners, 2, 0)):
         return OUTSIDE
     while count > 1:
@@ -85,18 +89,24 @@ cdef int search_slabs(const Slabs *s, Point p) except UNKNOWN nogil:
     if same(2, p, point_in(s.corners, 2, slab)):
         return s.lowest[slab]
 
+    # The steps in a list depend only on its length, so the CPU can search several lists at once.
     cdef Py_ssize_t node = s.count + slab
-    cdef int64_t first, middle, stop
-    cdef int rank, side, below = -1
+    cdef int64_t first
+    cdef const Wall *w
+    cdef int rank, side, is_below, below = -1
     while node:
-        first, stop = s.starts[node], s.starts[node + 1]
-        while first < stop:
-            middle = (first + stop) >> 1
-            rank = s.ranks[middle]
-            side = side_of(start_of(&s.pieces[rank].wall), end_of(&s.pieces[rank].wall), p)
-            if side == 0:
-                return s.pieces[rank].lowest
-            below = max(below, rank if side > 0 else -1)
-            first, stop = middle + 1 if side > 0 else first, stop if side > 0 else middle
+        first, count = s.starts[node], s.starts[node + 1] - s.starts[node]
+        while count:
+            half = count >> 1
+            rank = s.ranks[first + half]
+            w = &s.pieces[rank].wall
+            side = (p.y > most(w.ay, w.by)) - (p.y < least(w.ay, w.by))  # most are clear of p
+            if rarely(side == 0):
+                side = side_of_edge(w, p, watch)
+                if side == 0:
+                    return s.pieces[rank].lowest
+            is_below = side > 0
+            below = max(below, is_below * (rank + 1) - 1)
+            first, count = first + is_below * (count - half), half
         node >>= 1
     return OUTSIDE if below < 0 else s.pieces[below].above
