@@ -206,6 +206,9 @@ HUNGRY_CALLS = {
     "visibility": lambda walls, index: index.visibility((-5, 0.5), 10),
     "check": lambda walls, index: segfast.level.check(walls[:3000], gap=1e-4),
     "split": lambda walls, index: segfast.level.split(walls[:3000], snap=1e-6),
+    "mend": lambda walls, index: segfast.level.mend(walls[:3000], gap=1e-4),
+    "rooms": lambda walls, index: segfast.level.rooms(walls).locate_many(walls[:, 0]),
+    "polygon": lambda walls, index: segfast.batch.point_in_polygon(walls[:, 0], walls[:2000, 1]),
 }
 
 

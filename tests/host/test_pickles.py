@@ -11,7 +11,7 @@ import pytest
 import segfast
 from segfast import BoxIndex, EdgeIndex, MeshIndex, SegmentIndex, batch, camera, level
 
-from support import mesh_tools, moves
+from support import mesh_tools, moves, rooms
 from support.solids import inputs_of
 
 # A released file is never written again. A new format adds a file of `stored_values()`.
@@ -51,7 +51,9 @@ def stored_values():
             f"{module.__name__} approach": module.closest_approach(*cross),
             f"{module.__name__} plane": module.raycast_plane(*plane),
         }
-    return values | solid_values() | mesh_tools.stored_values() | moves.stored_values()
+    for module in mesh_tools, moves, rooms:
+        values |= module.stored_values()
+    return values | solid_values()
 
 
 def solid_values():

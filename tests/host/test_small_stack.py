@@ -19,7 +19,7 @@ import pytest
 import segfast
 from segfast import BoxIndex, EdgeIndex, MeshIndex, SegmentIndex, batch, camera, level, script
 
-from support import fingerprint, mesh_tools, polygons, solids
+from support import fingerprint, mending, mesh_tools, polygons, rooms, solids
 from support.checks import columns
 from support.families import MAX, TINIEST, quads
 from support.host import SANITIZED, alone
@@ -172,7 +172,8 @@ def tree_samples():
 
 def other_samples():
     yield from mesh_tools.stack_samples()
-    yield from polygons.samples()
+    for module in polygons, mending, rooms:
+        yield from module.samples()
     cloud = [(TINIEST, 0, 1e300), (-1e300, 1, TINIEST), (3, 1e-300, 0)]
     lines = "5e-324 0", "1e308 1e308", "0 1e308", "1e308 -5e-324"
     yield "build_info", segfast.build_info
