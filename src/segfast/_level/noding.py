@@ -21,7 +21,7 @@ from segfast._grid.pairing import as_limit, meeting
 from segfast._input.arrays import Array, np
 from segfast._level.crowds import crowd_cuts, pairs_within, strides
 from segfast._level.cutting import BEND, bend_needed, cut, distinct
-from segfast._level.mesh import scene_of
+from segfast._level.mesh import differ, scene_of
 
 __all__ = ["ROUNDS", "bend_needed", "cut", "distinct", "node", "settle", "unsettled"]
 
@@ -100,8 +100,16 @@ def _cuts(pieces: Array, pair: Array, done: int) -> tuple[Array, Array]:
     bent = needed.min(axis=0) <= allowed[side, rows]
     rows, side, end = rows[bent], side[bent], end[bent]
 
-    plain = np.ones(len(close), bool)
+    plain = ~overlap
     plain[rows] = False
-    which = [pair[side, rows], *pair[:, plain], *pair[:, overlap]]
-    points = [both[1 - side, rows, end], *[contact.point[plain]] * 2, *[contact.end[overlap]] * 2]
+    which = [pair[side, rows], *pair[:, plain]]
+    points = [both[1 - side, rows, end], *[contact.point[plain]] * 2]
+
+    # Each end of an overlap is an end of one piece, so at most the other needs a cut.
+    rows = np.flatnonzero(overlap)
+    shared = both.take(rows, axis=1)
+    for point in contact.point[rows], contact.end[rows]:
+        side, row = np.nonzero(differ(point, shared[:, :, 0]) & differ(point, shared[:, :, 1]))
+        which.append(pair[side, rows[row]])
+        points.append(point[row])
     return np.concatenate(which), np.concatenate(points)
