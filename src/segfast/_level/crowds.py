@@ -47,6 +47,7 @@ def crowd_cuts(pieces: Array, stride: int, budget: int, limit: int) -> tuple[Arr
     sample = pieces[shuffled < 2**32 // stride]
     scene, parts = scene_of(pieces), [(np.empty(0, np.int64), np.empty((0, 2)))]
     # A bend is in proportion to the coordinates, so pieces of one magnitude are taken together.
+    allowed = np.maximum(_scales(pieces) * BEND, math.ulp(0))
     magnitude = np.frexp(_scales(sample))[1] // 4
     for each in np.unique(magnitude):
         alike = sample[magnitude == each]
@@ -55,8 +56,8 @@ def crowd_cuts(pieces: Array, stride: int, budget: int, limit: int) -> tuple[Arr
         point, which = near(scene, points, bend, limit)
         rows = _in_crowds(point)
         point, which = point[rows], which[rows]
-        allowed = np.maximum(_scales(pieces[which]) * BEND, math.ulp(0))
-        rows = np.flatnonzero(bend_needed(points[point], pieces[which]) <= allowed)
+        needed = bend_needed(points.take(point, axis=0), pieces.take(which, axis=0))
+        rows = np.flatnonzero(needed <= allowed[which])
         rows = rows[_in_crowds(point[rows])]
         parts.append((which[rows], points[point[rows]]))
     which, points = (np.concatenate(column) for column in zip(*parts, strict=True))
@@ -64,7 +65,8 @@ def crowd_cuts(pieces: Array, stride: int, budget: int, limit: int) -> tuple[Arr
 
 
 def _scales(pieces: Array) -> Array:
-    return np.asarray(np.maximum.reduce(list(abs(pieces).reshape(-1, 4).T)))
+    ax, ay, bx, by = abs(pieces).reshape(-1, 4).T
+    return np.asarray(np.maximum(np.maximum(ax, ay), np.maximum(bx, by)))
 
 
 def _in_crowds(point: Array) -> Array:
