@@ -14,6 +14,8 @@ PINS = {
     "moves": "3aaea0b28fa2924a",
     "light": "dd5c3da3eeb5a931",
     "polygons": "5b1188aa3d131ceb",
+    "mend": "1d66699e94f9ab22",
+    "rooms": "918180e94b5a8d71",
     "orient": "0c3a7b03ef738f99",
     "classify_point": "3d61c32fa4943060",
     "on_segment": "59d8203d4ac77572",

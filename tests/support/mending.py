@@ -93,7 +93,7 @@ def sloppy(name, seed):
 
 def assert_not_dragged(walls, result, snap):
     whole = walls[result.source, None]
-    bound = 4 * snap + leeway(walls, 0)
+    bound = leeway(walls, snap)
     assert batch.on_segment(result.segments, whole[:, :, 0], whole[:, :, 1], tol=bound).all()
 
 

@@ -19,7 +19,7 @@ def ends(segments):
 
 def leeway(walls, snap):
     """How far a piece may be from its source."""
-    return 16 * snap + max(2.0**-40 * np.abs(walls).max(initial=0), 2.0**-1070)
+    return 4 * snap + max(2.0**-40 * np.abs(walls).max(initial=0), 2.0**-1070)
 
 
 def validate(walls, pieces, source, snap=0.0):
@@ -39,8 +39,8 @@ def validate(walls, pieces, source, snap=0.0):
     for i, (a, b) in enumerate(ends(walls)):
         if a != b:
             _stays_near_and_in_order(a, b, ends(pieces[source == i]), bound)
-            # What a wall shares with others is filed under the lowest index.
-            _is_covered(a, b, pieces[source <= i], bound, snap)
+            # What a wall shares with others is listed under the lowest, and measured from that.
+            _is_covered(a, b, pieces[source <= i], bound + 4 * snap, snap)
 
 
 def _stays_near_and_in_order(a, b, own, bound):

@@ -1,15 +1,13 @@
 """The results of `level.rooms`.
 
-Format 1 of a pickle is (1, segments, source, checksum): little-endian float64 and int64 bytes, and
-the CRC-32 of those two in turn. Every released format must go on loading.
+A pickle's fields in format 1 are the pieces and their source, as little-endian float64 and int64
+bytes, and the checksum of those.
 """
 
 from __future__ import annotations
 
-import copyreg
 import math
 import operator
-import zlib
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, overload
@@ -23,11 +21,10 @@ from segfast._level.planar.graph import LOCATE, Graph, Locator, first_equal
 from segfast._level.snapping import split_segments
 from segfast._level.svg import picture
 from segfast._scalar.records import Record
+from segfast.index import _storage as storage
 
 if TYPE_CHECKING:
     from segfast._scalar.calls_baseline import Point
-
-_FORMAT = 1
 
 
 class Room(Record):
@@ -148,22 +145,15 @@ class Rooms(Sequence[Room]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         points, walls = self._segments.astype("<f8").tobytes(), self._source.astype("<i8").tobytes()
-        state = _FORMAT, points, walls, zlib.crc32(walls, zlib.crc32(points))
-        return copyreg.__newobj__, (type(self),), state  # type: ignore[attr-defined]
+        return storage.reduced(self, Rooms, points, walls, storage.checksum(points, walls))
 
     def __setstate__(self, state: Any) -> None:
-        if isinstance(state, tuple) and state and state[0] != _FORMAT:
-            raise ValueError(f"these Rooms have format {state[0]!r}; upgrade segfast to open them")
-        try:
-            _, points, walls, checksum = state
-            if checksum != zlib.crc32(walls, zlib.crc32(points)):
-                raise ValueError("their checksum is wrong")
+        with storage.restoring(self, "Rooms object", state, 3) as (points, walls, checksum):
+            storage.verify(checksum, points, walls)
             stored = as_segments(np.frombuffer(points, "<f8").reshape(-1, 4), "segments")
             source = np.frombuffer(walls, "<i8").astype(np.int64).reshape(len(stored))
             if not call_in_default_mode(_are_pieces, stored):  # the graph must get no others
-                raise ValueError("their pieces do not meet only at their ends")
-        except (TypeError, ValueError) as error:
-            raise ValueError(f"the stored Rooms are damaged: {error}") from None
+                raise ValueError("its pieces do not meet only at their ends")
         call_in_default_mode(self._assemble, stored, source)
 
 

@@ -1,4 +1,4 @@
-"""What pickled indexes share. A state is a tuple that starts with the number of its format."""
+"""What pickled indexes and rooms share. A state starts with the number of its format."""
 
 from __future__ import annotations
 
