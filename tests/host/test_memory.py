@@ -191,6 +191,7 @@ def memory_limited(spare):
         resource.setrlimit(resource.RLIMIT_AS, usual)
 
 
+STEP = 16 * 1024
 DIAGONAL = (0, 0, 0), (1, 1, 1)
 HUNGRY_CALLS = {
     "batch": lambda walls, index: segfast.batch.intersection((0, 0), (1, 1), *walls.swapaxes(0, 1)),
@@ -214,14 +215,21 @@ HUNGRY_CALLS = {
 
 def starve(name):
     """Allow a little more each time, so that one allocation after another is the one to fail."""
-    # A call must need more than glibc may have lying free, and layers take only 4 bytes a wall.
-    walls = scattered(1_000_000, 1e-3) if name == "with_layers" else scattered(20_000, 0.01)
+    walls = scattered(20_000, 0.01)
     call = functools.partial(HUNGRY_CALLS[name], walls, segfast.SegmentIndex(walls))
     expected = fingerprint.digest(call())
-    for spare in itertools.count(0, 16 * 1024):
-        with contextlib.suppress(MemoryError), memory_limited(spare):
-            result = call()
-            break
+    ballast = []  # takes up the heap's free blocks, which could serve the call under any limit
+    with contextlib.suppress(MemoryError), memory_limited(0):
+        while True:
+            ballast.append(bytes(STEP))
+    for spare in itertools.count(0, STEP):
+        try:
+            with contextlib.suppress(MemoryError), memory_limited(spare):
+                result = call()
+                break
+        except DeprecationWarning as warning:  # what NumPy before 1.25 makes of it in `==`
+            if not isinstance(warning.__cause__, MemoryError):
+                raise
     assert spare > 0, "no allocation failed"
     assert fingerprint.digest(result) == expected
 
@@ -231,4 +239,4 @@ def starve(name):
 @pytest.mark.parametrize("name", HUNGRY_CALLS)
 def test_running_out_of_memory_is_a_memory_error(name, run_python):
     # Left alone, glibc would serve the call from memory that the first one freed.
-    run_python(*alone(starve, name), MALLOC_MMAP_THRESHOLD_="16384")
+    run_python(*alone(starve, name), MALLOC_MMAP_THRESHOLD_=str(STEP))
