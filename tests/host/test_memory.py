@@ -238,5 +238,6 @@ def starve(name):
 @pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="needs RLIMIT_AS and glibc's malloc")
 @pytest.mark.parametrize("name", HUNGRY_CALLS)
 def test_running_out_of_memory_is_a_memory_error(name, run_python):
-    # Left alone, glibc would serve the call from memory that the first one freed.
-    run_python(*alone(starve, name), MALLOC_MMAP_THRESHOLD_=str(STEP))
+    # Left alone, glibc would serve the call from memory that the first one freed, or from the
+    # 128 KB that it adds whenever the heap grows, as it may while the limit is being set.
+    run_python(*alone(starve, name), MALLOC_MMAP_THRESHOLD_=str(STEP), MALLOC_TOP_PAD_="0")
