@@ -31,6 +31,7 @@ def serve(threads: int, stopwatch: Callable[[], float]) -> None:
     if cores:
         os.sched_setaffinity(0, cores[-threads:])
     try:
+        stopwatch()  # a build that cannot make the call must fail before it says that it is ready
         reply(ready=True)
         while json.loads(sys.stdin.readline()) == TIME:
             reply(seconds=stopwatch())
