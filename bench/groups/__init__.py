@@ -12,6 +12,7 @@ from . import (
     light,
     mesh_tools,
     polygons,
+    ramps,
     rooms,
     scenes,
     small,
@@ -40,6 +41,7 @@ GROUPS = {
         polygons,
         mesh_tools,
         solids,
+        ramps,
         leaks,
         camera,
     )

@@ -134,6 +134,39 @@ def nearest(to_edges: bool, run: Run) -> Result:
         return race(run, ours, theirs, per=len(points))
 
 
+def globe_and_points(run: Run) -> tuple[Mesh, np.ndarray]:
+    rings = int((run.size(LARGE) / 4) ** 0.5)
+    return meshes.globe(run.rng(), rings), run.rng(1).uniform(-1, 1, (run.size(QUERIES), 3))
+
+
+def contains_closed(run: Run) -> Result:
+    mesh, points = globe_and_points(run)
+    ours = partial(segfast.MeshIndex(*mesh).contains_many, points)
+    radii = np.linalg.norm(points, axis=1)
+    clear = abs(radii - 1) > 0.1
+    require((ours() > 0)[clear] == (radii < 1)[clear], "the points in the ball are inside")
+    return race(run, ours, per=len(points))
+
+
+def contains_first(run: Run) -> Result:
+    index = segfast.MeshIndex(*globe_and_points(run)[0])
+
+    def ours() -> segfast.Containment:
+        return index.with_layers(1).contains((0, 0, 0))
+
+    require(ours() == segfast.Containment.INSIDE, "the middle of the ball is inside")
+    return race(run, ours)
+
+
+def contains_open(run: Run) -> Result:
+    mesh = arena(run)
+    points, _ = rays_near(run, mesh, 2000)
+    index = segfast.MeshIndex(*mesh)
+    ours = partial(index.contains_many, points)
+    require(ours()[:CHECKED] == [*map(index.contains, points[:CHECKED])], "one agrees with many")
+    return race(run, ours, per=len(points))
+
+
 def boxes(run: Run) -> tuple[Mesh, np.ndarray, np.ndarray]:
     corners = meshes.props(run.rng(), run.size(BOXES))
     return meshes.soup(corners), corners.min(axis=1), corners.max(axis=1)
@@ -236,6 +269,9 @@ GROUP = Group(
         Row("`MeshIndex.raycast`, one call, arena", one_ray, "`BVHTree.ray_cast`", faster(2)),
         Row("`MeshIndex.nearest_many`, arena", partial(nearest, False), "fcpw", within(1)),
         Row("`EdgeIndex.nearest_many`, arena", partial(nearest, True), "fcpw", within(1)),
+        Row(f"`MeshIndex.contains_many`, a closed ball of {LARGE:,}", contains_closed),
+        Row("the first `contains` on that ball, which studies it", contains_first),
+        Row("`MeshIndex.contains_many`, arena, which is open", contains_open),
         Row(
             f"`BoxIndex.raycast`, {BOXES:,} boxes",
             one_ray_at_boxes,

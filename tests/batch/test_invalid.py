@@ -61,13 +61,18 @@ def test_a_fault_is_seen_in_rows_that_would_miss(variant):
 
 
 @each_function
-def test_a_broadcast_fault_spoils_every_row(variant):
+def test_a_fault_that_every_row_shares_is_the_single_call_s_error(variant):
     good = [np.array([value] * 20) for value in sample_row(variant)]
-    expected = marked(run(variant, good), slice(None))
     for name, row in invalid_rows(variant):
-        many = 1 if name == variant.arguments[0] else 0
+        many = 2 if name in variant.arguments[:2] else 0
         inputs = [*row[:many], good[many], *row[many + 1 :]]
-        assert_same(arrays(warns_once(variant, inputs)), expected)
+        with pytest.raises(ValueError) as single:
+            variant.call(segfast, row)
+        for count in 20, 0:
+            inputs[many] = good[many][:count]
+            with pytest.raises(ValueError) as shared:
+                variant.call(batch, inputs)
+            assert str(shared.value) == str(single.value)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 from segfast import SegmentIndex
 
 from support import oracle
-from support.brute import Brute
+from support.brute import Brute, facing
 from support.checks import plain
 from support.families import FAMILIES, quads
 from support.solid_questions import rows_of
@@ -22,7 +22,8 @@ def first_hit(brute, a, b, min_t, max_t, mask):
         return None
     t, i, point = min(hits)
     u = brute.shape(i).project(point)
-    return i, oracle.rounded(t), oracle.rounded(u), oracle.rounded_point(point)
+    in_front = oracle.rounded_toward(point, facing(ray, brute.shape(i)))
+    return i, oracle.rounded(t), oracle.rounded(u), in_front
 
 
 @pytest.mark.parametrize("family", FAMILIES)

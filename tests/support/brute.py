@@ -26,6 +26,12 @@ def unit(vector):
     )
 
 
+def facing(ray, wall):
+    """The exact normal of a hit."""
+    (x, y), turn = wall.step, cross(ray.step, wall.step)
+    return (-y, x) if turn > 0 else (y, -x) if turn < 0 else sub((0, 0), ray.step)
+
+
 class Brute:
     def __init__(self, walls, layers=1):
         self.walls = np.asarray(walls, float).reshape(-1, 2, 2)
@@ -59,10 +65,9 @@ class Brute:
         if not best:
             return None
         t, i, point = best
-        wall = self.shape(i)
-        (x, y), turn = wall.step, cross(ray.step, wall.step)
-        normal = (-y, x) if turn > 0 else (y, -x) if turn < 0 else sub((0, 0), ray.step)
-        return i, rounded(t), rounded(wall.project(point)), rounded_point(point), unit(normal)
+        normal = facing(ray, self.shape(i))
+        u = self.shape(i).project(point)
+        return i, rounded(t), rounded(u), oracle.rounded_toward(point, normal), unit(normal)
 
     def line_of_sight(self, a, b, mask=ALL):
         return not any(kind == oracle.OVERLAP or 0 < t < 1 for t, _, kind in self.along(a, b, mask))

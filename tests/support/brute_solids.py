@@ -117,17 +117,17 @@ class BruteMesh(Items):
             normal = normal_of(*self.item(i))
             if (min_t is not None and t <= min_t) or (cull_back and dot(normal, ray.step) >= 0):
                 return None
-            return rounded(t), t, i, u, v, normal
+            return rounded(t), t, dot(normal, ray.step) == 0, i, u, v, normal
 
         hits = batch.raycast_triangle(
             origin, direction, *self.columns, max_t=max_t, through=through
         )
         if not (best := self.least(hits.t, mask, rank)):
             return None
-        _, t, i, u, v, normal = best
+        _, t, _, i, u, v, normal = best
         side = signum(dot(normal, ray.step))
-        normal = backwards([side * x for x in normal] if side else ray.step)
-        return i, *rounded_point((t, u, v)), rounded_point(ray.at(t)), normal
+        normal = [-side * x for x in normal] if side else [-x for x in ray.step]
+        return i, *rounded_point((t, u, v)), oracle.rounded_toward(ray.at(t), normal), unit(normal)
 
     def along(self, a, b, mask):
         """The exact t of the first point of each triangle on the segment, by index."""
@@ -153,8 +153,9 @@ class BruteMesh(Items):
     def nearest(self, p, max_distance=inf, mask=ALL):
         return self.closest(p, max_distance, mask, foot_on_triangle)
 
-    def contains(self, p, mask=ALL):
+    def contains(self, p, rule, mask=ALL):
         """Count the crossings of the first of many rays that meets no edge."""
+        assert rule == "even_odd"
         if self.along(p, p, mask):
             return BOUNDARY
         for k in itertools.count(1):

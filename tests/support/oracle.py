@@ -7,7 +7,7 @@ last step. A ray or line without a direction, or a plane without a normal, is a 
 
 from fractions import Fraction
 from functools import cmp_to_key
-from math import inf, isqrt
+from math import inf, isqrt, nextafter
 
 AFTER, BEFORE, OFF_LINE, START, INSIDE, END = -2, -1, 0, 1, 2, 3
 COLLINEAR, PARALLEL, MISS, CROSS, TOUCH, OVERLAP = -2, -1, 0, 1, 2, 3
@@ -35,6 +35,14 @@ def rounded(q):
 
 def rounded_point(point):
     return tuple(map(rounded, point))
+
+
+def rounded_toward(point, normal):
+    """Each coordinate rounded the way that the normal's points, or to nearest where that is 0."""
+    return tuple(
+        nextafter(x, inf if way > 0 else -inf) + 0.0 if (q - rational(x)) * way > 0 else x
+        for q, x, way in zip(point, rounded_point(point), normal, strict=True)
+    )
 
 
 def rounded_root(square, offset=0, sign=1):

@@ -18,8 +18,8 @@ from support.families import MAX, TINIEST, finite, nudge
 
 # "BoxIndex2" is a BoxIndex without the last axis.
 KINDS = [*BRUTES, "BoxIndex2"]
-FLAGS = "through", "cull_back"  # which hold for a whole batch
-NORMAL_ERROR = {"MeshIndex": 1e-11, "EdgeIndex": 1e-9, "BoxIndex": 1e-11}
+FLAGS = "through", "cull_back", "rule"  # which hold for a whole batch
+NORMAL_ERROR = 4 * 2.0**-52
 
 
 class Question(NamedTuple):
@@ -79,7 +79,7 @@ def _questions(rng, kind, brute, a, b, radius):
     if kind == "MeshIndex":
         yield (sight := ask("line_of_sight", a, b))
         yield sight._replace(points=(b, a))
-        yield from (ask("contains", p) for p in (a, b))
+        yield from (ask("contains", p, rule="even_odd") for p in (a, b))
     if kind == "BoxIndex":
         yield ask("query_box", tuple(map(min, a, b)), tuple(map(max, a, b)))
 
@@ -114,7 +114,7 @@ def _is_some_valid_pair(u, v, point, corners):
 def _agrees(kind, index, question, got):
     want = question.answer
     if got and want and question.query == "raycast":
-        close = np.allclose(got[-1], want[-1], rtol=0, atol=NORMAL_ERROR[kind])
+        close = np.allclose(got[-1], want[-1], rtol=0, atol=NORMAL_ERROR)
         return close and repr(got[:-1]) == repr(want[:-1])
     if got and want and (kind, question.query) == ("MeshIndex", "nearest"):
         corners = oracle.exact(*index.vertices[index.triangles[want[0]]].tolist())

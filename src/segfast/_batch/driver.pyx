@@ -3,12 +3,13 @@
 cimport cython
 from cpython.buffer cimport PyBuffer_Release
 from libc.stdint cimport uintptr_t
+from libc.string cimport memset
 
 from segfast._input.operands cimport Meanwhile, Operand, read_operand, read_rows, read_target
-from segfast._input.points cimport refuse
+from segfast._input.points cimport check, refuse
 from segfast._kernels.columns cimport (
-    CODE, INDEX, MAX_GIVEN, TRUTH, Found, count_of, found_kind, found_width, given_kind,
-    given_width, is_point,
+    CODE, HIGH_CORNER, INDEX, LIMIT, MAX_GIVEN, POINT, SHAPE, TARGET, TRUTH, Columns, Found, Given,
+    Kinds, count_of, found_kind, found_width, given_kind, given_width, is_point,
 )
 from segfast._kernels.machine cimport in_default_mode, odd_mode
 
@@ -78,6 +79,7 @@ cdef class Operation:
             shapes = [f"{self.names[k]} {given_shape(job, k)}" for k in range(job.given)
                       if job.operands[k].axes]
             raise ValueError(f"the shapes do not broadcast together: {', '.join(shapes)}")
+        check_shared(job)
         return job
 
     cdef str explain(self, Job job, tuple shape, Py_ssize_t row):
@@ -95,6 +97,36 @@ cdef class Operation:
             also = " (NaN also stands for a masked or inexact number)"
             return f"row {place}: {error}{also if 'NaN or' in str(error) else ''}"
         return f"row {place}"  # another thread has changed it since
+
+
+cdef int check_shared(Job job) except -1:
+    """Raise for a bad argument that all the rows share, since then no row could be good.
+
+    The other columns are checked as zeros of a kind that has no rule against them. In a call with
+    no axes at all, the points are its one row.
+    """
+    cdef Columns shared = job.op.columns
+    cdef double[3 * MAX_GIVEN] question
+    cdef double *field = question
+    cdef int k, run = 0  # of shared columns, up to this one
+    cdef Given kind
+    memset(question, 0, sizeof(question))
+    shared.given = 0
+    for k in range(job.given):
+        kind = given_kind(job.op.columns, k)
+        run = run + 1 if job.operands[k].axes == 0 and (job.axes or not is_point(kind)) else 0
+        if run:
+            read_rows(&job.operands[k], job.operands[k].data, 0, field, 1, Meanwhile(NULL, 0))
+        if run <= columns_compared(kind):
+            kind = POINT if is_point(kind) else LIMIT
+        shared.given |= <Kinds>kind << (8 * k)
+        field += given_width(kind, 3)
+    return check(shared, job.dim, question)
+
+
+cdef inline int columns_compared(Given kind) noexcept:
+    """How many of the columns before it the rule of a kind reads."""
+    return 2 if kind == SHAPE else kind in (TARGET, HIGH_CORNER)
 
 
 cdef tuple shape_of(const Py_ssize_t *lengths, int axes):

@@ -161,14 +161,16 @@ def as_integers(value: Any, name: str) -> Array:
     return array
 
 
-def as_bits(value: Any, name: str) -> Array:
-    """A uint32 array, from integers that all fit it."""
+def as_bits(value: Any, name: str, *, complements: bool = False) -> Array:
+    """A uint32 array, from integers that all fit it or, with `complements`, whose ~ does."""
     array = as_integers(value, name)
-    if array.size and (int(array.min()) < 0 or int(array.max()) > ALL_BITS):
-        row = int(np.argmax((array < 0) | (array > np.uint32(ALL_BITS))))
+    lowest = ~ALL_BITS if complements else 0
+    if array.size and (int(array.min()) < lowest or int(array.max()) > ALL_BITS):
+        row = int(np.argmax((array < np.int64(lowest)) | (array > np.uint32(ALL_BITS))))
         where = f" in row {row}" if array.ndim else ""
-        raise ValueError(f"{name} must be from 0 to 2**32 - 1, not {int(array.flat[row])}{where}")
-    return array.astype(np.uint32)
+        allowed = "from 0 to 2**32 - 1" + ", or the ~ of that" * complements
+        raise ValueError(f"{name} must be {allowed}, not {int(array.flat[row])}{where}")
+    return (array.astype(np.int64) if array.dtype.kind == "f" else array).astype(np.uint32)
 
 
 def as_indices(found: bytearray) -> Array:

@@ -30,7 +30,7 @@ cdef int read_operand(value, str name, Given kind, int dim, Operand *o) except -
     elif kind == MASK and is_int(<PyObject *>value):
         hold(o, read_mask(value))
     elif kind == MASK:
-        view_array(o, as_bits(value, name))
+        view_array(o, as_bits(value, name, complements=True))
     elif read_plain(<PyObject *>value, &o.held):
         hold(o, o.held)
     elif type(value) is tuple or type(value) is list:

@@ -49,7 +49,7 @@ def _read_block(values: Any, name: str) -> tuple[Array, Array, Array] | None:
 def _read_each(values: Any, name: str) -> tuple[Array, Array, Array]:
     """The points, the size of each ring, and the number of rings in each polygon."""
     values = getattr(values, "geoms", values)  # the parts of a MultiPolygon
-    is_one = any(hasattr(type(values), part) for part in ("coords", "holes"))
+    is_one = any(hasattr(type(values), part) for part in ("coords", "holes", "width"))
     if getattr(values, "ndim", 2 * is_one) == 2:
         raise _not_a_list(name)
     items = items_of(values, name, "a list of polygons")

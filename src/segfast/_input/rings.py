@@ -26,6 +26,20 @@ def items_of(value: Any, name: str, wanted: str) -> list[Any]:
     raise TypeError(f"{name} must be {wanted}, not {type(value).__name__}")
 
 
+def is_rectangle(value: Any) -> bool:
+    """Whether it is like a pygame.Rect, whose four items are not a point and not a segment."""
+    return hasattr(value, "width") and not hasattr(value, "__array__")
+
+
+def corners_of(rectangle: Any, name: str) -> list[Any]:
+    """As a ring, from the top left by way of the top right."""
+    sides = [getattr(rectangle, side, None) for side in ("left", "top", "right", "bottom")]
+    if any(side is None or callable(side) for side in sides):
+        raise TypeError(f"{name} is a rectangle of an unknown sort; pass its four corners")
+    left, top, right, bottom = sides
+    return [(left, top), (right, top), (right, bottom), (left, bottom)]
+
+
 def _has_parts(value: Any) -> bool:
     """Whether it is a Shapely polygon or collection, which raises if asked for its points."""
     return hasattr(type(value), "interiors") or hasattr(type(value), "geoms")
@@ -44,7 +58,7 @@ def _is_ring(item: Any) -> bool:
         return False
     if isinstance(item, _UNORDERED):
         return False
-    if _has_points(item) or _has_parts(item):
+    if _has_points(item) or _has_parts(item) or is_rectangle(item):
         return True
     if not hasattr(item, "__len__"):
         return hasattr(item, "__next__")
@@ -68,15 +82,18 @@ def rings_of(value: Any, name: str) -> list[Any]:
             return [ring for part in value.geoms for ring in rings_of(part, name)]
         if hasattr(value, "outline") and hasattr(value, "holes"):
             return [value.outline, *value.holes]
-        if hasattr(value, "width"):
-            raise TypeError(f"{name} is a rectangle; pass its four corners")
+        if is_rectangle(value):
+            return [corners_of(value, name)]
     items = items_of(value, name, "a ring of points or a list of rings")
     if not (items and _is_ring(items[0])):
         return [items]
-    return [
-        ring if _has_points(ring) else items_of(ring, f"{name} ring {k}", "a list of points")
-        for k, ring in enumerate(items)
-    ]
+    return [_points_of(ring, f"{name} ring {k}") for k, ring in enumerate(items)]
+
+
+def _points_of(ring: Any, name: str) -> Any:
+    if _has_points(ring):
+        return ring
+    return corners_of(ring, name) if is_rectangle(ring) else items_of(ring, name, "a list of points")
 
 
 def ring_name(name: str, number: int, count: int) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 from segfast._input.arrays import Array, as_bits, as_finite, as_numbers, as_points, flat_hint, np
 from segfast._input.points import as_point
+from segfast._input.rings import corners_of, is_rectangle
 
 
 def as_segments(value: Any, name: str) -> Array:
@@ -15,8 +16,8 @@ def as_segments(value: Any, name: str) -> Array:
     if not hasattr(value, "__len__") and not hasattr(value, "__array__"):
         raise TypeError(f"{name} must be an array or a list, not {type(value).__name__}")
     is_list = isinstance(value, (list, tuple))
-    if is_list and value and hasattr(value[0], "width"):
-        raise TypeError(f"{name} holds rectangles; pass their corners to from_polylines")
+    if is_list and value and is_rectangle(value[0]):
+        raise TypeError(f"{name} holds rectangles; pass them to from_polylines or level.outline")
     try:
         array = as_numbers(value, name)
     except ValueError:
@@ -47,6 +48,9 @@ def _is_point(value: Any) -> bool:
 
 
 def _as_polyline(line: Any, name: str) -> Array:
+    if is_rectangle(line):
+        corners = corners_of(line, name)
+        line = corners + corners[:1]
     try:
         return as_points(line, name, 2)
     except ValueError:
@@ -61,7 +65,7 @@ def _as_polyline(line: Any, name: str) -> Array:
 def split_polylines(lines: Iterable[Any], closed: Any) -> tuple[Array, Array, int]:
     """The segments of all polylines, the polyline of each, and the number of polylines."""
     lines = getattr(lines, "geoms", lines)  # the parts of a MultiLineString
-    if hasattr(type(lines), "coords") or getattr(lines, "ndim", 0) == 2:
+    if hasattr(type(lines), "coords") or is_rectangle(lines) or getattr(lines, "ndim", 0) == 2:
         raise TypeError("lines must be a list of polylines; for a single one, pass [points]")
     if not isinstance(lines, Iterable) or isinstance(lines, (str, bytes)):
         raise TypeError(f"lines must be a sequence of polylines, not {lines!r}")

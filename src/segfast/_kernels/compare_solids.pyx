@@ -3,10 +3,10 @@
 from segfast._kernels.arithmetic cimport exact, fine, rough
 from segfast._kernels.arithmetic.rough cimport PointAndTriangles, RayAndItems, SegmentAndTriangle
 from segfast._kernels.arithmetic.signs cimport proving
-from segfast._kernels.decide cimport MORE, Formulas, order_of, span_of_entry
+from segfast._kernels.decide cimport EQUAL, MORE, Formulas, order_of, span_of_entry
 from segfast._kernels.machine cimport INFINITY
 from segfast._kernels.round_solids cimport round_capsule_time
-from segfast._kernels.shapes cimport CAPSULE
+from segfast._kernels.shapes cimport CAPSULE, TRIANGLE
 
 
 cdef int solid_span(const Ray *ray, Solid solid, const Item *item, Span *t) except -1 nogil:
@@ -37,6 +37,13 @@ cdef Order solid_rival_order(
     return order_of(
         Formulas(<void *>rough.solid_sooner, <void *>fine.solid_sooner,
                  <void *>exact.solid_sooner),
+        ray.through, &q)
+
+
+cdef int is_edge_on(const Ray *ray, const Item *triangle) except -1 nogil:
+    cdef RayAndItems q = RayAndItems(ray, TRIANGLE, triangle, NULL, 0.0)
+    return EQUAL == order_of(
+        Formulas(<void *>rough.side_met, <void *>fine.side_met, <void *>exact.side_met),
         ray.through, &q)
 
 

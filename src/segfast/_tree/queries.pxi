@@ -19,16 +19,17 @@ from segfast._kernels.columns cimport (
     CODE, DIRECTION, FOUND_POINT, INDEX, LENGTH, LIMIT, MASK, NUMBER, POINT, TRUTH,
     Columns, Kinds, aims_through, given_kind, gives, takes, through_point, valid,
 )
-from segfast._kernels.compare cimport side_of
 from segfast._kernels.compare_solids cimport (
-    side_of_plane, solid_order, solid_rival_order, solid_span, triangle_blocks,
+    is_edge_on, side_of_plane, solid_order, solid_rival_order, solid_span, triangle_blocks,
     triangle_distance_order, triangle_is_within,
 )
 from segfast._kernels.decide cimport EQUAL, LESS, MORE, Order
-from segfast._kernels.kernel cimport CONSTRUCTS, Kernel, Tier, answer_one, cast_through, kernel
+from segfast._kernels.kernel cimport (
+    CONSTRUCTS, Kernel, Tier, answer_one, cast_through, compact, kernel,
+)
 from segfast._kernels.lanes cimport sign_bits
 from segfast._kernels.machine cimport (
-    HAS_FMA, INFINITY, Flag, in_default_mode, least, odd_mode, select,
+    HAS_FMA, INFINITY, Flag, in_default_mode, least, odd_mode, rarely, select,
 )
 from segfast._kernels.round_solids cimport round_box_hit, round_edge_hit, round_foot
 from segfast._kernels.screens.slabs cimport entering_of
@@ -38,6 +39,7 @@ from segfast._kernels.shapes cimport BOX, TRIANGLE, Item, Ray, Solid, Triangle, 
 from segfast._scalar.records cimport BoxHit, Hit, MeshHit, MeshNearest, Nearest, member
 from segfast._tree.nodes cimport item_in, point_of, same_item, triangle_in
 from segfast._tree.scene cimport Scene, Solids
+from segfast._tree.volumes cimport Volume, Volumes
 
 include "../_kernels/probe.pxi"
 include "offers.pxi"
@@ -46,7 +48,10 @@ include "looks.pxi"
 include "raycast.pxi"
 include "sight.pxi"
 include "nearest.pxi"
+include "solid_angle.pxi"
 include "contains.pxi"
+
+cdef object NONZERO = "nonzero"  # interned, as literals are
 
 
 cdef class Queries:
@@ -63,15 +68,20 @@ cdef class Queries:
         self.scene = scene
 
 
+cdef inline Scene scene_of(Queries index):
+    if index.scene is None:
+        raise ValueError(f"this {type(index).__name__} was never given its items")
+    return index.scene
+
+
 cdef inline int ask(
     Queries index, Columns columns, SearchRow each, const void *question, void *answer
 ) except -1:
     """Search for one question, or raise its error. Returns whether it found anything."""
     cdef Runner runner
-    if index.scene is None:
-        raise ValueError(f"this {type(index).__name__} was never given its items")
+    cdef Scene scene = scene_of(index)
+    runner.watch, runner.columns, runner.subject = lone_watch(), columns, &scene.solids
     check(columns, columns.dim, question)
-    runner.watch, runner.columns, runner.subject = lone_watch(), columns, &index.scene.solids
     return each(&runner, question, answer)
 
 
@@ -94,8 +104,8 @@ cdef class MeshQueries(Queries):
         """The exactly first triangle on a ray, as `raycast_triangle` meets it: a MeshHit, or None.
 
         With `min_t`, only triangles first met at a greater t count. `cull_back` skips those whose
-        corners run clockwise as the ray sees them, or that it meets edge-on. The normal is within
-        1e-11, and the other numbers are correctly rounded.
+        corners run clockwise as the ray sees them, or that it meets edge-on. t, u and v are
+        correctly rounded, and the point is rounded so that it is never behind the triangle.
         """
         if odd_mode():
             return in_default_mode(MeshQueries.raycast, (self, origin, direction), {
@@ -142,18 +152,27 @@ cdef class MeshQueries(Queries):
         found.u, found.v, found.distance = out.found.u, out.found.v, out.found.distance
         return found
 
-    def contains(self, p, *, mask=4294967295):
-        """The exact Containment of a point in a closed mesh, by the even-odd rule.
+    def contains(self, p, *, rule="nonzero", mask=4294967295):
+        """The Containment of a point: inside where the winding number is at least a half in size.
 
-        Winding does not matter. A mesh with holes is judged by what lies straight above, along +z.
+        The mesh may be open, overlapping, doubled or wound any way, and on a closed one the answer
+        is exact. `rule="even_odd"` makes a shell within another a cavity, however it is wound, and
+        refuses an open mesh. The first call with each mask studies the mesh.
         """
         if odd_mode():
-            return in_default_mode(MeshQueries.contains, (self, p), {"mask": mask})
+            return in_default_mode(MeshQueries.contains, (self, p), {"rule": rule, "mask": mask})
         cdef ContainsQuestion q
+        cdef Runner runner
         cdef double code
         read_point(p, "p", 3, &q.p)
-        q.mask = read_mask(mask)
-        ask(self, contains_columns(), locate_in_mesh, &q, &code)
+        q.volume = 0
+        check(contains_columns(), 3, &q)
+        known = None
+        if rule is NONZERO and type(mask) is int:
+            known = scene_of(self).volumes.get(mask)
+        cdef Volumes volumes = self._volumes(read_mask(mask), rule) if known is None else known
+        runner.watch, runner.subject = lone_watch(), volumes.data
+        locate_in_mesh(&runner, &q, &code)
         return member("Containment", code)
 
 

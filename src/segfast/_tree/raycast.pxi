@@ -18,6 +18,16 @@ cdef inline void take(Caster *c, int index, const Item *item, Span t) noexcept n
     c.search.reach = c.stretch * rounded_from(c.t.high).high  # a capsule's t has been rounded
 
 
+cdef inline int wins_tie(const Caster *c, int index, const Item *item) except -1 nogil:
+    """The lower index wins, except that a triangle met edge-on loses to one with a side to show."""
+    cdef bint is_lower = index < c.best
+    cdef const Item *lower = item if is_lower else &c.item
+    cdef const Item *higher = &c.item if is_lower else item
+    if c.scene.tree.solid == TRIANGLE and is_edge_on(&c.ray, lower):
+        return is_lower if is_edge_on(&c.ray, higher) else not is_lower
+    return is_lower
+
+
 cdef int judge_carefully(Caster *c, int index, const Item *item) except -1 nogil:
     cdef Solid solid = c.scene.tree.solid
     cdef Order order = EQUAL
@@ -38,7 +48,7 @@ cdef int judge_carefully(Caster *c, int index, const Item *item) except -1 nogil
     elif t.high >= c.t.low:
         if not t.low == t.high == c.t.low == c.t.high:
             order = solid_rival_order(&c.ray, solid, item, &c.item)
-        if order == MORE or (order == EQUAL and index > c.best):
+        if order == MORE or (order == EQUAL and not wins_tie(c, index, item)):
             return 0
     take(c, index, item, t)
     return 0
@@ -140,7 +150,7 @@ cdef inline Kernel mesh_hit() noexcept nogil:
     return kernel(
         Columns("origin direction a b c", takes(POINT, DIRECTION, POINT, POINT, POINT),
                 gives(NUMBER, NUMBER, NUMBER, FOUND_POINT, FOUND_POINT), 3),
-        CONSTRUCTS, <void *>rough.mesh_hit, <void *>fine.mesh_hit, <void *>exact.mesh_hit)
+        compact(CONSTRUCTS), <void *>rough.mesh_hit, <void *>fine.mesh_hit, <void *>exact.mesh_hit)
 
 
 cdef int mesh_hit_rows(Block *b, Tier tier, int n) except -1 nogil:

@@ -15,5 +15,6 @@ cdef struct Solids:  # all that a query reads
 cdef class Scene(Subject):
     cdef readonly Tree tree
     cdef readonly int dim  # of its points, or 0 if it has none to tell by
+    cdef readonly dict volumes  # of a mesh, for each mask that `contains` has been given lately
     cdef Memory layers
     cdef Solids solids

@@ -5,6 +5,7 @@ from typing_extensions import Self
 from segfast._batch.job import Subject
 from segfast._input.arrays import Array
 from segfast._tree.build import Tree
+from segfast._tree.volumes import Volumes
 
 @final
 class Scene(Subject):
@@ -13,3 +14,5 @@ class Scene(Subject):
     def tree(self) -> Tree: ...
     @property
     def dim(self) -> int: ...
+    @property
+    def volumes(self) -> dict[object, Volumes]: ...

@@ -1,3 +1,5 @@
+from typing import Literal
+
 from segfast._batch.driver import Operation
 from segfast._scalar.calls_baseline import Point
 from segfast._scalar.codes import Containment
@@ -31,7 +33,9 @@ class MeshQueries(Queries):
     def nearest(
         self, p: Point, *, max_distance: float = ..., mask: int = ...
     ) -> MeshNearest | None: ...
-    def contains(self, p: Point, *, mask: int = ...) -> Containment: ...
+    def contains(
+        self, p: Point, *, rule: Literal["nonzero", "even_odd"] = "nonzero", mask: int = ...
+    ) -> Containment: ...
 
 class EdgeQueries(Queries):
     def raycast(

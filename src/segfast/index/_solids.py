@@ -3,24 +3,29 @@
 from __future__ import annotations
 
 from math import inf
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from segfast import batch
-from segfast._input.arrays import ALL_BITS, Array, ArrayLike, as_flag, as_indices, np
+from segfast._input.arrays import ALL_BITS, Array, ArrayLike, as_bits, as_flag, as_indices, np
 from segfast._input.meshes import as_boxes, as_corners, as_radii, as_vertices
+from segfast._input.points import call_in_default_mode
 from segfast._tree.build import Tree
 from segfast._tree.gather import boxes_in_box, items_along
+from segfast._tree.volumes import Volumes
+from segfast._volume.winding import winding_of
 from segfast.index._tree_index import TreeIndex, searches
 
 if TYPE_CHECKING:
     from segfast._scalar.calls_baseline import Point
 
+_MOST_VOLUMES = 64  # that an index remembers: enough for each layer alone, under either rule
+
 
 class MeshIndex(searches.MeshQueries, TreeIndex):
     """An immutable set of triangles, safe to share between threads.
 
-    `vertices` is (n, 3) numbers and `triangles` (m, 3) vertex numbers, or either flat; both are
-    copied. `layers` and `mask` are as in SegmentIndex. A triangle is closed and two-sided, every
+    `vertices` is (n, 3) numbers and `triangles` (m, 3) vertex numbers, and both are copied.
+    `layers` and `mask` are as in SegmentIndex. A triangle is closed and two-sided, every
     decision is exact, and ties go to the lowest index. NaN or infinity is a ValueError, except in a
     row of a `_many` query, which is as in `batch`.
     """
@@ -95,12 +100,33 @@ class MeshIndex(searches.MeshQueries, TreeIndex):
         self,
         p: ArrayLike,
         *,
+        rule: Literal["nonzero", "even_odd"] = "nonzero",
         mask: ArrayLike = ALL_BITS,
         out: Array | None = None,
         workers: int = 1,
     ) -> Array:
         """`contains` for each row, as in `batch`: Containment codes, positive unless outside."""
-        return searches.CONTAINS.run((p, mask), workers, out, self._scene)[0]
+        if type(mask) is int and 0 <= mask <= ALL_BITS:
+            return searches.CONTAINS.run((p, 0), workers, out, self._volumes(mask, rule))[0]
+        bits = as_bits(mask, "mask", complements=True) & np.bitwise_or.reduce(self._layers)
+        masks, which = np.unique(bits, return_inverse=True)
+        windings = tuple(self._volumes(one, rule).windings[0] for one in masks.tolist() or [0])
+        rows = p, which.reshape(bits.shape)
+        return searches.CONTAINS.run(rows, workers, out, Volumes(self._scene, windings))[0]
+
+    def _volumes(self, mask: int, rule: str) -> Volumes:
+        """What the triangles that one mask sees enclose. `contains` knows the default's key."""
+        if not isinstance(rule, str) or rule not in ("nonzero", "even_odd"):
+            error = ValueError if isinstance(rule, str) else TypeError
+            raise error(f'rule must be "nonzero" or "even_odd", not {rule!r}')
+        known, key = self._scene.volumes, mask if rule == "nonzero" else (mask, rule)
+        volumes = known.get(key)
+        if volumes is None:
+            if len(known) >= _MOST_VOLUMES:
+                known.clear()
+            winding = call_in_default_mode(winding_of, *self._arrays, self._layers, mask, rule)
+            volumes = known[key] = Volumes(self._scene, (winding,))
+        return volumes
 
     def query(self, a: Point, b: Point, *, mask: int = ALL_BITS) -> Array:
         """The indices of all triangles that the segment ab meets, in exact order from a."""

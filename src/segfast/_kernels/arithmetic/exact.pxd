@@ -29,6 +29,10 @@ cdef inline Sign sign(Num x) noexcept nogil:
     return Sign(x.sign > 0, x.sign < 0, x.sign == 0, x.sign)
 
 
+cdef inline Flag is_zero(Num x) noexcept nogil:
+    return x.sign == 0
+
+
 cdef inline Flag vanishes(Num x) noexcept nogil:
     return x.sign == 0
 

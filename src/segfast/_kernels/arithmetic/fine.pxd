@@ -9,12 +9,9 @@ from libc.math cimport fabs, sqrt
 
 from segfast._kernels.arithmetic cimport bound
 from segfast._kernels.arithmetic.bound cimport FLOOR, U, Bound, is_exact
+from segfast._kernels.arithmetic.errorfree cimport Pair, two_product, two_sum
 from segfast._kernels.arithmetic.signs cimport Context, Rounded, Sign, sign_within
 from segfast._kernels.machine cimport HAS_FMA, INFINITY, Flag, bits_of, madd, select
-
-cdef struct Pair:
-    double hi
-    double lo
 
 cdef struct Num:
     double hi
@@ -22,29 +19,6 @@ cdef struct Num:
     Bound bound
     int spread
     int slack
-
-
-cdef inline Pair two_sum(double x, double y) noexcept nogil:
-    """The rounded sum and its exact error (Knuth)."""
-    cdef double total = x + y
-    cdef double part = total - x
-    return Pair(total, (x - (total - part)) + (y - part))
-
-
-cdef inline Pair halves(double x) noexcept nogil:
-    """x as two numbers of 26 bits (Veltkamp). The factor is 2**27 + 1."""
-    cdef double scaled = x * 134217729.0
-    cdef double hi = scaled - (scaled - x)
-    return Pair(hi, x - hi)
-
-
-cdef inline Pair two_product(double x, double y) noexcept nogil:
-    """The rounded product and its error (Dekker): exact, underflow and overflow aside."""
-    cdef double product = x * y
-    if HAS_FMA:
-        return Pair(product, madd(x, y, -product))
-    cdef Pair s = halves(x), t = halves(y)
-    return Pair(product, ((s.hi * t.hi - product) + s.hi * t.lo + s.lo * t.hi) + s.lo * t.lo)
 
 
 cdef inline Num num(Context cx, double x) noexcept nogil:
@@ -105,6 +79,14 @@ cdef inline Sign sign(Num x) noexcept nogil:
     if not HAS_FMA:  # the halves of a product can overflow while its size does not
         value += value * 0.0
     return sign_within(value, error(x), is_exact(x.bound))
+
+
+cdef inline Flag is_zero(Num x) noexcept nogil:
+    """Whether it is surely zero, even if a step rounded: no other multiple of the grain is so small.
+
+    The factor covers the rounding of this test.
+    """
+    return x.bound.prove & (2 * (fabs(x.hi + x.lo) + error(x)) < x.bound.grain)
 
 
 cdef inline Flag vanishes(Num x) noexcept nogil:

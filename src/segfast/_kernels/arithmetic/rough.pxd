@@ -57,6 +57,10 @@ cdef inline Sign sign(Num x) noexcept nogil:
     return sign_within(x.value, error(x), is_exact(x.bound))
 
 
+cdef inline Flag is_zero(Num x) noexcept nogil:
+    return sign(x).zero
+
+
 cdef inline Flag vanishes(Num x) noexcept nogil:
     """Whether an input, or a difference of two, is zero."""
     return x.value == 0

@@ -35,6 +35,10 @@ cdef inline Context proving(Flag through) noexcept nogil:
     return Context(prove=True, lazy=True, through=through, arena=NULL)
 
 
+cdef inline Context with_proof(Context cx) noexcept nogil:
+    return Context(prove=True, lazy=cx.lazy, through=cx.through, arena=cx.arena)
+
+
 cdef inline Flag known(Sign s) noexcept nogil:
     return s.value == s.value
 

@@ -1,7 +1,7 @@
 # The geometry, written once and compiled for each arithmetic: rough, fine and exact.
 #
-# An arithmetic supplies Num, num, diff, add, neg, mul, square, pick, sign, vanishes, builds,
-# always_sure, quotient and surd, which is (a + side * sqrt(b)) / c.
+# An arithmetic supplies Num, num, diff, add, neg, mul, square, pick, sign, is_zero, vanishes,
+# builds, always_sure, quotient and surd, which is (a + side * sqrt(b)) / c.
 #
 # A formula takes a question, fills an answer, and returns whether it is sure of
 # all of it; if not, the caller asks the next arithmetic. So that the same text runs in vector
@@ -11,13 +11,16 @@
 # Each arithmetic gets its own copy of the structs, and all are laid out alike. Code outside the
 # formulas uses rough's.
 
-from libc.math cimport fabs, sqrt
+from libc.math cimport copysign, fabs, sqrt
 
+from segfast._kernels.arithmetic.errorfree cimport Pair, two_product, two_sum
 from segfast._kernels.arithmetic.signs cimport (
     Context, Rounded, Sign, at_least_zero, at_most_zero, choose_sign, either, known, opposite,
-    unless, zero_if,
+    unless, with_proof, zero_if,
 )
-from segfast._kernels.machine cimport INFINITY, NAN, Flag, least, most, rarely, select
+from segfast._kernels.machine cimport (
+    INFINITY, NAN, Flag, bits_of, double_of, least, most, rarely, select,
+)
 from segfast._kernels.shapes cimport (
     AFTER, AIMED, BEFORE, BOX, COLLINEAR, CROSS, END, INSIDE, LINE, MISS, OFF_LINE, OVERLAP,
     PARALLEL, RAY, SEGMENT, START, STRAIGHT, TOUCH, TRIANGLE, Bearing, Capsule, Item, Point, Ray,
@@ -34,6 +37,7 @@ include "rounds.pxi"
 include "triangles.pxi"
 include "rivals.pxi"
 include "solids.pxi"
+include "front.pxi"
 include "hits.pxi"
 include "sweeps.pxi"
 include "bearings.pxi"

@@ -60,22 +60,44 @@ cdef inline RoundedPoint normal_of(Context cx, const RayAndWall *q, Sign turn) n
     return RoundedPoint(normal.point, normal.sure & known(turn))
 
 
+cdef inline RoundedPoint point_on_wall(Context cx, const TwoShapes *q, Meeting m) noexcept nogil:
+    """Where the two lines cross, rounded to the ray's side of the wall."""
+    cdef RoundedPoint nearest = crossing_point(cx, q, m)
+    cdef Flag is_exact = m.first.start.zero | m.second.start.zero | m.second.end.zero
+    cdef Flag on_an_axis = vanishes(m.factors.s.x) | vanishes(m.factors.s.y)
+    if not builds(cx, not (is_exact | on_an_axis)):
+        return nearest
+    cdef Context proof = with_proof(cx)
+    cdef Factors f = factors_of(proof, q)
+    cdef Share t = Share(f.t_top, f.bottom, m.turn.value)
+    if cx.prove:
+        t = reduced(cx, t)
+    cdef RoundedPoint front = assemble(
+        in_front(proof, Rounded(nearest.point.x, nearest.sure), q.a.x, f.r.x, t,
+                 copysign(1.0, q.c.y - q.d.y) * m.turn.value),
+        in_front(proof, Rounded(nearest.point.y, nearest.sure), q.a.y, f.r.y, t,
+                 copysign(1.0, q.d.x - q.c.x) * m.turn.value),
+        Rounded(0.0, True))
+    return point_unless((is_exact | on_an_axis) & nearest.sure, nearest.point, front)
+
+
 cdef inline Flag ray_hit(Context cx, int dim, const RayAndWall *q, Hit *out) noexcept nogil:
     cdef TwoShapes shapes = TwoShapes(q.origin, q.direction, <int>(RAY if cx.through else AIMED),
                                       q.c, q.d, <int>SEGMENT)
     cdef Meeting m = meeting_of(cx, &shapes)
-    cdef RoundedPoint normal = normal_of(cx, q, m.turn)
-    cdef Intersection found
-    cdef Flag sure
+    cdef Factors f = m.factors
+    cdef RoundedPoint normal = normal_of(cx, q, m.turn), point = point_on_wall(cx, &shapes, m)
+    cdef Stretch shared = Stretch(False, False, False, False, q.origin, q.origin)
+    cdef Rounded t, u
     if cx.prove:
-        sure = construct(cx, &shapes, m, True, &found)
-        out[0] = Hit(found.t, found.u, found.point, normal.point)
-        return sure & normal.sure
-
-    # Only the proof can show that two lines are one. Lines that are not meet where they cross.
-    cdef Rounded t = quotient(m.factors.t_top, m.factors.bottom)
-    cdef Rounded u = quotient(m.factors.u_top, m.factors.bottom)
-    cdef RoundedPoint point = crossing_point(cx, &shapes, m)
+        if builds(cx, m.collinear):
+            shared = stretch_of(&shapes)
+        t = parameter(cx, m, shared, m.first, q.origin, f.r, f.t_top)
+        u = parameter(cx, m, shared, m.second, q.c, f.s, f.u_top)
+        point = point_unless(m.collinear, shared.start, point)
+        point.sure &= m.single | m.collinear
+    else:  # Only the proof can show that two lines are one. Any others meet where they cross.
+        t, u = quotient(f.t_top, f.bottom), quotient(f.u_top, f.bottom)
     out[0] = Hit(t.value, u.value, point.point, normal.point)
     return t.sure & u.sure & point.sure & normal.sure
 
@@ -94,18 +116,30 @@ cdef inline Point rounded_direction(Vec v) noexcept nogil:
     return Point(quotient(v.x, size).value, quotient(v.y, size).value, quotient(v.z, size).value)
 
 
+cdef inline double minor(Pair a, Pair b, Pair c, Pair d) noexcept nogil:
+    """a b - c d, within 2 U of itself and 16 U U of the two products.
+
+    Every CPU gets the same bits: the only fused operations are exact. They may not be when they
+    underflow, so a result that small is dropped.
+    """
+    cdef Pair p = two_product(a.hi, b.hi), q = two_product(c.hi, d.hi)
+    cdef double mixed = (a.hi * b.lo + a.lo * b.hi) - (c.hi * d.lo + c.lo * d.hi)
+    cdef double value = (p.hi - q.hi) + ((p.lo - q.lo) + mixed)
+    return select(fabs(value) > 1e-250, value, 0.0)
+
+
 cdef inline RoundedPoint triangle_normal(
     Context cx, const TriangleCast *q, Piercing p
 ) noexcept nogil:
-    cdef Point e = Point(q.b.x - q.a.x, q.b.y - q.a.y, q.b.z - q.a.z)
-    cdef Point f = Point(q.c.x - q.a.x, q.c.y - q.a.y, q.c.z - q.a.z)
-    cdef Point n = Point(e.y * f.z - e.z * f.y, e.z * f.x - e.x * f.z, e.x * f.y - e.y * f.x)
-    cdef double size = size_of(e) * size_of(f)
-    cdef double largest = most(most(fabs(n.x), fabs(n.y)), fabs(n.z)), side = select(p.back, -1.0,
-                                                                                     1.0)
-    # Each part is within 4 U of the size, so unless it is a sliver the direction is within 1e-11.
-    # The choice uses no fused operation, so that every CPU makes the same one.
-    cdef Flag usable = (p.front | p.back) & (largest * 4096 > size) & (size < 1e90) & (size > 1e-90)
+    cdef Pair ex = two_sum(q.b.x, -q.a.x), ey = two_sum(q.b.y, -q.a.y), ez = two_sum(q.b.z, -q.a.z)
+    cdef Pair fx = two_sum(q.c.x, -q.a.x), fy = two_sum(q.c.y, -q.a.y), fz = two_sum(q.c.z, -q.a.z)
+    cdef Point n = Point(minor(ey, fz, ez, fy), minor(ez, fx, ex, fz), minor(ex, fy, ey, fx))
+    cdef double e = size_of(Point(ex.hi, ey.hi, ez.hi)), f = size_of(Point(fx.hi, fy.hi, fz.hi))
+    cdef double side = select(p.back, -1.0, 1.0)
+    # Unless the triangle is thinner than 1e-12 of its length, the second term of each part's error
+    # is far below U of the whole. With `unit`'s own 3.5 U, the normal is then within 8 U.
+    cdef Flag usable = ((p.front | p.back) & (size_of(n) > 1e-12 * (e * f)) & (e * f > 1e-90)
+                        & (e + f < 1e45))
     if always_sure() and not (p.front | p.back):
         n, usable = backwards(cx, q.origin, q.direction), True
     elif always_sure() and not usable:
@@ -114,12 +148,39 @@ cdef inline RoundedPoint triangle_normal(
     return RoundedPoint(normal.point, normal.sure & usable)
 
 
+cdef inline Point facing_signs(const TriangleCast *q, Piercing p) noexcept nogil:
+    """The signs of the exact normal that faces the ray, with NaN for one that is unknown."""
+    if always_sure() and not (p.front | p.back):
+        return Point(-sign(p.step.x).value, -sign(p.step.y).value, -sign(p.step.z).value)
+    # Where b and c are in line along an axis, as on an upright wall, two equal products cancel.
+    cdef Flag x = q.b.x == q.c.x, y = q.b.y == q.c.y, z = q.b.z == q.c.z
+    cdef double side = select(p.back, -1.0, 1.0)
+    return Point(side * zero_if(y & z, sign_or_zero(p.normal.x)).value,
+                 side * zero_if(z & x, sign_or_zero(p.normal.y)).value,
+                 side * zero_if(x & y, sign_or_zero(p.normal.z)).value)
+
+
+cdef inline Rounded coordinate_on_triangle(
+    Context cx, double a, double b, double c, double start, Num step, Share t, double facing
+) noexcept nogil:
+    if not builds(cx, not level(a, b, c)):
+        return Rounded(a, level(a, b, c))
+    cdef Rounded nearest = advance(cx, start, step, t.top, t.bottom)
+    return unless(level(a, b, c), a, in_front(cx, nearest, start, step, t, facing))
+
+
 cdef inline Flag mesh_hit(Context cx, int dim, const TriangleCast *q, MeshHit *out) noexcept nogil:
-    """It does not read max_t."""
+    """It does not read max_t. It is seldom sure on a flat or upright face without the proof."""
     cdef Piercing p = pierce(cx, q)
-    cdef RoundedPoint normal = triangle_normal(cx, q, p)
-    out.normal = normal.point
-    return put_piercing(cx, q, p, &out.hit) & p.outcome.hit & normal.sure
+    cdef Rounded t = rounded(p.t), u = rounded(p.u), v = rounded(p.v)
+    cdef Share share = reduced(cx, Share(p.t.top, p.t.bottom, 1.0))
+    cdef Point way = facing_signs(q, p), o = q.origin
+    cdef RoundedPoint normal = triangle_normal(cx, q, p), at = assemble(
+        coordinate_on_triangle(cx, q.a.x, q.b.x, q.c.x, o.x, p.step.x, share, way.x),
+        coordinate_on_triangle(cx, q.a.y, q.b.y, q.c.y, o.y, p.step.y, share, way.y),
+        coordinate_on_triangle(cx, q.a.z, q.b.z, q.c.z, o.z, p.step.z, share, way.z))
+    out[0] = MeshHit(TriangleHit(t.value, u.value, v.value, at.point), normal.point)
+    return p.outcome.hit & t.sure & u.sure & v.sure & at.sure & normal.sure
 
 
 cdef inline Rounded on_entry(Quadric f, Num base, Num rate, Num bottom) noexcept nogil:

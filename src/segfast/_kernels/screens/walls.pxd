@@ -3,7 +3,7 @@
 from libc.math cimport fabs, sqrt
 
 from segfast._kernels.arithmetic.bound cimport FLOOR, U
-from segfast._kernels.arithmetic.fine cimport Pair, two_sum
+from segfast._kernels.arithmetic.errorfree cimport Pair, two_sum
 from segfast._kernels.machine cimport INFINITY, NAN, Flag, least, madd, most, select
 from segfast._kernels.shapes cimport Point, Wall, end_of, start_of
 

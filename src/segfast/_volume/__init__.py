@@ -1,0 +1,1 @@
+"""What a mesh encloses: the study of its sheets that `MeshIndex.contains` needs."""

@@ -1,0 +1,3 @@
+from segfast._input.arrays import Array
+
+def components(count: int, links: Array) -> Array: ...

@@ -1,0 +1,123 @@
+"""How triangles hang together, with vertices compared by position.
+
+A *side* is a half-edge: side k of triangle i runs from its corner k to the next, and has the number
+3 i + k. An edge that exactly two triangles have joins them into one *sheet*, and an edge that more
+have is a *junction*. A *part* is all that is joined by edges of either sort.
+"""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from segfast._input.arrays import Array, np
+from segfast._volume.components import components
+
+# Odd multipliers that spread the bits of three coordinates over one word.
+_MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9], np.uint64)
+
+
+def first_equal(rows: Array) -> Array:
+    """For each row, the number of the first row that equals it."""
+    order = np.lexsort(rows.T)
+    ordered = rows[order]
+    is_new = np.ones(len(rows), bool)
+    is_new[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
+    first = np.empty(len(rows), np.int64)
+    first[order] = order[is_new][np.cumsum(is_new) - 1]
+    return first
+
+
+def welded(vertices: Array, triangles: Array) -> Array:
+    """The triangles, with one number for all the vertices at one position."""
+    bits = (vertices + 0.0).view(np.uint64)  # without -0.0
+    mixed = (bits ^ (bits >> np.uint64(32))) * _MIXERS
+    hashes = np.sort(mixed[:, 0] + mixed[:, 1] + mixed[:, 2])
+    if (hashes[1:] != hashes[:-1]).all():  # the usual case, in a tenth of the time
+        return triangles
+    return np.take(first_equal(vertices), triangles)
+
+
+class Surface:
+    """Welded triangles, each with three distinct vertices."""
+
+    def __init__(self, vertices: Array, triangles: Array) -> None:
+        self.vertices, self.triangles = vertices, triangles
+        starts, ends = triangles.ravel(), np.roll(triangles, -1, axis=1).ravel()
+        keys = np.minimum(starts, ends).astype(np.int64) << 32 | np.maximum(starts, ends)
+        # The sides of one edge are together here, in an order that nothing may depend on.
+        self._sides = np.argsort(keys)
+        keys = keys[self._sides]
+        is_first = np.diff(keys, prepend=-1) != 0
+        self._keys = keys[is_first]
+        self.edge = np.empty(len(keys), np.int64)  # of each side
+        self.edge[self._sides] = np.cumsum(is_first) - 1
+        self.way = np.where(starts < ends, np.int8(1), np.int8(-1))  # of each side, on its edge
+        self.uses = np.bincount(self.edge, minlength=len(self._keys))
+
+    def __len__(self) -> int:
+        return len(self.triangles)
+
+    def ends(self, edges: Array) -> Array:
+        """The (k, 2, 3) ends of these edges, with the lower vertex number first."""
+        keys = self._keys[edges]
+        return self.vertices[np.stack([keys >> 32, keys & 0xFFFFFFFF], axis=1)]
+
+    @cached_property
+    def corners(self) -> Array:
+        """The (n, 3, 3) corners, scaled by a power of two so that no product overflows."""
+        corners: Array = self.vertices[self.triangles]
+        return np.ldexp(corners, -np.frexp(abs(corners).max(initial=0))[1])
+
+    @cached_property
+    def areas(self) -> Array:
+        a, b, c = self.corners.swapaxes(0, 1)
+        normals = np.cross(b - a, c - a)
+        return np.sqrt(dot(normals, normals))
+
+    @cached_property
+    def part(self) -> Array:
+        """The lowest triangle in each one's part."""
+        edges, triangles = self.edge[self._sides], self._sides // 3
+        same = np.flatnonzero(edges[1:] == edges[:-1])
+        return components(len(self), np.stack([triangles[same], triangles[same + 1]], axis=1))
+
+    def seams(self, kept: Array) -> Array:
+        """The (k, 2) sides on each edge that exactly two of the kept triangles have."""
+        sides = self._sides[kept[self._sides // 3]]
+        edges = self.edge[sides]
+        return sides[np.bincount(edges)[edges] == 2].reshape(-1, 2)
+
+    def boundary(self, weights: Array) -> Array:
+        """How often the weighted triangles run along each edge, less how often they run back."""
+        runs = np.bincount(self.edge, self.way * weights.repeat(3), len(self.uses))
+        return runs.astype(np.int64)
+
+    def count_in_part(self, edges: Array) -> Array:
+        """For each triangle, how many of the edges that are marked true are in its part."""
+        owner = np.empty(len(self.uses), np.int64)
+        owner[self.edge] = self.part.repeat(3)
+        return np.bincount(owner[edges], minlength=len(self))[self.part]
+
+    def wound(self, kept: Array) -> Array:
+        """1 or -1 for each kept triangle, so that each sheet is wound as most of its area is.
+
+        A sheet with only one side, such as a Moebius strip, stays as it is.
+        """
+        seams = self.seams(kept)
+        clashes = self.way[seams[:, 0]] == self.way[seams[:, 1]]
+        if not clashes.any():
+            return kept.astype(np.int8)
+        # The double cover: node 2 i is triangle i as it is, and 2 i + 1 the same turned over.
+        links = seams // 3 * 2
+        links[:, 1] += clashes
+        lowest = components(2 * len(self), np.concatenate([links, links ^ 1]))[::2]
+        sheet, signs = lowest // 2, 1 - 2 * (lowest % 2)
+        votes = np.bincount(sheet, signs * self.areas)
+        return (np.where(votes[sheet] < 0, -signs, signs) * kept).astype(np.int8)
+
+
+def dot(u: Array, v: Array) -> Array:
+    """Of the rows, summed in an order that is the same on every CPU."""
+    products = u * v
+    total: Array = products[:, 0] + products[:, 1] + products[:, 2]
+    return total
