@@ -4,7 +4,8 @@ Points have shape (..., 2) or (..., 3) and broadcast as in NumPy, as do `tol`, `
 `workers` is the number of threads, or -1 for all cores. Codes are int8 and None becomes NaN.
 
 A row that a single call would reject for its values gives INVALID, False or NaN, and is reported
-once as NumPy reports an invalid value: see `np.errstate`.
+once as NumPy reports an invalid value: see `np.errstate`. A bad argument that all the rows share is
+a ValueError.
 """
 
 from __future__ import annotations

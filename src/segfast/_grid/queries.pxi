@@ -28,7 +28,7 @@ from segfast._kernels.compare cimport (
     distance_order, entry_order, entry_span, is_within, meets, rival_order, side_of,
 )
 from segfast._kernels.decide cimport EQUAL, LESS, MORE, Order
-from segfast._kernels.kernel cimport CONSTRUCTS, Kernel, Tier, answer_one, cast_through, kernel
+from segfast._kernels.kernel cimport CONSTRUCTS, Kernel, Tier, aimed_through, answer_one, kernel
 from segfast._kernels.machine cimport (
     INFINITY, bits_of, double_of, in_default_mode, odd_mode, rarely,
 )
@@ -111,9 +111,9 @@ cdef class Queries:
         """The first segment on a ray, up to and including `max_t` lengths of `direction`.
 
         Grazing an end, starting on a segment and running along one all hit, at the first shared
-        point. With `min_t`, only segments first met at a greater t count. `t`, `u` and `point`
-        are correctly rounded, so the point may lie just behind its wall. `through` makes
-        `direction` a point that the ray reaches at t = 1.
+        point. With `min_t`, only segments first met at a greater t count. `t` and `u` are
+        correctly rounded, and `point` is rounded so that it is never behind its wall. `through`
+        makes `direction` a point that the ray reaches at t = 1.
         """
         if odd_mode():
             return in_default_mode(Queries.raycast, (self, origin, direction),

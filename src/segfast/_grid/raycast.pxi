@@ -100,7 +100,7 @@ cdef int ray_hit_rows(Block *b, Tier tier, int n) except -1 nogil:
 
 
 cdef int through_hit_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return sweep_tier(cast_through(ray_hit()), b, tier, n)
+    return sweep_tier(aimed_through(ray_hit()), b, tier, n)
 
 
 cdef struct RayQuestion:
@@ -135,9 +135,7 @@ cdef inline int first_wall(
 
 cdef int round_through(Point origin, Point target, const Wall *w, rough.Hit *hit) except -1 nogil:
     cdef rough.RayAndWall met = rough.RayAndWall(origin, target, start_of(w), end_of(w))
-    cdef Kernel k = cast_through(ray_hit())
-    k.tiers = CONSTRUCTS  # with one question, FINE takes little room
-    return answer_one(k, 2, &met, hit)
+    return answer_one(aimed_through(ray_hit()), 2, &met, hit)
 
 
 cdef inline object as_hit(int wall, const rough.Hit *found):
@@ -193,7 +191,7 @@ cdef int raycast_rows(Block *b, Tier tier, int n) except -1 nogil:
     cdef Description rounding = described(ray_hit(), ray_hit_rows)
     cdef int row
     if is_through:
-        rounding = described(cast_through(ray_hit()), through_hit_rows)
+        rounding = described(aimed_through(ray_hit()), through_hit_rows)
     for row in range(n):
         s.reach[1 + row] = s.below[1 + row] = rays.max_t[row]
         s.best[1 + row] = NO_WALL

@@ -1,10 +1,10 @@
 """Turn one point or number into doubles, or say why it cannot be done. This needs no NumPy."""
 
-from cpython.long cimport PyLong_AsLongLongAndOverflow
 from cpython.mapping cimport PyMapping_Check
 from cpython.number cimport PyIndex_Check, PyNumber_Index
 from cpython.object cimport Py_TYPE, PyTypeObject
 from cpython.sequence cimport PySequence_Check
+from libc.limits cimport LLONG_MAX
 from libc.math cimport isfinite
 
 from segfast._kernels.columns cimport (
@@ -195,9 +195,12 @@ cdef uint32_t read_mask(mask) except? 0:
             mask = PyNumber_Index(mask)
         except TypeError:
             raise TypeError(f"mask must be an integer, not {brief(mask)}") from None
-    cdef int overflow
-    cdef long long bits = PyLong_AsLongLongAndOverflow(mask, &overflow)
-    if overflow or bits >> 32 not in (0, -1):  # a negative one is the complement of its ~
+    cdef long long bits
+    try:
+        bits = mask
+    except OverflowError:
+        bits = LLONG_MAX
+    if bits >> 32 not in (0, -1):  # a negative one is the complement of its ~
         raise ValueError(f"mask must be from 0 to 2**32 - 1, or the ~ of that, not {brief(mask)}")
     return <uint32_t>bits
 

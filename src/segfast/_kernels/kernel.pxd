@@ -46,10 +46,16 @@ cdef inline Kernel kernel(
     return Kernel(columns, tiers, <Formula>rough, <Formula>fine, <Formula>exact, NULL, False)
 
 
-cdef inline Kernel cast_through(Kernel k) noexcept nogil:
+cdef inline Kernel aimed_through(Kernel k) noexcept nogil:
     """The same cast, for a ray that is given by a point that it passes through."""
-    k.columns, k.tiers = through_point(k.columns), compact(k.tiers)
+    k.columns = through_point(k.columns)
     return k
+
+
+cdef inline Kernel cast_through(Kernel k) noexcept nogil:
+    """The same without FINE, for all but an index's hit, whose PROVEN does much more."""
+    k.tiers = compact(k.tiers)
+    return aimed_through(k)
 
 
 cdef inline Flag attempt(

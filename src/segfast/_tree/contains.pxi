@@ -35,20 +35,25 @@ cdef int count_above(Search *search, const Leaf *leaf) except -1 nogil:
     cdef Counter *c = <Counter *>search
     cdef Point p = c.p
     cdef Triangle t
-    cdef int lane, turn, height
+    cdef int lane, ab, bc, ca, turn, height
     for lane in range(leaf.count):
         t = triangle_in(leaf, lane)
         if not (spans(p.x, t.a.x, t.b.x, t.c.x) & spans(p.y, t.a.y, t.b.y, t.c.y)
                 and sees(c.volume.scene.layers, c.volume.mask, leaf.ids[lane])):
             continue
         tick(search.watch, CAREFUL_WORK)
+        ab, bc = side_of(t.a, t.b, p), side_of(t.b, t.c, p)
+        if ab * bc < 0:
+            continue
+        ca = side_of(t.c, t.a, p)
+        if ca * (ab + bc) < 0:
+            continue
         height = side_of_plane(p, &t)
         if height == 0 and spans(p.z, t.a.z, t.b.z, t.c.z) and triangle_is_within(p, &t, 0.0):
             search.reach = -1.0
             break
-        turn = side_when_moved(t.a, t.b, p)
-        if (height * turn < 0
-                and side_when_moved(t.b, t.c, p) == turn == side_when_moved(t.c, t.a, p)):
+        turn = when_moved(ab, t.a, t.b)
+        if height * turn < 0 and when_moved(bc, t.b, t.c) == turn == when_moved(ca, t.c, t.a):
             c.crossings += turn * c.volume.weights[leaf.ids[lane]]
     return 0
 

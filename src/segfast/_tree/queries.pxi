@@ -24,9 +24,7 @@ from segfast._kernels.compare_solids cimport (
     triangle_distance_order, triangle_is_within,
 )
 from segfast._kernels.decide cimport EQUAL, LESS, MORE, Order
-from segfast._kernels.kernel cimport (
-    CONSTRUCTS, Kernel, Tier, answer_one, cast_through, compact, kernel,
-)
+from segfast._kernels.kernel cimport CONSTRUCTS, Kernel, Tier, aimed_through, answer_one, kernel
 from segfast._kernels.lanes cimport sign_bits
 from segfast._kernels.machine cimport (
     HAS_FMA, INFINITY, Flag, in_default_mode, least, odd_mode, rarely, select,

@@ -150,7 +150,7 @@ cdef inline Kernel mesh_hit() noexcept nogil:
     return kernel(
         Columns("origin direction a b c", takes(POINT, DIRECTION, POINT, POINT, POINT),
                 gives(NUMBER, NUMBER, NUMBER, FOUND_POINT, FOUND_POINT), 3),
-        compact(CONSTRUCTS), <void *>rough.mesh_hit, <void *>fine.mesh_hit, <void *>exact.mesh_hit)
+        CONSTRUCTS, <void *>rough.mesh_hit, <void *>fine.mesh_hit, <void *>exact.mesh_hit)
 
 
 cdef int mesh_hit_rows(Block *b, Tier tier, int n) except -1 nogil:
@@ -158,7 +158,7 @@ cdef int mesh_hit_rows(Block *b, Tier tier, int n) except -1 nogil:
 
 
 cdef int through_hit_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return sweep_tier(cast_through(mesh_hit()), b, tier, n)
+    return sweep_tier(aimed_through(mesh_hit()), b, tier, n)
 
 
 cdef inline Line start_on_mesh(Runner *runner, const MeshRay *q, Caster *c) noexcept nogil:
@@ -178,7 +178,7 @@ cdef int cast_on_mesh(Runner *runner, const void *question, void *answer) except
                                                      0.0)
     out.index = c.best
     if c.ray.through:
-        return answer_one(cast_through(mesh_hit()), 3, &met, &out.found)
+        return answer_one(aimed_through(mesh_hit()), 3, &met, &out.found)
     return answer_one(mesh_hit(), 3, &met, &out.found)
 
 
@@ -215,7 +215,7 @@ cdef int mesh_ray_rows(Block *b, Tier tier, int n) except -1 nogil:
             s.a[row], s.b[row], s.c[row] = t.a, t.b, t.c
     rest.given[2], rest.given[3], rest.given[4] = &s.a[0].x, &s.b[0].x, &s.c[0].x
     if is_through:
-        rounding = described(cast_through(mesh_hit()), through_hit_rows)
+        rounding = described(aimed_through(mesh_hit()), through_hit_rows)
     run_tiers(&rounding, &rest, n)
     return 0
 

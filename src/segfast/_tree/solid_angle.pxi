@@ -33,15 +33,14 @@ cdef struct Angle:
     double tangent  # from -1 to 1
 
 
-cdef inline int side_when_moved(Point a, Point b, Point p) except -2 nogil:
-    """`side_of` from above, with p moved aside by (e, e**2) for a vanishing e.
+cdef inline int when_moved(int side, Point a, Point b) noexcept nogil:
+    """A point's side of ab from above, once it has moved aside by (e, e**2) for a vanishing e.
 
     It is 0 only if a and b are one point from there.
     """
-    cdef int side = side_of(a, b, p)
-    if side == 0:
-        side = (a.y > b.y) - (a.y < b.y) if a.y != b.y else (b.x > a.x) - (b.x < a.x)
-    return side
+    if side:
+        return side
+    return (a.y > b.y) - (a.y < b.y) if a.y != b.y else (b.x > a.x) - (b.x < a.x)
 
 
 cdef inline Point seen_from(Point p, Point vertex) noexcept nogil:
@@ -62,7 +61,7 @@ cdef inline int add_edge(Angle *total, Point p, Point start, Point end) except -
     cdef double real = a.z * b.z + (a.x * b.x + a.y * b.y), imaginary = a.x * b.y - a.y * b.x
     cdef int side
     if rarely(not real > fabs(imaginary)):  # turn it to within an eighth of a turn of the real axis
-        side = side_when_moved(start, end, p)
+        side = when_moved(side_of(start, end, p), start, end)
         if -real > fabs(imaginary):
             total.quarters += 2 * side
         else:

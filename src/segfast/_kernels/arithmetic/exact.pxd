@@ -1,8 +1,8 @@
 # The formulas on the numbers of bignum.pyx, which are always sure. Run them with `exactly`.
 
 from segfast._kernels.arithmetic.bignum cimport Num, add, difference, mul, number, quotient, surd
-from segfast._kernels.arithmetic.signs cimport Context, Sign
-from segfast._kernels.machine cimport Flag
+from segfast._kernels.arithmetic.signs cimport Context, Quotient, Sign
+from segfast._kernels.machine cimport NAN, Flag
 
 
 cdef inline Num num(Context cx, double x) noexcept nogil:
@@ -25,6 +25,10 @@ cdef inline Num pick(Flag condition, Num yes, Num no) noexcept nogil:
     return yes if condition else no
 
 
+cdef inline Num unproved(Num x) noexcept nogil:
+    return x
+
+
 cdef inline Sign sign(Num x) noexcept nogil:
     return Sign(x.sign > 0, x.sign < 0, x.sign == 0, x.sign)
 
@@ -35,6 +39,10 @@ cdef inline Flag is_zero(Num x) noexcept nogil:
 
 cdef inline Flag vanishes(Num x) noexcept nogil:
     return x.sign == 0
+
+
+cdef inline Quotient divide(Num top, Num bottom) noexcept nogil:
+    return Quotient(quotient(top, bottom).value, True, True, NAN)
 
 
 cdef inline Flag always_sure() noexcept nogil:

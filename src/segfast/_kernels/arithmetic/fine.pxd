@@ -10,7 +10,7 @@ from libc.math cimport fabs, sqrt
 from segfast._kernels.arithmetic cimport bound
 from segfast._kernels.arithmetic.bound cimport FLOOR, U, Bound, is_exact
 from segfast._kernels.arithmetic.errorfree cimport Pair, two_product, two_sum
-from segfast._kernels.arithmetic.signs cimport Context, Rounded, Sign, sign_within
+from segfast._kernels.arithmetic.signs cimport Context, Quotient, Rounded, Sign, sign_within
 from segfast._kernels.machine cimport HAS_FMA, INFINITY, Flag, bits_of, madd, select
 
 cdef struct Num:
@@ -69,6 +69,12 @@ cdef inline Num pick(Flag condition, Num yes, Num no) noexcept nogil:
                max(yes.spread, no.spread), max(yes.slack, no.slack))
 
 
+cdef inline Num unproved(Num x) noexcept nogil:
+    """The same number, for a use that should not wait for its grain."""
+    x.bound.prove = False
+    return x
+
+
 cdef inline double error(Num x) noexcept nogil:
     # The extra unit covers the higher-order terms and the rounding of the size itself.
     return x.bound.size * ((x.slack + 1) * U * U)
@@ -103,8 +109,8 @@ cdef inline Flag builds(Context cx, Flag needed) noexcept nogil:
     return needed | (not cx.lazy)
 
 
-cdef inline Rounded quotient(Num top, Num bottom) noexcept nogil:
-    """top / bottom, which is sure if both ends of its error interval round to one double."""
+cdef inline Quotient divide(Num top, Num bottom) noexcept nogil:
+    """top / bottom, which is nearest if both ends of its error interval round to one double."""
     cdef double n = top.hi + top.lo, d = bottom.hi + bottom.lo, inverse = 1 / d
     cdef double q = n / d if top.bound.prove else n * inverse
     cdef Pair back = two_product(q, bottom.hi)
@@ -119,7 +125,10 @@ cdef inline Rounded quotient(Num top, Num bottom) noexcept nogil:
     cdef double ed = bottom.bound.size * ((bottom.slack + 5 * bottom.spread + 40) * U * U)
     cdef double doubt = madd(madd(fabs(q), ed, en), 2 * fabs(inverse), 1e-300)
     cdef double value = q + (rest - doubt)
-    cdef Flag sure = (value - (q + (rest + doubt)) == 0) & (4 * ed < fabs(d)) & (fabs(d) < 1e300)
+    cdef Flag bounded = (4 * ed < fabs(d)) & (fabs(d) < 1e300)
+    cdef Flag sure = (value - (q + (rest + doubt)) == 0) & bounded
+    # The truth is within twice the doubt of what was rounded, and doubles are U |value| apart or more.
+    cdef Flag faithful = (doubt * (8 / U) < fabs(value)) & (fabs(value) < INFINITY) & bounded
 
     # Division rounds exact operands correctly by itself, ties and true zeros included.
     cdef Flag exact = is_exact(top.bound) & (q == q) & (
@@ -127,7 +136,14 @@ cdef inline Rounded quotient(Num top, Num bottom) noexcept nogil:
     # So does the sum of an exact pair, which an input that is a power of two then only scales.
     if top.slack == 0 and bottom.spread == 0:
         exact = exact | ((bits_of(d) << 12 == 0) & (fabs(q) > 1e-300) & (fabs(q) < 1e300))
-    return Rounded(select(exact, q, value) + 0.0, exact | sure)
+    value = select(exact, q, value)
+    return Quotient(value + 0.0, exact | sure, exact | faithful,
+                    sign_within((q - value) + rest, select(bounded, doubt, INFINITY), False).value)
+
+
+cdef inline Rounded quotient(Num top, Num bottom) noexcept nogil:
+    cdef Quotient q = divide(top, bottom)
+    return Rounded(q.value, q.nearest)
 
 
 cdef inline Num root(Num x) noexcept nogil:

@@ -7,7 +7,7 @@ from libc.math cimport fabs
 
 from segfast._kernels.arithmetic cimport bound
 from segfast._kernels.arithmetic.bound cimport U, Bound, is_exact
-from segfast._kernels.arithmetic.signs cimport Context, Rounded, Sign, sign_within
+from segfast._kernels.arithmetic.signs cimport Context, Quotient, Rounded, Sign, sign_within
 from segfast._kernels.machine cimport NAN, Flag, select
 
 cdef struct Num:
@@ -48,6 +48,10 @@ cdef inline Num pick(Flag condition, Num yes, Num no) noexcept nogil:
                bound.of_choice(condition, yes.bound, no.bound), max(yes.steps, no.steps))
 
 
+cdef inline Num unproved(Num x) noexcept nogil:
+    return x
+
+
 cdef inline double error(Num x) noexcept nogil:
     # The extra step covers the second-order terms and the rounding of the size itself.
     return x.bound.size * ((x.steps + 1) * U)
@@ -73,6 +77,10 @@ cdef inline Flag always_sure() noexcept nogil:
 cdef inline Flag builds(Context cx, Flag needed) noexcept nogil:
     """Whether a formula should go on to construct numbers. One double cannot round them."""
     return False
+
+
+cdef inline Quotient divide(Num top, Num bottom) noexcept nogil:
+    return Quotient(NAN, False, False, NAN)
 
 
 cdef inline Rounded quotient(Num top, Num bottom) noexcept nogil:

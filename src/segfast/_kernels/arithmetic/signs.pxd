@@ -15,6 +15,12 @@ cdef struct Rounded:
     double value
     Flag sure  # whether value is certain to be the double nearest the true value
 
+cdef struct Quotient:
+    double value
+    Flag nearest   # as `sure` above
+    Flag faithful  # at least no other double lies between it and the true value, even at a tie
+    double rest    # the sign of the true value less this one, or NaN if that is not plain
+
 cdef struct Context:
     Flag prove    # also look for a proof that no operation rounded, which reveals true zeros
     Flag lazy     # branch round needless work; false in vector loops, which cannot branch

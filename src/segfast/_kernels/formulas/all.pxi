@@ -1,7 +1,7 @@
 # The geometry, written once and compiled for each arithmetic: rough, fine and exact.
 #
-# An arithmetic supplies Num, num, diff, add, neg, mul, square, pick, sign, is_zero, vanishes,
-# builds, always_sure, quotient and surd, which is (a + side * sqrt(b)) / c.
+# An arithmetic supplies Num, num, diff, add, neg, mul, square, pick, unproved, sign, is_zero,
+# vanishes, builds, always_sure, divide, quotient and surd, which is (a + side * sqrt(b)) / c.
 #
 # A formula takes a question, fills an answer, and returns whether it is sure of
 # all of it; if not, the caller asks the next arithmetic. So that the same text runs in vector
@@ -15,8 +15,8 @@ from libc.math cimport copysign, fabs, sqrt
 
 from segfast._kernels.arithmetic.errorfree cimport Pair, two_product, two_sum
 from segfast._kernels.arithmetic.signs cimport (
-    Context, Rounded, Sign, at_least_zero, at_most_zero, choose_sign, either, known, opposite,
-    unless, with_proof, zero_if,
+    Context, Quotient, Rounded, Sign, at_least_zero, at_most_zero, choose_sign, either, known,
+    opposite, unless, with_proof, zero_if,
 )
 from segfast._kernels.machine cimport (
     INFINITY, NAN, Flag, bits_of, double_of, least, most, rarely, select,

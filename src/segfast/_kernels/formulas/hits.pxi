@@ -60,27 +60,6 @@ cdef inline RoundedPoint normal_of(Context cx, const RayAndWall *q, Sign turn) n
     return RoundedPoint(normal.point, normal.sure & known(turn))
 
 
-cdef inline RoundedPoint point_on_wall(Context cx, const TwoShapes *q, Meeting m) noexcept nogil:
-    """Where the two lines cross, rounded to the ray's side of the wall."""
-    cdef RoundedPoint nearest = crossing_point(cx, q, m)
-    cdef Flag is_exact = m.first.start.zero | m.second.start.zero | m.second.end.zero
-    cdef Flag on_an_axis = vanishes(m.factors.s.x) | vanishes(m.factors.s.y)
-    if not builds(cx, not (is_exact | on_an_axis)):
-        return nearest
-    cdef Context proof = with_proof(cx)
-    cdef Factors f = factors_of(proof, q)
-    cdef Share t = Share(f.t_top, f.bottom, m.turn.value)
-    if cx.prove:
-        t = reduced(cx, t)
-    cdef RoundedPoint front = assemble(
-        in_front(proof, Rounded(nearest.point.x, nearest.sure), q.a.x, f.r.x, t,
-                 copysign(1.0, q.c.y - q.d.y) * m.turn.value),
-        in_front(proof, Rounded(nearest.point.y, nearest.sure), q.a.y, f.r.y, t,
-                 copysign(1.0, q.d.x - q.c.x) * m.turn.value),
-        Rounded(0.0, True))
-    return point_unless((is_exact | on_an_axis) & nearest.sure, nearest.point, front)
-
-
 cdef inline Flag ray_hit(Context cx, int dim, const RayAndWall *q, Hit *out) noexcept nogil:
     cdef TwoShapes shapes = TwoShapes(q.origin, q.direction, <int>(RAY if cx.through else AIMED),
                                       q.c, q.d, <int>SEGMENT)
@@ -148,37 +127,11 @@ cdef inline RoundedPoint triangle_normal(
     return RoundedPoint(normal.point, normal.sure & usable)
 
 
-cdef inline Point facing_signs(const TriangleCast *q, Piercing p) noexcept nogil:
-    """The signs of the exact normal that faces the ray, with NaN for one that is unknown."""
-    if always_sure() and not (p.front | p.back):
-        return Point(-sign(p.step.x).value, -sign(p.step.y).value, -sign(p.step.z).value)
-    # Where b and c are in line along an axis, as on an upright wall, two equal products cancel.
-    cdef Flag x = q.b.x == q.c.x, y = q.b.y == q.c.y, z = q.b.z == q.c.z
-    cdef double side = select(p.back, -1.0, 1.0)
-    return Point(side * zero_if(y & z, sign_or_zero(p.normal.x)).value,
-                 side * zero_if(z & x, sign_or_zero(p.normal.y)).value,
-                 side * zero_if(x & y, sign_or_zero(p.normal.z)).value)
-
-
-cdef inline Rounded coordinate_on_triangle(
-    Context cx, double a, double b, double c, double start, Num step, Share t, double facing
-) noexcept nogil:
-    if not builds(cx, not level(a, b, c)):
-        return Rounded(a, level(a, b, c))
-    cdef Rounded nearest = advance(cx, start, step, t.top, t.bottom)
-    return unless(level(a, b, c), a, in_front(cx, nearest, start, step, t, facing))
-
-
 cdef inline Flag mesh_hit(Context cx, int dim, const TriangleCast *q, MeshHit *out) noexcept nogil:
-    """It does not read max_t. It is seldom sure on a flat or upright face without the proof."""
+    """It does not read max_t."""
     cdef Piercing p = pierce(cx, q)
     cdef Rounded t = rounded(p.t), u = rounded(p.u), v = rounded(p.v)
-    cdef Share share = reduced(cx, Share(p.t.top, p.t.bottom, 1.0))
-    cdef Point way = facing_signs(q, p), o = q.origin
-    cdef RoundedPoint normal = triangle_normal(cx, q, p), at = assemble(
-        coordinate_on_triangle(cx, q.a.x, q.b.x, q.c.x, o.x, p.step.x, share, way.x),
-        coordinate_on_triangle(cx, q.a.y, q.b.y, q.c.y, o.y, p.step.y, share, way.y),
-        coordinate_on_triangle(cx, q.a.z, q.b.z, q.c.z, o.z, p.step.z, share, way.z))
+    cdef RoundedPoint normal = triangle_normal(cx, q, p), at = point_on_triangle(cx, q, p)
     out[0] = MeshHit(TriangleHit(t.value, u.value, v.value, at.point), normal.point)
     return p.outcome.hit & t.sure & u.sure & v.sure & at.sure & normal.sure
 
