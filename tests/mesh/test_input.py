@@ -6,7 +6,7 @@ import math
 import numpy as np
 import pytest
 
-from segfast import mesh
+from segfast import EdgeIndex, MeshIndex, mesh
 
 from support.mesh_tools import CRACK, scattered
 
@@ -32,8 +32,11 @@ def test_every_layout_gives_the_same_result(call, faces):
     expected = call(VERTICES.astype(float), faces)
     for vertices, corners in [
         (VERTICES.tolist(), faces.tolist()),
-        (VERTICES.astype("f4").ravel(), faces.astype("i4").ravel()),
-        (array.array("f", VERTICES.ravel()), array.array("I", faces.ravel())),
+        (VERTICES.astype("f4").ravel(), faces.astype("i4")),
+        (
+            array.array("f", VERTICES.ravel()),
+            np.reshape(array.array("I", faces.ravel()), faces.shape),
+        ),
         (np.asfortranarray(VERTICES, ">f8"), np.asfortranarray(faces, "u8")),
         (VERTICES.repeat(2, axis=0)[::2], faces.astype("u1")),
     ]:
@@ -81,6 +84,30 @@ def test_wrong_shapes_are_refused(call, faces):
         call(VERTICES[:, :2], faces)
     with pytest.raises(ValueError, match="must have shape"):
         call(VERTICES, faces.ravel()[1:])
+
+
+READERS = {
+    "edges": (lambda _, triangles: mesh.edges(triangles), "triangles", 3),
+    "check": (mesh.check, "edges", 2),
+    "stitch": (mesh.stitch, "triangles", 3),
+    "slice": (CALLS["slice"][0], "triangles", 3),
+    "MeshIndex": (lambda *given: MeshIndex(*given).triangles, "triangles", 3),
+    "EdgeIndex": (lambda *given: EdgeIndex(*given).edges, "edges", 2),
+}
+
+
+@pytest.mark.parametrize("corners", [2, 3, 4])
+@pytest.mark.parametrize(("call", "name", "width"), READERS.values(), ids=READERS)
+def test_flat_vertex_numbers_are_refused_with_the_reshape_to_write(call, name, width, corners):
+    """Six faces, such as a cube's quads, come out even in twos and in threes."""
+    vertices, faces = scattered(corners, 8, 6, corners)
+    flat = faces.ravel()
+    for form in flat, flat.tolist(), tuple(flat.tolist()), array.array("I", flat):
+        with pytest.raises(ValueError, match=rf"^{name} .*np.reshape\({name}, \(-1, {width}\)\)"):
+            call(vertices, form)
+        call(vertices.ravel(), np.reshape(form, (-1, width)))
+    for empty in [], (), flat[:0], array.array("I"):
+        call(vertices, empty)
 
 
 @pytest.mark.parametrize("quads", [[(0, 1, 2), (0, 1, 2, 3)], np.array([(0, 1, 2, 3)] * 3)])

@@ -56,7 +56,7 @@ def test_a_number_that_is_not_finite(kind, x):
 def test_a_vertex_number_out_of_range(kind, name, number, dtype):
     corners = good(kind)[name].astype(dtype)
     corners[[73, 91], 1] = number
-    for form in corners, corners.ravel(), corners.tolist():
+    for form in corners, corners.tolist():
         with refuses_row(name, 73):
             make(kind, **{name: form})
 

@@ -12,19 +12,14 @@ _TRIANGULATE = "; split each quad or other face into triangles (in Blender, use 
 _LIST_EDGES = "; mesh.edges(triangles) lists the edges of triangles"
 
 
-def _in_rows(array: Array, name: str, width: int, hint: str = "") -> Array:
-    """An (n, width) array from that shape, or from a flat one as Blender's `foreach_get` fills."""
-    if array.ndim == 1 and len(array) % width == 0:
-        return array.reshape(-1, width)
-    if array.ndim != 2 or array.shape[1] != width:
-        error = ValueError if array.ndim else TypeError
-        raise error(f"{name} must have shape (n, {width}) or ({width}n,), not {array.shape}{hint}")
-    return array
-
-
 def as_vertices(value: Any, name: str = "vertices") -> Array:
-    """A finite (n, 3) float64 array."""
-    array = _in_rows(as_numbers(value, name, of_points=True), name, 3)
+    """A finite (n, 3) float64 array, from that shape or the flat one that `foreach_get` fills."""
+    array = as_numbers(value, name, of_points=True)
+    if array.ndim == 1 and len(array) % 3 == 0:
+        array = array.reshape(-1, 3)
+    if array.shape[1:] != (3,):
+        error = ValueError if array.ndim else TypeError
+        raise error(f"{name} must have shape (n, 3) or (3n,), not {array.shape}")
     if len(array) > MAX_VERTICES:
         raise ValueError(f"{name} has {len(array)} rows, but the most is {MAX_VERTICES}")
     return as_finite(array, name)
@@ -40,13 +35,13 @@ def as_corners(value: Any, name: str, width: int, vertices: int = MAX_VERTICES) 
     array = as_integers(value, name)
     if array.size and array.dtype.kind == "b":
         raise TypeError(f"{name} must hold vertex numbers, not booleans")
-    has_quads = width == 3 and array.ndim == 2 and array.shape[1] > 3
-    hint = f", so row 0 has {array.shape[1]} corners{_TRIANGULATE}" if has_quads else ""
-    if width == 3 and array.ndim == 1:
-        hint = _TRIANGULATE
-    elif width == 2 and array.shape[1:] == (3,):
-        hint = _LIST_EDGES
-    array = np.array(_in_rows(array, name, width, hint), order="C")  # which no thread can change
+    if array.shape == (0,):
+        array = array.reshape(0, width)
+    if array.shape[1:] != (width,):
+        error = ValueError if array.ndim else TypeError
+        hint = _shape_hint(array.shape, name, width)
+        raise error(f"{name} must have shape (n, {width}), not {array.shape}{hint}")
+    array = np.array(array, order="C")  # a copy, which no thread can change
     if array.size and (int(array.min()) < 0 or int(array.max()) >= vertices):
         row = int(np.argmax(((array < 0) | (array.astype(float) >= vertices)).any(axis=1)))
         raise ValueError(
@@ -54,6 +49,20 @@ def as_corners(value: Any, name: str, width: int, vertices: int = MAX_VERTICES) 
             f"at least 0 and below {vertices}"
         )
     return array.astype(np.int32, copy=False)
+
+
+def _shape_hint(shape: tuple[int, ...], name: str, width: int) -> str:
+    """What to write instead, for vertex numbers that are not in rows of `width`."""
+    if len(shape) == 1:
+        # Twelve numbers may be three quads, four triangles or six edges, and only the caller knows.
+        others = f"larger faces{_TRIANGULATE}" if width == 3 else f"triangles{_LIST_EDGES}"
+        return (
+            f": flat vertex numbers do not show how many belong together. If each {width} do, pass "
+            f"np.reshape({name}, (-1, {width})). That is wrong for {others}"
+        )
+    if width == 3 and len(shape) == 2 and shape[1] > 3:
+        return f", so row 0 has {shape[1]} corners{_TRIANGULATE}"
+    return _LIST_EDGES if width == 2 and shape[1:] == (3,) else ""
 
 
 def as_radii(value: Any, count: int) -> Array:
