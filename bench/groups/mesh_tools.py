@@ -13,6 +13,7 @@ from ..harness import Group, Result, Row, Run, race, require, within
 
 MILLIMETRE = 1e-3
 ARENA_JUNCTIONS = 4955
+ARENA_CRACKS = 3  # at its other T-junctions, no two open edges run along each other
 TRIANGLES = 400_000
 Mesh = tuple[np.ndarray, np.ndarray]
 Prepare = Callable[[np.ndarray, np.ndarray], Callable[[], Any]]
@@ -50,6 +51,14 @@ def junctions(vertices: np.ndarray, triangles: np.ndarray) -> int:
     return int((report.kind == "t_junction").sum())
 
 
+def open_length_and_crowding(vertices: np.ndarray, triangles: np.ndarray) -> tuple[float, int]:
+    """The length of the edges that one triangle has, and how many edges more than two have."""
+    ends = np.sort([triangles.ravel(), np.roll(triangles, 1, axis=1).ravel()], axis=0)
+    keys, uses = np.unique(ends[0].astype(np.int64) * len(vertices) + ends[1], return_counts=True)
+    a, b = np.divmod(keys[uses == 1], len(vertices))
+    return float(np.linalg.norm(vertices[a] - vertices[b], axis=1).sum()), int((uses > 2).sum())
+
+
 def checking(vertices: np.ndarray, triangles: np.ndarray) -> Callable[[], Any]:
     from segfast import mesh
 
@@ -62,6 +71,14 @@ def stitching(vertices: np.ndarray, triangles: np.ndarray) -> Callable[[], Any]:
     from segfast import mesh
 
     work = partial(mesh.stitch, vertices, triangles, tol=MILLIMETRE)
+    before, after = (open_length_and_crowding(vertices, t) for t in (triangles, work().triangles))
+    require(after[0] <= before[0] and after[1] == before[1], "the mesh is no worse")
+    return work
+
+
+def stitching_all(vertices: np.ndarray, triangles: np.ndarray) -> Callable[[], Any]:
+    """For a mesh whose T-junctions are all cracks."""
+    work = stitching(vertices, triangles)
     require(junctions(vertices, work().triangles) == 0, "no T-junction is left")
     return work
 
@@ -73,7 +90,7 @@ def slicing(vertices: np.ndarray, triangles: np.ndarray) -> Callable[[], Any]:
     height = float(heights.mean())
     work = partial(mesh.slice, vertices, triangles, height)
     cut = heights[work().source]
-    require((cut.min(axis=1) < height) & (height <= cut.max(axis=1)), "walls are at the height")
+    require((cut.min(axis=1) <= height) & (height < cut.max(axis=1)), "walls are at the height")
     return work
 
 
@@ -96,8 +113,16 @@ def check(run: Run) -> Result:
     return race(run, ours, theirs)
 
 
-def on_arena(prepare: Prepare, run: Run) -> Result:
-    return race(run, prepare(*arena(run)))
+def stitch(run: Run) -> Result:
+    vertices, triangles = arena(run)
+    ours = stitching(vertices, triangles)
+    if not run.quick:
+        require(len(ours().triangles) == len(triangles) + ARENA_CRACKS, "the cracks are closed")
+    return race(run, ours)
+
+
+def slice_arena(run: Run) -> Result:
+    return race(run, slicing(*arena(run)))
 
 
 def growth_row(name: str, prepare: Prepare, make: Callable[[Run, int], Mesh], largest: int) -> Row:
@@ -111,15 +136,16 @@ def growth_row(name: str, prepare: Prepare, make: Callable[[Run, int], Mesh], la
 GROUP = Group(
     "Mesh tools",
     "*arena* is OpenArena's oasago2: 41,165 triangles and 66,350 edges, with 4,955 T-junctions at"
-    " the tolerance of 1 mm. Blender lists the triangles that overlap, in float32, which is the"
-    " nearest that it has. Both times include the trees. Growth rows count triangles.",
+    " the tolerance of 1 mm, of which 3 are cracks. Blender lists the triangles that overlap, in"
+    " float32, which is the nearest that it has. Both times include the trees. Growth rows count"
+    " triangles, and the terrain has a crack for every ten.",
     [
         Row("`mesh.check`, arena", check, "`BVHTree.overlap`", within(1)),
-        Row("`mesh.stitch`, arena", partial(on_arena, stitching)),
-        Row("`mesh.slice`, arena", partial(on_arena, slicing)),
+        Row("`mesh.stitch`, arena", stitch),
+        Row("`mesh.slice`, arena", slice_arena),
         growth_row("check", checking, terrain, TRIANGLES),
         growth_row("check", checking, fan, TRIANGLES // 4),
-        growth_row("stitch", stitching, terrain, TRIANGLES),
+        growth_row("stitch", stitching_all, terrain, TRIANGLES),
         growth_row("slice", slicing, terrain, TRIANGLES),
     ],
 )

@@ -1,7 +1,7 @@
 """Mesh tools: list a mesh's edges, find its faults, close its cracks, and slice it into 2D walls.
 
-`vertices` is (n, 3) numbers, and `triangles` and `edges` are (m, 3) and (m, 2) vertex numbers. Each
-may also be flat, as Blender's `foreach_get` fills it. NaN, infinity or a vertex number out of range
+`vertices` is (n, 3) numbers, or flat as Blender's `foreach_get` fills it. `triangles` and `edges`
+are (m, 3) and (m, 2) vertex numbers, and never flat. NaN, infinity or a vertex number out of range
 is a ValueError that names the row. Empty input gives empty results.
 """
 
@@ -55,6 +55,8 @@ def check(
     within `tol` of the other. Each is decided exactly, a distance of just `tol` being within it,
     and the numbers are correctly rounded. More than `max_pairs` findings are a ValueError.
 
+    With no `tol`, only exact contacts are found, and the report's summary says so.
+
     >>> check([(0, 0, 0), (4, 0, 0), (1, 0, 0)], [(0, 1)])[0]
     Finding(kind='t_junction', first=2, second=0, point=(1.0, 0.0, 0.0), t=0.25, distance=0.0)
     """
@@ -67,15 +69,17 @@ def check(
 def stitch(
     vertices: ArrayLike, triangles: ArrayLike, *, tol: float = 0.0, max_pairs: int = MAX_PAIRS
 ) -> Stitched:
-    """Cut triangles so that their sides pass through the vertices that make T-junctions with them.
+    """Close cracks: cut each open edge at the vertices of the open edges that run along it.
 
-    A sliver whose own corner makes one with its far side is dropped. No vertex is added or moved,
-    the winding is kept, and the pieces are in the order of the input. Cutting is repeated until no
-    T-junction is left. Only where `tol` is about as large as the mesh's detail can cuts undo each
-    other, and there the edge is left whole. More than `max_pairs` cuts are a ValueError.
+    An edge is open if only one triangle has it, vertices being compared by position. The vertices
+    must be within `tol` of the edge. At any `tol`, no cut flips a triangle, gives an edge a third
+    triangle or lengthens the open edges, so a closed mesh is unchanged. No vertex is added or
+    moved, and the pieces are in the order of the input. More than `max_pairs` cuts, or T-junctions
+    among the open edges, are a ValueError.
 
-    >>> stitch([(0, 0, 0), (4, 0, 0), (0, 4, 0), (1, 0, 0)], [(0, 1, 2)]).triangles.tolist()
-    [[0, 3, 2], [3, 1, 2]]
+    >>> vertices = [(0, 0, 0), (4, 0, 0), (0, 4, 0), (1, 0, 0), (0, -4, 0)]
+    >>> stitch(vertices, [(0, 1, 2), (3, 0, 4)]).triangles.tolist()
+    [[0, 3, 2], [3, 1, 2], [3, 0, 4]]
     """
     points = as_vertices(vertices)
     corners = as_corners(triangles, "triangles", 3, len(points))
@@ -86,9 +90,11 @@ def stitch(
 def slice(vertices: ArrayLike, triangles: ArrayLike, height: float, *, axis: int = 2) -> Split:
     """The 2D walls where the mesh passes `height` on `axis`, in the order of the other two axes.
 
-    A vertex at `height` counts as above it, and a wall without length is left out. Ends are
-    correctly rounded, so neighbouring triangles give the same bits. If triangles run
-    counter-clockwise as seen from outside, each wall has the solid on its left.
+    A vertex at `height` counts as below it, so a slice at a floor's height gives the footprint of
+    what stands there. That holds for float32 vertices too, where 0.1 is stored a little higher.
+    A wall without length is left out. Ends are correctly rounded, so neighbouring triangles give
+    the same bits. If triangles run counter-clockwise as seen from outside, each wall has the solid
+    on its left.
 
     >>> slice([(0, 0, 0), (4, 0, 0), (0, 0, 4)], [(0, 1, 2)], 1).segments.tolist()
     [[[0.0, 0.0], [3.0, 0.0]]]

@@ -2,7 +2,9 @@
 
 import itertools
 import math
+import pickle
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -114,7 +116,7 @@ def test_hubs_do_not_take_quadratic_time(welded):
 def test_a_heap_of_equal_vertices_is_refused_quickly():
     start = time.process_time()
     with pytest.raises(ValueError, match="more than max_pairs=1000000"):
-        mesh.check(np.full((100_000, 3), 0.1), np.arange(100_000), tol=1e-3)
+        mesh.check(np.full((100_000, 3), 0.1), np.arange(100_000).reshape(-1, 2), tol=1e-3)
     assert time.process_time() - start < PATIENCE
 
 
@@ -138,4 +140,28 @@ def test_a_report_is_a_sequence_that_prints_a_summary():
     ]
     assert list(report[1:]) == [report[1], report[-1]]
     assert report[1:].edges.tolist() == [[1, 2], [0, 2], [1, 3]]
-    assert repr(mesh.check([(0, 0, 0)], [(0, 0)])) == "<Report: no findings in 1 vertex and 1 edge>"
+    clean = mesh.check([(0, 0, 0)], [(0, 0)], tol=1)
+    assert repr(clean) == "<Report: no findings in 1 vertex and 1 edge>"
+
+
+UNSOUGHT = "; near misses were not looked for, since tol is 0"
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_summary_says_what_was_not_looked_for(seed):
+    vertices, edges = np.array(CRACK[0], float), mesh.edges(CRACK[1])
+    touching = mesh.check(vertices, edges)
+    vertices[5, 0] += np.random.default_rng(seed).uniform(1e-9, 1e-3)
+    leaking = mesh.check(vertices, edges)
+    assert str(leaking) == f"no findings in 6 vertices and 10 edges{UNSOUGHT}"
+    for report in touching, touching[:1], pickle.loads(pickle.dumps(touching)):
+        assert repr(report).endswith(f"10 edges: 1 t_junction{UNSOUGHT}>")
+    assert repr(mesh.check(vertices, edges, tol=1e-3)).endswith("10 edges: 1 t_junction>")
+
+
+def test_a_report_pickled_without_its_tolerance_makes_no_claim():
+    stored = pickle.loads((Path(__file__).parents[1] / "data/format1-mesh.pickle").read_bytes())
+    old, new = stored["mesh report"], mesh.check(CRACK[0], mesh.edges(CRACK[1]))
+    assert (old.tol, old[:1].tol, new.tol) == (None, None, 0)
+    assert old == new and old != new[:0]
+    assert str(old) == str(new).replace(UNSOUGHT, "")

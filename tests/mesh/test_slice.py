@@ -1,5 +1,6 @@
 """`mesh.slice` against fractions."""
 
+import math
 from collections import Counter
 from fractions import Fraction
 
@@ -9,7 +10,7 @@ import pytest
 from segfast import level, mesh
 
 from support import oracle
-from support.mesh_tools import PLACES, cone, cracked_solid, placed, scattered
+from support.mesh_tools import PLACES, cone, cracked_solid, cylinder, placed, scattered
 
 every_axis = pytest.mark.parametrize("axis", range(3))
 
@@ -18,7 +19,7 @@ def expected_ends(corners, height, axis):
     corners, height, ends = oracle.exact(*corners), Fraction(height), set()
     for low in corners:
         for high in corners:
-            if low[axis] < height <= high[axis]:
+            if low[axis] <= height < high[axis]:
                 t = (height - low[axis]) / (high[axis] - low[axis])
                 point = [p + t * (q - p) for p, q in zip(low, high, strict=True)]
                 ends.add(oracle.rounded_point(point[:axis] + point[axis + 1 :]))
@@ -51,11 +52,39 @@ def test_a_closed_mesh_gives_loops_with_the_solid_on_their_left(place, height, a
     assert sum(oracle.cross(*oracle.exact(*wall)) for wall in walls.tolist()) > 0
 
 
-def test_a_vertex_at_the_height_is_above_it():
+def test_a_vertex_at_the_height_is_below_it():
     vertices, triangles = cone(12)
-    assert len(mesh.slice(vertices, triangles, 0).segments) == 0  # nothing is below the base
-    assert len(mesh.slice(vertices, triangles, 1).segments) == 0  # walls at the tip have no length
-    assert len(mesh.slice(-vertices, triangles, 0).segments) == 12
+    assert len(mesh.slice(vertices, triangles, 0).segments) == 12
+    assert len(mesh.slice(-vertices, triangles, 0).segments) == 0  # nothing is above the base
+    assert len(mesh.slice(-vertices, triangles, -1).segments) == 0  # the tip's walls have no length
+
+
+@every_axis
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+def test_a_slice_at_the_height_of_the_floor_is_the_footprint(dtype, axis):
+    tower, triangles = cylinder(7)
+    for floor in [0, 3, *(np.random.default_rng(axis).integers(-9999, 9999, 30) / 100).tolist()]:
+        vertices = np.insert(tower[:, :2], axis, np.where(tower[:, 2], 999, floor), axis=1)
+        vertices = vertices.astype(dtype)
+        rim = np.delete(vertices[:7], axis, axis=1).tolist()
+        for form in vertices, vertices.tolist():
+            walls = mesh.slice(form, triangles, floor, axis=axis).segments
+            assert sorted(walls[:, 0].tolist()) == sorted(walls[:, 1].tolist()) == sorted(rim)
+
+
+def test_only_the_decimal_of_a_float32_floor_stands_for_it():
+    tower, triangles = cylinder(7)
+
+    def walls(floor, height, roof=99):
+        tower[:7, 2], tower[7:, 2] = floor, roof
+        return len(mesh.slice(tower, triangles, height).segments)
+
+    stored = float(np.float32(8.1))
+    assert stored > 3 * 2.7 > 8.1
+    assert walls(stored, 8.1) == walls(stored, 3 * 2.7) == walls(stored, stored) == 7
+    assert walls(stored, math.nextafter(stored, 0)) == walls(3, math.nextafter(3, 0)) == 0
+    assert walls(stored, 8.1, roof=99.1) == 0, "these are doubles, which can hold 8.1"
+    assert walls(0, 1e300) == walls(0, -1e300) == 0
 
 
 def test_a_slice_is_input_for_the_level_tools():

@@ -24,6 +24,8 @@ PLACES = {
     "tiny": (1e-200, 0.0),
 }
 
+_FINE = 2**1200  # lengths are whole numbers of this part of a unit, far finer than any double
+
 # A square beside two triangles: vertex 5 is in the middle of the side from 1 to 2.
 CRACK = (
     [(0, 0, 0), (2, 0, 0), (2, 2, 0), (0, 2, 0), (4, 1, 0), (2, 1, 0)],
@@ -78,6 +80,34 @@ def cone(count):
     return np.vstack([rim, (0, 0, 1), (0, 0, 0)]), np.vstack([mantle, base])
 
 
+def cylinder(count):
+    """A closed cylinder of radius 1, whose caps are fans from one vertex of the rim."""
+    angles = np.arange(count) * (2 * math.pi / count)
+    rim = np.column_stack([np.cos(angles), np.sin(angles), 0 * angles])
+    this, following = np.arange(count), (np.arange(count) + 1) % count
+    cap = np.column_stack([0 * this, this, following])[1:-1]
+    lower = np.column_stack([this, following, following + count])
+    upper = np.column_stack([this, following + count, this + count])
+    return np.vstack([rim, rim + np.array([0, 0, 2])]), np.vstack(
+        [lower, upper, cap[:, ::-1], cap + count]
+    )
+
+
+def seam(upper, lower, depth=1.0):
+    """Two strips of teeth that meet along the x axis, each with its vertices at its own x."""
+    vertices, triangles = [], []
+    for xs, y in (upper, depth), (lower[::-1], -depth):
+        for start, end in itertools.pairwise(xs):
+            triangles.append(range(len(vertices), len(vertices) + 3))
+            vertices += [(start, 0, 0), (end, 0, 0), ((start + end) / 2, y, 0)]
+    return np.array(vertices, float), np.array(triangles)
+
+
+def as_soup(vertices, triangles):
+    """The same triangles, each with vertices of its own."""
+    return vertices[triangles].reshape(-1, 3), np.arange(np.size(triangles)).reshape(-1, 3)
+
+
 def unpaired_sides(triangles):
     """The sides that no other runs back along. A closed mesh has none."""
     sides = Counter((t[k - 1], t[k]) for t in np.asarray(triangles).tolist() for k in range(3))
@@ -130,6 +160,66 @@ def findings(vertices, edges, tol):
     return [mesh.Finding(*fields) for fields in found]
 
 
+def edge_uses(vertices, triangles):
+    """How many triangles have each pair of places as a side. A collapsed one has no sides."""
+    faces = [[*map(tuple, corners)] for corners in np.asarray(vertices)[triangles].tolist()]
+    sides = (itertools.combinations(face, 2) for face in faces if len({*face}) == 3)
+    return Counter(map(frozenset, itertools.chain.from_iterable(sides)))
+
+
+def open_edges(vertices, triangles):
+    return {edge for edge, uses in edge_uses(vertices, triangles).items() if uses == 1}
+
+
+def _length(edges):
+    """The sum of the lengths times _FINE, each rounded down."""
+    squares = (oracle.squared_distance(*oracle.exact(*edge)) for edge in edges)
+    return sum(math.isqrt(int(Fraction(square) * _FINE**2)) for square in squares)
+
+
+def assert_only_improved(vertices, triangles, stitched, tol):
+    """What `stitch` promises, checked by brute force in fractions and with none of its code."""
+    vertices, triangles = np.asarray(vertices, float), np.asarray(triangles)
+    before, after = edge_uses(vertices, triangles), edge_uses(vertices, stitched.triangles)
+    assert all(after[edge] == uses for edge, uses in before.items() if uses > 1), (
+        "cut a shared edge"
+    )
+    assert all(uses <= max(2, before[edge]) for edge, uses in after.items()), "non-manifold"
+
+    was, now = open_edges(vertices, triangles), open_edges(vertices, stitched.triangles)
+    if len(stitched.triangles) > len(triangles):
+        assert _length(now - was) + len(now) < _length(was - now), "the open edges are no shorter"
+
+    assert (np.diff(stitched.source) >= 0).all()
+    for row, corners in enumerate(triangles):
+        pieces = stitched.triangles[stitched.source == row]
+        if len(pieces) == 1:
+            assert (pieces[0] == corners).all()
+            continue
+        assert {*corners} <= {*pieces.ravel()}
+        sides = [*itertools.combinations(vertices[corners].tolist(), 2)]
+        for p in vertices[np.setdiff1d(pieces, corners)].tolist():
+            assert any(oracle.classify_point(p, *ab, tol) > 0 for ab in sides), "beyond tol"
+        whole = normal(vertices[corners])
+        for piece in vertices[pieces]:
+            assert len({*map(tuple, piece.tolist())}) == 3, "collapsed"
+            assert normal(piece) @ whole > 0 or not (whole.any() or normal(piece).any()), "flipped"
+
+
+def cracks(vertices, triangles, tol):
+    """Each open edge with a vertex inside it, from which another open edge runs along it."""
+    edges, found = [[*edge] for edge in open_edges(vertices, triangles)], set()
+    for (a, b), other in itertools.permutations(edges, 2):
+        for p, q in other, other[::-1]:
+            if oracle.classify_point(p, a, b, tol) == oracle.INSIDE and (
+                q in (a, b)
+                or oracle.classify_point(q, a, b, tol) == oracle.INSIDE
+                or any(oracle.classify_point(x, p, q, tol) == oracle.INSIDE for x in (a, b))
+            ):
+                found.add((frozenset((a, b)), p))
+    return found
+
+
 def pinned():
     """A workload for `fingerprint`, whose input is all made beforehand."""
     points, edges = scattered(1, 20, 25, 2)
@@ -170,6 +260,6 @@ def stack_samples():
 def slow_call(name, count=100_000):
     """Edges that never meet, too close together for a tree or a filter to tell apart."""
     starts = np.arange(count)[:, None] * np.array([2.0**-52, 0, 0])
-    vertices, rows = np.vstack([starts, starts + 1]), np.arange(count)
-    faces = np.column_stack([rows, rows + count, rows])
+    vertices, rows = np.vstack([starts, starts + 1, (-9, 0, 0)]), np.arange(count)
+    faces = np.column_stack([rows, rows + count, np.full(count, 2 * count)])
     return lambda _: getattr(mesh, name)(vertices, faces[:, : 2 if name == "check" else 3])

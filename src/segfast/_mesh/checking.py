@@ -13,7 +13,7 @@ def check_edges(vertices: Array, edges: Array, tol: float, limit: int) -> Report
     # Doubles come first: a heap of equal vertices is then refused before its edges are compared.
     doubles = faults.doubles()
     junctions = faults.junctions(edges)
-    crossings = faults.crossings(_lowest_equal(vertices, *doubles)[edges])
+    crossings = faults.crossings(_welded(vertices, *doubles)[edges])
     pairs = doubles, junctions, crossings
 
     def ends(rows: Array) -> tuple[Array, Array]:
@@ -32,10 +32,11 @@ def check_edges(vertices: Array, edges: Array, tol: float, limit: int) -> Report
         np.concatenate([to_twin.distance, to_edge.distance, across.distance]),
         vertices,
         edges.astype(np.int64),
+        tol,
     )
 
 
-def _lowest_equal(vertices: Array, first: Array, second: Array) -> Array:
+def _welded(vertices: Array, first: Array, second: Array) -> Array:
     """For each vertex the lowest at the same place, so that edges which end there share it."""
     equal = (vertices[first] == vertices[second]).all(axis=1)
     lowest = np.arange(len(vertices), dtype=np.int32)

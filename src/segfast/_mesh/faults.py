@@ -14,30 +14,23 @@ from functools import cached_property
 from segfast._input.arrays import Array, np
 from segfast._level.mesh import first_of_runs
 from segfast._mesh.search import find_crossings, find_crossings_within, find_doubles, find_junctions
+from segfast._mesh.sides import edges_of
 from segfast._tree.build import Tree
 
 MAX_PAIRS = 1_000_000  # a report of about 100 MB; 1,415 equal vertices make more
 _HUB = 64  # a vertex with more edges is a hub; for fewer, a group costs more than it saves
-_MIXER = 0x9E3779B97F4A7C15  # 2**64 over the golden ratio; any large odd number would do
 
 
 class Faults:
     """The searches of one call. Each gives two arrays of indices, sorted as pairs."""
 
     def __init__(self, vertices: Array, tol: float, limit: int) -> None:
-        self._vertices, self._tol, self._limit = vertices, tol, limit
+        self._vertices, self.tol, self._limit = vertices, tol, limit
         self._room = min(limit, sys.maxsize)
 
     @cached_property
     def _points(self) -> Tree:
         return Tree.of_boxes(self._vertices, self._vertices)
-
-    @cached_property
-    def _places(self) -> tuple[Array, Tree]:
-        """The lowest vertex at each place, and a tree of those."""
-        lowest = _first_at_each_place(self._vertices)
-        points = self._vertices.take(lowest, axis=0)
-        return lowest, Tree.of_boxes(points, points)
 
     def spend(self, count: int) -> None:
         """Count pairs against the limit."""
@@ -53,16 +46,18 @@ class Faults:
         found = find_junctions(self._points, self._vertices, edges, False, *self._terms())
         return _in_order(self._take(found))
 
-    def cuts(self, edges: Array) -> tuple[Array, Array]:
-        """The junctions that leave two shorter edges, with only the lowest of equal vertices.
+    def cuts(self, among: Array, edge_keys: Array) -> tuple[Array, Array]:
+        """The junctions of some vertices that leave two shorter edges, sorted by edge first.
 
-        They are in no order, and the caller spends those that it uses.
+        The caller spends those that it uses.
         """
-        (lowest, tree), ends = self._places, edges.astype(np.int32)
+        points, ends = self._vertices.take(among, axis=0), edges_of(edge_keys).astype(np.int32)
+        tree = Tree.of_boxes(points, points)
         found = find_junctions(tree, self._vertices, ends, True, *self._terms())
         keys = np.frombuffer(found, np.int64)
         self._require_room(len(keys))
-        return lowest[keys >> 32], keys & 0xFFFFFFFF
+        edge, point = _in_order((keys & 0xFFFFFFFF) << 32 | keys >> 32)
+        return among[point], edge
 
     def crossings(self, edges: Array) -> tuple[Array, Array]:
         """Edges that cross, the lower first."""
@@ -93,7 +88,7 @@ class Faults:
             return float(np.abs(b - a).prod(axis=1).sum())
 
     def _terms(self) -> tuple[float, int]:
-        return self._tol, self._room
+        return self.tol, self._room
 
     def _take(self, found: bytearray) -> Array:
         keys = np.frombuffer(found, np.int64)
@@ -112,20 +107,6 @@ class Faults:
                 f"there are more than max_pairs={self._limit} pairs; raise the limit, lower tol, "
                 "or look for many vertices or edges in one place"
             )
-
-
-def _first_at_each_place(points: Array) -> Array:
-    """Sorting by three keys is slow, so only the points whose hashes are equal get that."""
-    hashes = np.zeros(len(points), np.uint64)
-    for bits in (points + 0.0).view(np.uint64).T:
-        hashes = (hashes ^ bits) * np.uint64(_MIXER)
-        hashes ^= hashes >> np.uint64(32)
-    in_order = np.sort(hashes)
-    suspects = np.flatnonzero(np.isin(hashes, in_order[~first_of_runs(in_order)]))
-    suspects = suspects[np.lexsort(points[suspects].T)]
-    is_first = np.ones(len(points), bool)
-    is_first[suspects] = first_of_runs(*points[suspects].T)
-    return np.flatnonzero(is_first)
 
 
 def _rival_groups(spokes: Array, hubs: Array) -> Iterator[list[Array]]:

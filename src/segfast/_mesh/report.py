@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from segfast._input.arrays import Array
+from typing import Any
+
+from segfast._input.arrays import Array, np
 from segfast._level.findings import Findings, counted
 from segfast._scalar.records import Record
 
@@ -35,11 +37,12 @@ class Finding(Record):
 class Report(Findings[Finding]):
     """A sequence of findings, falsy when empty, that also has their fields as arrays.
 
-    `vertices` and `edges` are what was checked. It prints as a summary.
+    `vertices` and `edges` are what was checked, and `tol` is how closely. Reports that differ only
+    in `tol` are equal. It prints as a summary.
     """
 
     __module__ = "segfast.mesh"
-    __slots__ = __match_args__ = (*Finding.__match_args__, "vertices", "edges")
+    __slots__ = __match_args__ = (*Finding.__match_args__, "vertices", "edges", "tol")
     kind: Array
     first: Array
     second: Array
@@ -48,9 +51,26 @@ class Report(Findings[Finding]):
     distance: Array
     vertices: Array
     edges: Array
+    tol: float | None
 
     _finding = Finding
     _kinds = KINDS
+
+    def __init__(self, *values: Any, **named: Any) -> None:
+        # A report that was pickled without its tolerance makes no claim about it.
+        if len(values) < len(self.__match_args__):
+            named.setdefault("tol", None)
+        super().__init__(*values, **named)
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is not type(self):
+            return NotImplemented
+        fields = self.__match_args__[:-1]
+        return all(np.array_equal(getattr(self, name), getattr(other, name)) for name in fields)
+
+    def _summary(self) -> str:
+        unsought = "; near misses were not looked for, since tol is 0" if self.tol == 0 else ""
+        return super()._summary() + unsought
 
     def _checked(self) -> str:
         vertices = counted(len(self.vertices), "vertex", "vertices")

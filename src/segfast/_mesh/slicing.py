@@ -6,16 +6,21 @@ it does not depend on which triangle asks, or on which way the side runs.
 
 from __future__ import annotations
 
+import math
+
 from segfast import batch
 from segfast._input.arrays import Array, np
 from segfast._level.mesh import differ
+
+_FEW_ROUNDINGS = 2.0**-50  # as a share of a double, such as those by which 3 * 2.7 misses 8.1
 
 
 def slice_triangles(
     vertices: Array, triangles: Array, height: float, axis: int
 ) -> tuple[Array, Array]:
     """The walls, and the triangle that each came from."""
-    above = (vertices[:, axis] >= height)[triangles]
+    height = _as_stored(height, vertices[:, axis])
+    above = (vertices[:, axis] > height)[triangles]
     source = np.flatnonzero((above[:, 0] != above[:, 1]) | (above[:, 1] != above[:, 2]))
     corners, above = triangles[source], above[source]
     following, next_above = corners[:, [1, 2, 0]], above[:, [1, 2, 0]]
@@ -34,3 +39,19 @@ def slice_triangles(
             )[:, 0]
     has_length = differ(walls[:, 0], walls[:, 1])
     return walls[has_length], source[has_length]
+
+
+def _as_stored(height: float, levels: Array) -> float:
+    """The height of the float32 vertices that were meant to be at `height`, if there are any.
+
+    A floor that was put at 0.1 is stored at 0.10000000149, and a plane at 0.1 would pass under its
+    walls. Only the decimal that such a float32 prints as is taken to mean it. Any other height,
+    such as the double just below a floor at 3, was chosen with care and stays.
+    """
+    with np.errstate(all="ignore"):
+        single = np.float32(height)
+        stored, printed = float(single), float(np.format_float_scientific(single))
+        is_meant = printed != stored and math.isclose(height, printed, rel_tol=_FEW_ROUNDINGS)
+        if is_meant and (levels == stored).any() and (levels.astype(np.float32) == levels).all():
+            return stored
+    return height
