@@ -197,7 +197,8 @@ def best_view(
     The default directions cover the level and downward views evenly. A point is hidden if a
     triangle of `obstacles` meets the line to it from the camera. The camera's own place does not
     count, nor the last 2**-16 of the line (times `fov`, if that is below 1), so a face does not
-    hide its own corners, or its centre after rounding. This needs NumPy.
+    hide its own corners, or its centre after rounding. If none of the default directions shows any
+    point, there is no best view, and that is a `ValueError`. This needs NumPy.
 
     >>> from segfast import MeshIndex
     >>> wall = MeshIndex([(-9, -1, -9), (9, -1, -9), (0, -1, 9)], [(0, 1, 2)])
@@ -222,6 +223,12 @@ def best_view(
                 best, fewest = Vantage(direction, shot, (len(rows) - hidden) / len(rows)), hidden
             if not fewest:
                 break
+        if directions is None and not best.visible:
+            raise ValueError(
+                "obstacles hide all the points from every side, as a room does that is too tight "
+                "for the camera; widen fov to bring the camera in, or leave the room's walls out "
+                "of obstacles"
+            )
         return best
 
 

@@ -81,10 +81,13 @@ def test_default_directions_find_the_open_side_of_a_box(opening):
     assert found.shot == fit_points(CUBE, found.direction, 0.3)
 
 
-def test_a_closed_room_gives_the_first_direction_and_nothing_seen():
-    found = best_view(CUBE, MeshIndex(OCTAHEDRON * 4, FACES), 0.3)
-    assert found.visible == 0
-    assert found.direction == best_view(CUBE, NOTHING, 0.3).direction
+@pytest.mark.parametrize("seed", range(5))
+def test_a_room_that_is_too_tight_for_the_camera_is_refused(seed):
+    room = MeshIndex(OCTAHEDRON * random.Random(seed).uniform(5, 6), FACES)
+    with pytest.raises(ValueError, match=r"obstacles hide all the points.*widen fov"):
+        best_view(CUBE, room, 0.3)
+    assert best_view(CUBE, room, 2).visible == 1
+    assert best_view(CUBE, room, 0.3, directions=[(0, 1, 0)]).visible == 0
 
 
 @pytest.mark.parametrize("up", [(0, 0, 1), (0, 1, 0), (1e-5, 2e-5, -3e-5), (1e308, 0, 1e308)])
