@@ -46,6 +46,7 @@ def frame(scene: bpy.types.Scene, source: bpy.types.Object) -> None:
     """Move the scene's camera, without turning it, until the mesh fills 90% of the picture."""
     camera, render = scene.camera, scene.render
     camera.data.type, camera.data.sensor_fit = "PERSP", "VERTICAL"
+    camera.data.shift_x = camera.data.shift_y = 0
     placement = camera.matrix_world.copy()
     axes = placement.to_3x3()
     shot = fit_points(

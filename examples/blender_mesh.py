@@ -3,10 +3,12 @@
     blender level.blend --python examples/blender_mesh.py
 
 It also runs from Blender's text editor, and with the `bpy` module. It works on the active mesh as
-its modifiers leave it, and every visible mesh in the scene may block the view.
+its modifiers leave it, and every mesh that a render would show may block the view.
 """
 
 import math
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
 import bpy  # outside Blender, this makes bmesh and mathutils importable
 
@@ -39,14 +41,63 @@ def triangles(mesh: bpy.types.Mesh) -> np.ndarray:
     return read(mesh.loop_triangles, "vertices", 3, np.int32)
 
 
-def index_scene(depsgraph: bpy.types.Depsgraph) -> segfast.MeshIndex:
-    """Every visible mesh, instances included."""
+@contextmanager
+def as_rendered() -> Iterator[bpy.types.Depsgraph]:
+    """The scene with the viewport's switches set as the render's are, and then put back.
+
+    A script can evaluate a scene only for the viewport. This way Blender itself works out what the
+    switches hide, through nested collections and instances.
+    """
+    layer = bpy.context.view_layer
+    with ExitStack() as undo:
+
+        def switch(owner: bpy.types.bpy_struct, name: str, value: bool) -> None:
+            if getattr(owner, name) != value:
+                undo.callback(setattr, owner, name, getattr(owner, name))
+                setattr(owner, name, value)
+
+        for item in list(layer.objects):
+            if item.select_get():  # hiding an object deselects it
+                undo.callback(item.select_set, True)
+        for item in list(layer.objects):
+            if item.hide_get():
+                undo.callback(item.hide_set, True)
+                item.hide_set(False)
+        branches = list(layer.layer_collection.children)
+        for branch in branches:
+            switch(branch, "hide_viewport", False)
+            branches.extend(branch.children)
+        for collection in bpy.data.collections:
+            switch(collection, "hide_viewport", collection.hide_render)
+        for item in bpy.data.objects:
+            switch(item, "hide_viewport", item.hide_render)
+            switch(item, "show_instancer_for_viewport", item.show_instancer_for_render)
+            if item != layer.objects.active:  # which must keep the shape that was checked
+                for modifier in item.modifiers:
+                    switch(modifier, "show_viewport", modifier.show_render)
+        yield bpy.context.evaluated_depsgraph_get()
+
+
+def is_seen(instance: bpy.types.DepsgraphObjectInstance) -> bool:
+    """Whether a render's camera sees something that the viewport shows."""
+    item = instance.object
+    if not instance.is_instance and item.parent and item.parent.instance_type in ("VERTS", "FACES"):
+        return False  # only its copies on the parent are rendered
+    # An object may also be rendered for its shadows and reflections alone.
+    owner = (instance.parent or item).original
+    is_indirect = owner.indirect_only_get(view_layer=bpy.context.view_layer)
+    return instance.show_self and item.visible_camera and owner.visible_camera and not is_indirect
+
+
+def index_scene() -> segfast.MeshIndex:
+    """Every mesh that a render would show, instances included."""
     vertices, corners, count = [np.empty((0, 3))], [np.empty((0, 3), np.int32)], 0
-    for instance in depsgraph.object_instances:
-        if instance.object.type == "MESH" and instance.show_self:
-            vertices.append(world_vertices(instance.object.data, instance.matrix_world))
-            corners.append(triangles(instance.object.data) + count)
-            count += len(vertices[-1])
+    with as_rendered() as depsgraph:
+        for instance in depsgraph.object_instances:
+            if instance.object.type == "MESH" and is_seen(instance):
+                vertices.append(world_vertices(instance.object.data, instance.matrix_world))
+                corners.append(triangles(instance.object.data) + count)
+                count += len(vertices[-1])
     return segfast.MeshIndex(np.concatenate(vertices), np.concatenate(corners))
 
 
@@ -127,11 +178,11 @@ def main() -> None:
 
     # The corners set the frame, and the centres tell an open face from a covered one.
     centers = vertices[triangles(mesh)].mean(axis=1)
-    aim(scene, np.concatenate([vertices, centers]), index_scene(depsgraph))
 
     marked = add_copy(evaluated) if source.modifiers else source
     select(marked.data, faulty)
     print(f"selected {faulty.sum()} vertices of {marked.name}")
+    aim(scene, np.concatenate([vertices, centers]), index_scene())
 
 
 if __name__ == "__main__":

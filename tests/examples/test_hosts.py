@@ -27,6 +27,7 @@ def run_in_blender():
     scene, layer = bpy.context.scene, bpy.context.view_layer
     scene.collection.objects.link(plan)
     layer.objects.active = plan
+    scene.camera.data.shift_x = 0.2
     layer.update()
 
     runpy.run_path(str(EXAMPLES / "blender_edges.py"), run_name="__main__")
