@@ -16,10 +16,11 @@ from segfast._input.points import as_length, as_number, call_in_default_mode
 from segfast._mesh.checking import check_edges
 from segfast._mesh.faults import MAX_PAIRS
 from segfast._mesh.report import Finding, Report
-from segfast._mesh.sides import distinct, edges_of, side_keys
+from segfast._mesh.sides import distinct
 from segfast._mesh.slicing import slice_triangles
 from segfast._mesh.stitching import stitch_triangles
 from segfast._scalar.arrays import ArrayRecord
+from segfast._volume.numbering import edges_of, side_keys
 from segfast.level import Split
 
 __all__ = ["Finding", "Report", "Split", "Stitched", "check", "edges", "slice", "stitch"]

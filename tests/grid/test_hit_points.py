@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from segfast import SegmentIndex, batch
+from segfast import SegmentIndex, batch, on_segment, rounding_tol
 
 from support.brute import Brute
 from support.checks import plain
@@ -40,6 +40,26 @@ def test_a_mirrored_ray_goes_on_to_another_wall(seed):
         last, hits = hits, room.raycast_many(hits.point, directions, min_t=0)
         assert hits.hit.all()
         assert (hits.index != last.index).all()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_hit_is_within_two_rounding_tolerances_of_its_wall(seed):
+    room, *_, hits = round_room(seed)
+    for point, wall in zip(hits.point, room.segments[hits.index], strict=True):
+        assert on_segment(point, *wall, tol=2 * rounding_tol(point))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_shot_goes_on_past_each_hit_with_its_t(seed):
+    rng = np.random.default_rng(seed)
+    fences = [[(x + rng.random(), -50), (x + rng.random(), 50)] for x in range(1, 9)]
+    index, directions, t = SegmentIndex(fences), rng.uniform((1, -1), (2, 1), (50, 2)), np.zeros(50)
+    for fence in range(8):
+        assert index.raycast((0, 0), directions[0], min_t=t[0]).index == fence
+        hits = index.raycast_many((0, 0), directions, min_t=t)
+        assert (hits.index == fence).all()
+        t = hits.t
+    assert not index.raycast_many((0, 0), directions, min_t=t).hit.any()
 
 
 @pytest.mark.parametrize("scale", [1, 0.1, 2**-1070, 2.0**1000])

@@ -24,7 +24,10 @@ GOOD = {
     "query_box": {"lo": (1, 2), "hi": (3, 4), "mask": 1},
 }
 MANY = list(GOOD)[:6]
-BAD_BITS = [(ValueError, x) for x in (-1, 2**32, 2**64)] + [(TypeError, x) for x in (1.5, "1")]
+BAD_BITS = [(ValueError, x) for x in (~(2**32), 2**32, 2**64)] + [
+    (TypeError, 1.5),
+    (TypeError, "1"),
+]
 BAD_VALUES = {
     "direction": [(0, 0), (-0.0, 0.0)],
     "center": [(0, 1e305)],
@@ -61,7 +64,7 @@ def test_bad_polylines():
 
 
 def test_bad_layers(index):
-    faults = [*BAD_BITS, *((error, [x] * 50) for error, x in BAD_BITS)]
+    faults = [(error, form) for error, x in [*BAD_BITS, (ValueError, -1)] for form in (x, [x] * 50)]
     faults += [(ValueError, np.ones(shape, int)) for shape in (0, 49, 51, (50, 1))]
     for make in (
         index.with_layers,
@@ -109,6 +112,21 @@ def test_an_invalid_row_is_marked_and_reported_once(query, walls):
             assert [warning.filename for warning in caught] == [__file__]
             with np.errstate(invalid="raise"), pytest.raises(FloatingPointError):
                 many(**spoilt)
+
+
+@pytest.mark.parametrize("query", MANY)
+def test_a_bad_value_that_all_rows_share_is_an_error(query, index):
+    many = getattr(index, f"{query}_many")
+    good = {name: np.array([value] * 5) for name, value in GOOD[query].items()}
+    for name in good.keys() & BAD_VALUES:
+        for value in BAD_VALUES[name]:
+            with refuses(ValueError, name):
+                many(**good | {name: value})
+
+
+def test_a_sweep_of_many_needs_a_radius(index):
+    with refuses(ValueError, "radius"):
+        index.sweep_many(np.ones((5, 2)), (3, 4), radius=0)
 
 
 @pytest.mark.parametrize("query", MANY)

@@ -16,7 +16,7 @@ def first_hit(brute, a, b, min_t, max_t, mask):
     ray, hits = oracle.Shape.cast(a, b, max_t, through=True), []
     for i in brute.seen(True, mask):
         kind, point, _ = oracle.contact(ray, brute.shape(i))
-        if kind > 0 and (min_t is None or ray.project(point) > min_t):
+        if kind > 0 and oracle.is_after(ray.project(point), min_t):
             hits.append((ray.project(point), i, point))
     if not hits:
         return None

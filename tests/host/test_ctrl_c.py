@@ -76,6 +76,14 @@ def many_on_a_pile(kind, query):
     return lambda workers: call(*rows, workers=workers, **extra)
 
 
+def contains_among_loose_triangles():
+    """Every edge is open, so each point sums them all."""
+    vertices = np.random.default_rng(0).random((90_000, 3))
+    index = segfast.MeshIndex(vertices, np.arange(90_000).reshape(-1, 3))
+    index.contains((9, 9, 9))
+    return lambda workers: index.contains_many(vertices + 0.01, workers=workers)
+
+
 # Each prepares a call that would take many seconds, and is given a number of workers.
 LONG_CALLS = {
     "cheap exact rows": lambda: outer("intersects", 2, "subnormal", 15_000),
@@ -86,6 +94,7 @@ LONG_CALLS = {
     "dear searches": lambda: many("nearest_many", unit_ring(50_000), (0, 0)),
     "bounces": endless_bounces,
     "pairs": pairs,
+    "contains, open": contains_among_loose_triangles,
     "mesh.check": lambda: mesh_tools.slow_call("check"),
     "mesh.stitch": lambda: mesh_tools.slow_call("stitch"),
     "check": lambda: level_tool("check", tiny_sheaf()),

@@ -18,6 +18,7 @@ LAYERS = [
     "_scalar",
     "_grid",
     "_tree",
+    "_volume",
     "_polygon",
     CORE,
     "_camera",

@@ -60,7 +60,7 @@ class Brute:
                 break
             # max_t cuts the ray short, which does not move the first shared point.
             kind, point, _ = contact(ray, self.shape(i))
-            if kind > 0 and (min_t is None or ray.project(point) > min_t):
+            if kind > 0 and oracle.is_after(ray.project(point), min_t):
                 best = min(best or (inf,), (ray.project(point), i, point))
         if not best:
             return None

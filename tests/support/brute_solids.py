@@ -115,7 +115,7 @@ class BruteMesh(Items):
         def rank(i):
             t, u, v = oracle.first_on_triangle(ray, *self.item(i))
             normal = normal_of(*self.item(i))
-            if (min_t is not None and t <= min_t) or (cull_back and dot(normal, ray.step) >= 0):
+            if not oracle.is_after(t, min_t) or (cull_back and dot(normal, ray.step) >= 0):
                 return None
             return rounded(t), t, dot(normal, ray.step) == 0, i, u, v, normal
 

@@ -5,6 +5,7 @@ answer as plain data: a code as an int, a record as a tuple of its fields. The o
 last step. A ray or line without a direction, or a plane without a normal, is a ValueError.
 """
 
+import sys
 from fractions import Fraction
 from functools import cmp_to_key
 from math import inf, isqrt, nextafter
@@ -35,6 +36,13 @@ def rounded(q):
 
 def rounded_point(point):
     return tuple(map(rounded, point))
+
+
+def is_after(t, min_t):
+    """Whether a hit counts. One that may have been rounded to a positive min_t does not."""
+    if min_t is None:
+        return True
+    return t >= nextafter(min_t, inf) if 0 < min_t < sys.float_info.max else t > min_t
 
 
 def rounded_toward(point, normal):

@@ -86,7 +86,13 @@ def test_faces_that_are_there_twice(seed, faces, doubled, copy):
         "reversed triangles": split(sides[:doubled])[:, ::-1],
         "reversed quads": split(sides[:doubled, ::-1]),
     }[copy]
-    points = [(0.5, 0.4, 0.5), (0.01, 0.4, 0.5), (-0.01, 0.4, 0.5), (0.5, 0.4, 1.05), (0.5, 0.4, -9)]
+    points = [
+        (0.5, 0.4, 0.5),
+        (0.01, 0.4, 0.5),
+        (-0.01, 0.4, 0.5),
+        (0.5, 0.4, 1.05),
+        (0.5, 0.4, -9),
+    ]
     assert codes(seed, [split(sides), again], points) == [INSIDE, INSIDE, OUTSIDE, OUTSIDE, OUTSIDE]
 
 
@@ -164,7 +170,8 @@ def test_a_point_in_an_opening_is_inside(missing):
 
 def test_a_hit_point_on_open_ground_is_not_inside():
     ground = MeshIndex([(0, 0, 0), (9, 0, 1), (0, 9, 2)], [(0, 1, 2)])
-    hits = ground.raycast_many(np.random.default_rng(0).uniform(1, 4, (200, 3)) + (0, 0, 3), (0, 0, -1))
+    above = np.random.default_rng(0).uniform((1, 1, 4), (4, 4, 7), (200, 3))
+    hits = ground.raycast_many(above, (0, 0, -1))
     assert set(ground.contains_many(hits.point)) <= {OUTSIDE, BOUNDARY}
 
 

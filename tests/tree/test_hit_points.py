@@ -37,6 +37,22 @@ def test_a_hit_sees_its_lamp_and_a_mirrored_ray_stays_inside(seed):
         assert (hits.index != last.index).all()
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_shot_goes_on_past_each_hit_with_its_t(seed):
+    rng = np.random.default_rng(seed)
+    floors = [
+        (x, y, z + rng.random()) for z in range(1, 9) for x, y in [(-99, -40), (99, -40), (0, 99)]
+    ]
+    index, t = MeshIndex(floors, np.arange(24).reshape(8, 3)), np.zeros(50)
+    directions = rng.uniform((-1, -1, 1), (1, 1, 2), (50, 3))
+    for floor in range(8):
+        assert index.raycast((0, 0, 0), directions[0], min_t=t[0]).index == floor
+        hits = index.raycast_many((0, 0, 0), directions, min_t=t)
+        assert (hits.index == floor).all()
+        t = hits.t
+    assert not index.raycast_many((0, 0, 0), directions, min_t=t).hit.any()
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_a_prop_dropped_twice_stays_on_the_floor(seed):
     rng = np.random.default_rng(seed)
@@ -83,7 +99,10 @@ def test_the_normal_of_a_sliver_is_within_four_ulps(thinness):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_ray_down_a_wall_hits_the_roof_on_its_rim(seed):
-    rng, (vertices, triangles) = np.random.default_rng(seed), solids.blocks(np.ones((1, 1, 1), bool))
+    rng, (vertices, triangles) = (
+        np.random.default_rng(seed),
+        solids.blocks(np.ones((1, 1, 1), bool)),
+    )
     vertices = vertices * (4, 4, 3) + vertices[:, :1] * vertices[:, 2:] * (0, 0, 3)  # a shed
     shed = MeshIndex(vertices, rng.permutation(triangles))
     rim = [(x, y, 9) for x, y in itertools.product([0, 0.7, 4], repeat=2) if (x, y) != (0.7, 0.7)]

@@ -116,7 +116,7 @@ def test_bad_points_and_masks_are_named(kind):
                         call(**points | {name: spoil(point)})
         with refuses(ValueError, NAMES[query][0]):
             call(*(point[:2] for point in points.values()))
-        for mask, error in (-1, ValueError), (2**32, ValueError), (1.5, TypeError):
+        for mask, error in (~(2**32), ValueError), (2**32, ValueError), (1.5, TypeError):
             with refuses(error, "mask"):
                 call(**points, mask=mask)
 
@@ -149,6 +149,8 @@ def test_bad_limits(kind, query, name, x):
     index, points = make(kind), (A, B)[: solids.POINTS[query]]
     with refuses(ValueError, name):
         getattr(index, query)(*points, **{name: x})
+    with refuses(ValueError, name):
+        getattr(index, f"{query}_many")(*([p] * 3 for p in points), **{name: x})
     with pytest.warns(RuntimeWarning, match=name):
         found = getattr(index, f"{query}_many")(*points, **{name: [x, 0 if name == "min_t" else 9]})
     assert found.hit.tolist() == [False, True]

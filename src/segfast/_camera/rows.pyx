@@ -5,7 +5,7 @@ from libc.math cimport fabs, isfinite
 
 from segfast._batch.watch cimport Watch, lone_watch, tick
 from segfast._input.memory cimport items_of
-from segfast._kernels.arithmetic.fine cimport Pair, two_product, two_sum
+from segfast._kernels.arithmetic.errorfree cimport Pair, two_product, two_sum
 from segfast._kernels.machine cimport INFINITY, least, most
 
 cdef enum:  # rough nanoseconds

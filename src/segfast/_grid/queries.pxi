@@ -32,6 +32,7 @@ from segfast._kernels.kernel cimport CONSTRUCTS, Kernel, Tier, aimed_through, an
 from segfast._kernels.machine cimport (
     INFINITY, bits_of, double_of, in_default_mode, odd_mode, rarely,
 )
+from segfast._kernels.min_t cimport counts_after, threshold
 from segfast._kernels.screens.walls cimport (
     Span, boxes_keep_apart, distance_span, gap_span, rounded_from,
 )

@@ -32,6 +32,7 @@ cdef int judge_carefully(Rays *rays, int row, int wall) except -1 nogil:
                                AIMED if rays.lines.shape == AIMED else RAY, walls + wall)
     cdef Span t, rival = Span(rays.below[row], rays.lines.reach[row])
     cdef bint is_round_tie
+    cdef double min_t
     cdef Order order
     tick(rays.lines.watch, 16 * JUDGING)
     entry_span(&q, &t)
@@ -39,7 +40,8 @@ cdef int judge_carefully(Rays *rays, int row, int wall) except -1 nogil:
         rays.refused = Offer(row, wall)
         return 0
     if rays.min_t and not t.low > rays.min_t[row]:
-        if t.high <= rays.min_t[row] or entry_order(&q, rays.min_t[row]) != MORE:
+        min_t = rays.min_t[row]
+        if t.high <= min_t or not counts_after(min_t, entry_order(&q, threshold(min_t))):
             rays.refused = Offer(row, wall)
             return 0
     if best == NO_WALL:

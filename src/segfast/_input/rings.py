@@ -93,7 +93,9 @@ def rings_of(value: Any, name: str) -> list[Any]:
 def _points_of(ring: Any, name: str) -> Any:
     if _has_points(ring):
         return ring
-    return corners_of(ring, name) if is_rectangle(ring) else items_of(ring, name, "a list of points")
+    return (
+        corners_of(ring, name) if is_rectangle(ring) else items_of(ring, name, "a list of points")
+    )
 
 
 def ring_name(name: str, number: int, count: int) -> str:

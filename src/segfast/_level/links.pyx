@@ -9,6 +9,7 @@ from segfast._batch.watch cimport Watch, lone_watch, tick
 from segfast._grid.buffers cimport Buffer, allocate, release, reserve
 from segfast._grid.pairs cimport Neighbourhoods
 from segfast._grid.scene cimport JUDGING
+from segfast._grid.union_find cimport root, unite
 from segfast._input.memory cimport items_of
 from segfast._kernels.compare cimport distance_order
 from segfast._kernels.decide cimport EQUAL, LESS, MORE, Order
@@ -32,19 +33,6 @@ cdef struct Marks:  # about the vertex in hand; all are NONE between vertices
 
 cdef inline int64_t *integers(array) except? NULL:
     return <int64_t *>items_of(array, sizeof(int64_t))
-
-
-cdef inline int root(int *parent, int item) noexcept nogil:
-    while parent[item] != item:
-        parent[item] = parent[parent[item]]
-        item = parent[item]
-    return item
-
-
-cdef inline void unite(int *parent, int first, int second) noexcept nogil:
-    """The lowest item of a group is its root."""
-    first, second = root(parent, first), root(parent, second)
-    parent[max(first, second)] = min(first, second)
 
 
 cdef int link(

@@ -26,7 +26,8 @@ from segfast._level.mesh import first_of_runs
 from segfast._mesh.cutting import Cuts, Links, Pieces, links_of, pieces_of
 from segfast._mesh.facing import face_alike
 from segfast._mesh.faults import Faults
-from segfast._mesh.sides import OpenEdges, edge_keys, edges_of, is_among, is_collapsed, position
+from segfast._mesh.sides import OpenEdges
+from segfast._volume.numbering import edge_keys, edges_of, is_among, is_collapsed, position
 
 _ULP = 2.0**-52  # twice what one rounded addition can lose, as a share of the sum
 _LEAST = math.ulp(0.0)

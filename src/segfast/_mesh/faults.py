@@ -14,8 +14,8 @@ from functools import cached_property
 from segfast._input.arrays import Array, np
 from segfast._level.mesh import first_of_runs
 from segfast._mesh.search import find_crossings, find_crossings_within, find_doubles, find_junctions
-from segfast._mesh.sides import edges_of
 from segfast._tree.build import Tree
+from segfast._volume.numbering import edges_of
 
 MAX_PAIRS = 1_000_000  # a report of about 100 MB; 1,415 equal vertices make more
 _HUB = 64  # a vertex with more edges is a hub; for fewer, a group costs more than it saves

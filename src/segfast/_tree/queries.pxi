@@ -29,6 +29,7 @@ from segfast._kernels.lanes cimport sign_bits
 from segfast._kernels.machine cimport (
     HAS_FMA, INFINITY, Flag, in_default_mode, least, odd_mode, rarely, select,
 )
+from segfast._kernels.min_t cimport counts_after, threshold
 from segfast._kernels.round_solids cimport round_box_hit, round_edge_hit, round_foot
 from segfast._kernels.screens.slabs cimport entering_of
 from segfast._kernels.screens.triangles cimport piercing_of, triangle_distance

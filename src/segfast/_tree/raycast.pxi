@@ -40,7 +40,8 @@ cdef int judge_carefully(Caster *c, int index, const Item *item) except -1 nogil
     if not t.low <= c.t.high:
         return 0
     if c.min_t >= 0 and not t.low > c.min_t:
-        if t.high <= c.min_t or solid_order(&c.ray, solid, item, c.min_t) != MORE:
+        if t.high <= c.min_t or not counts_after(
+                c.min_t, solid_order(&c.ray, solid, item, threshold(c.min_t))):
             return 0
     if c.best == NO_ITEM:
         if t.high > c.ray.max_t and solid_order(&c.ray, solid, item, c.ray.max_t) == MORE:

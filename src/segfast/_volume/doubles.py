@@ -10,7 +10,8 @@ from __future__ import annotations
 
 from segfast._input.arrays import Array, np
 from segfast._volume.components import components
-from segfast._volume.surface import Surface, dot, first_equal
+from segfast._volume.numbering import lowest_equal
+from segfast._volume.surface import Surface, dot
 
 _FOLDED = 0.9  # the cosine of the angle, about 26 degrees, under which a sheet lies back on itself
 
@@ -53,7 +54,7 @@ def _copies(surface: Surface) -> tuple[Array, Array]:
     is_polygon = np.bincount(face, minlength=count) == names[0] - 2
     faces = np.flatnonzero(is_polygon & (surface.count_in_part(surface.uses > 2) > 0))
 
-    original = first_equal(names.T[faces])
+    original = lowest_equal(names.T[faces])
     order = np.argsort(original, kind="stable")
     rank, copies = np.zeros(count, np.int64), np.ones(count, np.int64)
     rank[faces[order]] = np.arange(len(faces)) - np.searchsorted(original[order], original[order])
@@ -67,4 +68,4 @@ def _is_folded(surface: Surface, seams: Array) -> Array:
     normals = np.cross(b - a, c - a)
     first, second = (normals[sides // 3] * surface.way[sides, None] for sides in seams.T)
     sizes = surface.areas[seams // 3]
-    return dot(first, second) > _FOLDED * sizes[:, 0] * sizes[:, 1]
+    return np.asarray(dot(first, second) > _FOLDED * sizes[:, 0] * sizes[:, 1])

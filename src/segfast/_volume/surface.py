@@ -11,30 +11,7 @@ from functools import cached_property
 
 from segfast._input.arrays import Array, np
 from segfast._volume.components import components
-
-# Odd multipliers that spread the bits of three coordinates over one word.
-_MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9], np.uint64)
-
-
-def first_equal(rows: Array) -> Array:
-    """For each row, the number of the first row that equals it."""
-    order = np.lexsort(rows.T)
-    ordered = rows[order]
-    is_new = np.ones(len(rows), bool)
-    is_new[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
-    first = np.empty(len(rows), np.int64)
-    first[order] = order[is_new][np.cumsum(is_new) - 1]
-    return first
-
-
-def welded(vertices: Array, triangles: Array) -> Array:
-    """The triangles, with one number for all the vertices at one position."""
-    bits = (vertices + 0.0).view(np.uint64)  # without -0.0
-    mixed = (bits ^ (bits >> np.uint64(32))) * _MIXERS
-    hashes = np.sort(mixed[:, 0] + mixed[:, 1] + mixed[:, 2])
-    if (hashes[1:] != hashes[:-1]).all():  # the usual case, in a tenth of the time
-        return triangles
-    return np.take(first_equal(vertices), triangles)
+from segfast._volume.numbering import edge_keys, edges_of
 
 
 class Surface:
@@ -43,7 +20,7 @@ class Surface:
     def __init__(self, vertices: Array, triangles: Array) -> None:
         self.vertices, self.triangles = vertices, triangles
         starts, ends = triangles.ravel(), np.roll(triangles, -1, axis=1).ravel()
-        keys = np.minimum(starts, ends).astype(np.int64) << 32 | np.maximum(starts, ends)
+        keys = edge_keys(starts, ends)
         # The sides of one edge are together here, in an order that nothing may depend on.
         self._sides = np.argsort(keys)
         keys = keys[self._sides]
@@ -59,20 +36,19 @@ class Surface:
 
     def ends(self, edges: Array) -> Array:
         """The (k, 2, 3) ends of these edges, with the lower vertex number first."""
-        keys = self._keys[edges]
-        return self.vertices[np.stack([keys >> 32, keys & 0xFFFFFFFF], axis=1)]
+        return self.vertices.take(edges_of(self._keys[edges]), axis=0)
 
     @cached_property
     def corners(self) -> Array:
         """The (n, 3, 3) corners, scaled by a power of two so that no product overflows."""
         corners: Array = self.vertices[self.triangles]
-        return np.ldexp(corners, -np.frexp(abs(corners).max(initial=0))[1])
+        return np.asarray(np.ldexp(corners, -np.frexp(abs(corners).max(initial=0))[1]))
 
     @cached_property
     def areas(self) -> Array:
         a, b, c = self.corners.swapaxes(0, 1)
         normals = np.cross(b - a, c - a)
-        return np.sqrt(dot(normals, normals))
+        return np.asarray(np.sqrt(dot(normals, normals)))
 
     @cached_property
     def part(self) -> Array:
@@ -85,7 +61,7 @@ class Surface:
         """The (k, 2) sides on each edge that exactly two of the kept triangles have."""
         sides = self._sides[kept[self._sides // 3]]
         edges = self.edge[sides]
-        return sides[np.bincount(edges)[edges] == 2].reshape(-1, 2)
+        return np.compress(np.bincount(edges)[edges] == 2, sides).reshape(-1, 2)
 
     def boundary(self, weights: Array) -> Array:
         """How often the weighted triangles run along each edge, less how often they run back."""
@@ -113,7 +89,7 @@ class Surface:
         lowest = components(2 * len(self), np.concatenate([links, links ^ 1]))[::2]
         sheet, signs = lowest // 2, 1 - 2 * (lowest % 2)
         votes = np.bincount(sheet, signs * self.areas)
-        return (np.where(votes[sheet] < 0, -signs, signs) * kept).astype(np.int8)
+        return np.asarray(np.where(votes[sheet] < 0, -signs, signs) * kept, np.int8)
 
 
 def dot(u: Array, v: Array) -> Array:

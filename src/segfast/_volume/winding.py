@@ -2,7 +2,7 @@
 
 Copies of faces are left out, each sheet is wound one way, and mirrored shells are turned. The edges
 that are then still open are the *rim*. Areas and volumes in plain doubles guide these choices, with
-the same bits on every platform. A closed mesh has no rim whatever they say, so it is judged exactly.
+the same bits on every platform. A closed mesh has no rim whatever they say, so its answer is exact.
 """
 
 from __future__ import annotations
@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from segfast._input.arrays import Array, np
 from segfast._volume.doubles import wound_once
+from segfast._volume.numbering import is_collapsed, lowest_equal
 from segfast._volume.shells import turned_alike
-from segfast._volume.surface import Surface, welded
+from segfast._volume.surface import Surface
 
 
 class Winding(NamedTuple):
@@ -28,9 +29,8 @@ def winding_of(vertices: Array, triangles: Array, layers: Array, mask: int, rule
     """For the triangles that the mask sees. Call it in the default floating-point mode."""
     weights = np.zeros(len(triangles), np.int8)
     seen = np.flatnonzero(layers & np.uint32(mask))
-    corners = welded(vertices, triangles[seen])
-    a, b, c = corners.T
-    is_proper = (a != b) & (b != c) & (c != a)
+    corners = lowest_equal(vertices).take(triangles[seen])
+    is_proper = ~is_collapsed(corners)
     seen, surface = seen[is_proper], Surface(vertices, corners[is_proper])
     if rule == "even_odd":
         _refuse_open(surface)
@@ -44,7 +44,7 @@ def winding_of(vertices: Array, triangles: Array, layers: Array, mask: int, rule
     if len(edges) and not (runs % 2).any():
         # It is closed, but its sheets disagree where they meet. Parity needs no winding.
         return Winding(mask, weights, np.empty((0, 2, 3)), True)
-    edges = edges.repeat(abs(runs[edges]))
+    edges = edges.repeat(abs(runs[edges]).astype(np.intp))
     ends = surface.ends(edges)
     return Winding(mask, weights, np.where(runs[edges, None, None] < 0, ends[:, ::-1], ends), False)
 

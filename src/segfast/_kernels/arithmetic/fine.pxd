@@ -88,7 +88,7 @@ cdef inline Sign sign(Num x) noexcept nogil:
 
 
 cdef inline Flag is_zero(Num x) noexcept nogil:
-    """Whether it is surely zero, even if a step rounded: no other multiple of the grain is so small.
+    """Whether it is surely zero, even if a step rounded: no other multiple of the grain is as near.
 
     The factor covers the rounding of this test.
     """
@@ -127,7 +127,7 @@ cdef inline Quotient divide(Num top, Num bottom) noexcept nogil:
     cdef double value = q + (rest - doubt)
     cdef Flag bounded = (4 * ed < fabs(d)) & (fabs(d) < 1e300)
     cdef Flag sure = (value - (q + (rest + doubt)) == 0) & bounded
-    # The truth is within twice the doubt of what was rounded, and doubles are U |value| apart or more.
+    # The truth is within twice the doubt of what was rounded, and doubles are >= U |value| apart.
     cdef Flag faithful = (doubt * (8 / U) < fabs(value)) & (fabs(value) < INFINITY) & bounded
 
     # Division rounds exact operands correctly by itself, ties and true zeros included.
