@@ -1,7 +1,7 @@
 """Exact segment geometry for game tools, near the speed of the inexact formula.
 
 Every decision is exact and every point is correctly rounded, for all finite doubles. The single
-calls here need no NumPy; `batch`, `level`, `mesh` and the indexes load it on first use.
+calls here need no NumPy; `batch`, `level`, `mesh`, `tiled` and the indexes load it on first use.
 """
 
 from segfast._kernels import machine as _machine
@@ -102,7 +102,7 @@ def build_info() -> "dict[str, Any]":
 
 
 _INDEXES = ("BoxIndex", "EdgeIndex", "MeshIndex", "Pairs", "SegmentIndex")
-_MODULES = ("batch", "camera", "level", "mesh", "script")
+_MODULES = ("batch", "camera", "level", "mesh", "script", "tiled")
 
 if TYPE_CHECKING:
     from typing import Any
@@ -112,6 +112,7 @@ if TYPE_CHECKING:
     from segfast import level as level
     from segfast import mesh as mesh
     from segfast import script as script
+    from segfast import tiled as tiled
     from segfast._polygon.single import point_in_polygon
     from segfast._scalar.codes import Contact, Containment, Location
     from segfast.index import BoxIndex, EdgeIndex, MeshIndex, Pairs, SegmentIndex
@@ -135,5 +136,5 @@ else:
         from importlib.util import find_spec
 
         # help() fetches every name that is listed here.
-        missing = () if find_spec("numpy") else (*_INDEXES, "batch", "level", "mesh")
+        missing = () if find_spec("numpy") else (*_INDEXES, "batch", "level", "mesh", "tiled")
         return sorted({*__all__, *_MODULES, "__version__"}.difference(missing))

@@ -8,7 +8,7 @@ from support.imports import imports, name_of, sources
 from support.manual import ROOT
 
 # Lowest first. The level tools are made from the public calls of CORE, which is `segfast` itself
-# with these modules; the other public modules come last.
+# with these modules; the other public modules follow, and the Tiled tools are made from those.
 CORE, PUBLIC = "core", "public"
 CORE_MODULES = ["", "batch", "index"]
 LAYERS = [
@@ -24,12 +24,18 @@ LAYERS = [
     "_level",
     "_mesh",
     PUBLIC,
+    "_tiled",
+    "tiled",
+    "_check",
+    "__main__",
 ]
 
 
 def layer(module):
     top = [*module.split("."), ""][1]
-    return top if top.startswith("_") else CORE if top in CORE_MODULES else PUBLIC
+    if top.startswith("_") or top in LAYERS:
+        return top
+    return CORE if top in CORE_MODULES else PUBLIC
 
 
 def inner_imports(root):

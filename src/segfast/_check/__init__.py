@@ -1,0 +1,1 @@
+"""`segfast check`. Its `command` loads a map, and hands it to `judging`, `printing`, `picture`."""

@@ -1,0 +1,66 @@
+"""Finding the good verdicts that rest on objects which may be no walls.
+
+A trigger in a doorway is a rectangle like any other, and would seal the room. Until a choice says
+which objects are walls, those of each layer and class are one *kind*, and whatever else there is,
+tile layers included, is another. A verdict is trusted if it holds for one kind alone.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from segfast._check.layout import Layout
+from segfast._check.spawns import Place, Spawn
+from segfast._input.arrays import Array, np
+from segfast._tiled.collecting import Shape
+
+
+class Doubt(NamedTuple):
+    spawn: Spawn | None  # that is sealed in, or None for a gap that is covered
+    point: Array
+    kinds: list[str]  # of the objects that it rests on
+
+
+def find_doubts(whole: Layout, spawns: list[Spawn], gap: float) -> list[Doubt]:
+    by_kind: dict[str, list[Shape]] = defaultdict(list)
+    for shape in whole.shapes:
+        by_kind[shape.unconfirmed].append(shape)
+    if len(by_kind) < 2:
+        return []
+    parts = {kind: Layout(shapes) for kind, shapes in by_kind.items()}
+    return [*_covered_gaps(whole, parts, gap), *_shared_seals(whole, parts, spawns)]
+
+
+def _covered_gaps(whole: Layout, parts: dict[str, Layout], gap: float) -> Iterator[Doubt]:
+    """The gaps of one kind that lie in solid objects of another."""
+    for kind, part in parts.items():
+        faults = part.faults(gap)
+        gaps = faults[faults.kind == "gap"]
+        middles = part.middles(gaps)
+        covered = whole.in_solid(middles) & ~part.in_solid(middles)
+        if kind and "" in parts:
+            covered &= ~parts[""].in_solid(middles)
+        if not covered.any():
+            continue
+        covers = {name: other.in_solid(middles[covered]) for name, other in parts.items() if name}
+        for row, point in enumerate(gaps.point[covered]):
+            yield Doubt(None, point, [name for name, holds in covers.items() if holds[row]])
+
+
+def _shared_seals(whole: Layout, parts: dict[str, Layout], spawns: list[Spawn]) -> Iterator[Doubt]:
+    """The spawns that only several kinds together seal in."""
+    sealed = [spawn for spawn in spawns if spawn.place is Place.SEALED]
+    points = np.reshape([spawn.tested for spawn in sealed], (-1, 2))
+    trusted = np.any([part.rooms.locate_many(points) >= 0 for part in parts.values()], axis=0)
+    walls = whole.joined.source[whole.rooms.source]
+    around: dict[int, list[str]] = {}
+    for spawn, is_trusted in zip(sealed, trusted, strict=True):
+        if is_trusted:
+            continue
+        if (room := spawn.number) not in around:
+            bounds = (whole.rooms.left == room) != (whole.rooms.right == room)
+            owners = np.unique(whole.owners[walls[bounds & (walls >= 0)]])
+            around[room] = sorted({whole.shapes[owner].unconfirmed for owner in owners} - {""})
+        yield Doubt(spawn, spawn.spot.point, around[room])

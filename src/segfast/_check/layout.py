@@ -1,0 +1,78 @@
+"""What is where among a map's walls: solids, rooms, and the faults of the walls themselves."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from segfast import SegmentIndex, batch, level
+from segfast._input.arrays import Array, np
+from segfast._tiled.walls import Walls
+
+
+class Layout(Walls):
+    @cached_property
+    def index(self) -> SegmentIndex:
+        return SegmentIndex(self.segments)
+
+    @cached_property
+    def solid_index(self) -> SegmentIndex:
+        return SegmentIndex(self.segments[: self.first_line])
+
+    @cached_property
+    def rooms(self) -> level.Rooms:
+        return level.rooms(self.joined.segments)
+
+    @cached_property
+    def _solid_faces(self) -> tuple[level.Rooms, Array]:
+        faces = level.rooms(self.segments[: self.first_line])
+        is_solid = np.zeros(len(faces) + 1, bool)  # the last is for -1, the outside
+        is_solid[faces.left] = True
+        return faces, is_solid
+
+    def in_solid(self, points: Array) -> Array:
+        faces, is_solid = self._solid_faces
+        found: Array = is_solid[faces.locate_many(points)]
+        return found
+
+    def open_rooms(self) -> list[level.Room]:
+        wall = self.joined.source[self.rooms.source]
+        solid = set(self.rooms.left[(wall >= 0) & (wall < self.first_line)].tolist())
+        return [room for number, room in enumerate(self.rooms) if number not in solid]
+
+    def loose_ends(self) -> Array:
+        ends, uses = np.unique(self.joined.segments.reshape(-1, 2), axis=0, return_counts=True)
+        loose: Array = ends[uses == 1]
+        return loose
+
+    def middles(self, report: level.Report) -> Array:
+        """The point halfway across each gap."""
+        far = self.segments[report.second]
+        across = batch.closest_point(report.point, far[:, 0], far[:, 1]).point
+        middles: Array = (report.point + across) / 2
+        return middles
+
+    def faults(self, gap: float) -> level.Report:
+        """The findings of `level.check` that are not just how designers draw."""
+        report = level.check(self.segments, gap=gap)
+        first, second = self.segments[report.first], self.segments[report.second]
+        rounding = self.rounding_at(report)
+
+        # Within a solid there is no gap: not between its own sides, nor at a line that sinks into
+        # it. A line that is wholly inside is still checked, since that solid may be a room.
+        indoors = self.in_solid(self.segments[:, 0]) & self.in_solid(self.segments[:, 1])
+        indoors[: self.first_line] = False
+        filled = self.in_solid(self.middles(report))
+        filled &= ~indoors[report.first] & ~indoors[report.second]
+        is_gap = (report.kind == "gap") & ~self.are_hairlines(report) & ~filled
+
+        # Anything may touch a solid or sink into it. A line may end on a line, or a hair past it.
+        of_lines = np.minimum(report.first, report.second) >= self.first_line
+        to_ends = ((np.hstack([first, second]) - report.point[:, None]) ** 2).sum(axis=2)
+        crossed = (report.kind == "crossing") & (to_ends.min(axis=1) > rounding**2)
+        low = np.maximum(first.min(axis=1), second.min(axis=1))
+        high = np.minimum(first.max(axis=1), second.max(axis=1))
+        doubled = (report.kind == "overlap") & ((high - low).max(axis=1) > rounding)
+
+        chosen = is_gap | (of_lines & (crossed | doubled)) | (report.kind == "zero_length")
+        faults: level.Report = report[chosen]
+        return faults

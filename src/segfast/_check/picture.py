@@ -1,0 +1,59 @@
+"""Drawing the verdict, and saving it without ever replacing someone's work.
+
+A picture ends with a comment that holds the checksum of the rest. So one that an artist has since
+edited is no longer the checker's own, even if their editor kept the comment.
+"""
+
+from __future__ import annotations
+
+import os
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from segfast import level
+from segfast._check.judging import Verdict
+from segfast._check.spawns import Place
+
+_MARK = b"<!-- Drawn by segfast check, which replaces it unless it is edited: "
+
+
+def draw(verdict: Verdict, view: Sequence[float] | None) -> str:
+    labels = {}
+    for spot, place, *_ in verdict.spawns:
+        labels[spot.label if place is Place.SEALED else f"{spot.label}: not sealed in"] = spot.point
+    walls, rooms = verdict.layout.segments, verdict.layout.open_rooms()
+    return level.to_svg(
+        walls, report=verdict.faults, rooms=rooms, labels=labels, view=view, y_down=True
+    )
+
+
+def choose_file(map_path: Path, asked: Path | None) -> Path:
+    """The file that was asked for; or the map's name, and a second one in case an artist has it."""
+    if asked and asked.suffix.lower() not in (".svg", ""):
+        raise ValueError(f"--svg needs a name that ends in .svg, not {str(asked)!r}")
+    names = [asked] if asked else [Path(map_path.stem + end) for end in (".svg", ".check.svg")]
+    for path in names:
+        if _may_write(path):
+            return path
+    raise FileExistsError(
+        f"{str(names[-1])!r} is not a picture as this checker left it, so it is not replaced; "
+        "delete it if it is not needed, or give another name with --svg"
+    )
+
+
+def save(picture: str, path: Path) -> None:
+    path.write_bytes(_marked(picture.encode()))
+
+
+def _marked(picture: bytes) -> bytes:
+    return b"%s%s%08x -->\n" % (picture, _MARK, zlib.crc32(picture))
+
+
+def _may_write(path: Path) -> bool:
+    if not os.path.lexists(path) or path.is_char_device():  # such as /dev/null
+        return True
+    if not path.is_file():
+        return False
+    content = path.read_bytes().replace(b"\r\n", b"\n")  # Git may have changed the line ends
+    return not content or content == _marked(content.rpartition(_MARK)[0])

@@ -1,0 +1,8 @@
+"""Tiled maps, in four steps.
+
+1. Reading gives the `model` of a map, whatever its format: `reading`, with `xml_format`, `fields`
+   and `tile_data`.
+2. Choosing says which things are walls: `names`.
+3. Placing gives their corners: `collecting`, with `outlines`, `grids`, `tiles` and `transforms`.
+4. Merging gives the walls: `walls`, after `swallowing` has looked for what that would hide.
+"""
