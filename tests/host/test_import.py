@@ -73,3 +73,11 @@ def test_build_info():
     assert isinstance(info["simd_available"], list)
     assert {"baseline", info["simd"]} <= {*info["simd_available"]} <= {"baseline", "avx2", "avx512"}
     assert isinstance(info["compiler"], str) and info["compiler"]
+
+
+def test_the_tiled_reader_loads_on_first_use(run_python):
+    loaded = (
+        "print(any(name.startswith(('segfast.tiled', 'segfast._tiled')) for name in sys.modules))"
+    )
+    code = f"import sys, segfast; {loaded}; segfast.tiled.load; {loaded}"
+    assert run_python("-c", code).split() == ["False", "True"]

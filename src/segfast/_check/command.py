@@ -55,10 +55,10 @@ def run(options: argparse.Namespace) -> int:
 def _check(options: argparse.Namespace) -> int:
     if not 0 <= options.gap < math.inf:
         raise ValueError(f"--gap must be a finite number of pixels, 0 or more, not {options.gap:g}")
-    level = tiled.load(options.map, **{flag: getattr(options, flag) for flag in _CHOICES})
+    loaded = tiled.load(options.map, **{flag: getattr(options, flag) for flag in _CHOICES})
     target = picture.choose_file(options.map, options.svg)
-    found = level._found
-    verdict = judge(found, level.skipped, options.gap)
+    found = loaded._found
+    verdict = judge(found, loaded.skipped, options.gap)
     for line in findings_in_words(found, verdict):
         print(line)
     if not found.shapes and not (verdict.spawns and verdict.skipped):

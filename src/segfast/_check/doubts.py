@@ -2,7 +2,7 @@
 
 A trigger in a doorway is a rectangle like any other, and would seal the room. Until a choice says
 which objects are walls, those of each layer and class are one *kind*, and whatever else there is,
-tile layers included, is another. A verdict is trusted if it holds for one kind alone.
+tile layers included, is confirmed as wall. A map with only one kind has nothing to confuse.
 """
 
 from __future__ import annotations
@@ -30,18 +30,22 @@ def find_doubts(whole: Layout, spawns: list[Spawn], gap: float) -> list[Doubt]:
     if len(by_kind) < 2:
         return []
     parts = {kind: Layout(shapes) for kind, shapes in by_kind.items()}
-    return [*_covered_gaps(whole, parts, gap), *_shared_seals(whole, parts, spawns)]
+    confirmed = parts.get("") or Layout([])
+    return [
+        *_covered_gaps(whole, confirmed, parts, gap),
+        *_unconfirmed_seals(whole, confirmed, spawns),
+    ]
 
 
-def _covered_gaps(whole: Layout, parts: dict[str, Layout], gap: float) -> Iterator[Doubt]:
+def _covered_gaps(
+    whole: Layout, confirmed: Layout, parts: dict[str, Layout], gap: float
+) -> Iterator[Doubt]:
     """The gaps of one kind that lie in solid objects of another."""
-    for kind, part in parts.items():
+    for part in parts.values():
         faults = part.faults(gap)
         gaps = faults[faults.kind == "gap"]
         middles = part.middles(gaps)
-        covered = whole.in_solid(middles) & ~part.in_solid(middles)
-        if kind and "" in parts:
-            covered &= ~parts[""].in_solid(middles)
+        covered = whole.in_solid(middles) & ~part.in_solid(middles) & ~confirmed.in_solid(middles)
         if not covered.any():
             continue
         covers = {name: other.in_solid(middles[covered]) for name, other in parts.items() if name}
@@ -49,11 +53,11 @@ def _covered_gaps(whole: Layout, parts: dict[str, Layout], gap: float) -> Iterat
             yield Doubt(None, point, [name for name, holds in covers.items() if holds[row]])
 
 
-def _shared_seals(whole: Layout, parts: dict[str, Layout], spawns: list[Spawn]) -> Iterator[Doubt]:
-    """The spawns that only several kinds together seal in."""
+def _unconfirmed_seals(whole: Layout, confirmed: Layout, spawns: list[Spawn]) -> Iterator[Doubt]:
+    """The spawns that the confirmed walls alone do not seal in."""
     sealed = [spawn for spawn in spawns if spawn.place is Place.SEALED]
     points = np.reshape([spawn.tested for spawn in sealed], (-1, 2))
-    trusted = np.any([part.rooms.locate_many(points) >= 0 for part in parts.values()], axis=0)
+    trusted = confirmed.rooms.locate_many(points) >= 0
     walls = whole.joined.source[whole.rooms.source]
     around: dict[int, list[str]] = {}
     for spawn, is_trusted in zip(sealed, trusted, strict=True):

@@ -37,11 +37,11 @@ def _doubts(verdict: Verdict) -> Iterator[str]:
     places = defaultdict(list)
     for doubt in verdict.doubts:
         what = ("spawn", "sealed in") if doubt.spawn else ("gap", "covered")
-        places[what, " and ".join(doubt.kinds)].append(doubt.point)
+        places[what, " or ".join(doubt.kinds)].append(doubt.point)
     for ((thing, state), kinds), points in places.items():
         yield (
             f"unsure of the {thing} at {_point(points[0])}{_more(len(points))}: "
-            f"it is {state} only if the objects of {kinds} are walls"
+            f"it is {state} by objects that may be no walls, of {kinds}"
         )
 
 

@@ -70,6 +70,12 @@ class Fields:
             raise _wrong(key, "zero or more", self.get(key))
         return number
 
+    def flag(self, key: str) -> bool:
+        value = str(self.get(key, False)).lower()
+        if value not in ("true", "false", "1", "0"):
+            raise _wrong(key, "true or false", self.get(key))
+        return value in ("true", "1")
+
     def child(self, key: str) -> Fields:
         return Fields(self.get(key, {}), key)
 

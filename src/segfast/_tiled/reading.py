@@ -64,6 +64,8 @@ def _parse(path: Path, kind: str) -> Fields:
 
 def _resolve(folder: Path, name: str) -> Path:
     """Some tools write Windows' backslashes. As in Tiled, `..` is resolved before any link."""
+    if name.startswith(":/"):
+        raise ValueError(f"files that are built into Tiled, such as {name!r}, are not supported")
     return Path(os.path.normpath(folder / name.replace("\\", "/")))
 
 
@@ -186,7 +188,9 @@ class _Reader:
                 return replace(found, shape=shape, points=points, tile=None)
         # Any other shape is a flag, such as "ellipse". One that we do not know is passed on too.
         flags = [key for key, value in fields.values.items() if value is True and key != "visible"]
-        flags += [key for key in ("text", "ellipse", "capsule", "point") if fields.get(key)]
+        flags += filter(fields.flag, ("ellipse", "capsule", "point"))
+        if fields.get("text") is not None:
+            flags.append("text")
         return replace(found, shape=flags[-1], tile=None) if flags else found
 
     def _template(self, fields: Fields, folder: Path) -> Object:

@@ -1,0 +1,1 @@
+"""Reading and checking Tiled maps, on small ones that the tests write."""
