@@ -213,7 +213,7 @@ DOORWAY = [[BLOCK, 0, BLOCK], *ring(BLOCK)[1:]]
 
 
 @pytest.mark.parametrize(
-    "trigger", [block(16, 0, 16, 8), line("20,20 28,20 24,30 20,20")], ids=["exit", "patrol"]
+    "trigger", [block(16, 0, 16, 8), line("20,20 28,20 24,28 20,20")], ids=["exit", "patrol"]
 )
 def test_a_trigger_does_not_seal_a_room_in_silence(trigger):
     layers = tiles(DOORWAY) + things(trigger, start(24, 24), attributes='name="Play"')
@@ -272,7 +272,9 @@ def test_a_check_that_cannot_be_made(arguments, cause):
 
 
 def test_the_module_is_the_command(run_python):
-    assert run_python("-m", "segfast", "--version").split() == ["segfast", segfast.__version__]
+    variables = {"PYTHONPATH": str(Path(segfast.__file__).parents[1]), "PYTHONIOENCODING": "ascii"}
+    printed = run_python("-m", "segfast", "--version", **variables)
+    assert printed.split() == ["segfast", segfast.__version__]
     write_map(tiles(ring(BLOCK)) + things(thing(24, 24, 'name="я" type="hero"', "<point/>")))
     arguments = "-m", "segfast", "check", "map.tmx", "--spawn", "hero"
-    assert r"'\u044f' is sealed in" in run_python(*arguments, PYTHONIOENCODING="ascii")
+    assert r"'\u044f' is sealed in" in run_python(*arguments, **variables)

@@ -53,7 +53,8 @@ def test_walls_that_may_be_incomplete_are_refused():
     with pytest.raises(ValueError, match=r"skipped 8 in layer 'Ground': .* solid="):
         found.walls()
     assert len(tiled.load("map.tmx", ignore="Ground").walls()) == 1
-    assert len(tiled.load("map.tmx", layer="Ground", solid="Ground").walls()) == 8
+    walls = tiled.load("map.tmx", layer="Ground", solid="Ground").walls()
+    assert sorted(room.area for room in level.rooms(walls)) == [16 * 16, 8 * 16 * 16]
 
 
 def test_walls_that_may_hold_triggers_are_refused():
