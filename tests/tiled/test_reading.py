@@ -237,6 +237,13 @@ def test_a_file_that_is_no_map(name, text, cause):
         tiled.load(name)
 
 
+@pytest.mark.parametrize("item", [{"y": None}, {"polyline": json_points((0, 0), (9, None))}])
+def test_a_null_coordinate_is_not_taken_for_zero(item):
+    write_json_map(json_things(item))
+    with pytest.raises(ValueError, match="object 1: y must be a number, not null"):
+        tiled.load("map.tmj")
+
+
 def test_a_missing_map():
     with pytest.raises(FileNotFoundError, match=r"there is no map file 'absent\.tmx'"):
         tiled.load("absent.tmx")

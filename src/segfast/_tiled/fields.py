@@ -60,6 +60,13 @@ class Fields:
     def pair(self, x: str, y: str, default: float = 0.0) -> tuple[float, float]:
         return self.number(x, default), self.number(y, default)
 
+    def position(self) -> tuple[float, float]:
+        """Null is no default here: it is how JavaScript writes a coordinate that became NaN."""
+        for key in "x", "y":
+            if self.values.get(key, 0) is None:
+                raise ValueError(f"{key} must be a number, not null")
+        return self.pair("x", "y")
+
     def integer(self, key: str) -> int:
         if (number := self.number(key)) % 1:
             raise _wrong(key, "a whole number", self.get(key))

@@ -176,7 +176,7 @@ class _Reader:
             base,
             id=fields.count("id"),
             tags=tags_of(fields, type_is_class=True).over(base.tags),
-            position=fields.pair("x", "y"),
+            position=fields.position(),
             size=size if min(size) > 0 else base.size,  # Tiled ignores half an override
             rotation=fields.number("rotation", base.rotation),
         )
@@ -184,7 +184,7 @@ class _Reader:
             return replace(found, shape="tile", tile=tilesets.cell(gid))
         for shape in "polyline", "polygon":
             if fields.get(shape) is not None:
-                points = tuple(point.pair("x", "y") for point in fields.children(shape))
+                points = tuple(point.position() for point in fields.children(shape))
                 return replace(found, shape=shape, points=points, tile=None)
         # Any other shape is a flag, such as "ellipse". One that we do not know is passed on too.
         flags = [key for key, value in fields.values.items() if value is True and key != "visible"]
@@ -228,7 +228,7 @@ class _Reader:
             tiles,
             plain=Tile(Tags(), size),
             count=_tile_count(fields, size) if is_sheet else _imageless_count(fields),
-            offset=fields.child("tileoffset").pair("x", "y"),
+            offset=fields.child("tileoffset").position(),
             anchor=_ANCHORS[fields.one_of("objectalignment", _ANCHORS, "unspecified")],
             fills_grid=fields.one_of("tilerendersize", ("tile", "grid"), "tile") == "grid",
             keeps_aspect=fill_mode != "stretch",
