@@ -1,5 +1,6 @@
 """What `load` gives, and how names choose it."""
 
+import random
 from pathlib import Path
 
 import pytest
@@ -27,7 +28,6 @@ from support.tiled_maps import (
 from support.tiled_maps import in_empty_folder as in_empty_folder
 
 seeds = pytest.mark.parametrize("seed", range(8))
-
 
 CELLAR = ROOT / "examples" / "cellar.tmx"
 
@@ -100,6 +100,15 @@ def test_a_propertys_value_chooses(value, other, typed, path):
     )
     assert corners_in(path, solid=f"bodyType={typed}") == [(0, 0), (16, 0), (16, 16), (0, 16)]
     assert run(path, "--solid", f"bodyType={typed}")[1][-1].startswith("objects: 0, tiles: 1,")
+
+
+@seeds
+def test_a_value_chooses_only_the_objects_that_have_it(seed):
+    kinds = ["static", *random.Random(seed).choices(["static", "dynamic", "static2"], k=9)]
+    bodies = (thing(9 * n, 0, 'width="4"', properties(bodyType=k)) for n, k in enumerate(kinds))
+    write_map(things(*bodies))
+    left = [x for x, _ in corners_in("map.tmx", ignore="bodyType=static")[::2]]
+    assert left == [9 * n for n, kind in enumerate(kinds) if kind != "static"]
 
 
 def test_a_member_of_a_class_chooses():

@@ -1,5 +1,6 @@
 """The checker's picture, and the files that it leaves alone."""
 
+import random
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -55,6 +56,16 @@ def test_someone_elses_picture_is_never_replaced(make):
         status, lines = check(FLOOR, *flags)
         assert status == 2 and "delete it if it is not needed, or give another name" in lines[-1]
     assert Path("map.svg").read_bytes() == Path("map.check.svg").read_bytes() == art
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_one_changed_byte_makes_a_picture_someone_elses(seed):
+    check(FLOOR)
+    art = bytearray(Path("map.svg").read_bytes())
+    art[random.Random(seed).randrange(len(art))] ^= 1
+    Path("map.svg").write_bytes(art)
+    assert check(FLOOR)[1][-1].endswith("see map.check.svg")
+    assert Path("map.svg").read_bytes() == art
 
 
 @pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from segfast import tiled
+from segfast import level, tiled
 
 from support.tiled_maps import (
     BLOCK,
@@ -160,6 +160,17 @@ def test_hexagons_of_odd_sizes(axis, height, side, row_10):
     assert np.min(found, axis=0).tolist() == [0, row_10][::order]
 
 
+@seeds
+def test_hexagons_of_any_size_leave_no_gaps(seed):
+    rng = random.Random(seed)
+    width, height, side = rng.randint(20, 60), rng.randint(20, 60), rng.randint(1, 17)
+    grid = f'hexsidelength="{side}"'
+    write_map(tiles([[GRASS] * 3] * 11), "hexagonal", (width, height), grid=grid)
+    found = tiled.load("map.tmx", solid="Ground")
+    assert found.solids[-1][:, 1].min() == 10 * ((height + side) // 2)
+    assert len(level.rooms(found.walls())) == 1
+
+
 @pytest.mark.parametrize("sixths", range(4))
 def test_a_hexagonal_map_turns_tiles_by_sixths(sixths):
     gid = WEDGE | TRANSPOSE * (sixths & 1) | TURN_120 * (sixths >> 1)
@@ -200,9 +211,11 @@ def test_an_old_layer_is_moved_by_whole_tiles():
     assert corners(tiles([[BLOCK]], 'x="2" y="-1"'))[0] == (32, -16)
 
 
-@pytest.mark.parametrize(("size", "end"), [('width="9"', (10, 2)), ('height="9"', (1, 11))])
-def test_a_rectangle_without_height_or_width_is_a_line(size, end):
-    write_map(things(thing(1, 2, size)))
+@seeds
+def test_a_rectangle_without_height_or_width_is_a_line(seed):
+    x, y, length = random.Random(seed).sample(range(1, 99), 3)
+    side, end = ("height", (x, y + length)) if seed % 2 else ("width", (x + length, y))
+    write_map(things(thing(x, y, f'{side}="{length}"')))
     found = tiled.load("map.tmx")
     assert (found.solids, found.skipped) == ([], [])
-    assert [shape.tolist() for shape in found.lines] == [[[1, 2], [*end]]]
+    assert [shape.tolist() for shape in found.lines] == [[[x, y], [*end]]]

@@ -244,6 +244,15 @@ def test_a_null_coordinate_is_not_taken_for_zero(item):
         tiled.load("map.tmj")
 
 
+@seeds
+def test_a_blank_file_is_named_as_the_cause(seed):
+    name = ["map.tmx", "cave.tsx", "door.tx", "door.tj"][seed % 4]
+    write_map(things(thing(0, 0, f'template="{name}"')))
+    Path(name).write_text("".join(random.Random(seed).choices(" \t\n", k=seed // 4 * 9)))
+    status, lines = run("map.tmx")
+    assert status == 2 and re.search(f"{name}'?: the file is empty$", lines[0])
+
+
 def test_a_missing_map():
     with pytest.raises(FileNotFoundError, match=r"there is no map file 'absent\.tmx'"):
         tiled.load("absent.tmx")

@@ -118,11 +118,14 @@ def test_an_instances_gid_is_the_maps_and_the_templates_is_its_own():
     assert corners(things(flipped)) == [(28, 1), (12, 1), (28, 5)]
 
 
-def test_a_templates_paths_start_at_its_own_folder():
-    Path("props").mkdir()
-    tileset = {"firstgid": 5, "source": "..\\cave.tsx"}
-    write_json("props/wedge.tj", {"tileset": tileset, "object": {"gid": 6}})
-    assert corners(things(thing(0, 16, 'template="props\\wedge.tj"')))[0] == (2, 1)
+@seeds
+def test_a_templates_paths_start_at_its_own_folder_and_may_have_backslashes(seed):
+    folders = random.Random(seed).choices(["props", "new art", "t"], k=1 + seed % 3)
+    Path(*folders).mkdir(parents=True)
+    tileset = {"firstgid": 5, "source": "..\\" * len(folders) + "cave.tsx"}
+    write_json(Path(*folders, "wedge.tj"), {"tileset": tileset, "object": {"gid": 6}})
+    path = "\\".join([*folders, "wedge.tj"])
+    assert corners(things(thing(0, 16, f'template="{path}"')))[0] == (2, 1)
 
 
 def test_a_collision_shape_may_be_an_instance():
