@@ -1,8 +1,11 @@
 """level.check finds each fault once, and nothing else."""
 
+import copy
+import pickle
 import random
 from collections.abc import Sequence
 from math import inf, nan
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -219,6 +222,35 @@ def test_an_empty_report():
     report = level.check([(0, 0, 1, 1)])
     assert not report and str(report)
     assert (report.kind.shape, report.point.shape) == ((0,), (0, 2))
+
+
+UNSOUGHT = "; gaps were not looked for, since gap is 0"
+LEAKING = [(0, 0, 8, 0), (8, 0, 8, 6), (8, 6, 0, 6), (0, 6, 0, 0.25)]
+
+
+def test_the_summary_says_when_gaps_were_not_looked_for():
+    assert str(level.check(LEAKING)) == f"no findings in 4 segments{UNSOUGHT}"
+    assert str(level.check(LEAKING, gap=0.125)) == "no findings in 4 segments"
+    crossed = level.check([*LEAKING, (4, -1, 4, 1)])
+    assert repr(crossed) == f"<Report: 1 finding in 5 segments: 1 crossing{UNSOUGHT}>"
+    assert f"no findings{UNSOUGHT}" in level.to_svg(LEAKING, report=level.check(LEAKING))
+
+
+@pytest.mark.parametrize("gap", [0, 0.5])
+def test_parts_and_copies_of_a_report_keep_its_gap(gap):
+    report = level.check(scenes.scene("lattice", 30), gap=gap)
+    stored = [pickle.loads(pickle.dumps(report, protocol)) for protocol in (0, 5)]
+    for other in *stored, copy.deepcopy(report), report[:1], report[report.kind == "gap"]:
+        assert other.gap == gap and (UNSOUGHT in str(other)) == (gap == 0)
+    with pytest.raises(AttributeError):
+        report.gap = 1
+
+
+def test_a_report_stored_without_its_gap_makes_no_claim():
+    stored = pickle.loads((Path(__file__).parents[1] / "data" / "format1.pickle").read_bytes())
+    report = stored["report"]
+    assert report.gap is None and UNSOUGHT not in str(report)
+    assert report == level.check(report.segments, gap=0.25)
 
 
 def test_bad_input():

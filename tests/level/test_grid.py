@@ -72,7 +72,7 @@ def test_grid_lines_are_correctly_rounded(cell, origin):
 
 def test_input_as_people_hold_it():
     expected, numbers = level.from_grid(CAVE, cell=2), CAVE * 256
-    forms = [CAVE.tolist(), list(CAVE), numbers, -numbers / 1e300, np.asfortranarray(CAVE)]
+    forms = [CAVE.tolist(), list(CAVE), numbers, numbers / 1e300, np.asfortranarray(CAVE)]
     forms += [(CAVE * 255).astype(np.uint8).view(bool), CAVE * np.uint64(2**63 + 1)]
     for solid in *forms, pytest.importorskip("pandas").DataFrame(numbers):
         assert np.array_equal(level.from_grid(solid, cell=2), expected)
@@ -108,6 +108,21 @@ def test_nothing(solid):
 def test_bad_input(solid, keywords, error, message):
     with pytest.raises(error, match=re.escape(message)):
         level.from_grid(solid, **keywords)
+
+
+@pytest.mark.parametrize("dtype", ["i1", "i8", "f4", list])
+def test_negative_tiles_are_refused_with_the_comparison_to_write(dtype):
+    ids = np.random.default_rng(0).integers(0, 4, (5, 6))
+    ids[2:, 3] = -1
+    solid = ids.tolist() if dtype is list else ids.astype(dtype)
+    with pytest.raises(ValueError, match="solid has -1 in row 2 column 3") as error:
+        level.from_grid(solid)
+    advice = re.search(r"pass (.*?) if -1 is empty", str(error.value))[1]
+    assert len(level.from_grid(eval(advice, {"np": np, "solid": solid}))) == 8
+
+
+def test_minus_zero_is_empty():
+    assert np.array_equal(level.from_grid([[-0.0, 1]]), level.from_grid([[0, 1]]))
 
 
 def test_a_pygame_mask_is_not_read_as_its_packed_bits():

@@ -18,9 +18,10 @@ from support import oracle, scenes
 from support.checks import assert_same
 from support.faces import Faces, twice_area
 from support.families import MAX, TINIEST
+from support.mending import assert_not_dragged
 from support.polygons import SHAPES, diamond
 from support.refusals import assert_refuses_bad_points, assert_refuses_bad_segments, refuses
-from support.rooms import box, stored_values, walls_of
+from support.rooms import TOLERANCE, box, has_near_miss, stored_values, walls_of
 from support.validator import ends
 
 REPORTS = json.loads(Path(__file__).with_name("rooms.json").read_text("utf-8"))
@@ -36,12 +37,26 @@ def assert_room(room, sides, area):
     assert room.area == oracle.rounded(area) or abs(Fraction(room.area) - area) <= area / 2**36
 
 
+def unjoined_rooms(walls):
+    """The faces of `split`'s pieces, however near they lie. A stored pickle may hold any such."""
+    pieces = level.split(walls)
+    return loaded(sealed(pieces.segments, pieces.source))
+
+
 def checked_rooms(walls, snap=0.0, probes=40):
     walls = np.array(walls, float)
     before = walls.copy()
     found, pieces = level.rooms(walls, snap=snap), level.split(walls, snap=snap)
-    assert_same([walls, found.segments, found.source], [before, pieces.segments, pieces.source])
+    assert_same([walls], [before])
+    if level.Split(found.segments, found.source) != pieces:
+        assert has_near_miss(pieces.segments, 2 * TOLERANCE * abs(walls).max())
+        assert not level.check(found.segments) and (np.diff(found.source) >= 0).all()
+        assert_not_dragged(walls.reshape(-1, 2, 2), found, snap)
+        with_checked_faces(unjoined_rooms(pieces.segments), probes)
+    return with_checked_faces(found, probes)
 
+
+def with_checked_faces(found, probes=40):
     faces = Faces(found.segments)
     assert np.stack([found.left, found.right], axis=1).tolist() == faces.sides()
     sides = {room: [] for room in range(-1, len(found))}
@@ -71,7 +86,8 @@ PLANS = {
     "clockwise": (plus([HALL[::-1]]), [(64, 0)]),
     "drawn twice": (plus([HALL, HALL[::-1]], (3, 3, 3, 3)), [(64, 0)]),
     "open": (plus([HALL])[:3], []),
-    "open by a hair": ([*plus([HALL])[:3], [(0, 8), (0, TINIEST)]], []),
+    "open by a hair": ([*plus([HALL])[:3], [(0, 8), (0, 1e-12)]], []),
+    "open by a rounding": ([*plus([HALL])[:3], [(0, 8), (0, TINIEST)]], [(64, 0)]),
     "a tree": ([(0, 0, 4, 4), (0, 4, 4, 0), (2, 2, 2, 9)], []),
     "divided": (plus([HALL], (2, -1, 2, 9)), [(16, 0), (48, 0)]),
     "island": (plus([HALL, box(2, 2, 4, 4)]), [(60, 1), (4, 0)]),
@@ -135,7 +151,7 @@ def test_shapes(name):
 def test_directions_that_no_angle_tells_apart():
     rim = [(2.0**52, 2.0**52 + k) for k in range(12)]
     walls = plus([rim], *[(0, 0, *p) for p in random.Random(0).sample(rim, 12)])
-    assert [room.area for room in checked_rooms(walls)] == [2.0**51] * 11
+    assert [room.area for room in with_checked_faces(unjoined_rooms(walls))] == [2.0**51] * 11
 
 
 @pytest.mark.parametrize(
@@ -149,7 +165,7 @@ def test_directions_that_no_angle_tells_apart():
     ],
 )
 def test_areas_that_doubles_get_wrong(ring, area):
-    assert [room.area for room in checked_rooms(walls_of(ring))] == [area]
+    assert [room.area for room in with_checked_faces(unjoined_rooms(walls_of(ring)))] == [area]
 
 
 def test_snap_closes_a_gap():
@@ -217,7 +233,7 @@ def test_a_wall_belongs_to_the_lowest_room_that_touches_it():
 @pytest.mark.parametrize("offset", [0, 1e9, 2.0**51])
 def test_locate_agrees_with_each_rooms_rings(offset):
     rng = np.random.default_rng(0)
-    found = level.rooms(rng.uniform(0, 40, (40, 2, 2)) + offset)
+    found = unjoined_rooms(rng.uniform(0, 40, (40, 2, 2)) + offset)
     points = rng.uniform(0, 40, (400, 2)) + offset
     numbers = found.locate_many(points)
     assert np.count_nonzero(numbers >= 0) > 100
@@ -257,7 +273,7 @@ def test_rooms_are_an_immutable_sequence():
     assert found == level.rooms(SegmentIndex(walls)) != level.rooms(walls[:4])
     walls[:] = 0
     hall, island = found
-    assert hall != island == found[-1] == found[np.int8(1)] and found[::-1] == [island, hall]
+    assert hall != island == found[1] == found[np.int8(1)] and found[::-1] == [island, hall]
     assert found.index(island) == 1 and repr(found) == "<Rooms: 2 rooms in 8 pieces>"
     assert hall.holes[0].tolist() == [[2, 2], [2, 4], [4, 4], [4, 2]]
     for error, index in (IndexError, 2), (IndexError, -3), (TypeError, 0.0):
@@ -268,6 +284,19 @@ def test_rooms_are_an_immutable_sequence():
             array.flags.writeable = True
     with pytest.raises(TypeError, match=r"level\.rooms"):
         level.Rooms(walls)
+
+
+@pytest.mark.parametrize("count", range(4))
+def test_the_outside_is_not_the_last_room(count):
+    found = level.rooms(np.reshape([walls_of(box(k, 0, k + 1, 1)) for k in range(count)], (-1, 4)))
+    outside = found.locate((-5, 5)), found.locate_many([(-5, 5)])[0], np.int8(-1), *found.right[:1]
+    for index in outside:
+        with pytest.raises(IndexError, match=r"-1 is no room.*outside"):
+            found[index]
+    each = [found[k] for k in range(count)]
+    assert list(found) == found[:] == each and list(reversed(found)) == found[::-1] == each[::-1]
+    assert (found[-1:], found[:-1]) == (each[-1:], each[:-1])
+    assert all(found[k - count] == each[k] for k in range(count - 1))
 
 
 def test_bad_input():

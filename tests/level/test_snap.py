@@ -73,9 +73,18 @@ def test_merging_stacks_first_changes_nothing(seed, monkeypatch):
     upright = mending.stack(30)[..., ::-1] + 9
     walls = rng.permutation(np.concatenate([mending.stack(40), upright, posts]))
     expected = level.split(walls, snap=0.3)
-    monkeypatch.setattr(snapping, "_PAIRS_A_PIECE", 0)
-    monkeypatch.setattr(snapping, "_SPARE_PAIRS", 0)
+    monkeypatch.setattr(snapping, "budget_for", lambda pieces: 0)
     assert digest(level.split(walls, snap=0.3)) == digest(expected)
+
+
+def test_a_pinned_wall_does_not_depend_on_the_c_library(monkeypatch):
+    """The ramp drags the slanted floor, which is then pinned at steps along its length."""
+    ramp = mending.chain([(4 * i, 3 * i) for i in range(23)])
+    walls = np.concatenate([[[(0, 0), (1000, 7.3)]], ramp])
+    expected, hypot = level.split(walls, snap=4), np.hypot
+    monkeypatch.setattr(np, "hypot", lambda x, y: np.nextafter(hypot(x, y), 0))
+    assert level.split(walls, snap=4) == expected
+    assert len(np.setdiff1d(expected.segments[..., 0], walls[..., 0])) > 0
 
 
 @pytest.mark.parametrize(("error", "limit"), [(ValueError, 9), (ValueError, -1), (TypeError, "9")])

@@ -1,5 +1,6 @@
 """Pictures, read back as XML."""
 
+import io
 import re
 from fractions import Fraction
 from types import SimpleNamespace
@@ -92,7 +93,7 @@ def test_a_flat_level_is_centred(segment, length):
 
 
 def test_nothing_makes_an_empty_picture():
-    picture = draw([], report=level.check([]), polygon=[])
+    picture = draw([], report=level.check([], gap=1), polygon=[])
     assert len(walls(picture)) == 0
     assert [text.text for text in picture.findall("{*}text")] == ["no findings", "0 segments"]
 
@@ -189,9 +190,41 @@ def test_bad_input(arguments, error, message):
         level.to_svg(**{"segments": ELL} | arguments)
 
 
-def test_a_report_on_a_larger_level_is_refused():
-    with pytest.raises(ValueError, match="report names segment 4, but segments has only 2"):
-        level.to_svg(ELL, report=level.check(FAULTY))
+@pytest.mark.parametrize("seed", range(3))
+def test_a_report_colours_its_own_walls(seed):
+    checked = np.random.default_rng(seed).permutation(FAULTY)
+    report = level.check(checked, gap=0.5)
+
+    def marked(segments):
+        picture = draw(segments, report=report)
+        return list(map(ElementTree.tostring, parts(picture, "faulty") + parts(picture, "finding")))
+
+    assert len(marked(checked)) > 10
+    for others in level.split(checked).segments, checked[::-1], ELL, []:
+        assert marked(others) == marked(checked)
+
+
+def by_cairo(text):
+    try:
+        cairosvg = pytest.importorskip("cairosvg")
+    except OSError:
+        pytest.skip("the Cairo library is missing")
+    image = pytest.importorskip("PIL.Image").open(io.BytesIO(cairosvg.svg2png(text.encode())))
+    return np.asarray(image.convert("RGBA"))
+
+
+def test_cairosvg_draws_the_picture_and_a_legible_label():
+    plain, labelled = (by_cairo(level.to_svg(ELL, labels={n: (1, 1)})) for n in ("", "MMMM"))
+    assert plain[100, 400].tolist() == [0x16, 0x1B, 0x22, 255]
+    light = [np.count_nonzero(pixels[..., :3].min(axis=2) > 200) for pixels in (plain, labelled)]
+    assert light[1] > light[0] + 40
+
+
+def test_a_picture_needs_nothing_that_only_browsers_know():
+    text = level.to_svg(FAULTY, report=level.check(FAULTY), labels={"start": (1, 1)})
+    assert "paint-order" not in text and "height:" not in text
+    (label,) = parts(ElementTree.fromstring(text), "label")
+    assert label[-1].text == "start" and label.get("stroke") is label[-1].get("stroke") is None
 
 
 def test_y_down_mirrors_the_picture():

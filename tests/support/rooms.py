@@ -1,15 +1,18 @@
 """Rooms and outlines: shapes for their tests, and the samples that the host tests ask for."""
 
+import math
 import random
 from functools import partial
 
 import numpy as np
 
-from segfast import level
+from segfast import batch, level
 
 from support.families import TINIEST, quads
 from support.polygons import diamond, spiral, tangle
 from support.scenes import loop
+
+TOLERANCE = 2.0**-44
 
 
 def box(left, bottom, right, top):
@@ -18,6 +21,19 @@ def box(left, bottom, right, top):
 
 def walls_of(*rings):
     return np.concatenate([loop(ring) for ring in rings])
+
+
+def turned(points, degrees):
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    x, y = np.moveaxis(np.asarray(points, float), -1, 0)
+    return np.stack([x * cos - y * sin, x * sin + y * cos], axis=-1)
+
+
+def has_near_miss(pieces, reach):
+    """By brute force: whether a vertex is within `reach` of a piece that does not end there."""
+    p, a, b = pieces.reshape(-1, 1, 2), pieces[:, 0], pieces[:, 1]
+    is_other = (p != a).any(axis=2) & (p != b).any(axis=2)
+    return bool((batch.on_segment(p, a, b, tol=reach) & is_other).any())
 
 
 def stack(n, heading=(1, 0)):

@@ -16,14 +16,21 @@ import math
 from segfast import Contact, batch
 from segfast._grid.pairing import meeting, near
 from segfast._grid.pairs import weld
+from segfast._grid.scene import Scene
 from segfast._input.arrays import Array, np
-from segfast._level.cutting import BEND, bend_needed
-from segfast._level.mesh import scene_of, scene_of_points, vertices
+from segfast._level.cutting import BEND, passing_near
+from segfast._level.mesh import scales, scene_of, scene_of_points, vertices
 
+_PAIRS_A_PIECE, _SPARE_PAIRS = 16, 65536
 _CROWD = 32  # pieces; fewer are left to be cut pair by pair
-_GROWTH = 4  # of one sample over the one before
+_GROWTH = 2  # doublings from one sample to the next
 _HUB_PAIRS = 3  # crossings of a sample in one place, which three pieces make
 _HUB_WIDTH = 16  # bends; shallow crossings scatter along their pieces
+
+
+def budget_for(pieces: Array) -> int:
+    """How many pairs are simply listed. More may come from crowds, which are looked for first."""
+    return _PAIRS_A_PIECE * len(pieces) + _SPARE_PAIRS
 
 
 def pairs_within(pieces: Array, budget: int) -> Array | None:
@@ -37,18 +44,25 @@ def pairs_within(pieces: Array, budget: int) -> Array | None:
 
 def strides(count: int) -> list[int]:
     """For each sample in turn, the number of pieces from which it takes one."""
-    return [_GROWTH**k for k in range(count.bit_length(), 0, -1) if _GROWTH ** (k + 1) <= count]
+    powers = (1 << _GROWTH * k for k in range(count.bit_length(), 0, -1))
+    return [stride for stride in powers if stride << _GROWTH <= count]
 
 
-def crowd_cuts(pieces: Array, stride: int, budget: int, limit: int) -> tuple[Array, Array]:
+def sample_of(items: Array, stride: int) -> Array:
+    """About one in `stride`, which includes the sample for any larger stride."""
+    # Multiples of the golden ratio fall evenly on the items, whatever pattern their order has.
+    shuffled = np.arange(len(items), dtype=np.uint32) * np.uint32(0x9E3779B9)
+    return np.asarray(items[shuffled <= (2**32 - 1) // stride])
+
+
+def crowd_cuts(
+    pieces: Array, scene: Scene, stride: int, budget: int, limit: int
+) -> tuple[Array, Array]:
     """The pieces to cut, and where, to part the crowds that one sample finds."""
-    # Multiples of the golden ratio fall evenly on the pieces, whatever pattern their order has.
-    shuffled = np.arange(len(pieces), dtype=np.uint32) * np.uint32(0x9E3779B9)
-    sample = pieces[shuffled < 2**32 // stride]
-    scene, parts = scene_of(pieces), [(np.empty(0, np.int64), np.empty((0, 2)))]
+    sample, parts = sample_of(pieces, stride), [(np.empty(0, np.int64), np.empty((0, 2)))]
     # A bend is in proportion to the coordinates, so pieces of one magnitude are taken together.
-    allowed = np.maximum(_scales(pieces) * BEND, math.ulp(0))
-    magnitude = np.frexp(_scales(sample))[1] // 4
+    allowed = np.maximum(scales(pieces) * BEND, math.ulp(0))
+    magnitude = np.frexp(scales(sample))[1] // 4
     for each in np.unique(magnitude):
         alike = sample[magnitude == each]
         bend = max(float(abs(alike).max()) * BEND, math.ulp(0))
@@ -56,17 +70,11 @@ def crowd_cuts(pieces: Array, stride: int, budget: int, limit: int) -> tuple[Arr
         point, which = near(scene, points, bend, limit)
         rows = _in_crowds(point)
         point, which = point[rows], which[rows]
-        needed = bend_needed(points.take(point, axis=0), pieces.take(which, axis=0))
-        rows = np.flatnonzero(needed <= allowed[which])
+        rows = passing_near(pieces.take(which, axis=0), points.take(point, axis=0), allowed[which])
         rows = rows[_in_crowds(point[rows])]
         parts.append((which[rows], points[point[rows]]))
     which, points = (np.concatenate(column) for column in zip(*parts, strict=True))
     return which, points
-
-
-def _scales(pieces: Array) -> Array:
-    ax, ay, bx, by = abs(pieces).reshape(-1, 4).T
-    return np.asarray(np.maximum(np.maximum(ax, ay), np.maximum(bx, by)))
 
 
 def _in_crowds(point: Array) -> Array:

@@ -12,13 +12,18 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, overload
 
+from segfast._grid.pairing import as_limit
 from segfast._input.arrays import Array, ArrayLike, frozen, np
 from segfast._input.points import call_in_default_mode
 from segfast._input.segments import as_segments
 from segfast._level.crowds import pairs_within
+from segfast._level.cutting import cut
 from segfast._level.findings import counted
+from segfast._level.joining import joined
+from segfast._level.near_misses import tolerances
+from segfast._level.noding import settle
 from segfast._level.planar.graph import LOCATE, Graph, Locator, first_equal
-from segfast._level.snapping import split_segments
+from segfast._level.snapping import check_drift, distinct_walls, split_segments
 from segfast._level.svg import picture
 from segfast._scalar.records import Record
 from segfast.index import _storage as storage
@@ -51,7 +56,8 @@ class Room(Record):
 class Rooms(Sequence[Room]):
     """The rooms of a level, in the order of their lowest vertices. Made by `level.rooms`.
 
-    It is immutable, safe to share between threads, and draws itself in a notebook.
+    It is immutable, safe to share between threads, and draws itself in a notebook. The index -1
+    stands for the outside, so it is an IndexError and not the last room.
     """
 
     __module__ = "segfast.level"
@@ -63,8 +69,8 @@ class Rooms(Sequence[Room]):
     def __init__(self, *_: Any, **__: Any) -> None:
         raise TypeError("Rooms are made by level.rooms(segments)")
 
-    def _assemble(self, pieces: Array, source: Array) -> Rooms:
-        self._graph = graph = Graph(pieces)
+    def _assemble(self, pieces: Array, source: Array, graph: Graph) -> Rooms:
+        self._graph = graph
         self._segments, self._source = frozen(pieces), frozen(source)
         self._faces = frozen(graph.faces.astype(np.int64))
         self._areas = graph.areas()
@@ -77,7 +83,7 @@ class Rooms(Sequence[Room]):
 
     @property
     def segments(self) -> Array:
-        """The read-only (m, 2, 2) pieces, as `split` gives them."""
+        """The read-only (m, 2, 2) pieces, which meet only at their ends."""
         return self._segments.view()
 
     @property
@@ -122,6 +128,11 @@ class Rooms(Sequence[Room]):
     def __getitem__(self, index: int | slice) -> Room | list[Room]:
         if isinstance(index, slice):
             return [self[i] for i in range(len(self))[index]]
+        if operator.index(index) == -1:
+            raise IndexError(
+                "-1 is no room: locate, left and right give it for the outside, so test for that "
+                "first; the last room is rooms[len(rooms) - 1]"
+            )
         if not -len(self) <= operator.index(index) < len(self):
             raise IndexError(f"there is no room {index} among {len(self)}")
         room, starts = operator.index(index) % len(self), self._starts
@@ -154,11 +165,21 @@ class Rooms(Sequence[Room]):
             source = np.frombuffer(walls, "<i8").astype(np.int64).reshape(len(stored))
             if not call_in_default_mode(_are_pieces, stored):  # the graph must get no others
                 raise ValueError("its pieces do not meet only at their ends")
-        call_in_default_mode(self._assemble, stored, source)
+        call_in_default_mode(lambda: self._assemble(stored, source, Graph(stored)))
 
 
 def find_rooms(segments: Array, snap: float, limit: int) -> Rooms:
-    return Rooms.__new__(Rooms)._assemble(*split_segments(segments, snap, limit))
+    def tolerance_of(source: Array) -> Array:
+        return tolerances(segments)[source]
+
+    limit, scale = as_limit(limit), float(abs(segments).max(initial=0))
+    with np.errstate(all="ignore"):
+        walls = split_segments(segments, snap, limit) if snap else distinct_walls(segments)
+        settled = walls if snap else settle(*walls, cut, tolerance_of, limit)
+        pieces, source, graph = joined(walls, settled, cut, tolerance_of, scale, limit)
+        if pieces is not walls[0]:
+            check_drift(pieces, segments, source, snap)
+    return Rooms.__new__(Rooms)._assemble(pieces, source, graph)
 
 
 def _are_pieces(segments: Array) -> bool:

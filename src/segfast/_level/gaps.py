@@ -11,7 +11,7 @@ from segfast._grid.pairs import Neighbourhoods
 from segfast._grid.scene import Scene
 from segfast._input.arrays import Array, np
 from segfast._level.links import Sides
-from segfast._level.mesh import first_of_runs, scene_of_points
+from segfast._level.mesh import first_of_runs, number_ends, scene_of_points
 
 _NO_CONTACTS = np.empty(0, np.int64), np.empty(0, np.int64)
 
@@ -39,7 +39,7 @@ class Gaps:
         limit: int,
         contacts: tuple[Array, Array] = _NO_CONTACTS,
     ) -> None:
-        places, ends = _number_ends(walls)
+        places, ends = number_ends(walls)
         points, owner, across = walls.reshape(-1, 2)[places], places // 2, np.empty_like(places)
         self._sides = Sides(len(walls), len(points))
         around, links = Neighbourhoods(scene, points, gap), _links(*contacts, len(walls))
@@ -84,19 +84,6 @@ class Gaps:
         around = Neighbourhoods(scene_of_points(self.point[rows]), None, self._gap)
         self._sides.group(around, self._vertex[rows], leaders, in_chains)
         return leaders
-
-
-def _number_ends(walls: Array) -> tuple[Array, Array]:
-    """Number the vertices from left to right, so that a search keeps to one region at a time.
-
-    Gives the first of the 2 n ends that is at each vertex, and the vertex of each end.
-    """
-    x, y = walls.reshape(-1, 2).T
-    order = np.lexsort((y, x))
-    is_new = first_of_runs(x[order], y[order])
-    ends = np.empty(len(x), np.int64)
-    ends[order] = np.cumsum(is_new) - 1
-    return order[is_new].astype(np.int64), ends
 
 
 def _links(first: Array, second: Array, count: int) -> tuple[Array, Array]:

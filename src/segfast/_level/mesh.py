@@ -29,6 +29,25 @@ def first_of_runs(*keys: Array) -> Array:
     return first
 
 
+def scales(segments: Array) -> Array:
+    """The largest magnitude among the four coordinates of each."""
+    ax, ay, bx, by = abs(segments).reshape(-1, 4).T
+    return np.asarray(np.maximum(np.maximum(ax, ay), np.maximum(bx, by)))
+
+
+def number_ends(walls: Array) -> tuple[Array, Array]:
+    """Number the vertices from left to right, so that a search keeps to one region at a time.
+
+    Gives the first of the 2 n ends that is at each vertex, and the vertex of each end.
+    """
+    x, y = walls.reshape(-1, 2).T
+    order = np.lexsort((y, x))
+    is_new = first_of_runs(x[order], y[order])
+    ends = np.empty(len(x), np.int64)
+    ends[order] = np.cumsum(is_new) - 1
+    return order[is_new].astype(np.int64), ends
+
+
 def vertices(segments: Array) -> tuple[Array, Array]:
     """The distinct ends in order of first appearance, and the first segment that has each."""
     ends = segments.reshape(-1, 2)

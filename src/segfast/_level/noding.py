@@ -14,23 +14,19 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import TypeVar
 
 from segfast import Contact, batch
 from segfast._grid.pairing import as_limit, meeting
 from segfast._input.arrays import Array, np
-from segfast._level.crowds import crowd_cuts, pairs_within, strides
-from segfast._level.cutting import BEND, bend_needed, cut, distinct
+from segfast._level.crowds import budget_for, crowd_cuts, pairs_within, strides
+from segfast._level.cutting import BEND, Cutter, Labels, bend_needed, cut, distinct
 from segfast._level.mesh import differ, scene_of
+from segfast._level.near_misses import bent, tolerances
 
 __all__ = ["ROUNDS", "bend_needed", "cut", "distinct", "node", "settle", "unsettled"]
 
 ROUNDS = 200
-# Up to this many contacts are simply cut. More may come from crowds, which are looked for first.
-_PAIRS_A_PIECE, _SPARE_PAIRS = 16, 65536
 _SLICE = 65536  # pairs whose cuts are found at once
-
-Labels = TypeVar("Labels")
 
 
 def unsettled() -> RuntimeError:
@@ -39,28 +35,28 @@ def unsettled() -> RuntimeError:
 
 def node(pieces: Array, source: Array, limit: int) -> tuple[Array, Array, bool]:
     """Cut distinct pieces until only joints are left. Also says whether anything was cut."""
-    result, source = settle(pieces, source, cut, limit)
-    return result, source, result is not pieces
+    each = np.arange(len(pieces), dtype=np.int64)
+    result, origin = settle(pieces, each, cut, lambda origin: tolerances(pieces)[origin], limit)
+    return (pieces, source, False) if result is pieces else (result, source[origin], True)
 
 
 def settle(
     pieces: Array,
     labels: Labels,
-    cutter: Callable[[Array, Labels, Array, Array], tuple[Array, Labels]],
+    cutter: Cutter[Labels],
+    tolerance_of: Callable[[Labels], Array],
     limit: int,
     pair: Array | None = None,
 ) -> tuple[Array, Labels]:
-    """`node` with any labels, which a function like `cut` hands down to the parts.
+    """`node` with any labels, from which `tolerance_of` finds the tolerance of each piece's wall.
 
     `pair` is the pieces' contacts, if `pairs_within` has found them already.
     """
-    budget = _PAIRS_A_PIECE * len(pieces) + _SPARE_PAIRS
+    budget = budget_for(pieces)
     if pair is None and budget < as_limit(limit):
         pair = pairs_within(pieces, budget)
-        for stride in strides(len(pieces)) if pair is None else ():
-            which, points = crowd_cuts(pieces, stride, budget, limit)
-            if len(which):
-                pieces, labels = cutter(pieces, labels, which, points)
+        if pair is None:
+            pieces, labels = _uncrowded(pieces, labels, cutter, tolerance_of, limit)
     for done in range(ROUNDS):
         if pair is None:
             pair = np.stack(meeting(scene_of(pieces), joints=False, limit=limit))
@@ -73,6 +69,30 @@ def settle(
         pair = None
         pieces, labels = cutter(pieces, labels, which, points)
     raise unsettled()
+
+
+def _uncrowded(
+    walls: Array,
+    labels: Labels,
+    cutter: Cutter[Labels],
+    tolerance_of: Callable[[Labels], Array],
+    limit: int,
+) -> tuple[Array, Labels]:
+    """Part the crowds, without losing an exact contact.
+
+    Leading a wall through a rounded hub bends it off any vertex that lay exactly on it. Listing
+    those contacts first would take quadratic time in a stack. So they are cut here, once the crowds
+    are thin and before any other crossing is rounded, when each is still a near miss.
+    """
+    pieces, scene = walls, scene_of(walls)
+    for stride in strides(len(walls)):
+        which, points = crowd_cuts(pieces, scene, stride, budget_for(walls), limit)
+        if len(which):
+            pieces, labels = cutter(pieces, labels, which, points)
+            scene = scene_of(pieces)
+    if pieces is walls:
+        return pieces, labels
+    return bent(pieces, labels, cutter, tolerance_of, limit)
 
 
 def _cuts(pieces: Array, pair: Array, done: int) -> tuple[Array, Array]:
@@ -97,8 +117,8 @@ def _cuts(pieces: Array, pair: Array, done: int) -> tuple[Array, Array]:
     rows = np.flatnonzero(close)
     needed = np.array([bend_needed(both[1 - s, rows, e], both[s, rows]) for s, e in ways])
     side, end = np.divmod(needed.argmin(axis=0), 2)
-    bent = needed.min(axis=0) <= allowed[side, rows]
-    rows, side, end = rows[bent], side[bent], end[bent]
+    is_bent = needed.min(axis=0) <= allowed[side, rows]
+    rows, side, end = rows[is_bent], side[is_bent], end[is_bent]
 
     plain = ~overlap
     plain[rows] = False

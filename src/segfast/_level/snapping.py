@@ -14,7 +14,7 @@ from segfast._grid import pairing
 from segfast._grid.pairs import weld
 from segfast._grid.scene import Scene
 from segfast._input.arrays import Array, np
-from segfast._level.crowds import strides
+from segfast._level.crowds import budget_for, sample_of, strides
 from segfast._level.gaps import find_gaps
 from segfast._level.mesh import scene_of, scene_of_points, vertices
 from segfast._level.noding import ROUNDS, bend_needed, cut, distinct, node, unsettled
@@ -22,20 +22,24 @@ from segfast._level.noding import ROUNDS, bend_needed, cut, distinct, node, unse
 _SNAP_DRIFT = 4  # the promised limit, in units of `snap`
 _PIN_SPACING = 2.5  # in the same units: too wide for two pins to be welded to one vertex
 _ATTEMPTS = 16
-_PAIRS_A_PIECE, _SPARE_PAIRS = 16, 65536  # more near vertices than this suggest a stack of walls
 
 
 def split_segments(segments: Array, snap: float, limit: int) -> tuple[Array, Array]:
     """The pieces, and the source of each."""
     limit = pairing.as_limit(limit)
     with np.errstate(all="ignore"):
-        pieces, source = distinct(segments + 0.0, np.arange(len(segments), dtype=np.int64))
+        pieces, source = distinct_walls(segments)
         if snap:
             return _snap_within_limit(segments, pieces, source, snap, limit)
         pieces, source, changed = node(pieces, source, limit)
         if changed:
             check_drift(pieces, segments, source)
     return pieces, source
+
+
+def distinct_walls(segments: Array) -> tuple[Array, Array]:
+    """The segments that have a length and repeat no earlier one, and the index of each."""
+    return distinct(segments + 0.0, np.arange(len(segments), dtype=np.int64))
 
 
 def _allowed(segments: Array, snap: float) -> float:
@@ -56,12 +60,12 @@ def _too_far(segment: int, allowed: float, advice: str) -> RuntimeError:
     )
 
 
-def check_drift(pieces: Array, segments: Array, source: Array) -> None:
-    """Raise unless rounding alone has moved the pieces off their segments."""
-    allowed = _allowed(segments, 0.0)
+def check_drift(pieces: Array, segments: Array, source: Array, snap: float = 0.0) -> None:
+    """Raise unless rounding and the snap alone have moved the pieces off their segments."""
+    allowed = _allowed(segments, snap)
     strays = _stray(pieces, segments, source, allowed)
     if len(strays):
-        raise _too_far(strays[0], allowed, "small snap")
+        raise _too_far(strays[0], allowed, "smaller snap" if snap else "small snap")
 
 
 def _snap_within_limit(
@@ -83,7 +87,9 @@ def _pins(segments: Array, source: Array, points: Array, snap: float) -> tuple[A
     """Evenly spaced points of each source, two before and two after where it passes a point."""
     a, b = segments[source].transpose(1, 0, 2)
     half = b / 2 - a / 2  # which cannot overflow
-    step = (_PIN_SPACING / 2 * snap / np.hypot(*half.T))[:, None]
+    # The kernel's distance is correctly rounded. The C library's hypot differs between systems.
+    half_length = batch.closest_point(half, (0, 0), (0, 0)).distance
+    step = (_PIN_SPACING / 2 * snap / half_length)[:, None]
     t = (np.floor(batch.closest_point(points, a, b).t[:, None] / step) + np.arange(-1, 3)) * step
     row, column = np.nonzero((t > 0) & (t < 1))
     offset = half[row] * t[row, column, None]
@@ -106,9 +112,8 @@ def _cut_in_line(pieces: Array, chosen: Array, points: Array, limit: int) -> tup
     """Cut the chosen pieces at ever larger samples of the points that lie exactly on them, so that
     a stack merges as it is cut. Gives the parts, and the piece that each is from."""
     origin = np.arange(len(pieces), dtype=np.int64)
-    shuffled = np.arange(len(points), dtype=np.uint32) * np.uint32(0x9E3779B9)
     for stride in *strides(len(points)), 1:
-        sample, rows = points[shuffled <= (2**32 - 1) // stride], np.flatnonzero(chosen[origin])
+        sample, rows = sample_of(points, stride), np.flatnonzero(chosen[origin])
         vertex, which = pairing.near(scene_of(pieces[rows]), sample, 0.0, limit)
         pieces, origin = cut(pieces, origin, rows[which], sample[vertex])
     return pieces, origin
@@ -157,7 +162,7 @@ def _snap(
         pieces, source = distinct(welded, source)
 
         scene = scene_of(pieces)
-        budget = limit if done else min(_PAIRS_A_PIECE * len(pieces) + _SPARE_PAIRS, limit)
+        budget = limit if done else min(budget_for(pieces), limit)
         near = _near_vertices(pieces, scene, snap, budget)
         if near is None:
             if budget == limit:

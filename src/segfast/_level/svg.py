@@ -35,6 +35,8 @@ _LIGHT = "#ffd67a"
 _FLOORS = ("#27496d", "#2c5a3f", "#6a4326", "#523a70", "#1f5c61", "#6b3043", "#56561f", "#3b414d")
 _WALLS_PER_PATH = 1000  # XML parsers refuse a very long attribute
 _LEGIBLE, _LARGEST_ZOOM = 8, 2  # pixels along a typical wall, and how far a picture grows for them
+# In a browser `block-size` is another name for `height`. CairoSVG would read `height:auto` as 0.
+_SHRINKS_TO_FIT = "max-width:100%;block-size:auto"
 
 
 class Room(Protocol):
@@ -60,6 +62,8 @@ def picture(
     floors = [] if rooms is None else list(rooms)
     light = np.empty((0, 2)) if light is None else light
     shapes = [segments, light, *(room.outline for room in floors), *(at for _, at in labels)]
+    if report is not None:  # its walls need not be the ones that are drawn
+        shapes.append(report.segments)
     fitted = np.concatenate([shape.reshape(-1, 2) for shape in shapes]) if view is None else view
     with np.errstate(under="ignore"):  # what underflows is far smaller than a pixel
         frame = Frame(fitted, y_down)
@@ -72,7 +76,7 @@ def picture(
         legend: list[str] = []
         if report is not None:
             marks = Marks(report, frame, zoom)
-            walls += marks.faulty_walls(segments, width if marks.crowded else min(2 * width, 2.5))
+            walls += marks.faulty_walls(width if marks.crowded else min(2 * width, 2.5))
             # A crowd of marks goes under the walls.
             walls = [*marks.marks(), *walls] if marks.crowded else [*walls, *marks.marks()]
             legend += marks.legend(height + _ROW // 2 - 3)
@@ -106,7 +110,7 @@ def _document(parts: list[str], height: int, zoom: float) -> str:
         [
             '<svg xmlns="http://www.w3.org/2000/svg" '
             f'width="{WIDTH * zoom:.0f}" height="{height * zoom:.0f}" '
-            f'viewBox="0 0 {WIDTH} {height}" style="max-width:100%;height:auto" fill="none" '
+            f'viewBox="0 0 {WIDTH} {height}" style="{_SHRINKS_TO_FIT}" fill="none" '
             'stroke-linecap="round" stroke-linejoin="round" font-family="sans-serif">',
             f'<rect width="{WIDTH}" height="{height}" rx="6" fill="{BACKGROUND}"/>',
             *parts,
@@ -159,9 +163,11 @@ def _draw_labels(labels: Sequence[tuple[str, Array]], frame: Frame, zoom: float)
         if frame.holds(point):
             x, y = frame.pixels(point)
             anchor, step = ("start", 9) if x < WIDTH / 2 else ("end", -9)  # towards the middle
+            label = f'<circle r="4" fill="{TEXT}"/>{text(step, 5, name, 14, TEXT)}'
+            # A copy with a dark rim goes underneath, to hide the walls. One copy would do with
+            # `paint-order`, but Qt and CairoSVG ignore that, and paint the rim over the letters.
             yield (
-                f'<g class="label" {place(x, y, 1 / zoom)} text-anchor="{anchor}" '
-                f'stroke="{BACKGROUND}" stroke-width="4" paint-order="stroke">'  # to hide walls
-                f'<circle r="4" fill="{TEXT}"/>'
-                f"{text(step, 5, name, 14, TEXT)}</g>"
+                f'<g class="label" {place(x, y, 1 / zoom)} text-anchor="{anchor}">'
+                f'<g stroke="{BACKGROUND}" stroke-width="4" aria-hidden="true">{label}</g>'
+                f"{label}</g>"
             )

@@ -56,13 +56,13 @@ class Marks:
         self._scale = min(max(fitting, _SMALLEST / zoom), 1 / zoom)
         self.crowded = fitting < _SMALLEST / zoom
 
-    def faulty_walls(self, walls: Array, width: float) -> Iterator[str]:
+    def faulty_walls(self, width: float) -> Iterator[str]:
         if self._count > _MOST:
             return
         for kind in self._kinds:
             rows = self._rows[kind]
             faulty = np.setdiff1d([self._report.first[rows], self._report.second[rows]], -1)
-            seen, lines = self._frame.lines(walls[faulty])
+            seen, lines = self._frame.lines(self._report.segments[faulty])
             for index, line in zip(faulty[seen], lines, strict=True):
                 yield (
                     f'<path class="faulty" d="{path(line)}" stroke="{_MARKS[kind].colour}" '
@@ -116,7 +116,7 @@ class Marks:
             label = text(20, 4, f"{kind}: {count}", 13, TEXT)
             yield f'<g class="legend" {place(x, y)}>{_mark(kind)}{label}</g>'
         if not present:
-            yield text(MARGIN, y + 4, "no findings", 13, TEXT)
+            yield text(MARGIN, y + 4, f"no findings{self._report._unsought()}", 13, TEXT)
 
 
 def _mark(kind: str) -> str:

@@ -87,6 +87,13 @@ def _as_tiles(solid: Any) -> Array:
     if array.dtype.kind == "f" and np.isnan(array).any():
         row, column = np.argwhere(np.isnan(array))[0]
         raise ValueError(f"solid has NaN, or a masked or huge number, in row {row} column {column}")
+    if array.dtype.kind in "if" and array.min(initial=0) < 0:
+        row, column = np.argwhere(array < 0)[0]
+        raise ValueError(
+            f"solid has {array[row, column]:g} in row {row} column {column}, and a negative tile "
+            "may be solid or empty; pass np.asarray(solid) != -1 if -1 is empty, as in Tiled's "
+            "CSV, or np.asarray(solid) != 0 if only 0 is"
+        )
     return np.asarray(array != 0)
 
 

@@ -6,7 +6,9 @@ still form closed rings, so crossing them says of every face whether it is insid
 the pieces with a covered face on one side only.
 
 A heap of polygons can have far more crossings than its outline has corners. Then each half of the
-heap is outlined first, and the two outlines are merged as two polygons.
+heap is outlined first, and the two outlines are merged as two polygons. A crossing in one half can
+bend an edge off a corner of the other half that lay exactly on it. That leaves a near miss, which
+is closed with all others in the last merge, so that the bends of many merges do not add up.
 """
 
 from __future__ import annotations
@@ -16,7 +18,9 @@ from dataclasses import dataclass
 from segfast._input.arrays import Array, np
 from segfast._level.crowds import pairs_within
 from segfast._level.cutting import divided
-from segfast._level.mesh import first_of_runs
+from segfast._level.joining import joined
+from segfast._level.mesh import first_of_runs, scales
+from segfast._level.near_misses import TOLERANCE
 from segfast._level.noding import settle
 from segfast._level.planar.graph import Graph, first_equal
 from segfast._level.snapping import check_drift
@@ -44,13 +48,20 @@ def outline_of(
     sizes = np.diff(ring_starts[polygon_starts])
     owner = np.repeat(np.arange(len(sizes), dtype=np.int64), sizes)
     with np.errstate(all="ignore"):
-        pieces, edge = _outline(edges, owner, limit)
+        pieces, edge = _outline(edges, owner, scales(edges), limit, is_whole=True)
         check_drift(pieces, edges, edge)
     return pieces, owner[edge]
 
 
-def _outline(edges: Array, owner: Array, limit: int) -> tuple[Array, Array]:
-    """The pieces, and the edge of each."""
+def _outline(
+    edges: Array, owner: Array, scale: Array, limit: int, *, is_whole: bool = False
+) -> tuple[Array, Array]:
+    """The pieces, and the edge of each. `scale` is that of the input edge that each is part of."""
+
+    def tolerance_of(routes: _Routes) -> Array:
+        starts = np.flatnonzero(first_of_runs(routes.piece))
+        return np.asarray(np.maximum.reduceat(scale[routes.edge], starts) * TOLERANCE)
+
     each = np.arange(len(edges), dtype=np.int64)
     pieces, routes = _merged(edges, _Routes(each, each, owner - owner[:1]))
     firsts, pair = np.flatnonzero(first_of_runs(owner)), None
@@ -59,21 +70,28 @@ def _outline(edges: Array, owner: Array, limit: int) -> tuple[Array, Array]:
         pair = pairs_within(pieces, min(limit, budget))
         # A contact cuts every edge that runs through either piece, which for equal ones is many.
         if pair is None or np.bincount(routes.piece)[pair].sum() > 2 * budget:
-            return _by_halves(edges, owner, int(firsts[len(firsts) // 2]), limit)
-    return _boundary(*settle(pieces, routes, _cut, limit, pair))
+            sides, half, edge = _halves(edges, owner, scale, int(firsts[len(firsts) // 2]), limit)
+            pieces, side = _outline(sides, half, scale[edge], limit, is_whole=is_whole)
+            return pieces, edge[side]
+    settled = settle(pieces, routes, _cut, tolerance_of, limit, pair)
+    if not is_whole:
+        return _boundary(*settled, Graph(settled[0]))
+    largest = float(scale.max(initial=0))
+    return _boundary(*joined((pieces, routes), settled, _cut, tolerance_of, largest, limit))
 
 
-def _by_halves(edges: Array, owner: Array, middle: int, limit: int) -> tuple[Array, Array]:
-    low, low_edge = _outline(edges[:middle], owner[:middle], limit)
-    high, high_edge = _outline(edges[middle:], owner[middle:], limit)
-    halves = np.repeat(np.arange(2, dtype=np.int64), [len(low), len(high)])
-    pieces, edge = _outline(np.concatenate([low, high]), halves, limit)
-    return pieces, np.concatenate([low_edge, high_edge + middle])[edge]
+def _halves(
+    edges: Array, owner: Array, scale: Array, middle: int, limit: int
+) -> tuple[Array, Array, Array]:
+    """The outlines of both halves together, with the half and the edge of each piece."""
+    low, low_edge = _outline(edges[:middle], owner[:middle], scale[:middle], limit)
+    high, high_edge = _outline(edges[middle:], owner[middle:], scale[middle:], limit)
+    half = np.repeat(np.arange(2, dtype=np.int64), [len(low), len(high)])
+    return np.concatenate([low, high]), half, np.concatenate([low_edge, high_edge + middle])
 
 
-def _boundary(pieces: Array, routes: _Routes) -> tuple[Array, Array]:
+def _boundary(pieces: Array, routes: _Routes, graph: Graph) -> tuple[Array, Array]:
     starts = np.append(np.flatnonzero(first_of_runs(routes.piece)), len(routes.piece))
-    graph = Graph(pieces)
     count = int(routes.owner.max(initial=0)) + 1
     covered = graph.covered(starts.astype(np.int64), routes.owner[routes.edge], count)
     left, right = covered[graph.faces].T

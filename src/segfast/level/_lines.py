@@ -18,7 +18,7 @@ def from_grid(solid: ArrayLike, *, cell: ArrayLike = 1.0, origin: ArrayLike = (0
     Columns run along x and rows along y, and beyond the grid is empty. `cell` is a tile's size, or
     its width and height, and `origin` the corner of tile [0, 0]. Straight runs are merged, the
     solid is on each wall's left, and `check` finds nothing. Each grid line is correctly rounded; if
-    two round to one, or `solid` holds NaN, that is a ValueError.
+    two round to one, or `solid` holds NaN or a negative number, that is a ValueError.
 
     >>> from_grid([[1, 1]], cell=16).tolist()[0]
     [[0.0, 0.0], [32.0, 0.0]]

@@ -27,14 +27,14 @@ def to_svg(
 ) -> str:
     """Draw the segments, with y up unless `y_down`, and return the text of an SVG picture.
 
-    `report`, from `check` on the same segments, marks each finding and colours its segments; a
+    `report`, from `check`, marks each finding and colours the checked segments at fault; a
     mark shows its details on hover. `polygon`, of shape (k, 2), is drawn as light, `rooms` from
     `level.rooms` in colour, and `labels` as named points. The picture shows the box between the
     low and the high corner in `view`, or else everything; no segments give an empty one.
     """
     walls = as_segments(segments, "segments")
-    if report is not None:
-        _check_report(report, len(walls))
+    if report is not None and not isinstance(report, Report):
+        raise TypeError(f"report must be a Report from level.check, not {type(report).__name__}")
     return picture(
         walls,
         rooms=None if rooms is None else _as_rooms(rooms),
@@ -44,17 +44,6 @@ def to_svg(
         view=None if view is None else _as_view(view),
         y_down=y_down,
     )
-
-
-def _check_report(report: Report, count: int) -> None:
-    if not isinstance(report, Report):
-        raise TypeError(f"report must be a Report from level.check, not {type(report).__name__}")
-    highest = max(report.first.max(initial=-1), report.second.max(initial=-1))
-    if highest >= count:
-        raise ValueError(
-            f"report names segment {highest}, but segments has only {count}; "
-            "pass the segments that were checked"
-        )
 
 
 class _Room(NamedTuple):

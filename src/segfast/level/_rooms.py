@@ -21,10 +21,12 @@ __all__ = ["Room", "Rooms", "outline", "rooms"]
 def rooms(
     segments: ArrayLike | SegmentIndex, *, snap: float = 0.0, max_pairs: int = MAX_PAIRS
 ) -> Rooms:
-    """The bounded faces of the pieces that `split` gives, found exactly.
+    """The bounded faces between the walls, once they are cut as `split` cuts them.
 
     Dangling walls and bridges are in no room's rings, and an island is a hole in the room round
-    it. The smallest gap joins two rooms, unless `snap` closes it. NaN or infinity is a ValueError.
+    it. A vertex that misses a wall only by rounding, within 2**-44 of that wall's largest
+    coordinate, is joined to it. A wider gap is a doorway, unless `snap` closes it. NaN or infinity
+    is a ValueError.
 
     >>> found = rooms([(0, 0, 4, 0), (4, 0, 0, 3), (0, 3, 0, 0)])
     >>> found[0].area, found.locate((1, 1)), found.locate((4, 3))
@@ -40,7 +42,8 @@ def outline(polygons: Iterable[Any], *, max_pairs: int = MAX_PAIRS) -> Split:
 
     A polygon is a ring or a list of rings, under the even-odd rule. It may cross itself, and what
     has no area gives no wall. `source` is each piece's polygon, the lowest if several share it.
-    Crossings are rounded as in `split`. NaN or infinity is a ValueError.
+    Crossings are rounded as in `split`, and solids that miss each other only by rounding are
+    joined as in `rooms`. NaN or infinity is a ValueError.
 
     >>> outline([[(0, 0), (1, 0), (0, 1)], [(1, 1), (1, 0), (0, 1)]]).source.tolist()
     [0, 0, 1, 1]

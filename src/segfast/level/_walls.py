@@ -33,8 +33,9 @@ def check(
     """Find crossings, T-junctions, overlaps, zero-length segments and gaps, exactly.
 
     Segments that share only an end are a joint, which is no fault. A gap is a vertex with a segment
-    within `gap` that is not linked to it through the segments within that distance. NaN or
-    infinity is a ValueError, and so are more than `max_pairs` contacts.
+    within `gap` that is not linked to it through the segments within that distance. Without a
+    `gap` none is looked for, and the summary says so. NaN or infinity is a ValueError, and so are
+    more than `max_pairs` contacts.
     """
     return call_in_default_mode(_check, segments, as_length(gap, "gap"), max_pairs)
 
@@ -59,7 +60,8 @@ def _check(given: ArrayLike | SegmentIndex, gap: float, limit: int) -> Report:
     kind, first, second, point, distance = map(np.concatenate, zip(*found, strict=True))
     order = np.lexsort((second, first))
     names = np.array(KINDS)[kind[order]]
-    return Report(names, first[order], second[order], point[order] + 0.0, distance[order], segments)
+    fields = names, first[order], second[order], point[order] + 0.0, distance[order], segments
+    return Report(*fields)._with_gap(gap)
 
 
 def _all(rows: Array, kind: str) -> Array:

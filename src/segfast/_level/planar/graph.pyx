@@ -46,6 +46,8 @@ cdef struct Plane:
     int *next    # the side that follows each round its face
     int *face    # of each side
     int *higher  # links all pieces, from higher[pieces] to -1, each before any that lies above it
+    double reach   # of the screen in misses.pxi
+    bint may_miss  # what it found
 
 include "stars.pxi"
 include "sweep.pxi"
@@ -55,6 +57,7 @@ include "slabs.pxi"
 include "raster.pxi"
 include "locate.pxi"
 include "cuts.pxi"
+include "misses.pxi"
 
 
 cdef void *new_array(list held, Py_ssize_t count, Py_ssize_t size) except NULL:
@@ -102,22 +105,24 @@ cdef class Graph:
     """`pieces` is a contiguous result of splitting, which must never change.
 
     `faces` has the room on the left and on the right of each. Rooms are numbered in the order of
-    their lowest vertices, and from the bottom up where they share one.
+    their lowest vertices, and from the bottom up where they share one. Unless `may_miss` is true,
+    no vertex is within `reach` of a piece that does not end there.
     """
 
     cdef Plane plane
     cdef list held
     cdef readonly object faces
     cdef readonly int rooms
+    cdef readonly bint may_miss
 
-    def __cinit__(self, pieces):
+    def __cinit__(self, pieces, double reach=0.0):
         cdef Plane *g = &self.plane
         cdef Py_ssize_t sides = 2 * len(pieces)
         cdef Watch watch = lone_watch()
         cdef list scratch = []
         around = nearly_sorted(pieces)
         self.held, self.faces = [pieces, around], np.full((len(pieces), 2), <int>UNKNOWN, "i")
-        g.ends, g.pieces = doubles_of(pieces), len(pieces)
+        g.ends, g.pieces, g.reach = doubles_of(pieces), len(pieces), reach
         g.around, g.face = ints_of(around), ints_of(self.faces)
         g.starts, g.vertex = new_ints(self.held, sides + 1), new_ints(self.held, sides)
         g.next, g.higher = new_ints(self.held, sides), new_ints(self.held, g.pieces + 1)
@@ -127,7 +132,10 @@ cdef class Graph:
             order_stars(g, spare, &watch)
             link_stars(g)
             sweep(g, nodes, spare, &watch)
-        self.rooms = g.rooms
+        cdef Stop *column = <Stop *>new_array(scratch, g.vertices, sizeof(Stop))
+        with nogil:
+            g.may_miss = g.may_miss or columns_may_miss(g, column, &watch)
+        self.rooms, self.may_miss = g.rooms, g.may_miss
 
     def rings(self):
         """The rooms' rings: the sides in them all, where each starts among those and the last

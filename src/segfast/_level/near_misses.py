@@ -1,0 +1,106 @@
+"""Near misses: vertices that would lie on a wall, or on each other, but for rounding.
+
+Turning, scaling or moving a level rounds its coordinates, so the foot of a T seldom stays exactly
+on its wall, and a corner that was computed twice becomes two. Each wall has a *tolerance*, in
+proportion to its coordinates. Its ends are welded to the vertices within that distance, and it is
+bent through any others.
+
+A floor that runs to 1e18, to stand for infinity, has a tolerance as large as a whole level. So each
+vertex also has a *leash*, in proportion to the walls that end there, and joins nothing beyond that.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+
+from segfast._grid import pairing
+from segfast._input.arrays import Array, np
+from segfast._level.crowds import budget_for, sample_of, strides
+from segfast._level.cutting import Cutter, Labels, passing_near
+from segfast._level.mesh import differ, number_ends, scales, scene_of, scene_of_points
+from segfast._level.welding import leaders
+
+# A share of a wall's largest coordinate. It is at least 256 ulps, which leaves room for a long
+# chain of transforms, and a sixteenth of the 2**-40 by which a piece may stray in all.
+TOLERANCE = 2.0**-44
+# In tolerances of the vertex's smallest wall. That makes 2**-24 of its coordinates, which is the
+# rounding of a float32, so what a leash allows is still too small to be a detail of the level.
+_LEASH = 2.0**20
+_OCTAVES = 4  # vertices whose leashes are this near in size are searched with one radius
+
+
+def tolerances(walls: Array) -> Array:
+    return scales(walls) * TOLERANCE
+
+
+def welded(pieces: Array, tolerance: Array) -> Array:
+    """The pieces with nearly equal ends made equal, or the same array if there are none.
+
+    The vertex that appears first stays where it is. Pieces may lose their length, or become equal.
+    """
+    ends = pieces.reshape(-1, 2)
+    first_ends, vertex = number_ends(pieces)
+    leash, radius = _leashes(vertex, tolerance), np.zeros(len(first_ends))
+    np.maximum.at(radius, vertex, np.repeat(tolerance, 2))
+    order = np.argsort(first_ends, kind="stable")
+    points, leash = ends.take(first_ends[order], axis=0), leash[order]
+    leader = np.empty_like(order)
+    leader[order] = leaders(scene_of_points(points), np.minimum(radius[order], leash), leash)
+    moved = points.take(leader[vertex], axis=0)
+    return moved.reshape(-1, 2, 2) if differ(moved, ends).any() else pieces
+
+
+def bent(
+    pieces: Array,
+    labels: Labels,
+    cutter: Cutter[Labels],
+    tolerance_of: Callable[[Labels], Array],
+    limit: int,
+) -> tuple[Array, Labels]:
+    """Lead each piece through the vertices within its tolerance. If none are, it is the same array.
+
+    In a stack of walls along one line, every vertex is near most of them. Ever larger samples of
+    the vertices are then taken in turn, so that the stack merges as it is cut.
+    """
+    tolerance, (first_ends, vertex) = tolerance_of(labels), number_ends(pieces)
+    points, leash = pieces.reshape(-1, 2).take(first_ends, axis=0), _leashes(vertex, tolerance)
+    cuts = _cuts(pieces, tolerance, points, leash, min(budget_for(pieces), limit))
+    if cuts is not None:
+        return cutter(pieces, labels, *cuts) if len(cuts[0]) else (pieces, labels)
+    for stride in *strides(len(points)), 1:
+        rows = sample_of(np.arange(len(points)), stride)
+        cuts = _cuts(pieces, tolerance_of(labels), points[rows], leash[rows], limit)
+        if cuts is None:
+            raise pairing.too_many(limit)
+        pieces, labels = cutter(pieces, labels, *cuts)
+    return pieces, labels
+
+
+def _leashes(vertex: Array, tolerance: Array) -> Array:
+    """For each vertex, given the vertex of each end. None need be longer than every tolerance."""
+    leash = np.full(vertex.max(initial=-1) + 1, tolerance.max(initial=0))
+    np.minimum.at(leash, vertex, np.repeat(tolerance * _LEASH, 2))
+    return leash
+
+
+def _cuts(
+    pieces: Array, tolerance: Array, points: Array, leash: Array, limit: int
+) -> tuple[Array, Array] | None:
+    """The pieces to bend, and through what; or None if there are over `limit` candidates."""
+    scene, found = scene_of(pieces), [np.empty((2, 0), np.int64)]
+    spare = limit + 2 * len(pieces)  # each piece is also found at its own two ends
+    size = np.frexp(np.maximum(leash, math.ulp(0)))[1] // _OCTAVES
+    for each in np.unique(size):
+        rows = np.flatnonzero(size == each)
+        try:
+            row, which = pairing.near(scene, points.take(rows, axis=0), leash[rows].max(), spare)
+        except ValueError:
+            return None
+        found.append(np.stack([rows[row], which]))
+        spare -= len(row)
+    vertex, which = np.concatenate(found, axis=1)
+
+    at = points.take(vertex, axis=0)
+    rows = passing_near(pieces.take(which, axis=0), at, np.minimum(tolerance[which], leash[vertex]))
+    return which[rows], at[rows]

@@ -1,0 +1,46 @@
+"""Welding vertices, each of which has a radius of its own."""
+
+from segfast._batch.watch cimport Watch, lone_watch, tick
+from segfast._grid.pairs cimport Neighbourhoods
+from segfast._grid.scene cimport JUDGING, Scene
+from segfast._input.memory cimport items_of
+from segfast._kernels.compare cimport is_within
+from segfast._kernels.shapes cimport Wall, start_of
+
+from segfast._input.arrays import np
+
+
+def leaders(Scene points not None, radii, leashes):
+    """For a scene of points, the one that each is welded to. The arrays are contiguous doubles.
+
+    Two points are near if they are within the radius of one and the leash of the other. In order, a
+    point without a leader takes the first leader near it, or else leads itself. The near points
+    that have no leader go with it, so a cluster is listed once, and none moves more than two radii.
+    """
+    result = np.full(points.walls.count, -1, np.intc)
+    cdef int *leader = <int *>items_of(result, sizeof(int))
+    cdef const double *radius = <double *>items_of(radii, sizeof(double))
+    cdef const double *leash = <double *>items_of(leashes, sizeof(double))
+    cdef const Wall *dots = points.walls.walls
+    cdef Neighbourhoods around = Neighbourhoods(points, None, 0.0)
+    cdef Watch watch = lone_watch()
+    cdef int *near
+    cdef int i, k, other, first, count
+    with nogil:
+        for i in range(points.walls.count):
+            if leader[i] >= 0:
+                continue
+            around.search.radius = radius[i]
+            around.list_near(i, &watch)
+            near, first, count = <int *>around.found.data, i, 0
+            for k in range(<int>around.found.count):
+                other = near[k]
+                if (leash[other] >= radius[i]
+                        or is_within(start_of(dots + i), dots + other, leash[other])):
+                    near[count], count = other, count + 1
+                    first = min(first, other) if leader[other] == other else first
+                tick(&watch, JUDGING)
+            for k in range(count):
+                if leader[near[k]] < 0:
+                    leader[near[k]] = first
+    return result
