@@ -15,13 +15,12 @@ from support import oracle, scenes
 from support.light import (
     assert_ring,
     assert_rounded,
-    bearing,
     exact_polygon,
+    lit_arcs,
     square,
     tidied,
     twice_the_area,
     vertices,
-    wedges,
 )
 
 NOTHING = SegmentIndex([])
@@ -82,38 +81,6 @@ def test_a_round_light_is_exact(name):
             assert_rounded(polygon, exact_polygon(walls, origin, rim(origin, reach, sides)))
 
 
-def lit_arcs(walls, origin, corners, cone, facing):
-    """Test each wedge on its own, and join the lit ones: the arcs' outlines, or None for all."""
-    (eye,) = oracle.exact(origin)
-    through = [wall for wall in walls.tolist() if oracle.on_segment(origin, *wall)]
-    ends = [end for wall in through for end in oracle.exact(*wall) if end != eye]
-    spokes = {bearing(oracle.sub(end, eye)): oracle.sub(end, eye) for end in ends}
-    limits, cuts = [], []
-    if len(spokes) > 1:
-        ahead = bearing(*oracle.exact(facing))
-        start = min(spokes, key=lambda b: (ahead - b) % 4)
-        limits.append((start, min((b - start) % 4 for b in spokes if b != start)))
-        cuts += spokes.values()
-    if cone:
-        edges = [(math.cos(a), math.sin(a)) for a in (cone[0] - cone[1] / 2, cone[0] + cone[1] / 2)]
-        start, stop = map(bearing, oracle.exact(*edges))
-        limits.append((start, (stop - start) % 4))
-        cuts += edges
-    if not limits:
-        return None
-    parts = [
-        ends if all((bearing(inside) - start) % 4 < width for start, width in limits) else None
-        for inside, *ends in wedges(walls, origin, corners, cuts)
-    ]
-    dark, arcs = parts.index(None), [[]]
-    for ends in parts[dark:] + parts[:dark]:
-        if ends:
-            arcs[-1] += ends
-        else:
-            arcs.append([])
-    return [[eye, *arc] for arc in arcs if arc]
-
-
 def test_every_mix_of_facing_cone_sides_and_mask():
     outcomes = set()
     for seed in range(250):
@@ -167,7 +134,7 @@ def test_facing_along_a_wall_lights_its_left(facing, top):
 
 
 def test_what_parts_nothing_leaves_the_light_whole():
-    index = SegmentIndex([(0, 0, 1, 1), (2, 2, 0, 0), (0, 0, 0, 0), (-1, 5e-324, 1, 5e-324)])
+    index = SegmentIndex([(0, 0, 1, 1), (2, 2, 0, 0), (0, 0, 0, 0), (-1, 1e-13, 1, 1e-13)])
     for cone in None, (pi / 4, 1):
         whole = index.visibility((0, 0), 3, cone=cone).tolist()
         for facing in (1, 1), (-1, -1), (0, 1):

@@ -111,8 +111,14 @@ def test_cones():
         ((-3 * pi / 4, 3 * pi / 2), [(2, 2), (2, 4), (0, 4), (0, 0), (4, 0), (4, 2)]),
     ]:
         assert_ring(index.visibility((2, 2), 9, cone=cone).round(12) + 0.0, expected)
-    for angle in 2 * pi, 7:
+    for angle in 2 * pi, math.radians(360), 2 * pi - 1e-13:
         assert_same([index.visibility((1, 2), 9, cone=(1, angle))], [index.visibility((1, 2), 9)])
+
+
+@pytest.mark.parametrize("angle", [math.nextafter(2 * pi, 7), 7, 60, 90.0, 360, 1e300])
+def test_a_cone_in_degrees_is_refused(angle):
+    with pytest.raises(ValueError, match=r"cone's angle must be in radians.*math\.radians"):
+        SegmentIndex(ROOM).visibility((1, 2), 9, cone=(0, angle))
 
 
 @pytest.mark.parametrize("heading", [0, 1, pi, -2, 1e6])

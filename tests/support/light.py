@@ -1,9 +1,9 @@
 """The visibility polygon in fractions, and a pinned workload for its rim and its sector."""
 
 import itertools
+import math
 import random
 from fractions import Fraction
-from math import inf
 
 import numpy as np
 
@@ -71,11 +71,46 @@ def wedges(walls, origin, rim, cuts=()):
         middle = start[0] + stop[0], start[1] + stop[1]
         ahead = [shape for shape, p, q in spans if cross(p, middle) > 0 < cross(middle, q)]
         wall = min(ahead, key=lambda shape: distance(middle, shape))
-        yield middle, *(Shape(eye, ray, 0, inf).at(distance(ray, wall)) for ray in (start, stop))
+        yield (
+            middle,
+            *(Shape(eye, ray, 0, math.inf).at(distance(ray, wall)) for ray in (start, stop)),
+        )
 
 
 def exact_polygon(walls, origin, rim):
     return tidied(p for _, *corners in wedges(walls, origin, rim) for p in corners)
+
+
+def lit_arcs(walls, origin, corners, cone, facing):
+    """Test each wedge on its own, and join the lit ones: the arcs' outlines, or None for all."""
+    (eye,) = oracle.exact(origin)
+    through = [wall for wall in walls.tolist() if oracle.on_segment(origin, *wall)]
+    ends = [end for wall in through for end in oracle.exact(*wall) if end != eye]
+    spokes = {bearing(oracle.sub(end, eye)): oracle.sub(end, eye) for end in ends}
+    limits, cuts = [], []
+    if len(spokes) > 1:
+        ahead = bearing(*oracle.exact(facing))
+        start = min(spokes, key=lambda b: (ahead - b) % 4)
+        limits.append((start, min((b - start) % 4 for b in spokes if b != start)))
+        cuts += spokes.values()
+    if cone:
+        edges = [(math.cos(a), math.sin(a)) for a in (cone[0] - cone[1] / 2, cone[0] + cone[1] / 2)]
+        start, stop = map(bearing, oracle.exact(*edges))
+        limits.append((start, (stop - start) % 4))
+        cuts += edges
+    if not limits:
+        return None
+    parts = [
+        ends if all((bearing(inside) - start) % 4 < width for start, width in limits) else None
+        for inside, *ends in wedges(walls, origin, corners, cuts)
+    ]
+    dark, arcs = parts.index(None), [[]]
+    for ends in parts[dark:] + parts[:dark]:
+        if ends:
+            arcs[-1] += ends
+        else:
+            arcs.append([])
+    return [[eye, *arc] for arc in arcs if arc]
 
 
 def vertices(polygon):

@@ -95,6 +95,15 @@ class BruteMover(Brute):
         return i, t, *contact_of(path, self.shape(i), rational(radius), *time)
 
 
+def is_inside(p, walls):
+    """By the even–odd rule, for a point on no wall."""
+    (p,), inside = exact(p), False
+    for a, b in (exact(*wall) for wall in walls.tolist()):
+        if (a[1] > p[1]) != (b[1] > p[1]):
+            inside ^= (cross(sub(b, a), sub(p, a)) > 0) == (b[1] > a[1])
+    return inside
+
+
 def steps(rng, walls, count):
     """(center, motion, radius), often with a radius that just touches a wall or just does not."""
     while count:

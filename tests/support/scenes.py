@@ -19,6 +19,11 @@ def layout(draw):
     return draw
 
 
+def turned(points, angle, offset=0):
+    cos, sin = math.cos(angle), math.sin(angle)
+    return np.array(points, float) @ [[cos, sin], [-sin, cos]] + offset
+
+
 def loop(points):
     """The walls of a closed polygon."""
     points = np.asarray(points, float)

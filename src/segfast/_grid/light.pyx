@@ -7,12 +7,12 @@ from libc.string cimport memcpy, memmove, memset
 
 from segfast._batch.watch cimport Watch, tick
 from segfast._grid.buffers cimport Buffer, contents, release, reserve
-from segfast._grid.cells cimport NO_WALL, Box, box_of, common
+from segfast._grid.cells cimport NO_WALL, Box, box_of, common, least, most, overlap
 from segfast._grid.scene cimport JUDGING, Scene, Walls
 from segfast._input.layers cimport sees
 from segfast._input.points cimport read_mask, read_point
 from segfast._kernels.arithmetic.rough cimport TwoShapes
-from segfast._kernels.compare cimport against, bearing_turn, landing, meets, side_of
+from segfast._kernels.compare cimport against, bearing_turn, is_within, landing, meets, side_of
 from segfast._kernels.machine cimport INFINITY, in_default_mode, odd_mode
 from segfast._kernels.shapes cimport (
     CROSSING, SEGMENT, STRAIGHT, Bearing, Point, Wall, end_of, is_origin, same, same_wall, start_of,
@@ -24,8 +24,10 @@ from segfast._input.points import as_point
 include "offers/outward.pxi"
 include "headings.pxi"
 include "envelope.pxi"
+include "mount.pxi"
 include "view.pxi"
 include "sector.pxi"
+include "slivers.pxi"
 include "polygon.pxi"
 
 

@@ -51,6 +51,11 @@ def _cone_edges(cone: Any) -> tuple[Point, Point] | None:
     if len(cone) != 2:
         raise ValueError(f"cone must be (heading, full angle), but has length {len(cone)}")
     heading, angle = map(as_number, cone, ("cone's heading", "cone's angle"))
+    if angle > math.tau:
+        raise ValueError(
+            f"cone's angle must be in radians, at most 2 pi, but is {angle}; "
+            "convert degrees with math.radians"
+        )
     if angle > math.tau - 1e-12:  # any closer, and rounding could carry one edge past the other
         return None
     if abs(heading) > math.tau:

@@ -63,8 +63,12 @@ cdef int trace_outline(Light *v, const Heading *stop) except -1 nogil:
     return 0
 
 
-cdef int light_arc(Light *v, const Arc *arc) except -1 nogil:
-    """Add the vertices of an arc, which start with the origin, or for NULL those of a full turn."""
+cdef int light_arc(Light *v, const Arc *arc, const Sector *sector) except -1 nogil:
+    """Add the vertices of an arc, which start with the origin, or for NULL those of a full turn.
+
+    `sector` is the one that holds the arc, or NULL.
+    """
+    cdef Heading stop
     cdef int first = 0, last = 3, k
     if arc:
         first = quadrant_of(&v.eye, &arc.start)
@@ -73,21 +77,27 @@ cdef int light_arc(Light *v, const Arc *arc) except -1 nogil:
     for k in range(first, last + 1):
         light_quadrant(v, k % 4, &arc.start if arc and k == first else NULL,
                        &arc.stop if arc and k == last else NULL)
-    return trace_outline(v, &arc.stop if arc else NULL)
+    if not arc:
+        return trace_outline(v, NULL)
+    stop = arc.stop
+    if sector:
+        drop_slivers(v, sector, &stop)
+    return trace_outline(v, &stop)
 
 
 cdef int illuminate(Light *v, const Arc *cone, const Point *facing) except -1 nogil:
     """Fill v.polygon. Either limit may be NULL."""
-    cdef Arc sector
+    cdef Sector sector
     cdef Arc[2] shared
     cdef const Arc *arcs = cone
     cdef int count = 1, k
-    if facing and find_sector(v, facing[0], &sector):
-        arcs = &sector
+    cdef bint has_sector = facing != NULL and find_sector(v, facing[0], &sector)
+    if has_sector:
+        arcs = &sector.arc
         if cone:
-            arcs, count = shared, shared_arcs(&v.eye, cone, &sector, shared)
+            arcs, count = shared, shared_arcs(&v.eye, cone, &sector.arc, shared)
     if count == 0:
         return add_vertex(v, v.eye.origin)
     for k in range(count):
-        light_arc(v, arcs + k if arcs else NULL)
+        light_arc(v, arcs + k if arcs else NULL, &sector if has_sector else NULL)
     return close_polygon(v, arcs != NULL)

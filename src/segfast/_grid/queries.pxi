@@ -171,7 +171,7 @@ cdef class Queries:
         """Move a circle by `motion`, sliding along the segments in its way. Returns a Move.
 
         It passes none, and ends at least `radius` from all. One that starts overlapping a segment
-        is first pushed out, if there is room.
+        is first pushed out, by at most 4 radii. With no room, it moves as the largest that fits.
         """
         if odd_mode():
             return in_default_mode(Queries.slide, (self, center, motion, radius), {"mask": mask})

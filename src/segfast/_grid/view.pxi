@@ -12,6 +12,7 @@ cdef struct Light:
     const Walls *scene
     uint32_t mask
     Eye eye
+    Mount mount         # all zero without `facing`
     Box square
     double reach
     const char *ring    # the doubles (x, y) of the rim's corners, for a reach of 1 about (0, 0)
@@ -132,7 +133,8 @@ cdef int lay_offered(Quadrant *quadrant, int wall) except -1 nogil:
     if sees(v.scene.layers, v.mask, wall) and is_new(v, wall):
         if not same_wall(v.scene.walls + wall, &v.last):
             v.last = v.scene.walls[wall]
-            return lay_wall(v, v.last)
+            if not (v.mount.is_bent and passes_near(&v.last, v.eye.origin, v.mount.tolerance)):
+                return lay_wall(v, v.last)
     return tick(&v.watch, JUDGING)
 
 

@@ -254,10 +254,12 @@ class SegmentIndex(_searches.Queries):
 
         It is clipped to the square of half-side `reach`, or with `sides` (3 to 65,536) to the
         regular polygon of that radius with a corner towards +x. `cone=(heading, full angle)`, in
-        radians, clips it too.
+        radians, clips it too. A full angle above 2 pi is a ValueError.
 
         Segments through the origin cast no shadow. But with the direction `facing`, only the
         sector between them that holds it is lit; along a segment, that is the one on its left.
+        A segment within rounding of the origin then counts as through it, so a torch at a ray's
+        hit is `visibility(hit.point, reach, facing=hit.normal)`.
 
         The origin is the first vertex of a cone or a sector, and joins the two parts that they may
         share. A polygon with no area, or too thin to round, is padded to three vertices.

@@ -6,6 +6,15 @@ cdef enum:
     MOST_BOUNCES = 1000000
 
 
+cdef inline int spans_gap(const Body *b, int wall) except -1 nogil:
+    """Whether a circle at one wall all but touches the wall opposite, and so cannot bounce.
+
+    One that has shrunk to fit has up to a rung to spare on each side, which this allows twice over.
+    """
+    cdef double spare = radius_of(b) * 4 / (1 << (52 - RUNG_BITS)) + 8 * b.skin
+    return is_within(b.position, wall_of(b, wall), radius_of(b) + spare)
+
+
 cdef int rebound(Body *b, Point goal, Point *going, int max_bounces) except -1 nogil:
     """At the wall after the last bounce the body stops, already turned for its next step."""
     cdef double share, depth
@@ -16,8 +25,8 @@ cdef int rebound(Body *b, Point goal, Point *going, int max_bounces) except -1 n
         if not advance(b, goal, &share):
             break
         going[0] = moved_by(going[0], -2 * least(dot(going[0], b.normal), 0.0), b.normal)
-        if leg and radius_of(b) > 0 and face_each_other(normal, b.normal) and rests_on(b, wall):
-            return glide(b, from_to(b.position, goal), &spent)  # there is no room to bounce in
+        if leg and radius_of(b) > 0 and face_each_other(normal, b.normal) and spans_gap(b, wall):
+            return glide(b, from_to(b.position, goal), &spent)
         depth = -height_of(b, goal)
         goal = moved_by(goal, most(2 * depth, depth + (0.0 if b.is_flush else skin_at(b, goal))),
                         b.normal)

@@ -58,6 +58,10 @@ cdef inline double largest(Point v) noexcept nogil:
     return most(fabs(v.x), fabs(v.y))
 
 
+cdef inline double power_below(double x) noexcept nogil:
+    return most(double_of(bits_of(x) >> 52 << 52), 2.0 ** -1022)
+
+
 cdef Point unit_along(Point start, Point end) noexcept nogil:
     """They must differ."""
     return rough.unit(rounding(False), 2, rough.along(rounding(False), start, end)).point
@@ -153,12 +157,17 @@ cdef int advance(Body *b, Point target, double *share) except -1 nogil:
     return True
 
 
+cdef inline void place_body(Body *b, Point center) noexcept nogil:
+    """Put it there with no memory of where it has been."""
+    b.position, b.wall, b.normal = center, NO_WALL, Point(NAN, NAN, NAN)
+    b.contact, b.on_side = b.normal, False
+    b.skin = most(SKIN * most(largest(center), radius_of(b)), 2.0 ** -1070)
+
+
 cdef inline void start_body(Body *b, Runner *runner, const MoveQuestion *q) noexcept nogil:
     start_sweep(&b.sweep, runner, q)
     b.sweep.through = b.sweep.checks_start = True
-    b.position, b.wall, b.normal = q.center, NO_WALL, Point(NAN, NAN, NAN)
-    b.contact, b.on_side = b.normal, False
-    b.skin = most(SKIN * most(largest(q.center), q.radius), 2.0 ** -1070)
+    place_body(b, q.center)
 
 
 cdef inline int put_move(const Body *b, Point motion, void *answer) noexcept nogil:

@@ -39,10 +39,6 @@ cdef inline bint face_each_other(Point normal, Point other) noexcept nogil:
     return dot(normal, other) < 0 and fabs(cross(normal, other)) < 2.0 ** -8
 
 
-cdef inline double power_below(double x) noexcept nogil:
-    return most(double_of(bits_of(x) >> 52 << 52), 2.0 ** -1022)
-
-
 cdef inline Point anchor_of(const Body *b) noexcept nogil:
     """A point of the input on the last contact's tangent."""
     return start_of(wall_of(b, b.wall)) if b.on_side else b.contact
@@ -111,7 +107,9 @@ cdef int glide(Body *b, Point motion, Point *going) except -1 nogil:
             if not b.is_flush:
                 target = moved_by(target, most(skin_at(b, target) - height_of(b, b.position), 0.0),
                                   b.normal)
-        if is_origin(2, going[0]) or stalls == STALLS:
+        if stalls == STALLS:  # three walls or more hand it round, so no two of them show a wedge
+            going[0] = Point(0.0, 0.0, 0.0)
+        if is_origin(2, going[0]):
             break
         before = b[0]
     if largest(from_to(start, b.position)) <= 512 * b.skin:
