@@ -19,12 +19,26 @@ def counted(count: int, one: str, many: str = "") -> str:
 
 
 class Findings(ArrayRecord, Sequence[_Finding]):
-    """A report's fields are an array for each field of a finding, and then what was checked."""
+    """A report's fields are an array for each field of a finding, what was checked, and last the
+    tolerance. That is None if a pickle did not record it, and plays no part in equality.
+    """
 
     __slots__ = ()
     _finding: ClassVar[type[Record]]
     _kinds: ClassVar[tuple[str, ...]]
+    _needs_tolerance: ClassVar[str]  # what a check with none does not look for
     kind: Array
+
+    def __init__(self, *values: Any, **named: Any) -> None:
+        if len(values) < len(self.__match_args__):
+            named.setdefault(self.__match_args__[-1], None)
+        super().__init__(*values, **named)
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is not type(self):
+            return NotImplemented
+        fields = self.__match_args__[:-1]
+        return all(np.array_equal(getattr(self, name), getattr(other, name)) for name in fields)
 
     def _checked(self) -> str:
         """How much was checked, in words."""
@@ -51,12 +65,18 @@ class Findings(ArrayRecord, Sequence[_Finding]):
             return type(self)(*chosen, *fields[count:])
         return self._finding(*(tuple(x.tolist()) if x.ndim else x.item() for x in chosen))
 
+    def _unsought(self) -> str:
+        name = self.__match_args__[-1]
+        if getattr(self, name) != 0:
+            return ""
+        return f"; {self._needs_tolerance} were not looked for, since {name} is 0"
+
     def _summary(self) -> str:
         if not self:
-            return f"no findings in {self._checked()}"
+            return f"no findings in {self._checked()}{self._unsought()}"
         counts = {kind: int((self.kind == kind).sum()) for kind in self._kinds}
         found = ", ".join(f"{count} {kind}" for kind, count in counts.items() if count)
-        return f"{counted(len(self), 'finding')} in {self._checked()}: {found}"
+        return f"{counted(len(self), 'finding')} in {self._checked()}: {found}{self._unsought()}"
 
     def __repr__(self) -> str:
         return f"<Report: {self._summary()}>"

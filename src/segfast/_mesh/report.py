@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
-
-from segfast._input.arrays import Array, np
+from segfast._input.arrays import Array
 from segfast._level.findings import Findings, counted
 from segfast._scalar.records import Record
 
@@ -55,22 +53,7 @@ class Report(Findings[Finding]):
 
     _finding = Finding
     _kinds = KINDS
-
-    def __init__(self, *values: Any, **named: Any) -> None:
-        # A report that was pickled without its tolerance makes no claim about it.
-        if len(values) < len(self.__match_args__):
-            named.setdefault("tol", None)
-        super().__init__(*values, **named)
-
-    def __eq__(self, other: object) -> bool:
-        if type(other) is not type(self):
-            return NotImplemented
-        fields = self.__match_args__[:-1]
-        return all(np.array_equal(getattr(self, name), getattr(other, name)) for name in fields)
-
-    def _summary(self) -> str:
-        unsought = "; near misses were not looked for, since tol is 0" if self.tol == 0 else ""
-        return super()._summary() + unsought
+    _needs_tolerance = "near misses"
 
     def _checked(self) -> str:
         vertices = counted(len(self.vertices), "vertex", "vertices")

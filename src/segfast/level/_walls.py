@@ -61,7 +61,7 @@ def _check(given: ArrayLike | SegmentIndex, gap: float, limit: int) -> Report:
     order = np.lexsort((second, first))
     names = np.array(KINDS)[kind[order]]
     fields = names, first[order], second[order], point[order] + 0.0, distance[order], segments
-    return Report(*fields)._with_gap(gap)
+    return Report(*fields, gap)
 
 
 def _all(rows: Array, kind: str) -> Array:

@@ -19,7 +19,7 @@ from segfast._batch.watch cimport Watch, lone_watch, tick
 from segfast._input.memory cimport items_of
 from segfast._input.points cimport check, read_point
 from segfast._kernels.arithmetic.bound cimport U
-from segfast._kernels.arithmetic.fine cimport Pair, two_sum
+from segfast._kernels.arithmetic.errorfree cimport Pair, two_sum
 from segfast._kernels.columns cimport INDEX, POINT, Columns, gives, takes
 from segfast._kernels.kernel cimport Tier
 from segfast._kernels.machine cimport INFINITY, NAN, in_default_mode, least, most, odd_mode, rarely
