@@ -9,14 +9,16 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from segfast._input.arrays import Array, np
 from segfast._input.points import call_in_default_mode
-from segfast._tiled.collecting import Collection
-from segfast._tiled.names import Choice, as_names, require_known
-from segfast._tiled.reading import read_map
+from segfast._tiled.collecting import Collection, Shape
+from segfast._tiled.loading import collect
+from segfast._tiled.names import require_known
 from segfast._tiled.swallowing import find_swallowed
 from segfast._tiled.walls import Walls, paths_of
+from segfast.index import _storage as storage
 
 __all__ = ["Map", "Skipped", "load"]
 
@@ -42,17 +44,25 @@ class Map:
     - `skipped` is a list of `Skipped`, which is empty if the whole map was understood.
     """
 
+    __slots__ = ("_shapes", "_spots", "lines", "points", "skipped", "solids")
+
     def __init__(self, found: Collection) -> None:
-        self._found = found
-        self.solids: list[Array] = [ring for s in found.shapes if s.solid for ring in s.copies]
-        self.lines: list[Array] = [p for s in found.shapes if not s.solid for p in paths_of(s)]
+        counts = found.skipped + call_in_default_mode(find_swallowed, found.shapes)
+        skipped = [Skipped(layer, reason, count) for (layer, reason), count in counts.items()]
+        spots = [(sorted(spot.names), spot.point) for spot in found.spots]
+        self._assemble(found.shapes, spots, skipped)
+
+    def _assemble(
+        self, shapes: list[Shape], spots: list[tuple[list[str], Array]], skipped: list[Skipped]
+    ) -> None:
+        self._shapes, self._spots, self.skipped = shapes, spots, skipped
+        self.solids: list[Array] = [ring for s in shapes if s.solid for ring in s.copies]
+        self.lines: list[Array] = [path for s in shapes if not s.solid for path in paths_of(s)]
         named: dict[str, list[Array]] = {}
-        for spot in found.spots:
-            for name in sorted(spot.names):
-                named.setdefault(name, []).append(spot.point)
+        for names, point in spots:
+            for name in names:
+                named.setdefault(name, []).append(point)
         self.points: dict[str, Array] = {name: np.array(some) for name, some in named.items()}
-        skipped = found.skipped + find_swallowed(found.shapes)
-        self.skipped = [Skipped(layer, reason, n) for (layer, reason), n in skipped.items()]
 
     def walls(self) -> Array:
         """The (n, 2, 2) walls: the outline of the solids, and the lines, cut where they meet.
@@ -66,13 +76,13 @@ class Map:
                 f"some walls may be missing: {'; '.join(map(str, self.skipped[:5]))}. "
                 "Say what these are with load's layer=, ignore=, solid= or hollow="
             )
-        kinds = {shape.unconfirmed for shape in self._found.shapes}
+        kinds = {shape.unconfirmed for shape in self._shapes}
         if len(kinds) > 1:
             raise ValueError(
                 f"not all objects may be walls: {'; '.join(sorted(kinds - {''})[:10])}. "
                 "Say which are with load's layer=, ignore=, solid= or hollow="
             )
-        walls: Walls = call_in_default_mode(Walls, self._found.shapes)
+        walls: Walls = call_in_default_mode(Walls, self._shapes)
         return walls.joined.segments
 
     def point(self, name: str) -> tuple[float, float]:
@@ -86,8 +96,16 @@ class Map:
     def __repr__(self) -> str:
         return (
             f"<Map: solids: {len(self.solids)}, lines: {len(self.lines)}, points: "
-            f"{len(self._found.spots)}, skipped: {sum(one.count for one in self.skipped)}>"
+            f"{len(self._spots)}, skipped: {sum(one.count for one in self.skipped)}>"
         )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        shapes = [tuple(shape) for shape in self._shapes]
+        return storage.reduced(self, Map, shapes, self._spots, self.skipped)
+
+    def __setstate__(self, state: Any) -> None:
+        with storage.restoring(self, "Map", state, 3) as (shapes, spots, skipped):
+            self._assemble([Shape(*shape) for shape in shapes], spots, skipped)
 
 
 def load(
@@ -120,11 +138,5 @@ def load(
     >>> yard.walls()[0].tolist(), yard.point("start")
     ([[32.0, 16.0], [40.0, 16.0]], (5.0, 6.0))
     """
-    given = {"layer": layer, "ignore": ignore, "solid": solid, "hollow": hollow, "spawn": spawn}
-    choice = Choice(**{keyword: as_names(names, keyword) for keyword, names in given.items()})
-    found: Map = call_in_default_mode(_load, Path(path), choice)
-    return found
-
-
-def _load(path: Path, choice: Choice) -> Map:
-    return Map(Collection(read_map(path), choice))
+    found = collect(Path(path), layer=layer, ignore=ignore, solid=solid, hollow=hollow, spawn=spawn)
+    return Map(found)

@@ -9,13 +9,14 @@ import numpy as np
 import pytest
 
 import segfast
-from segfast import BoxIndex, EdgeIndex, MeshIndex, SegmentIndex, batch, camera, level
+from segfast import BoxIndex, EdgeIndex, MeshIndex, SegmentIndex, batch, camera, level, mesh, tiled
 
 from support import mesh_tools, moves, rooms
 from support.solids import inputs_of
 
 # A released file is never written again. A new format adds a file of `stored_values()`.
-STORED = sorted((Path(__file__).parents[1] / "data").glob("format*.pickle"))
+DATA = Path(__file__).parents[1] / "data"
+STORED = sorted(DATA.glob("format*.pickle"))
 LINES = [[(0, 0), (8, 0), (8, 6)], [(4, -1), (4, 3)], [(1, 0.125), (1, 5)]]
 
 
@@ -53,25 +54,38 @@ def stored_values():
         }
     for module in mesh_tools, moves, rooms:
         values |= module.stored_values()
-    return values | solid_values()
+    return values | solid_values() | tolerance_values() | map_values()
+
+
+def tolerance_values():
+    vertices, triangles = mesh_tools.CRACK
+    return {
+        "report with gap": level.check(doors(), gap=0.25),
+        "report with tol": mesh.check(vertices, mesh.edges(triangles), tol=0.125),
+    }
+
+
+def map_values():
+    yard = DATA / "yard.tmx"
+    return {"map": tiled.load(yard, layer="Walls"), "map with skipped": tiled.load(yard)}
 
 
 def solid_values():
     vertices, ray = [(0, 0, 0), (4, 0, 0), (0, 4, 0), (0, 0, 4)], ((1, 1, 9), (0, 0, -2))
-    mesh = MeshIndex(vertices, [(0, 2, 1), (1, 2, 3)], layers=[1, 2**31])
+    solid = MeshIndex(vertices, [(0, 2, 1), (1, 2, 3)], layers=[1, 2**31])
     boxes = BoxIndex([(0, 0, 0), (1, 1, 5)], [(2, 2, 2), (3, 3, 6)], layers=[1, 2])
     return {
-        "mesh": mesh,
+        "mesh": solid,
         "edges": EdgeIndex(vertices, [(0, 3), (1, 2)], radius=[2, 0.125], layers=[2, 1]),
         "boxes": boxes,
         "flat boxes": BoxIndex([(0, 0)], [(2, 2)]),
         "empty mesh": MeshIndex([], []),
         "no boxes": BoxIndex([], []),
         "containment": segfast.Containment.BOUNDARY,
-        "mesh hit": mesh.raycast(*ray, mask=1),
-        "mesh hits": mesh.raycast_many(ray[0], [ray[1], (1, 0, 0)], mask=1),
-        "mesh nearest": mesh.nearest((1, 1, -3)),
-        "mesh nearests": mesh.nearest_many([(1, 1, -3)]),
+        "mesh hit": solid.raycast(*ray, mask=1),
+        "mesh hits": solid.raycast_many(ray[0], [ray[1], (1, 0, 0)], mask=1),
+        "mesh nearest": solid.nearest((1, 1, -3)),
+        "mesh nearests": solid.nearest_many([(1, 1, -3)]),
         "box hit": boxes.raycast(*ray),
         "box hits": boxes.raycast_many(ray[0], [ray[1], (1, 0, 0)]),
         "segfast triangle": segfast.raycast_triangle(*ray, *vertices[:3]),
@@ -80,6 +94,10 @@ def solid_values():
 
 
 def contents(value):
+    if isinstance(value, tiled.Map):
+        parts = [[one.tolist() for one in part] for part in (value.solids, value.lines)]
+        points = {name: some.tolist() for name, some in value.points.items()}
+        return parts, points, value.skipped or value.walls().tolist()
     if isinstance(value, (MeshIndex, EdgeIndex, BoxIndex)):
         dim = len(value.bounds[0]) if value.bounds else 3
         hits = [value.raycast((1, 1, 9)[-dim:], (0, 0, -2)[-dim:], mask=mask) for mask in (1, 2)]
@@ -107,6 +125,11 @@ def test_every_released_format_opens():
     for path in STORED:
         for name, value in pickle.loads(path.read_bytes()).items():
             assert contents(value) == contents(now[name]), (path.name, name)
+
+
+def test_a_stored_report_has_its_tolerance():
+    stored = pickle.loads((DATA / "format1-tiled.pickle").read_bytes())
+    assert (stored["report with gap"].gap, stored["report with tol"].tol) == (0.25, 0.125)
 
 
 def test_a_pickle_holds_the_input_alone():

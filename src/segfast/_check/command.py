@@ -15,6 +15,7 @@ from segfast import tiled
 from segfast._check import picture
 from segfast._check.judging import judge
 from segfast._check.printing import findings_in_words, summary
+from segfast._tiled.loading import collect
 
 CLEAN, FAULTY, UNREADABLE, INCOMPLETE = 0, 1, 2, 3
 
@@ -55,10 +56,9 @@ def run(options: argparse.Namespace) -> int:
 def _check(options: argparse.Namespace) -> int:
     if not 0 <= options.gap < math.inf:
         raise ValueError(f"--gap must be a finite number of pixels, 0 or more, not {options.gap:g}")
-    loaded = tiled.load(options.map, **{flag: getattr(options, flag) for flag in _CHOICES})
+    found = collect(options.map, **{flag: getattr(options, flag) for flag in _CHOICES})
     target = picture.choose_file(options.map, options.svg)
-    found = loaded._found
-    verdict = judge(found, loaded.skipped, options.gap)
+    verdict = judge(found, tiled.Map(found).skipped, options.gap)
     for line in findings_in_words(found, verdict):
         print(line)
     if not found.shapes and not (verdict.spawns and verdict.skipped):

@@ -1,4 +1,4 @@
-"""Tiled maps, in four steps.
+"""Tiled maps, in four steps, of which `loading` takes the first three.
 
 1. Reading gives the `model` of a map, whatever its format: `reading`, with `xml_format`, `fields`
    and `tile_data`.

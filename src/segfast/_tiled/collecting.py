@@ -25,6 +25,8 @@ _LAYER_TYPES = ("tilelayer", "objectgroup", "imagelayer", "group")
 
 
 class Shape(NamedTuple):
+    """A pickled map holds these fields, in this order."""
+
     label: str
     layer: str
     copies: Array  # (m, k, 2): its corners, in each place where it is used
