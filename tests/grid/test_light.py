@@ -134,7 +134,7 @@ def test_facing_along_a_wall_lights_its_left(facing, top):
 
 
 def test_what_parts_nothing_leaves_the_light_whole():
-    index = SegmentIndex([(0, 0, 1, 1), (2, 2, 0, 0), (0, 0, 0, 0), (-1, 1e-13, 1, 1e-13)])
+    index = SegmentIndex([(0, 0, 1, 1), (2, 2, 0, 0), (0, 0, 0, 0), (-1, 1e-12, 1, 1e-12)])
     for cone in None, (pi / 4, 1):
         whole = index.visibility((0, 0), 3, cone=cone).tolist()
         for facing in (1, 1), (-1, -1), (0, 1):

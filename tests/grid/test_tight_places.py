@@ -19,7 +19,7 @@ TEE = [[(0, 0), (10, 0)], [(3, 0), (3, 6)]]
 
 
 def path_to_rest(index, start, motion, radius):
-    """Slide until a step changes no bit, with no cycle. Nearly head-on, a wall is slow to follow."""
+    """Slide until a step changes no bit, with no cycle. Nearly head-on, that takes many steps."""
     path = [tuple(start)]
     while (move := index.slide(path[-1], motion, radius)).position != path[-1]:
         assert move.position not in path[-16:] and len(path) < 5000, (start, motion, radius)

@@ -164,7 +164,7 @@ def test_bad_input():
         ("sides", TypeError, [8.0, "8", (8,)]),
         ("facing", ValueError, [(0, 0), (-0.0, 0), (nan, 1), (1, inf), (1, 0, 0), (1,)]),
         ("facing", TypeError, [1.0, "01", (0, None)]),
-        ("mask", ValueError, [-1, 2**32]),
+        ("mask", ValueError, [-(2**32) - 1, 2**32]),
     ]:
         for value in values:
             with refuses(error, name):

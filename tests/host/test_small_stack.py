@@ -12,12 +12,23 @@ import pkgutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import segfast
-from segfast import BoxIndex, EdgeIndex, MeshIndex, SegmentIndex, batch, camera, level, script
+from segfast import (
+    BoxIndex,
+    EdgeIndex,
+    MeshIndex,
+    SegmentIndex,
+    batch,
+    camera,
+    level,
+    script,
+    tiled,
+)
 
 from support import fingerprint, mending, mesh_tools, polygons, rooms, solids
 from support.checks import columns
@@ -196,9 +207,19 @@ def other_samples():
     yield "Contact", lambda: segfast.intersection((0, 0), (2, 2), (0, 2), (2, 0)).kind
 
 
+def map_samples():
+    path = Path(__file__).parents[1] / "data" / "yard.tmx"
+    yard = tiled.load(path, layer="Walls")
+    yield "tiled.load", partial(tiled.load, path)
+    yield "tiled.Map.walls", yard.walls
+    yield "tiled.Map.point", partial(yard.point, "start")
+    yield "tiled.Skipped", lambda: tiled.load(path).skipped[0]
+
+
 @functools.cache
 def samples():
-    return [*geometry_samples(), *index_samples(), *tree_samples(), *other_samples()]
+    kinds = geometry_samples, index_samples, tree_samples, other_samples, map_samples
+    return [sample for kind in kinds for sample in kind()]
 
 
 def test_every_public_call_has_a_sample():

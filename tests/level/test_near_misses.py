@@ -141,6 +141,13 @@ def test_a_wall_that_stands_for_infinity_swallows_nothing():
     assert areas(np.concatenate([PLAN, endless[2:]])) == [6, 6, 8, 12, 12, 16]
 
 
+def test_endless_walls_that_cross_keep_their_rooms():
+    floors = np.array([[(-1e18, y), (1e18, y)] for y in (-20, 30)])
+    for degrees in 0, 30:
+        walls = np.concatenate([turned(PLAN, degrees), floors, floors[..., ::-1]])
+        assert areas(walls) == pytest.approx([18, 18, 24, 50 * 50 - 60])
+
+
 def test_a_snap_smaller_than_the_rounding_changes_nothing():
     assert areas(turned(PLAN, 17), snap=1e-300) == pytest.approx([18, 18, 24])
 

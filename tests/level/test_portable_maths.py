@@ -14,9 +14,11 @@ from support.imports import SUFFIXES, statements
 from support.manual import ROOT
 
 # These take angles from the caller, or give only pixels.
-EXEMPT = ["camera.py", "_camera/*", "_grid/lighting.py", "_level/svg*.py", "tiled.py", "_tiled/*"]
-# This order is only a first guess, which an exact sort then finishes.
-HARMLESS = {("_level/planar/stars.pxi", "unstable sort")}
+EXEMPT = ["camera.py", "_camera/*", "_grid/lighting.py", "_level/svg*.py", "_tiled/*"]
+HARMLESS = {
+    ("_level/planar/stars.pxi", "unstable sort"),  # a first guess, which an exact sort finishes
+    ("_volume/surface.py", "unstable sort"),  # it only brings equal keys together
+}
 
 _LIBM = (
     r"(?:hypot|dist|pow|power|float_power|cbrt|exp|exp2|expm1|log|log2|log10|log1p|logaddexp2?"

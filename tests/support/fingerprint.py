@@ -45,7 +45,7 @@ def _encode(value):
         return _encode(value.tolist())
     if isinstance(value, np.ndarray):
         return _encode([value.dtype.str, value.shape]) + value.tobytes()
-    if isinstance(value, (segfast.level.Report, segfast.mesh.Report)):  # its last field is input
+    if type(value).__name__ == "Report":  # of any import of segfast; its last field is input
         value = [getattr(value, field) for field in value.__match_args__[:-1]]
     if not isinstance(value, (list, tuple)):
         value = [getattr(value, field) for field in value.__match_args__]

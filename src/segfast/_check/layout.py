@@ -67,8 +67,8 @@ class Layout(Walls):
 
         # Anything may touch a solid or sink into it. A line may end on a line, or a hair past it.
         of_lines = np.minimum(report.first, report.second) >= self.first_line
-        to_ends = ((np.hstack([first, second]) - report.point[:, None]) ** 2).sum(axis=2)
-        crossed = (report.kind == "crossing") & (to_ends.min(axis=1) > rounding**2)
+        to_ends = np.square(np.hstack([first, second]) - report.point[:, None]).sum(axis=2)
+        crossed = (report.kind == "crossing") & (to_ends.min(axis=1) > np.square(rounding))
         low = np.maximum(first.min(axis=1), second.min(axis=1))
         high = np.minimum(first.max(axis=1), second.max(axis=1))
         doubled = (report.kind == "overlap") & ((high - low).max(axis=1) > rounding)

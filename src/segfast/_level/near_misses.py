@@ -6,7 +6,8 @@ proportion to its coordinates. Its ends are welded to the vertices within that d
 bent through any others.
 
 A floor that runs to 1e18, to stand for infinity, has a tolerance as large as a whole level. So each
-vertex also has a *leash*, in proportion to the walls that end there, and joins nothing beyond that.
+vertex also has a *leash*, and joins nothing beyond that. It is in proportion to the walls that end
+there, or to a usual wall if they are far larger than that and yet come as near to the origin.
 """
 
 from __future__ import annotations
@@ -41,7 +42,7 @@ def welded(pieces: Array, tolerance: Array) -> Array:
     """
     ends = pieces.reshape(-1, 2)
     first_ends, vertex = number_ends(pieces)
-    leash, radius = _leashes(vertex, tolerance), np.zeros(len(first_ends))
+    leash, radius = _leashes(pieces, vertex, tolerance), np.zeros(len(first_ends))
     np.maximum.at(radius, vertex, np.repeat(tolerance, 2))
     order = np.argsort(first_ends, kind="stable")
     points, leash = ends.take(first_ends[order], axis=0), leash[order]
@@ -64,7 +65,8 @@ def bent(
     the vertices are then taken in turn, so that the stack merges as it is cut.
     """
     tolerance, (first_ends, vertex) = tolerance_of(labels), number_ends(pieces)
-    points, leash = pieces.reshape(-1, 2).take(first_ends, axis=0), _leashes(vertex, tolerance)
+    points = pieces.reshape(-1, 2).take(first_ends, axis=0)
+    leash = _leashes(pieces, vertex, tolerance)
     cuts = _cuts(pieces, tolerance, points, leash, min(budget_for(pieces), limit))
     if cuts is not None:
         return cutter(pieces, labels, *cuts) if len(cuts[0]) else (pieces, labels)
@@ -77,10 +79,16 @@ def bent(
     return pieces, labels
 
 
-def _leashes(vertex: Array, tolerance: Array) -> Array:
+def _leashes(pieces: Array, vertex: Array, tolerance: Array) -> Array:
     """For each vertex, given the vertex of each end. None need be longer than every tolerance."""
-    leash = np.full(vertex.max(initial=-1) + 1, tolerance.max(initial=0))
-    np.minimum.at(leash, vertex, np.repeat(tolerance * _LEASH, 2))
+    if not len(pieces):
+        return np.empty(0)
+    sizes = np.unique(tolerance)  # so that a wall counts once, however many pieces it has
+    a, b = pieces.swapaxes(0, 1)
+    remoteness = np.maximum(*np.maximum(np.minimum(a, b), -np.maximum(a, b)).T)
+    most = np.maximum(remoteness * TOLERANCE, sizes[(len(sizes) - 1) // 2])
+    leash = np.full(vertex.max() + 1, sizes[-1])
+    np.minimum.at(leash, vertex, np.repeat(np.minimum(tolerance, most) * _LEASH, 2))
     return leash
 
 
