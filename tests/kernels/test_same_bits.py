@@ -10,12 +10,12 @@ import pytest
 import segfast
 
 PINS = {
-    "mesh_tools": "f6bc6d6bf79bbfd0",
-    "moves": "3aaea0b28fa2924a",
+    "mesh_tools": "8d2b89c30db06da4",
+    "moves": "59e228b9e1ca5eb2",
     "light": "dd5c3da3eeb5a931",
     "polygons": "5b1188aa3d131ceb",
-    "mend": "1d66699e94f9ab22",
-    "rooms": "918180e94b5a8d71",
+    "mend": "2c461243553fadf7",
+    "rooms": "0e24c9d275982e03",
     "orient": "0c3a7b03ef738f99",
     "classify_point": "3d61c32fa4943060",
     "on_segment": "59d8203d4ac77572",
@@ -31,8 +31,8 @@ PINS = {
     "raycast_triangle": "31dfac92f40e7f76",
     "raycast_capsule": "8dedf7dd4c61bbe3",
     "through": "8492b4298cf306f2",
-    "index": "7ee86d51eb50dfd7",
-    "mesh_index": "004b37aacb111d20",
+    "index": "8976df7fa0039b79",
+    "mesh_index": "339f9e2e811ea37b",
     "edge_index": "8162cdd1412c887e",
     "box_index": "543cb4d08b784aa0",
     "visibility": "0a0ee86931154fc0",

@@ -17,7 +17,9 @@ cdef inline double nudged(double x, double step, bint rises) noexcept nogil:
     return least(x + step, DBL_MAX) if rises else most(x - step, -DBL_MAX)
 
 
-cdef bint grazes(const Mount *mount, const Wall *edge, int inward, const Heading *h) except -1 nogil:
+cdef bint grazes(
+    const Mount *mount, const Wall *edge, int inward, const Heading *h
+) except -1 nogil:
     """Whether a heading aims at a corner on a sector's edge, to within the tolerance.
 
     The edge's wall runs towards its spoke, and `inward` is the side of it that is lit.
