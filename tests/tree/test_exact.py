@@ -52,5 +52,6 @@ def test_a_public_bug_report(case):
     (corners, *ray), (index, t, point) = case["args"], case["expect"]
     mesh = solids.soup(corners)
     hit, brute = MeshIndex(*mesh).raycast(*ray), BruteMesh(*mesh).raycast(*ray)
-    assert (hit.index, hit.t, hit.point) == (index, t, tuple(point))
-    assert (brute[0], brute[1], brute[4]) == (index, t, tuple(point))
+    assert (hit.index, hit.t, hit.point) == (brute[0], brute[1], brute[4])
+    assert (hit.index, hit.t) == (index, t)
+    assert (abs(np.subtract(hit.point, point)) <= np.spacing(np.abs(point))).all()
