@@ -16,7 +16,7 @@ from segfast._kernels.columns cimport (
     INDEX, MAX_FOUND, MAX_GIVEN, Found, aims_through, count_of, found_kind, found_size,
     found_width, given_kind, given_width, is_byte, valid,
 )
-from segfast._kernels.kernel cimport EXACT, Tier
+from segfast._kernels.kernel cimport EXACT, FINE, Tier
 from segfast._kernels.lanes cimport lowest_bit
 from segfast._kernels.machine cimport NAN
 
@@ -24,8 +24,8 @@ cdef enum:
     INVALID = -128  # the blank of a code
     # The widest column, and a line more so that columns use different sets of the cache.
     COLUMN_BYTES = 3 * 8 * ROWS + LINE_BYTES
-    # A tier that leaves all but an eighth of a block sits out the next blocks. Fewer rows than
-    # this say too little, and trying one block in 16 costs little.
+    # A tier that leaves too much of a block sits out the next blocks. Fewer rows than this say too
+    # little, and trying one block in 16 costs little.
     FAIR_SAMPLE = 64
     REST = 15
     ROW_WORK = 16  # in a vector loop
@@ -55,13 +55,18 @@ cdef int run_tiers(const Description *op, Block *b, int n) except -1 nogil:
             run_packed(op, b, tier, rows, list_marked(b.marks, rows) if is_first else left)
         tick(&runner.watch, ROW_WORK * left)
         tried, left, is_first = left, list_marked(b.marks, rows), False
-        if left > max(tried - tried // 8, <int>FAIR_SAMPLE) and has_later_loop(op, tier):
+        if left > max(most_left(tier, tried), <int>FAIR_SAMPLE) and has_later_loop(op, tier):
             runner.rests[place] = REST
 
     cdef int invalid = rows[0] if left else n
     for i in range(list_marked(without(every, without(wanted, b.marks)), rows)):
         put_blank(op, b, rows[i])
     return invalid
+
+
+cdef inline int most_left(Tier tier, int tried) noexcept nogil:
+    """With more rows left than this, the next tier alone is quicker. FINE is hardly cheaper."""
+    return tried // 2 if tier == FINE else tried - tried // 8
 
 
 cdef inline bint has_later_loop(const Description *op, Tier tier) noexcept nogil:
