@@ -111,7 +111,7 @@ def test_cones():
         ((-3 * pi / 4, 3 * pi / 2), [(2, 2), (2, 4), (0, 4), (0, 0), (4, 0), (4, 2)]),
     ]:
         assert_ring(index.visibility((2, 2), 9, cone=cone).round(12) + 0.0, expected)
-    for angle in 2 * pi, math.radians(360), 2 * pi - 1e-13:
+    for angle in 2 * pi, math.radians(360), 2 * pi - 1e-13, np.float32(2 * pi):
         assert_same([index.visibility((1, 2), 9, cone=(1, angle))], [index.visibility((1, 2), 9)])
 
 

@@ -9,6 +9,7 @@ import pytest
 
 from segfast import mesh
 from segfast._mesh import cracks as finder
+from segfast._mesh import faults
 from segfast._mesh.facing import face_alike
 
 from support.mesh_tools import (
@@ -307,3 +308,20 @@ def test_a_long_seam_takes_few_passes(shape, monkeypatch):
     vertices, triangles = joined(*parts)
     assert len(mesh.stitch(vertices, triangles).triangles) >= len(triangles) + count - 1
     assert len(passes) < 40
+
+
+def test_no_edge_is_searched_twice(monkeypatch):
+    """In a fan whose copies of each vertex are a hair apart, every search is slow."""
+    turns, fan = np.linspace(0, 0.5, 200), [(0, k, k + 1) for k in range(1, 199)]
+    corners = np.stack([np.cos(turns), np.sin(turns), 0 * turns], axis=1)[fan].reshape(-1, 3)
+    corners += np.random.default_rng(0).normal(0, 1e-7, corners.shape)
+    rounds, search = [], faults.find_junctions
+
+    def spy(tree, vertices, edges, *terms):
+        rounds.append(edges)
+        return search(tree, vertices, edges, *terms)
+
+    monkeypatch.setattr(faults, "find_junctions", spy)
+    mesh.stitch(corners, np.arange(len(corners)).reshape(-1, 3), tol=1e-3)
+    edges = np.concatenate(rounds)
+    assert len(rounds) > 1 and len(np.unique(edges, axis=0)) == len(edges)

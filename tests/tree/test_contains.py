@@ -131,6 +131,57 @@ def test_a_cavity_is_outside_if_its_faces_look_into_it(seed):
     assert codes(seed, [any_way], points, rule="even_odd") == hollow
 
 
+@each_seed
+@pytest.mark.parametrize("case", ["open", "within a ring's bounds", "on one edge"])
+def test_a_mirrored_solid_cancels_no_neighbour(seed, case):
+    ring = np.ones((3, 3, 1), bool)
+    ring[1, 1] = False
+    vertices, triangles = solids.blocks(ring)
+    first, second, both = {
+        "open": (box(hi=(4, 4, 4)), split(quads((2, 1, 1), (6, 3, 3))[:5]), (3, 2, 2)),
+        "within a ring's bounds": (
+            vertices[triangles],
+            box((0.5, 1.2, 0.2), (1.5, 1.8, 0.8)),
+            (0.7, 1.5, 0.4),
+        ),
+        "on one edge": (box(hi=(4, 2, 2)), box(hi=(2, 4, 2)), (1, 1.1, 0.9)),
+    }[case]
+    points = [both, (1.4, 1.5, 0.5), (-1, 1, 1)]
+    assert codes(seed, [first, second[:, ::-1]], points) == [INSIDE, INSIDE, OUTSIDE]
+
+
+def valley(depth):
+    x, y = np.meshgrid(*[np.linspace(-100, 100, 21)] * 2, indexing="ij")
+    grid = np.stack([x, y, -depth / (1 + (x * x + y * y) / 2000)], axis=-1)
+    cells = np.stack([grid[:-1, :-1], grid[1:, :-1], grid[1:, 1:], grid[:-1, 1:]], axis=2)
+    return split(cells.reshape(-1, 4, 3))
+
+
+@each_seed
+@pytest.mark.parametrize("ground", ["flat", "valley", "valley under water"])
+@pytest.mark.parametrize("prop", ["closed", "bottomless", "loose panels"])
+def test_the_ground_changes_nothing_that_stands_on_it(seed, ground, prop):
+    floor = 0 if ground == "flat" else -10
+    sheets = [valley(-floor), *[valley(0) - (0, 0, 9.9)] * (ground == "valley under water")]
+    faces = quads((0, 0, floor + 0.01), (1, 1, floor + 1))
+    if prop != "closed":
+        faces = np.delete(faces, 4, axis=0)
+    if prop == "loose panels":
+        faces = faces + np.random.default_rng(seed).normal(0, 1e-4, (5, 1, 3))
+    places = [(0.5, 0.4, 0.2), (0.5, 0.4, 0.9), (1.1, 0.5, 0.2), (9, 5, 5), (0.5, 0.4, 50)]
+    points, scene = np.add(places, (0, 0, floor)), np.concatenate([*sheets, split(faces)])
+    for wound in [scene] if prop == "loose panels" else [scene, scene[:, ::-1]]:
+        assert codes(seed, [wound], points) == [INSIDE, INSIDE, OUTSIDE, OUTSIDE, OUTSIDE]
+
+
+@each_seed
+def test_a_roof_that_overhangs_still_covers_its_walls(seed):
+    walls, roof = quads(hi=(4, 4, 2))[:4], quads((-2, -2, 0), (6, 6, 2))[5:]
+    scene, points = split(np.concatenate([walls, roof])), [(2, 2, 1), (2, 2, 3), (9, 2, 1)]
+    for wound in scene, scene[:, ::-1]:
+        assert codes(seed, [wound], points) == [INSIDE, OUTSIDE, OUTSIDE]
+
+
 def winding_numbers(corners, points):
     """Each triangle's solid angle, by Van Oosterom and Strackee's formula."""
     a, b, c = np.moveaxis(corners - points[:, None, None], 2, 0)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from segfast._scalar.calls_baseline import Point
 
 MAX_SIDES = 65_536  # which keep within 1.2e-9 of the radius from a circle
+_FLOAT32_TAU = 6.2831854820251465  # a full turn as Blender stores it, which is a little more
 
 
 def lit(
@@ -51,7 +52,7 @@ def _cone_edges(cone: Any) -> tuple[Point, Point] | None:
     if len(cone) != 2:
         raise ValueError(f"cone must be (heading, full angle), but has length {len(cone)}")
     heading, angle = map(as_number, cone, ("cone's heading", "cone's angle"))
-    if angle > math.tau:
+    if angle > math.tau and angle != _FLOAT32_TAU:
         raise ValueError(
             f"cone's angle must be in radians, at most 2 pi, but is {angle}; "
             "convert degrees with math.radians"

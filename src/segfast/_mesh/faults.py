@@ -15,7 +15,7 @@ from segfast._input.arrays import Array, np
 from segfast._level.mesh import first_of_runs
 from segfast._mesh.search import find_crossings, find_crossings_within, find_doubles, find_junctions
 from segfast._tree.build import Tree
-from segfast._volume.numbering import edges_of
+from segfast._volume.numbering import edges_of, is_among, position
 
 MAX_PAIRS = 1_000_000  # a report of about 100 MB; 1,415 equal vertices make more
 _HUB = 64  # a vertex with more edges is a hub; for fewer, a group costs more than it saves
@@ -27,6 +27,8 @@ class Faults:
     def __init__(self, vertices: Array, tol: float, limit: int) -> None:
         self._vertices, self.tol, self._limit = vertices, tol, limit
         self._room = min(limit, sys.maxsize)
+        # The keys of the edges that `cuts` has searched, and each vertex and key that it found.
+        self._searched, self._junctions = np.empty(0, np.int64), np.empty((2, 0), np.int64)
 
     @cached_property
     def _points(self) -> Tree:
@@ -49,15 +51,22 @@ class Faults:
     def cuts(self, among: Array, edge_keys: Array) -> tuple[Array, Array]:
         """The junctions of some vertices that leave two shorter edges, sorted by edge first.
 
-        The caller spends those that it uses.
+        Both arguments are sorted. An edge is searched only once, so later calls must bring no new
+        vertices. The caller spends the junctions that it uses.
         """
-        points, ends = self._vertices.take(among, axis=0), edges_of(edge_keys).astype(np.int32)
+        new = edge_keys[~is_among(edge_keys, self._searched)]
+        points, ends = self._vertices.take(among, axis=0), edges_of(new).astype(np.int32)
         tree = Tree.of_boxes(points, points)
         found = find_junctions(tree, self._vertices, ends, True, *self._terms())
         keys = np.frombuffer(found, np.int64)
         self._require_room(len(keys))
-        edge, point = _in_order((keys & 0xFFFFFFFF) << 32 | keys >> 32)
-        return among[point], edge
+        self._searched = np.sort(np.concatenate([self._searched, new]))
+        self._junctions = np.hstack([self._junctions, [among[keys >> 32], new[keys & 0xFFFFFFFF]]])
+
+        vertex, edge = self._junctions[0], position(self._junctions[1], edge_keys)
+        edge, vertex = _in_order((edge << 32 | vertex)[(edge >= 0) & is_among(vertex, among)])
+        self._require_room(len(edge))
+        return vertex, edge
 
     def crossings(self, edges: Array) -> tuple[Array, Array]:
         """Edges that cross, the lower first."""

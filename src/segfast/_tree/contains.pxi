@@ -4,6 +4,8 @@
 # moved aside by a vanishing step, so that it meets no edge and no corner. That changes the count
 # for no point but those on a triangle, which are found apart. On a closed mesh the count is the
 # winding number. An open one adds the solid angle of its open edges.
+#
+# The ground is summed apart from the rest, and counts only from behind.
 
 cdef extern from *:
     # A winding number this near a half is a tie. Each open edge adds an error of about 1e-16.
@@ -25,6 +27,7 @@ cdef struct Counter:
     const Volume *volume
     Point p
     Py_ssize_t crossings  # 1 for each triangle that faces up, and -1 for each that faces down
+    Py_ssize_t ground_crossings
 
 
 cdef inline Flag spans(double x, double a, double b, double c) noexcept nogil:
@@ -35,7 +38,7 @@ cdef int count_above(Search *search, const Leaf *leaf) except -1 nogil:
     cdef Counter *c = <Counter *>search
     cdef Point p = c.p
     cdef Triangle t
-    cdef int lane, ab, bc, ca, turn, height
+    cdef int lane, ab, bc, ca, turn, height, weight
     for lane in range(leaf.count):
         t = triangle_in(leaf, lane)
         if not (spans(p.x, t.a.x, t.b.x, t.c.x) & spans(p.y, t.a.y, t.b.y, t.c.y)
@@ -54,19 +57,25 @@ cdef int count_above(Search *search, const Leaf *leaf) except -1 nogil:
             break
         turn = when_moved(ab, t.a, t.b)
         if height * turn < 0 and when_moved(bc, t.b, t.c) == turn == when_moved(ca, t.c, t.a):
-            c.crossings += turn * c.volume.weights[leaf.ids[lane]]
+            weight = turn * c.volume.weights[leaf.ids[lane]]
+            if weight & 1:
+                c.crossings += weight
+            else:
+                c.ground_crossings += weight // 2
     return 0
 
 
 cdef double winding_size(const Volume *volume, Point p, Watch *watch) except? -2 nogil:
     """The size of the winding number, or -1 on a triangle."""
-    cdef Counter c = Counter(Search(INFINITY, count_above, watch), volume, p, 0)
+    cdef Counter c = Counter(Search(INFINITY, count_above, watch), volume, p, 0, 0)
     offer_along(&volume.scene.tree, &c.search, p, Point(0.0, 0.0, 1.0), 0.0)
     if c.search.reach < 0:
         return -1.0
     if volume.is_even_odd:
         return c.crossings & 1
-    return fabs(c.crossings - rim_turns(volume.rim, volume.edges, p, watch))
+    cdef Py_ssize_t n = volume.ground_edges
+    cdef double rest = c.crossings - rim_turns(volume.rim + 2 * n, volume.edges - n, p, watch)
+    return most(fabs(rest), rest + (c.ground_crossings - rim_turns(volume.rim, n, p, watch)))
 
 
 cdef int is_beside_the_inside(const Volume *volume, Point p, Watch *watch) except -1 nogil:

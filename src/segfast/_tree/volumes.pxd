@@ -9,9 +9,10 @@ from segfast._tree.scene cimport Solids
 cdef struct Volume:  # what the triangles that one mask sees enclose
     Solids scene
     uint32_t mask
-    const int8_t *weights  # of each triangle: 1, or -1 to turn it over, or 0 to leave it out
+    const int8_t *weights  # of each triangle: 1, -1 to turn it over, or 0; twice that on the ground
     const Point *rim       # the start and the end of each open edge, as its triangle runs
     Py_ssize_t edges
+    Py_ssize_t ground_edges  # which come first
     bint is_even_odd       # only the parity of the crossings counts
 
 

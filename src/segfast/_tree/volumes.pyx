@@ -21,7 +21,8 @@ cdef class Volumes(Subject):
             self.held += weights, rim
             (<Volume *>self.volumes.data)[k] = Volume(
                 scene.solids, winding.mask, <const int8_t *>weights.view.buf,
-                <const Point *>rim.view.buf, len(winding.rim), winding.is_even_odd)
+                <const Point *>rim.view.buf, len(winding.rim), winding.ground_edges,
+                winding.is_even_odd)
         self.data = self.volumes.data
 
     def __dealloc__(self):

@@ -64,8 +64,6 @@ def _copies(surface: Surface) -> tuple[Array, Array]:
 
 def _is_folded(surface: Surface, seams: Array) -> Array:
     """Whether the two triangles on a seam lie on each other, as two copies do at an open edge."""
-    a, b, c = surface.corners.swapaxes(0, 1)
-    normals = np.cross(b - a, c - a)
-    first, second = (normals[sides // 3] * surface.way[sides, None] for sides in seams.T)
+    first, second = (surface.normals[sides // 3] * surface.way[sides, None] for sides in seams.T)
     sizes = surface.areas[seams // 3]
     return np.asarray(dot(first, second) > _FOLDED * sizes[:, 0] * sizes[:, 1])

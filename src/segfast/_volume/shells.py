@@ -1,8 +1,8 @@
-"""Closed shells that are wound against each other.
+"""Shells that are wound against each other.
 
 One that lies within another is a cavity. One that does not is a solid that was mirrored, and would
 cancel any neighbour where they overlap. So all the outermost shells are turned the same way, and
-what lies within the bounds of each turns with it.
+what lies within each turns with it. A shell may be open, if it is far from flat.
 """
 
 from __future__ import annotations
@@ -11,33 +11,52 @@ from segfast._input.arrays import ALL_BITS, Array, as_indices, np
 from segfast._tree.build import Tree
 from segfast._tree.gather import boxes_in_box
 from segfast._tree.scene import Scene
-from segfast._volume.surface import Surface, dot
+from segfast._volume.surface import Groups, Surface, dot
+from segfast._volume.volume import are_outside
+
+_ROUND = 0.55  # a shell's vector area, at most, as a share of its area; a hemisphere's is a half
 
 
-def turned_alike(surface: Surface, weights: Array) -> Array:
-    """The weights, negated in each shell that has to turn."""
-    if not surface.part.any():
-        return weights
-    firsts, part = np.unique(surface.part, return_inverse=True)
-    a, b, c = (surface.corners - surface.corners[surface.part, :1]).swapaxes(0, 1)
-    ways = np.sign(np.bincount(part, weights * dot(a, np.cross(b, c))))  # of each part's volume
-    ways[surface.count_in_part(surface.boundary(weights) != 0)[firsts] > 0] = 0
+def turned_alike(surface: Surface, weights: Array) -> tuple[Array, int]:
+    """The weights, negated in each shell that has to turn; and -1 if all are then inside out."""
+    labels = surface.shells(weights)
+    if not (labels != labels[:1]).any():
+        return weights, 1
+    shells = surface.grouped(labels, weights)
+    volumes = _volumes(surface, weights, shells)
+    # Most of the volume keeps its way, since the flat panels that go with it cannot be turned.
+    ways, usual = np.sign(volumes), -1 if volumes.cumsum()[-1] < 0 else 1
     if not ways.min() < 0 < ways.max():
-        return weights
+        return weights, usual
 
-    order = np.argsort(part, kind="stable")
-    points = surface.vertices[surface.triangles[order].ravel()]
-    starts = 3 * np.searchsorted(part[order], np.arange(len(firsts)))
-    lo, hi = np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)
-    extents = hi / 8 - lo / 8
+    extents = shells.hi / 8 - shells.lo / 8
     largest_first = np.argsort(-(extents[:, 0] + extents[:, 1] + extents[:, 2]), kind="stable")
-    ways = ways[_outermost(lo, hi, largest_first)]
-    usual = ways[largest_first[np.argmax(ways[largest_first] != 0)]]
-    return np.where((ways * usual < 0)[part], -weights, weights)
+    outer = _outermost(shells.lo, shells.hi, largest_first[shells.areas[largest_first] > 0])
+    signs = ways[outer] * usual
+
+    # Bounds are not enough: a shell that sticks out of the closed ones round it is no cavity.
+    is_holder = (outer == np.arange(len(outer))) & ~surface.are_open(shells.of, weights)
+    asked = np.flatnonzero(((ways * ways[outer] < 0) & is_holder[outer])[shells.of])
+    if len(asked):
+        rows = np.flatnonzero(is_holder[shells.of])
+        holders = surface.vertices, surface.triangles[rows], (weights * signs[shells.of])[rows]
+        numbers, place = np.unique(surface.triangles[asked].ravel(), return_inverse=True)
+        out = are_outside(surface.vertices[numbers], *holders)
+        signs[np.unique(shells.of[asked].repeat(3)[out[place]])] *= -1
+    return np.where((signs < 0)[shells.of], -weights, weights), usual
+
+
+def _volumes(surface: Surface, weights: Array, shells: Groups) -> Array:
+    """Each one's signed volume about its own middle, or 0 if it is too flat to have one."""
+    count, firsts = np.bincount(shells.of), surface.corners[:, 0]
+    middles = np.stack([np.bincount(shells.of, x) / count for x in firsts.T], axis=1)
+    cones = weights * dot(firsts - middles[shells.of], surface.normals)
+    is_round = np.sqrt(dot(shells.vector_areas, shells.vector_areas)) <= _ROUND * shells.areas
+    return np.asarray(np.bincount(shells.of, cones) * is_round)
 
 
 def _outermost(lo: Array, hi: Array, largest_first: Array) -> Array:
-    """For each box, the largest other box that holds it, or else itself."""
+    """For each box, the first of `largest_first` that holds it and is larger, or else itself."""
     boxes = Scene(Tree.of_boxes(lo, hi), np.ones(len(lo), np.uint32), 3)
     outer = np.full(len(lo), -1)
     for k in largest_first.tolist():
@@ -50,4 +69,4 @@ def _outermost(lo: Array, hi: Array, largest_first: Array) -> Array:
             is_held = ((low >= lo[k]) & (high <= hi[k])).all(axis=1)
             is_smaller = ((low != lo[k]) | (high != hi[k])).any(axis=1)
             outer[near[is_held & is_smaller & (outer[near] < 0)]] = k
-    return outer
+    return np.where(outer < 0, np.arange(len(lo)), outer)

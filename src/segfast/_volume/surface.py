@@ -8,10 +8,19 @@ have is a *junction*. A *part* is all that is joined by edges of either sort.
 from __future__ import annotations
 
 from functools import cached_property
+from typing import NamedTuple
 
 from segfast._input.arrays import Array, np
 from segfast._volume.components import components
 from segfast._volume.numbering import edge_keys, edges_of
+
+
+class Groups(NamedTuple):
+    of: Array  # the group of each triangle, from 0; the other fields have a row for each group
+    lo: Array
+    hi: Array
+    areas: Array
+    vector_areas: Array
 
 
 class Surface:
@@ -45,10 +54,13 @@ class Surface:
         return np.asarray(np.ldexp(corners, -np.frexp(abs(corners).max(initial=0))[1]))
 
     @cached_property
-    def areas(self) -> Array:
+    def normals(self) -> Array:
         a, b, c = self.corners.swapaxes(0, 1)
-        normals = np.cross(b - a, c - a)
-        return np.asarray(np.sqrt(dot(normals, normals)))
+        return np.cross(b - a, c - a)
+
+    @cached_property
+    def areas(self) -> Array:
+        return np.asarray(np.sqrt(dot(self.normals, self.normals)))
 
     @cached_property
     def part(self) -> Array:
@@ -73,6 +85,34 @@ class Surface:
         owner = np.empty(len(self.uses), np.int64)
         owner[self.edge] = self.part.repeat(3)
         return np.bincount(owner[edges], minlength=len(self))[self.part]
+
+    def are_open(self, labels: Array, weights: Array) -> Array:
+        """For each label from 0, whether its triangles alone leave an edge open."""
+        keys, place = np.unique(labels.repeat(3) * len(self.uses) + self.edge, return_inverse=True)
+        runs = np.bincount(place, self.way * weights.repeat(3))
+        return np.bincount(keys // len(self.uses), runs != 0) > 0
+
+    def shells(self, weights: Array) -> Array:
+        """A label for each triangle: its sheet if that is closed by itself, or else its part."""
+        if not (self.uses > 2).any():
+            return self.part
+        sheet = components(len(self), self.seams(weights != 0) // 3).astype(np.int64)
+        is_alone = (weights != 0) & ~self.are_open(sheet, weights)[sheet]
+        return np.where(is_alone, len(self) + sheet, self.part)
+
+    def grouped(self, labels: Array, weights: Array) -> Groups:
+        """The triangles that share each label, with their bounds and their weighted areas."""
+        order = np.argsort(labels, kind="stable")
+        is_first, group = np.diff(labels[order], prepend=-1) != 0, np.empty_like(order)
+        group[order] = np.cumsum(is_first) - 1
+        points, starts = self.vertices[self.triangles[order].ravel()], 3 * np.flatnonzero(is_first)
+        return Groups(
+            group,
+            np.minimum.reduceat(points, starts),
+            np.maximum.reduceat(points, starts),
+            np.bincount(group, abs(weights) * self.areas),
+            np.stack([np.bincount(group, weights * x) for x in self.normals.T], axis=1),
+        )
 
     def wound(self, kept: Array) -> Array:
         """1 or -1 for each kept triangle, so that each sheet is wound as most of its area is.

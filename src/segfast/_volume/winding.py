@@ -1,28 +1,20 @@
 """From a mesh as an artist made it to one whose winding number says what is inside.
 
-Copies of faces are left out, each sheet is wound one way, and mirrored shells are turned. The edges
-that are then still open are the *rim*. Areas and volumes in plain doubles guide these choices, with
-the same bits on every platform. A closed mesh has no rim whatever they say, so its answer is exact.
+Copies of faces are left out, each sheet is wound one way, the ground is set apart, and mirrored
+shells are turned. The edges that are then still open are the *rim*. Areas and volumes in plain
+doubles guide these choices, with the same bits on every platform. A closed mesh has no rim whatever
+they say, so its answer is exact.
 """
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from segfast._input.arrays import Array, np
 from segfast._volume.doubles import wound_once
+from segfast._volume.ground import is_ground
 from segfast._volume.numbering import is_collapsed, lowest_equal
 from segfast._volume.shells import turned_alike
 from segfast._volume.surface import Surface
-
-
-class Winding(NamedTuple):
-    """The fields of a `Volume`, in _tree/volumes.pxd."""
-
-    mask: int
-    weights: Array
-    rim: Array
-    is_even_odd: bool
+from segfast._volume.volume import GROUND, Winding
 
 
 def winding_of(vertices: Array, triangles: Array, layers: Array, mask: int, rule: str) -> Winding:
@@ -35,18 +27,29 @@ def winding_of(vertices: Array, triangles: Array, layers: Array, mask: int, rule
     if rule == "even_odd":
         _refuse_open(surface)
         weights[seen] = 1
-        return Winding(mask, weights, np.empty((0, 2, 3)), True)
+        return Winding(mask, weights, is_even_odd=True)
 
     with np.errstate(under="ignore"):
-        weights[seen] = turned_alike(surface, wound_once(surface))
-    runs = surface.boundary(weights[seen])
-    edges = np.flatnonzero(runs)
-    if len(edges) and not (runs % 2).any():
+        wound = wound_once(surface)
+        ground = wound * is_ground(surface, wound)
+        rest, way = turned_alike(surface, wound - ground)
+    rest, ground = way * rest, way * ground  # the ground's back is that of the solids on it
+    weights[seen] = rest + GROUND * ground
+    runs = surface.boundary(rest)
+    if runs.any() and not (runs % 2).any() and not ground.any():
         # It is closed, but its sheets disagree where they meet. Parity needs no winding.
-        return Winding(mask, weights, np.empty((0, 2, 3)), True)
+        return Winding(mask, weights, is_even_odd=True)
+    ground_rim = _rim(surface, surface.boundary(ground) if ground.any() else runs[:0])
+    return Winding(
+        mask, weights, np.concatenate([ground_rim, _rim(surface, runs)]), len(ground_rim)
+    )
+
+
+def _rim(surface: Surface, runs: Array) -> Array:
+    edges = np.flatnonzero(runs)
     edges = edges.repeat(abs(runs[edges]).astype(np.intp))
     ends = surface.ends(edges)
-    return Winding(mask, weights, np.where(runs[edges, None, None] < 0, ends[:, ::-1], ends), False)
+    return np.where(runs[edges, None, None] < 0, ends[:, ::-1], ends)
 
 
 def _refuse_open(surface: Surface) -> None:
