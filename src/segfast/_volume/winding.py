@@ -40,9 +40,8 @@ def winding_of(vertices: Array, triangles: Array, layers: Array, mask: int, rule
         # It is closed, but its sheets disagree where they meet. Parity needs no winding.
         return Winding(mask, weights, is_even_odd=True)
     ground_rim = _rim(surface, surface.boundary(ground) if ground.any() else runs[:0])
-    return Winding(
-        mask, weights, np.concatenate([ground_rim, _rim(surface, runs)]), len(ground_rim)
-    )
+    rim = np.concatenate([ground_rim, _rim(surface, runs)])
+    return Winding(mask, weights, rim, len(ground_rim))
 
 
 def _rim(surface: Surface, runs: Array) -> Array:
