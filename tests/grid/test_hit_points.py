@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from segfast import SegmentIndex, batch, on_segment, rounding_tol
+from segfast import SegmentIndex, batch, on_segment
 
 from support.brute import Brute
 from support.checks import plain
@@ -43,10 +43,10 @@ def test_a_mirrored_ray_goes_on_to_another_wall(seed):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_hit_is_within_two_rounding_tolerances_of_its_wall(seed):
+def test_a_hit_is_within_two_ulps_of_its_wall(seed):
     room, *_, hits = round_room(seed)
     for point, wall in zip(hits.point, room.segments[hits.index], strict=True):
-        assert on_segment(point, *wall, tol=2 * rounding_tol(point))
+        assert on_segment(point, *wall, tol=2 * math.ulp(abs(point).max()))
 
 
 @pytest.mark.parametrize("seed", range(3))
