@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from enum import Enum, auto
+from enum import Enum
 from functools import cache
 from typing import NamedTuple
 
@@ -15,12 +15,12 @@ _LIFT = 8  # times the rounding of a floor: clear of it, even on a steep slope
 
 
 class Place(Enum):
-    SEALED = auto()
-    ON_WALL = auto()
-    IN_SOLID = auto()
-    BEHIND_GAPS = auto()  # sealed in only if the gaps that were looked for are closed
-    OPEN = auto()
-    UNKNOWN = auto()  # open, but its walls may be among the things that were skipped
+    SEALED = "sealed"
+    ON_WALL = "on wall"
+    IN_SOLID = "in solid"
+    BEHIND_GAPS = "behind gaps"  # sealed in only if the gaps that were looked for are closed
+    OPEN = "open"
+    UNKNOWN = "unknown"  # open, but its walls may be among the things that were skipped
 
 
 class Spawn(NamedTuple):
