@@ -7,10 +7,13 @@ SEGFAST_CHECKED=1 builds with bounds checks, AddressSanitizer and UBSan. It need
 """
 
 import os
+import re
 import sys
 import sysconfig
 from pathlib import Path
+from typing import ClassVar
 
+import Cython
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
@@ -46,25 +49,35 @@ DIRECTIVES = {
 
 
 class BuildExt(build_ext):
+    user_options: ClassVar = [
+        *build_ext.user_options,
+        ("only=", None, "build only the modules whose names match this regular expression"),
+    ]
+    only = ""
+
     def run(self) -> None:
         """Translate to C only now, so that making an sdist or metadata does not wait for it."""
-        translated = cythonize(
-            self.extensions,
-            build_dir=f"{BUILD}/c",
-            include_path=["src"],
-            nthreads=min(CORES, len(self.extensions)),
-            compiler_directives=DIRECTIVES,
-        )
-        for extension, in_c in zip(self.extensions, translated, strict=True):
-            vars(extension).update(
-                sources=in_c.sources, depends=in_c.depends, include_dirs=in_c.include_dirs
+        self.extensions = [each for each in self.extensions if re.search(self.only, each.name)]
+        translator = record(Path(BUILD, "c", "translator"), [Cython.__version__, DIRECTIVES])
+        if outdated := [each for each in self.extensions if not is_translated(each, translator)]:
+            cythonize(
+                outdated,
+                build_dir=f"{BUILD}/c",
+                include_path=["src"],
+                nthreads=min(CORES, len(outdated)),
+                compiler_directives=DIRECTIVES,
+                force=True,
+                depfile=True,
             )
+        for extension in self.extensions:
+            extension.sources = [c_file(extension).as_posix()]
         super().run()
 
     def build_extensions(self) -> None:
         family = toolchain.choose(self.compiler)
         if family == "msvc":
             self.warn(toolchain.SLOW_BUILD)
+        program = getattr(self.compiler, "compiler_so", None) or getattr(self.compiler, "cc", None)
         for extension in self.extensions:
             level = toolchain.level_of(extension.name)
             flags = toolchain.compile_flags(family, level, PLATFORM, extension.name)
@@ -73,22 +86,40 @@ class BuildExt(build_ext):
             if CHECKED:
                 extension.extra_compile_args += CHECKED_FLAGS
                 extension.extra_link_args = SANITIZERS
-            extension.depends = [*extension.depends, self.record_command(extension)]
+            # Or an MSVC build would be kept after clang-cl is installed.
+            command = [program, extension.define_macros, extension.extra_compile_args]
+            recorded = record(Path(self.build_temp, f"{extension.name}.command"), command)
+            extension.depends = [*extension.depends, str(recorded)]
         self.parallel = self.parallel or CORES
         super().build_extensions()
 
-    def record_command(self, extension: Extension) -> str:
-        """The path of a file that changes when the module's compiler or flags do.
 
-        setuptools compares only dates, so it would keep an MSVC build after clang-cl is installed.
-        """
-        program = getattr(self.compiler, "compiler_so", None) or getattr(self.compiler, "cc", None)
-        command = ascii([program, extension.define_macros, extension.extra_compile_args])
-        record = Path(self.build_temp, f"{extension.name}.command")
-        if not record.exists() or record.read_text("ascii") != command:
-            record.parent.mkdir(parents=True, exist_ok=True)
-            record.write_text(command, "ascii")
-        return str(record)
+def record(path: Path, settings: object) -> Path:
+    """Keep a file whose date is when the settings last changed, since builds compare only dates."""
+    if not path.exists() or path.read_text("ascii") != ascii(settings):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(ascii(settings), "ascii")
+    return path
+
+
+def c_file(extension: Extension) -> Path:
+    return Path(BUILD, "c", extension.sources[0]).with_suffix(".c")
+
+
+def is_translated(extension: Extension, translator: Path) -> bool:
+    """Whether a module's C is as new as our own files that it was made from.
+
+    Cython would also compare the dates of the declarations that it ships. pip installs those anew
+    for each build, so every `pip install` would compile everything again.
+    """
+    target = c_file(extension)
+    try:
+        words = Path(f"{target}.dep").read_text(errors="replace").split()
+        # Cython copies the headers to where it writes C, so they count too.
+        sources = [translator, *extension.depends, *(w for w in words if w.startswith("src"))]
+        return max(map(os.path.getmtime, sources)) <= target.stat().st_mtime
+    except FileNotFoundError:
+        return False
 
 
 def extensions() -> list[Extension]:

@@ -5,6 +5,8 @@ the error bounds. Everything else here is for speed, and leaves the results' bit
 """
 
 import os
+import re
+import shlex
 import shutil
 import subprocess
 from collections.abc import Iterator
@@ -30,9 +32,18 @@ ARITHMETIC = [
 # pastes in the whole call tree before it folds any of it, and Clang 19 then needs many minutes for
 # one module. With its limits lifted, Clang's ordinary inliner folds as it goes.
 GCC_INLINING = ["-DCYTHON_INLINE=inline __attribute__((always_inline))"]
-# These two passes turn a formula's selects into choices between truth values, which GCC cannot
-# vectorise. Single calls gain from them, so only modules with vector loops go without.
-GCC_SELECTS = ["-fno-thread-jumps", "-fno-tree-pre"]
+# What GCC needs to vectorise a formula. Single calls do better without, so only modules with vector
+# loops get these. .ci/vectors.py checks the outcome.
+GCC_LOOPS = [
+    # These two passes turn selects into choices between truth values, which have no vector form.
+    "-fno-thread-jumps",
+    "-fno-tree-pre",
+    # Once GCC 14 has hoisted the load of a pointer, it takes it to point anywhere, even at a local
+    # array. It then adds a scalar copy of the loop, or past ten such doubts keeps only that.
+    "-fno-code-hoisting",
+    # Split structs of up to this many bytes into their fields. A loop cannot copy a whole one.
+    "--param=sra-max-scalarization-size-Ospeed=1024",
+]
 NO_LIMIT = 1_000_000  # an instruction costs 5; the inliner's percentages must still fit an int
 CLANG_INLINING = [
     "-DCYTHON_INLINE=inline",
@@ -144,7 +155,7 @@ def loop_flags(family: str, module: str) -> list[str]:
     """More flags for a module with vector loops, which is one that has a twin for every level."""
     stem = module.rpartition("_")[0].replace(".", "/")
     has_loops = all(Path(f"src/{stem}_{level}.pyx").exists() for level in LEVELS)
-    return GCC_SELECTS if family == "gcc" and has_loops else []
+    return GCC_LOOPS if family == "gcc" and has_loops else []
 
 
 def choose(compiler: Any) -> str:
@@ -164,12 +175,19 @@ def choose(compiler: Any) -> str:
 
 def is_clang(command: list[str]) -> bool:
     """Ask the compiler, since its name does not tell: on macOS even `gcc` is Clang."""
-    list_macros = [*command, "-dM", "-E", "-x", "c", os.devnull]
+    # A universal2 Python names two CPUs, and Clang will not preprocess for both at once.
+    words = [word for last, word in pairwise(["", *command]) if "-arch" not in (last, word)]
+    list_macros = [*words, "-dM", "-E", "-x", "c", os.devnull]
     try:
-        answer = subprocess.run(list_macros, capture_output=True, check=False)
-    except OSError:
-        return False  # setuptools will report the missing compiler
-    return b"#define __clang__ " in answer.stdout
+        answer = subprocess.run(list_macros, capture_output=True, text=True, errors="replace")
+    except OSError as error:
+        raise SystemExit(f"segfast needs a C compiler, but cannot run {words[0]}: {error}") from None
+    if answer.returncode or not re.search(r"#define __(clang|GNUC)__ ", answer.stdout):
+        raise SystemExit(
+            "segfast needs GCC or Clang, and could not tell which this is:\n"
+            f"{shlex.join(list_macros)}\n{answer.stderr}"
+        )
+    return "#define __clang__ " in answer.stdout
 
 
 def find_clang_cl(msvc: Path) -> str | None:
