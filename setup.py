@@ -124,8 +124,7 @@ def is_translated(extension: Extension, translator: Path) -> bool:
 
 def extensions() -> list[Extension]:
     """The modules for this platform. The slowest to compile come first, to keep all cores busy."""
-    x86 = "x86_64" in toolchain.cpus_of(PLATFORM)
-    levels = [*reversed(toolchain.LEVELS), None] if x86 else ["baseline", None]
+    levels = toolchain.levels_for(PLATFORM)
     headers = sorted(Path("src").rglob("*.h"))
     return [
         Extension(
@@ -133,9 +132,9 @@ def extensions() -> list[Extension]:
             [path.as_posix()],
             include_dirs=sorted({header.parent.as_posix() for header in headers}),
             depends=[header.as_posix() for header in headers],
-            define_macros=[("SF_BUILT_AVX", "1")] if x86 else [],
+            define_macros=[("SF_BUILT_AVX", "1")] if "avx2" in levels else [],
         )
-        for level in levels
+        for level in [*reversed(levels), None]
         for path in sorted(Path("src").rglob("*.pyx"))
         if toolchain.level_of(path.stem) == level
     ]

@@ -124,6 +124,13 @@ def cpus_of(platform: str) -> set[str]:
     return {"universal2": {"x86_64", "arm64"}, "amd64": {"x86_64"}}.get(cpu, {cpu})
 
 
+def levels_for(platform: str) -> tuple[str, ...]:
+    """The SIMD levels to build. machine.h never chooses AVX-512 on macOS, and says why."""
+    if "x86_64" not in cpus_of(platform):
+        return LEVELS[:1]
+    return LEVELS[:2] if platform.startswith("macosx") else LEVELS
+
+
 def arch_flags(level: str | None, platform: str) -> list[str]:
     """In a universal macOS build, keep the AVX modules to x86-64. The arm64 half never loads them.
 

@@ -5,6 +5,13 @@ calls here need no NumPy; `batch`, `level`, `mesh`, `tiled` and the indexes load
 """
 
 from segfast._kernels import machine as _machine
+
+if _machine.interpreter is not __import__("sys"):
+    raise ImportError(
+        "segfast was loaded by an interpreter that has been finalised, and its compiled modules "
+        "cannot start twice in one process. Restart the application."
+    )
+
 from segfast._scalar import records as _records
 from segfast._scalar.records import (
     Approach,

@@ -14,15 +14,16 @@ pytestmark = pytest.mark.skipif(not CLANG, reason="needs clang")
 TARGETS = [*(("win-amd64", level) for level in toolchain.LEVELS), ("win-arm64", "baseline")]
 FUSED = re.compile(r"\bv?fmadd")
 MULTIPLY_ADD = "double f(double a, double b, double c) { return a * b + c; }"
-# machine.h needs no more of <math.h> and <string.h> than this. Clang brings its other headers.
+# Our headers need no more of <math.h> and <string.h> than this. Clang brings its other headers.
 MACHINE = """
 double fma(double, double, double);
 void *memcpy(void *, const void *, unsigned long long);
-#include "machine.h"
+float fabsf(float);
+#include "lanes.h"
 const char *compiler = SF_COMPILER;
 int levels(void) { return sf_simd_levels(); }
 void reset_mode(void) { sf_set_mode((sf_get_mode() & ~SF_MODE_BITS) | SF_DEFAULT_MODE); }
-int list(const double *marks, int n, int *places) { return sf_list_marked(marks, n, places); }
+int first_marked(const double *marks) { return sf_lowest_bit(sf_sign_bits(marks, 16)); }
 """
 
 
@@ -62,7 +63,7 @@ def test_loops_use_their_levels_widest_vectors(level, register, assemble):
 
 
 @pytest.mark.parametrize(("platform", "level"), TARGETS)
-def test_the_machine_header_compiles_and_names_clang_cl(platform, level, assemble):
+def test_our_headers_compile_and_name_clang_cl(platform, level, assemble):
     assert '"clang-cl ' in assemble(MACHINE, platform, level)
 
 

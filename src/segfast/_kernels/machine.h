@@ -123,8 +123,7 @@ static CYTHON_INLINE void sf_set_mode(uint64_t mode) {
 #define sf_set_mode(mode) ((void)(mode))
 #endif
 
-/* How many levels above the baseline were built and can run: 0, 1 (AVX2) or 2 (AVX-512).
-   macOS saves the AVX-512 registers only after their first use, so there the answer is at most 1. */
+/* How many levels above the baseline were built and can run: 0, 1 (AVX2) or 2 (AVX-512). */
 #if SF_X86 && defined(SF_BUILT_AVX)
 #if SF_MSVC
 #define sf_cpuid(leaf, r) __cpuidex((int *)(r), leaf, 0)
@@ -147,6 +146,11 @@ static CYTHON_INLINE int sf_simd_levels(void) {
     sf_xgetbv(saved);
     sf_cpuid(7, r);
     if ((saved & 0x06) != 0x06 || (r[1] & avx2) != avx2) return 0;
+#ifdef __APPLE__
+    /* macOS reports AVX-512 only to a thread that has used it, so the level would depend on what
+       else the host has run. The build leaves it out there. */
+    return 1;
+#endif
     return (saved & 0xE0) == 0xE0 && (r[1] & avx512) == avx512 ? 2 : 1;
 }
 #else

@@ -1,5 +1,6 @@
 from types import ModuleType
 
+interpreter: ModuleType
 compiler: str
 simd: str
 simd_available: tuple[str, ...]

@@ -3,6 +3,7 @@
 import os
 import sys
 
+interpreter = sys  # the module outlives the interpreter that first loads it
 compiler = COMPILER.decode()
 simd_available = ("baseline", "avx2", "avx512")[:1 + simd_levels()]
 simd = os.environ.get("SEGFAST_SIMD") or simd_available[len(simd_available) - 1]

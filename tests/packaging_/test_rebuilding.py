@@ -1,0 +1,36 @@
+"""A second build repeats only the work that a change calls for."""
+
+import os
+import shutil
+
+import pytest
+
+from support import project
+
+pytestmark = [project.can_build, pytest.mark.skipif(not shutil.which("cc"), reason="needs cc")]
+
+
+def test_only_a_change_to_our_own_source_rebuilds_a_module(tmp_path):
+    project.make(tmp_path, ["first", "second"])
+    package = tmp_path / "src" / "tiny"
+    (package / "__init__.py").touch()
+    (package / "part.pxi").touch()
+    (package / "second.pyx").write_text('cimport theirs\ninclude "part.pxi"\n')
+    elsewhere = tmp_path / "site-packages"
+    elsewhere.mkdir()
+    (elsewhere / "theirs.pxd").touch()
+
+    def dates():
+        return {path.name: path.stat().st_mtime_ns for path in tmp_path.glob("lib/tiny/*.so")}
+
+    def rebuilt_after_a_change_to(*paths):
+        before = dates()
+        for path in paths:  # whatever the clock's resolution, it is now newer than what was built
+            os.utime(path, ns=(0, max(before.values()) + 10**10))
+        project.build(tmp_path, PYTHONPATH=str(elsewhere))
+        return sorted(name.split(".")[0] for name, _ in dates().items() - before.items())
+
+    assert rebuilt_after_a_change_to() == ["first", "second"]
+    # pip installs Cython, and so its declarations, anew for each build.
+    assert rebuilt_after_a_change_to(elsewhere / "theirs.pxd") == []
+    assert rebuilt_after_a_change_to(package / "part.pxi") == ["second"]
