@@ -1,5 +1,6 @@
 """An object of pandas, Shapely, pygame or an engine means the same to every call that reads it."""
 
+import re
 from types import SimpleNamespace
 
 import numpy as np
@@ -96,7 +97,10 @@ def test_shapely_lines_are_polylines():
         assert index.source.tolist() == [0, 0, 2, 2, 2]
 
 
-@pytest.mark.parametrize("reader", readers.POINTS)
+# A camera takes a list of polygons for their vertices.
+@pytest.mark.parametrize(
+    "reader", [r for r in readers.POINTS if not re.search(r"(fit_|bounding_).*a list", r)]
+)
 def test_a_shapely_polygon_is_no_point(reader):
     with pytest.raises(TypeError, match=r"(must|needs) .*(POLYGON|Polygon)"):
         readers.POINTS[reader](lambda _: needs("shapely").box(0, 0, 1, 1))

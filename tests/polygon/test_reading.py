@@ -128,8 +128,7 @@ def test_messages(polygons, message):
         as_polygons(polygons, "solids")
 
 
-def test_one_shapely_polygon_is_not_a_list():
-    with pytest.raises(TypeError, match=re.escape("pass [polygon]")):
-        as_polygons(shape("Polygon", SHELL), "solids")
+def test_one_shapely_polygon_needs_no_list_and_is_no_ring():
+    assert lists(as_polygons(shape("Polygon", SHELL), "solids")) == [SHELL, [0, 4], [0, 1]]
     with pytest.raises(TypeError, match="area ring 0 must be a list of points, not Polygon"):
         as_polygon([shape("Polygon", SHELL)], "area")

@@ -14,6 +14,7 @@ from typing import Any
 
 from segfast._camera.rows import Rows
 from segfast._camera.vectors import Vector
+from segfast._input.geometries import vertices_of
 from segfast._input.lists import Numbers, is_array
 from segfast._input.points import as_number, as_point, as_point_list, call_in_default_mode
 
@@ -87,14 +88,14 @@ def read_cloud(points: Any, hint: str = "") -> Rows:
 
 def read_points(points: Any, name: str = "points") -> Rows:
     """Return a copy of at least one finite point, all of one dimension."""
+    points = vertices_of(list(points) if isinstance(points, (Iterator, Set)) else points, name)
     if is_array(points) and "numpy" in sys.modules:  # whoever holds an ndarray has loaded it
         from segfast._input.arrays import as_points
 
         table = as_points(points, name)
         rows = Rows(table.reshape(-1), table.shape[1])
     else:
-        items = list(points) if isinstance(points, (Iterator, Set)) else points
-        rows = _read_at_once(items, name) or _read_one_by_one(items, name)
+        rows = _read_at_once(points, name) or _read_one_by_one(points, name)
     if not rows:
         raise ValueError(f"{name} must not be empty")
     return rows

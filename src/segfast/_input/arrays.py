@@ -15,6 +15,7 @@ except ModuleNotFoundError:
         name="numpy",
     ) from None
 
+from segfast._input.geometries import is_geometry, points_in
 from segfast._input.lists import Numbers, is_array
 from segfast._input.points import call_in_default_mode
 
@@ -51,6 +52,8 @@ def as_numbers(value: Any, name: str, of_points: bool = False) -> Array:
 
 def _read(value: Any, name: str, of_points: bool) -> tuple[Array, bool]:
     """The same, and whether the numbers were given as integers."""
+    if getattr(value, "ndim", 0) == 2 and is_geometry(value):  # a GeoDataFrame
+        value = points_in(value, name)
     if not is_array(value):
         return _read_lists(value, name, of_points)
     array = np.asarray(value)
@@ -121,6 +124,8 @@ def as_finite(array: Array, name: str) -> Array:
 
 def as_points(value: Any, name: str, dim: int = 0) -> Array:
     """The finite (k, dim) doubles of a sequence of points. A `dim` of 0 allows 2 and 3."""
+    if is_geometry(value):
+        value = points_in(value, name)
     if hasattr(value, "__iter__") and not isinstance(value, (str, bytes)) and not is_array(value):
         value = list(value)
     array = as_numbers(value, name, of_points=True)

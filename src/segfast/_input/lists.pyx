@@ -6,19 +6,22 @@ holds exactly, becomes NaN.
 
 cimport cython
 from cpython.buffer cimport (
-    PyBUF_C_CONTIGUOUS, PyBuffer_Release, PyObject_CheckBuffer, PyObject_GetBuffer,
+    PyBUF_STRIDES, PyBuffer_IsContiguous, PyBuffer_Release, PyObject_CheckBuffer,
+    PyObject_GetBuffer,
 )
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndSize
 from cpython.exc cimport PyErr_CheckSignals
-from cpython.number cimport PyIndex_Check
-from cpython.object cimport PyObject
-from libc.string cimport memcpy
+from cpython.number cimport PyIndex_Check, PyNumber_Check, PyNumber_Index
+from cpython.object cimport Py_TYPE, PyObject
+from libc.string cimport memcpy, strcmp, strncmp
 
 from segfast._input.points cimport (
-    ARRAY, ATTRIBUTES, COORDS, ITEMS, NUMBER, Form, brief, form_of, is_homogeneous, is_int,
-    is_tuple, read_attributes, read_plain, read_row_number, tuple_item,
+    ARRAY, ATTRIBUTES, COORDS, ITEMS, NUMBER, REFUSED, Form, brief, form_of, is_homogeneous,
+    is_int, is_tuple, read_attributes, read_plain, read_row_number, tuple_item,
 )
 from segfast._kernels.shapes cimport Point
+
+from segfast._input.geometries import as_table, is_geometry, points_in
 
 cdef enum:
     ROWS_BETWEEN_SIGNALS = 1 << 16  # some milliseconds' worth
@@ -35,6 +38,8 @@ cdef class Numbers:
     def __cinit__(self, value, str name, bint of_points, convert):
         self.name, self.of_points, self.convert = name.encode(), of_points, convert
         self.axes, self.row, self.integers = -1, -1, True
+        if (type(value) is list or type(value) is tuple) and value and is_named(value[0], "Point"):
+            value = as_table(value)
         try:
             self.read(value, 0)
         except (TypeError, ValueError) as error:
@@ -54,7 +59,11 @@ cdef class Numbers:
         if kind is tuple or kind is list or kind is self.plain_type:
             return self.read_items(obj, depth)
         if not read_plain(<PyObject *>obj, &value):
-            return self.read_other(obj, depth)
+            if not is_numpy_integer(obj):
+                return self.read_other(obj, depth)
+            obj = PyNumber_Index(obj)
+            if not read_plain(<PyObject *>obj, &value):
+                return self.read_other(obj, depth)
         self.expect_numbers(depth)
         self.integers &= is_int(<PyObject *>obj)
         self.next[0] = value
@@ -65,6 +74,7 @@ cdef class Numbers:
         cdef Py_ssize_t i, length = len(obj)
         cdef PyObject *o = <PyObject *>obj
         cdef bint are_numbers = depth + 1 == self.axes
+        doubles = None  # the dtype of the last row that was an ndarray of native doubles
         self.expect_axis(depth, length)
         if self.axes < 0 and length == 0:
             self.allocate(depth + 1)
@@ -83,6 +93,12 @@ cdef class Numbers:
             except LookupError as error:
                 raise ValueError(f"{self.name.decode()} has length {length} but fewer "
                                  "items") from error
+            if not are_numbers and type(item) is not tuple and is_named(item, "numpy.ndarray"):
+                dtype = item.dtype
+                if dtype is doubles or is_double(dtype):
+                    doubles = dtype
+                    if copy_doubles(self, item, depth + 1):
+                        continue
             self.read(item, depth + 1)
         return 0
 
@@ -90,6 +106,8 @@ cdef class Numbers:
         cdef Form form = NUMBER if isinstance(obj, (float, int)) else form_of(obj)
         cdef Point p
         cdef int dim
+        if form in (NUMBER, COORDS, REFUSED) and not PyNumber_Check(obj) and is_geometry(obj):
+            return read_geometry(self, obj, depth)
         if isinstance(obj, memoryview) or (form == NUMBER and type(obj).__module__ != "numpy"
                                            and not isinstance(obj, (float, int)) and is_array(obj)):
             form = ARRAY
@@ -122,19 +140,14 @@ cdef class Numbers:
         return 0
 
     cdef int read_array(self, obj, int depth) except -1:
-        cdef Py_buffer view
-        cdef int axis
+        if is_named(obj, "numpy.ndarray") and is_double(obj.dtype):
+            if copy_doubles(self, obj, depth):
+                return 0
         doubles, integers = self.convert(obj, self.name.decode())
-        PyObject_GetBuffer(doubles, &view, PyBUF_C_CONTIGUOUS)
-        try:
-            for axis in range(view.ndim):
-                self.expect_axis(depth + axis, view.shape[axis])
-            self.expect_numbers(depth + view.ndim)
-            memcpy(self.next, view.buf, view.len)
-            self.next += view.len // sizeof(double)
-            self.integers &= integers
-        finally:
-            PyBuffer_Release(&view)
+        integers = integers and self.integers
+        if not copy_doubles(self, doubles, depth):
+            raise SystemError("convert gave an array that is not contiguous")
+        self.integers = integers
         return 0
 
     cdef inline int expect_axis(self, int depth, Py_ssize_t length) except -1:
@@ -167,6 +180,46 @@ cdef class Numbers:
     cdef ragged(self):
         return ValueError(f"{self.name.decode()} does not fit the shape {self.shape} that the "
                           "first number implies, and an array must be rectangular")
+
+
+cdef bint copy_doubles(Numbers numbers, array, int depth) except -1:
+    """Take an array of native doubles, or return False if it is not contiguous."""
+    cdef Py_buffer view
+    cdef int axis
+    PyObject_GetBuffer(array, &view, PyBUF_STRIDES)
+    try:
+        if not PyBuffer_IsContiguous(&view, b"C"):
+            return False
+        for axis in range(view.ndim):
+            numbers.expect_axis(depth + axis, view.shape[axis])
+        numbers.expect_numbers(depth + view.ndim)
+        memcpy(numbers.next, view.buf, view.len)
+        numbers.next += view.len // sizeof(double)
+        numbers.integers = False
+        return True
+    finally:
+        PyBuffer_Release(&view)
+
+
+cdef int read_geometry(Numbers numbers, geometry, int depth) except -1:
+    points = points_in(geometry, numbers.name.decode())
+    numbers.read(points, depth)
+    numbers.integers = False
+    return 0
+
+
+cdef inline bint is_named(obj, const char *name) noexcept:
+    """Tell a type without importing its module. A subclass, such as a masked array, differs."""
+    return strcmp(Py_TYPE(obj).tp_name, name) == 0
+
+
+cdef inline bint is_numpy_integer(obj) noexcept:
+    cdef const char *name = Py_TYPE(obj).tp_name
+    return strncmp(name, "numpy.int", 9) == 0 or strncmp(name, "numpy.uint", 10) == 0
+
+
+cdef bint is_double(dtype) except -1:
+    return dtype.char == "d" and dtype.isnative
 
 
 cdef bint is_record(obj) except -1:

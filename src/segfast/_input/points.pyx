@@ -165,6 +165,15 @@ cdef int read_items(obj, Form form, const char *name, Point *p) except -1:
     return <int>size
 
 
+cdef int read_geometry(obj, const char *name, Point *p) except -1:
+    from segfast._input.geometries import point_in  # here, to keep `import segfast` instant
+
+    coordinates = point_in(obj, name.decode())
+    if not coordinates:
+        raise not_a_point(obj, name)
+    return read_items(coordinates, ITEMS, name, p)
+
+
 cdef int read_any_point(obj, const char *name, int dim, Point *p) except -1:
     cdef Form form
     p.z = 0.0
@@ -181,7 +190,7 @@ cdef int read_any_point(obj, const char *name, int dim, Point *p) except -1:
         elif form == ATTRIBUTES:
             size = read_attributes(obj, name, False, p)
         else:
-            raise not_a_point(obj, name)
+            size = read_geometry(obj, name, p)
     if dim and size != dim:
         raise ValueError(f"{name.decode()} is a {size}D point, but this call needs {dim}D points")
     return <int>size

@@ -2,28 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Set
+from segfast._input.geometries import is_geometry, opened, rings_in
+from segfast._input.items import UNORDERED, items_of
 
 TYPE_CHECKING = False  # a single call should not wait for `typing`
 if TYPE_CHECKING:
     from typing import Any
 
-_UNORDERED = (str, bytes, bytearray, Mapping, Set)
 _FEWEST_WALLS = 3  # that can enclose anything
-
-
-def items_of(value: Any, name: str, wanted: str) -> list[Any]:
-    """The items of anything that has them in an order."""
-    if type(value) is list or type(value) is tuple:
-        return list(value)
-    if not isinstance(value, _UNORDERED):
-        try:
-            items = iter(value)
-        except TypeError:
-            pass
-        else:
-            return list(items)
-    raise TypeError(f"{name} must be {wanted}, not {type(value).__name__}")
 
 
 def is_rectangle(value: Any) -> bool:
@@ -40,25 +26,31 @@ def corners_of(rectangle: Any, name: str) -> list[Any]:
     return [(left, top), (right, top), (right, bottom), (left, bottom)]
 
 
-def _has_parts(value: Any) -> bool:
-    """Whether it is a Shapely polygon or collection, which raises if asked for its points."""
-    return hasattr(type(value), "interiors") or hasattr(type(value), "geoms")
-
-
 def _has_points(value: Any) -> bool:
-    """Whether it is a table or a Shapely line, whose points are better not taken one by one."""
+    """Whether it is a table or has `.coords`, so that its points are better not taken singly."""
     if hasattr(value, "ndim"):
         return bool(value.ndim == 2)
-    return hasattr(type(value), "coords") and not (_has_parts(value) or hasattr(type(value), "x"))
+    return hasattr(type(value), "coords") and not hasattr(type(value), "x")
 
 
-def _is_ring(item: Any) -> bool:
+def is_shape(value: Any, name: str) -> bool:
+    """Whether it is a geometry other than a Point."""
+    return is_geometry(value) and opened(value, name)[0] != "Point"
+
+
+def is_room(value: Any) -> bool:
+    return hasattr(value, "outline") and hasattr(value, "holes")
+
+
+def _is_ring(item: Any, name: str) -> bool:
     """Whether a polygon's first item is a ring. If not, it is a point or a mistake."""
     if type(item) in (tuple, list) and item and type(item[0]) in (float, int):
         return False
-    if isinstance(item, _UNORDERED):
+    if is_geometry(item):
+        return is_shape(item, name)
+    if isinstance(item, UNORDERED):
         return False
-    if _has_points(item) or _has_parts(item) or is_rectangle(item):
+    if _has_points(item) or is_rectangle(item):
         return True
     if not hasattr(item, "__len__"):
         return hasattr(item, "__next__")
@@ -66,31 +58,37 @@ def _is_ring(item: Any) -> bool:
         inner = next(iter(item), ())
     except TypeError:  # an array of no dimensions
         return False
-    if isinstance(inner, _UNORDERED) or getattr(inner, "shape", None) == ():
+    if is_geometry(inner):
+        return True
+    if isinstance(inner, UNORDERED) or getattr(inner, "shape", None) == ():
         return bool(getattr(getattr(inner, "dtype", None), "names", None))  # a record is a point
     return hasattr(inner, "__len__") or hasattr(inner, "x")
 
 
 def rings_of(value: Any, name: str) -> list[Any]:
-    """A polygon's rings, each a list of unread points, a table of them, or a Shapely line."""
+    """A polygon's rings, each a list of unread points or a table of them."""
     if type(value) is not list and type(value) is not tuple:
+        if is_room(value):
+            return [value.outline, *value.holes]
+        if is_geometry(value):
+            return rings_in([value], lambda _: name)[0]
         if _has_points(value):
             return [value]
-        if hasattr(value, "exterior"):
-            return [value.exterior, *value.interiors]
-        if hasattr(value, "geoms"):
-            return [ring for part in value.geoms for ring in rings_of(part, name)]
-        if hasattr(value, "outline") and hasattr(value, "holes"):
-            return [value.outline, *value.holes]
         if is_rectangle(value):
             return [corners_of(value, name)]
     items = items_of(value, name, "a ring of points or a list of rings")
-    if not (items and _is_ring(items[0])):
+    if not (items and _is_ring(items[0], f"{name}[0]")):
         return [items]
     return [_points_of(ring, f"{name} ring {k}") for k, ring in enumerate(items)]
 
 
 def _points_of(ring: Any, name: str) -> Any:
+    if is_geometry(ring):
+        kind, body = opened(ring, name)
+        if kind not in ("LineString", "LinearRing"):
+            hint = "; a list stands for the rings of one polygon" * kind.endswith("Polygon")
+            raise TypeError(f"{name} must be a list of points, not {kind}{hint}")
+        return next(iter(rings_in([body], lambda _: name)[0]), [])
     if _has_points(ring):
         return ring
     return (

@@ -2,32 +2,79 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from itertools import groupby
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any
 
 from segfast._input.arrays import Array, as_bits, as_finite, as_numbers, as_points, flat_hint, np
-from segfast._input.points import as_point
+from segfast._input.geometries import is_column, is_geometry, members_of, paths_of
+from segfast._input.paths import read_paths, starts_of
+from segfast._input.points import as_point, call_in_default_mode
 from segfast._input.rings import corners_of, is_rectangle
+
+if TYPE_CHECKING:
+    from segfast._input.geometries import Path
+
+_GEOMETRY, _UNKNOWN = -1, -2  # in place of a row's length
 
 
 def as_segments(value: Any, name: str) -> Array:
-    """An (n, 2, 2) copy of an (n, 2, 2) or (n, 4) array, or of an index's segments."""
+    """An (n, 2, 2) copy of an (n, 2, 2) or (n, 4) array, an index's segments, or geometries'."""
     value = getattr(value, "segments", value)
+    if is_geometry(value):
+        return _walls_of([value], lambda _: name)
     if not hasattr(value, "__len__") and not hasattr(value, "__array__"):
         raise TypeError(f"{name} must be an array or a list, not {type(value).__name__}")
+    if getattr(value, "ndim", 0) == 1 and getattr(getattr(value, "dtype", 0), "kind", 0) == "O":
+        value = list(value)
     is_list = isinstance(value, (list, tuple))
+    if is_column(value):
+        return _read_runs(value, name)
     if is_list and value and is_rectangle(value[0]):
         raise TypeError(f"{name} holds rectangles; pass them to from_polylines or level.outline")
     try:
         array = as_numbers(value, name)
-    except ValueError:
-        if not is_list:
-            raise
-        array = np.array([_as_segment(row, f"{name} row {i}") for i, row in enumerate(value)])
+    except (TypeError, ValueError) as error:
+        if is_list and (isinstance(error, ValueError) or any(map(is_geometry, value))):
+            return _read_runs(value, name)
+        raise
+    return _checked(array, name)
+
+
+def _checked(array: Array, name: str) -> Array:
     if array.shape[1:] not in ((2, 2), (4,)) and array.shape != (0,):
         hint = flat_hint(array.shape, 2)
         raise ValueError(f"{name} must have shape (n, 2, 2) or (n, 4), not {array.shape}{hint}")
     return as_finite(array, name).reshape(-1, 2, 2)
+
+
+def _read_runs(rows: Any, name: str) -> Array:
+    """A list of geometries, pairs of points and rows of four numbers, a run of each at a time."""
+    blocks, start = [], 0
+    for sort, group in groupby(rows, _sort_of):
+        run = list(group)
+        blocks.append(_read_run(run, sort, name, start))
+        start += len(run)
+    return np.concatenate(blocks)
+
+
+def _sort_of(row: Any) -> int:
+    if type(row) is not np.ndarray and is_geometry(row):
+        return _GEOMETRY
+    try:
+        return len(row)
+    except TypeError:
+        return _UNKNOWN
+
+
+def _read_run(run: list[Any], sort: int, name: str, start: int) -> Array:
+    if sort == _GEOMETRY:
+        return _walls_of(run, lambda k: f"{name}[{start + k}]")
+    with suppress(TypeError, ValueError):  # one by one, they will say which is at fault
+        return _checked(as_numbers(run, name), name)
+    return np.array([_as_segment(row, f"{name} row {k}") for k, row in enumerate(run, start)])
 
 
 def _as_segment(row: Any, name: str) -> Array:
@@ -62,30 +109,73 @@ def _as_polyline(line: Any, name: str) -> Array:
         raise
 
 
-def split_polylines(lines: Iterable[Any], closed: Any) -> tuple[Array, Array, int]:
-    """The segments of all polylines, the polyline of each, and the number of polylines."""
-    lines = getattr(lines, "geoms", lines)  # the parts of a MultiLineString
+def _lines_in(geometries: list[Any], name_of: Callable[[int], str]) -> list[Path]:
+    paths = paths_of(geometries, name_of)
+    for owner, kind, _ in paths:
+        if kind == "Point":
+            raise TypeError(
+                f"{name_of(owner)} must be lines or polygons, but holds a Point; leave it out, "
+                "or for a polyline through some points, pass [points] to from_polylines"
+            )
+    return paths
+
+
+def _walls_of(geometries: list[Any], name_of: Callable[[int], str]) -> Array:
+    paths = _lines_in(geometries, name_of)
+    return call_in_default_mode(_join, paths, name_of, np.zeros(len(geometries), bool))[0]
+
+
+def _join(paths: list[Path], name_of: Callable[[int], str], closed: Array) -> tuple[Array, Array]:
+    """The segments along the paths, and the owner of each. `closed` has a flag for each owner."""
+    points, sizes = read_paths([path[2] for path in paths], (name_of(path[0]) for path in paths))
+    owners = np.array([path[0] for path in paths], np.int64)
+    is_ring = closed[owners] | np.array([path[1] == "Polygon" for path in paths], bool)
+    starts = starts_of(sizes)
+    first, last = starts[:-1], starts[1:] - 1
+    rings = np.flatnonzero(is_ring & (sizes > 2))
+    rings = rings[(points[first[rings]] != points[last[rings]]).any(axis=1)]
+    following = np.arange(1, len(points) + 1)
+    following[last[sizes > 0]] = -1
+    following[last[rings]] = first[rings]
+    begins = np.flatnonzero(following >= 0)
+    ends = np.stack([begins, following[begins]], axis=1)
+    return points.take(ends, axis=0), owners.repeat(sizes)[begins]
+
+
+def split_polylines(lines: Any, closed: Any) -> tuple[Array, Array, int]:
+    """The segments of all polylines, the polyline of each, and the number of polylines.
+
+    A geometry in the list counts as one polyline, however many lines and rings it has.
+    """
+    if is_geometry(lines):
+        lines = members_of(lines, "lines")
     if hasattr(type(lines), "coords") or is_rectangle(lines) or getattr(lines, "ndim", 0) == 2:
         raise TypeError("lines must be a list of polylines; for a single one, pass [points]")
     if not isinstance(lines, Iterable) or isinstance(lines, (str, bytes)):
         raise TypeError(f"lines must be a sequence of polylines, not {lines!r}")
-    polylines = [_as_polyline(line, f"lines[{number}]") for number, line in enumerate(lines)]
+    name_of, paths, geometries = "lines[{}]".format, [], {}
+    for number, line in enumerate(lines):
+        if is_geometry(line):
+            geometries[number] = line
+        else:
+            paths.append((number, "LineString", _as_polyline(line, name_of(number))))
+    count, numbers = len(paths) + len(geometries), list(geometries)
+    found = _lines_in(list(geometries.values()), lambda k: name_of(numbers[k]))
+    paths += [(numbers[k], kind, points) for k, kind, points in found]
+    return *_join(sorted(paths, key=itemgetter(0)), name_of, _as_closed(closed, count)), count
+
+
+def _as_closed(closed: Any, count: int) -> Array:
     rings = np.asarray(closed)
     if rings.size and rings.dtype.kind not in "biu":
         raise TypeError(f"closed must be a bool, or one for each polyline, not {closed!r}")
     if np.isnan(as_numbers(closed, "closed")).any():
         raise ValueError("closed must be a bool, or one for each polyline, and none masked")
-    if rings.shape not in ((), (len(polylines),)):
+    if rings.shape not in ((), (count,)):
         raise ValueError(
-            f"closed must be a bool, or one for each polyline ({len(polylines)}), not {rings.shape}"
+            f"closed must be a bool, or one for each polyline ({count}), not {rings.shape}"
         )
-    pieces = []
-    for line, is_ring in zip(polylines, np.broadcast_to(rings, len(polylines)), strict=True):
-        closes = is_ring and len(line) > 2 and line[0].tolist() != line[-1].tolist()
-        points = np.concatenate([line, line[:1]]) if closes else line
-        pieces.append(np.stack([points[:-1], points[1:]], axis=1))
-    source = np.repeat(np.arange(len(pieces), dtype=np.int64), [len(p) for p in pieces])
-    return np.concatenate([np.empty((0, 2, 2)), *pieces]), source, len(pieces)
+    return np.broadcast_to(rings.astype(bool), count)
 
 
 def as_layers(value: Any, count: int, of: str = "segment") -> Array:

@@ -20,9 +20,9 @@ def plain_rings(polygon: object) -> list[Any]:
         refuse_scraps("polygon", len(rings), sizes.count(1), sizes.count(2))
         return list(map(tuple, rings))
 
-    from segfast._input.polygons import as_polygon
+    from segfast._input.polygons import read_rings
 
-    points, starts = as_polygon(rings, "polygon")
+    points, starts = read_rings(rings, "polygon")
     return [points[start:stop] for start, stop in pairwise(starts.tolist())]
 
 
