@@ -1,0 +1,1 @@
+"""The rows of docs/migrating.md, run against the other libraries where those are installed."""
