@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +30,10 @@ class Skipped:
     layer: str
     reason: str
     count: int
+
+    def _asdict(self) -> dict[str, Any]:
+        """A new dict of the fields, as every record gives."""
+        return asdict(self)
 
     def __str__(self) -> str:
         return f"skipped {self.count} in layer {self.layer!r}: {self.reason}"

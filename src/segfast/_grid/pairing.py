@@ -27,9 +27,6 @@ class Pairs(ArrayRecord):
     kind: Array
     point: Array
 
-    def __len__(self) -> int:
-        return len(self.first)
-
 
 def as_limit(limit: int) -> int:
     try:

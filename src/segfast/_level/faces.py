@@ -10,7 +10,7 @@ import math
 import operator
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 
 from segfast._grid.pairing import as_limit
 from segfast._input.arrays import Array, ArrayLike, frozen, np
@@ -51,6 +51,12 @@ class Room(Record):
         mine, theirs = (self.outline, *self.holes), (other.outline, *other.holes)
         alike = self.area == other.area and len(mine) == len(theirs)
         return alike and all(map(np.array_equal, mine, theirs))
+
+    @property
+    def __geo_interface__(self) -> dict[str, Any]:
+        """A GeoJSON Polygon, whose rings repeat their first points."""
+        rings = [[*ring.tolist(), ring[0].tolist()] for ring in (self.outline, *self.holes)]
+        return {"type": "Polygon", "coordinates": rings}
 
 
 class Rooms(Sequence[Room]):
@@ -101,6 +107,12 @@ class Rooms(Sequence[Room]):
         """The room on its other side, which for a dangling wall or a bridge is the same."""
         return self._faces[:, 1]
 
+    @property
+    def __geo_interface__(self) -> dict[str, Any]:
+        """A GeoJSON GeometryCollection, since the parts of a MultiPolygon may not share a wall."""
+        polygons = [room.__geo_interface__ for room in self]
+        return {"type": "GeometryCollection", "geometries": polygons}
+
     def locate(self, p: Point) -> int:
         """The room that holds a point, or -1; on a wall, the lowest room that touches it. Exact.
 
@@ -122,10 +134,10 @@ class Rooms(Sequence[Room]):
         return len(self._areas)
 
     @overload
-    def __getitem__(self, index: int) -> Room: ...
+    def __getitem__(self, index: SupportsIndex) -> Room: ...
     @overload
     def __getitem__(self, index: slice) -> list[Room]: ...
-    def __getitem__(self, index: int | slice) -> Room | list[Room]:
+    def __getitem__(self, index: SupportsIndex | slice) -> Room | list[Room]:
         if isinstance(index, slice):
             return [self[i] for i in range(len(self))[index]]
         if operator.index(index) == -1:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, ClassVar, TypeVar, overload
 
 from segfast._input.arrays import Array, np
-from segfast._scalar.arrays import ArrayRecord
+from segfast._scalar.arrays import Table
 from segfast._scalar.records import Record
 
 _LISTED = 10
@@ -18,7 +18,7 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count} {one if count == 1 else many or one + 's'}"
 
 
-class Findings(ArrayRecord, Sequence[_Finding]):
+class Findings(Table, Sequence[_Finding]):
     """A report's fields are an array for each field of a finding, what was checked, and last the
     tolerance. That is None if a pickle did not record it, and plays no part in equality.
     """
@@ -47,22 +47,24 @@ class Findings(ArrayRecord, Sequence[_Finding]):
     def _describe(self, finding: _Finding) -> str:
         raise NotImplementedError
 
-    def __len__(self) -> int:
-        return len(self.kind)
+    def _arrays(self) -> dict[str, Array]:
+        return {field: getattr(self, field) for field in self._finding.__match_args__}
+
+    def _plainest(self) -> Array:
+        return self.kind
 
     def __bool__(self) -> bool:
         return len(self) > 0
 
     @overload
-    def __getitem__(self, index: int) -> _Finding: ...
+    def __getitem__(self, index: int | np.integer[Any]) -> _Finding: ...
     @overload
-    def __getitem__(self: _Report, index: slice) -> _Report: ...
-    def __getitem__(self, index: int | slice) -> Any:
-        fields = [getattr(self, field) for field in self.__match_args__]
-        count = len(self._finding.__match_args__)
-        chosen = [field[index] for field in fields[:count]]
-        if np.ndim(chosen[0]):
-            return type(self)(*chosen, *fields[count:])
+    def __getitem__(self: _Report, index: slice | Sequence[int] | Array) -> _Report: ...
+    def __getitem__(self, index: Any) -> Any:
+        chosen = self._chosen(index)
+        if chosen[0].ndim:
+            checked = (getattr(self, field) for field in self.__match_args__[len(chosen) :])
+            return type(self)(*chosen, *checked)
         return self._finding(*(tuple(x.tolist()) if x.ndim else x.item() for x in chosen))
 
     def _unsought(self) -> str:

@@ -23,12 +23,46 @@ cdef object member(str name, double code):
     return (<tuple>members)[<int>code + 2]
 
 
+cdef dict twins = {}  # a dataclass for each tuple of fields
+
+
+@cython.final
+@cython.internal
+cdef class DataclassAttribute:
+    """An attribute that marks a dataclass, borrowed from a real one with the owner's fields.
+
+    pandas finds the columns of a list only in dicts, named tuples and dataclasses, and a record is
+    to be neither a mapping nor a tuple. `dataclasses` is slow to import, so it loads on first use.
+    """
+
+    cdef str name
+
+    def __init__(self, name):
+        self.name = name
+
+    def __get__(self, instance, owner):
+        fields = owner.__match_args__
+        if fields not in twins:
+            from dataclasses import make_dataclass
+            twins[fields] = make_dataclass("Record", fields, repr=False, frozen=True)
+        return getattr(twins[fields], self.name)
+
+
 cdef class Record:
     """The base of all named results. A subclass lists its fields in `__match_args__`.
 
     A pickle holds the class and the values in that order, so a new field goes last and needs a
     default.
     """
+
+    __dataclass_fields__ = DataclassAttribute("__dataclass_fields__")
+    __dataclass_params__ = DataclassAttribute("__dataclass_params__")
+
+    @classmethod
+    def __class_getitem__(cls, point):
+        """For annotations, such as Hit[tuple[float, float]]."""
+        from types import GenericAlias
+        return GenericAlias(cls, point)
 
     def __init__(self, *values, **named):
         fields = self.__match_args__
@@ -48,6 +82,10 @@ cdef class Record:
 
     def _values(self):
         return tuple([getattr(self, field) for field in self.__match_args__])
+
+    def _asdict(self):
+        """A new dict of the fields, in their order."""
+        return {field: getattr(self, field) for field in self.__match_args__}
 
     def __setattr__(self, name, value):
         raise AttributeError(f"{type(self).__name__} is immutable")

@@ -103,6 +103,11 @@ class SegmentIndex(_searches.Queries):
         x0, y0, x1, y1 = call_in_default_mode(lambda: (x.min(), y.min(), x.max(), y.max()))
         return (float(x0), float(y0)), (float(x1), float(y1))
 
+    @property
+    def __geo_interface__(self) -> dict[str, Any]:
+        """A GeoJSON MultiLineString, with a line for each segment."""
+        return {"type": "MultiLineString", "coordinates": self._segments.tolist()}
+
     def __len__(self) -> int:
         return len(self._segments)
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from segfast._grid import pairing
 from segfast._grid.pairing import MAX_PAIRS
 from segfast._input.arrays import Array, ArrayLike, np
@@ -25,6 +27,11 @@ class Split(ArrayRecord):
     __slots__ = __match_args__ = ("segments", "source")
     segments: Array
     source: Array
+
+    @property
+    def __geo_interface__(self) -> dict[str, Any]:
+        """A GeoJSON MultiLineString, with a line for each piece."""
+        return {"type": "MultiLineString", "coordinates": self.segments.reshape(-1, 2, 2).tolist()}
 
 
 def check(
