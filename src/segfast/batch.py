@@ -11,7 +11,7 @@ a ValueError.
 from __future__ import annotations
 
 from math import inf
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from segfast._batch.driver import Operation
 from segfast._batch.loops import OPERATIONS
@@ -20,6 +20,9 @@ from segfast._input.points import call_in_default_mode, is_zero
 from segfast._polygon.many import LOCATE
 from segfast._polygon.planning import prepared
 from segfast._scalar.arrays import ArrayRecord
+
+if TYPE_CHECKING:
+    from segfast._input.hints import Points
 
 __all__ = [
     "INVALID",
@@ -189,17 +192,15 @@ def _are_segments(first: object, second: object) -> bool:
     return type(first) is type(second) is str and first == second == "segment"
 
 
-def orient(
-    a: ArrayLike, b: ArrayLike, c: ArrayLike, *, out: Array | None = None, workers: int = 1
-) -> Array:
+def orient(a: Points, b: Points, c: Points, *, out: Array | None = None, workers: int = 1) -> Array:
     """`segfast.orient` for each row: 1, -1 or 0, exactly."""
     return OPERATIONS["orient"].run((a, b, c), workers, out)[0]
 
 
 def classify_point(
-    p: ArrayLike,
-    a: ArrayLike,
-    b: ArrayLike,
+    p: Points,
+    a: Points,
+    b: Points,
     *,
     tol: ArrayLike = 0.0,
     out: Array | None = None,
@@ -212,9 +213,9 @@ def classify_point(
 
 
 def on_segment(
-    p: ArrayLike,
-    a: ArrayLike,
-    b: ArrayLike,
+    p: Points,
+    a: Points,
+    b: Points,
     *,
     tol: ArrayLike = 0.0,
     out: Array | None = None,
@@ -227,10 +228,10 @@ def on_segment(
 
 
 def factors(
-    a: ArrayLike,
-    b: ArrayLike,
-    c: ArrayLike,
-    d: ArrayLike,
+    a: Points,
+    b: Points,
+    c: Points,
+    d: Points,
     *,
     out: Array | None = None,
     workers: int = 1,
@@ -240,10 +241,10 @@ def factors(
 
 
 def intersects(
-    a: ArrayLike,
-    b: ArrayLike,
-    c: ArrayLike,
-    d: ArrayLike,
+    a: Points,
+    b: Points,
+    c: Points,
+    d: Points,
     *,
     first: str = "segment",
     second: str = "segment",
@@ -257,10 +258,10 @@ def intersects(
 
 
 def intersection_point(
-    a: ArrayLike,
-    b: ArrayLike,
-    c: ArrayLike,
-    d: ArrayLike,
+    a: Points,
+    b: Points,
+    c: Points,
+    d: Points,
     *,
     first: str = "segment",
     second: str = "segment",
@@ -274,10 +275,10 @@ def intersection_point(
 
 
 def intersection(
-    a: ArrayLike,
-    b: ArrayLike,
-    c: ArrayLike,
-    d: ArrayLike,
+    a: Points,
+    b: Points,
+    c: Points,
+    d: Points,
     *,
     first: str = "segment",
     second: str = "segment",
@@ -288,17 +289,17 @@ def intersection(
 
 
 def closest_point(
-    p: ArrayLike, a: ArrayLike, b: ArrayLike, *, kind: str = "segment", workers: int = 1
+    p: Points, a: Points, b: Points, *, kind: str = "segment", workers: int = 1
 ) -> Closest:
     """`segfast.closest_point` for each row, correctly rounded."""
     return Closest(*OPERATIONS["closest_point"].run((p, a, b, kind), workers))
 
 
 def closest_approach(
-    a: ArrayLike,
-    b: ArrayLike,
-    c: ArrayLike,
-    d: ArrayLike,
+    a: Points,
+    b: Points,
+    c: Points,
+    d: Points,
     *,
     first: str = "segment",
     second: str = "segment",
@@ -309,7 +310,7 @@ def closest_approach(
 
 
 def point_in_polygon(
-    p: ArrayLike, polygon: object, *, out: Array | None = None, workers: int = 1
+    p: Points, polygon: object, *, out: Array | None = None, workers: int = 1
 ) -> Array:
     """`segfast.point_in_polygon` for each point against one polygon: exact Containment codes.
 
@@ -321,10 +322,10 @@ def point_in_polygon(
 
 
 def raycast_box(
-    origin: ArrayLike,
-    direction: ArrayLike,
-    lo: ArrayLike,
-    hi: ArrayLike,
+    origin: Points,
+    direction: Points,
+    lo: Points,
+    hi: Points,
     *,
     max_t: ArrayLike = inf,
     through: bool = False,
@@ -336,9 +337,9 @@ def raycast_box(
 
 
 def raycast_sphere(
-    origin: ArrayLike,
-    direction: ArrayLike,
-    center: ArrayLike,
+    origin: Points,
+    direction: Points,
+    center: Points,
     radius: ArrayLike,
     *,
     max_t: ArrayLike = inf,
@@ -353,10 +354,10 @@ def raycast_sphere(
 
 
 def raycast_plane(
-    origin: ArrayLike,
-    direction: ArrayLike,
-    point: ArrayLike,
-    normal: ArrayLike,
+    origin: Points,
+    direction: Points,
+    point: Points,
+    normal: Points,
     *,
     max_t: ArrayLike = inf,
     through: bool = False,
@@ -369,11 +370,11 @@ def raycast_plane(
 
 
 def raycast_triangle(
-    origin: ArrayLike,
-    direction: ArrayLike,
-    a: ArrayLike,
-    b: ArrayLike,
-    c: ArrayLike,
+    origin: Points,
+    direction: Points,
+    a: Points,
+    b: Points,
+    c: Points,
     *,
     max_t: ArrayLike = inf,
     through: bool = False,
@@ -385,10 +386,10 @@ def raycast_triangle(
 
 
 def raycast_capsule(
-    origin: ArrayLike,
-    direction: ArrayLike,
-    a: ArrayLike,
-    b: ArrayLike,
+    origin: Points,
+    direction: Points,
+    a: Points,
+    b: Points,
     radius: ArrayLike,
     *,
     max_t: ArrayLike = inf,

@@ -12,7 +12,7 @@ from __future__ import annotations
 import decimal
 from collections.abc import Iterable
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Generic, TypeVar, overload
 
 from segfast._camera.arguments import (
     read_aspect,
@@ -32,6 +32,9 @@ from segfast._scalar.records import Record
 
 if TYPE_CHECKING:
     from segfast import MeshIndex
+    from segfast._input.hints import Coordinates, P_co, Pair, Point, PointSet, Triple
+else:
+    P_co = TypeVar("P_co", covariant=True)
 
 __all__ = [
     "Shot",
@@ -52,16 +55,16 @@ class Shot(Record):
     """
 
     __slots__ = __match_args__ = ("position", "near", "far")
-    position: tuple[float, ...]
+    position: Triple
     near: float
     far: float
 
 
-class View(Record):
+class View(Record, Generic[P_co]):
     """An orthographic frame: its `center`, and its full `width` and `height` in world units."""
 
     __slots__ = __match_args__ = ("center", "width", "height")
-    center: tuple[float, ...]
+    center: P_co
     width: float
     height: float
 
@@ -70,14 +73,14 @@ class Vantage(Record):
     """The `direction` of a view, its `shot`, and the share of the points `visible` from there."""
 
     __slots__ = __match_args__ = ("direction", "shot", "visible")
-    direction: tuple[float, ...]
+    direction: Triple
     shot: Shot
     visible: float
 
 
 def fit_sphere(
-    center: Any, radius: float, direction: Any, fov: float, *, aspect: float = 1.0
-) -> tuple[float, ...]:
+    center: Point, radius: float, direction: Point, fov: float, *, aspect: float = 1.0
+) -> Triple:
     """Return the position from which a sphere just fits the frame, looking along `direction`.
 
     It lies radius / sin(half the narrower angle) behind `center`, so a radius of 0 gives
@@ -96,18 +99,19 @@ def fit_sphere(
         forward = unit(read_direction(direction, "direction"))
         slope = read_slope(fov) * min(Decimal(1), read_aspect(aspect))
         distance = size * (1 + slope * slope).sqrt() / slope
-        return rounded(moved(middle, forward, -distance), "radius, fov and aspect")
+        x, y, z = rounded(moved(middle, forward, -distance), "radius, fov and aspect")
+        return x, y, z
 
 
 def fit_points(
-    points: Iterable[Any],
-    direction: Any,
+    points: PointSet,
+    direction: Point,
     fov: float,
     *,
-    up: Any = (0, 0, 1),
+    up: Point = (0, 0, 1),
     aspect: float = 1.0,
     margin: float = 0.0,
-    shift: Any = (0, 0),
+    shift: Point = (0, 0),
 ) -> Shot:
     """Return the closest perspective camera that looks along `direction` and sees all `points`.
 
@@ -131,11 +135,24 @@ def fit_points(
         return Shot(*closest_shot(rows, axes, lens))
 
 
+@overload
 def fit_orthographic(
-    points: Iterable[Any],
-    direction: Any = None,
+    points: PointSet,
+    direction: None = None,
     *,
-    up: Any = (0, 0, 1),
+    up: Point = ...,
+    aspect: float = ...,
+    margin: float = ...,
+) -> View[Pair]: ...
+@overload
+def fit_orthographic(
+    points: PointSet, direction: Point, *, up: Point = ..., aspect: float = ..., margin: float = ...
+) -> View[Triple]: ...
+def fit_orthographic(
+    points: PointSet,
+    direction: Point | None = None,
+    *,
+    up: Point = (0, 0, 1),
     aspect: float = 1.0,
     margin: float = 0.0,
 ) -> View:
@@ -167,7 +184,13 @@ def fit_orthographic(
         return View(tuple(center), width, height)
 
 
-def bounding_sphere(points: Iterable[Any]) -> tuple[tuple[float, ...], float]:
+@overload
+def bounding_sphere(points: Iterable[Pair]) -> tuple[Pair, float]: ...
+@overload
+def bounding_sphere(points: Iterable[Triple]) -> tuple[Triple, float]: ...
+@overload
+def bounding_sphere(points: PointSet) -> tuple[Coordinates, float]: ...
+def bounding_sphere(points: PointSet) -> tuple[Coordinates, float]:
     """Return the `(center, radius)` of the smallest sphere, or in 2D circle, that holds `points`.
 
     `center` is the exact centre, correctly rounded. `radius` is the least float that reaches
@@ -183,12 +206,12 @@ def bounding_sphere(points: Iterable[Any]) -> tuple[tuple[float, ...], float]:
 
 
 def best_view(
-    points: Iterable[Any],
+    points: PointSet,
     obstacles: MeshIndex,
     fov: float,
     *,
-    directions: Iterable[Any] | None = None,
-    up: Any = (0, 0, 1),
+    directions: PointSet | None = None,
+    up: Point = (0, 0, 1),
     aspect: float = 1.0,
     margin: float = 0.0,
 ) -> Vantage:
@@ -232,7 +255,7 @@ def best_view(
         return best
 
 
-def _read_lens(fov: float, aspect: float, margin: float, shift: Any) -> Lens:
+def _read_lens(fov: float, aspect: float, margin: float, shift: Point) -> Lens:
     slope, fill, ratio = read_slope(fov), read_fill(margin), read_aspect(aspect)
     right, upward = read_shift(shift)
     # At a depth of 1, the whole frame is two slopes high.

@@ -8,9 +8,10 @@ is a ValueError that names the row. Empty input gives empty results.
 from __future__ import annotations
 
 import operator
+from typing import TYPE_CHECKING
 
 from segfast._grid.pairing import as_limit
-from segfast._input.arrays import Array, ArrayLike, np
+from segfast._input.arrays import Array, np
 from segfast._input.meshes import as_corners, as_vertices
 from segfast._input.points import as_length, as_number, call_in_default_mode
 from segfast._mesh.checking import check_edges
@@ -23,6 +24,9 @@ from segfast._scalar.arrays import ArrayRecord
 from segfast._volume.numbering import edges_of, side_keys
 from segfast.level import Split
 
+if TYPE_CHECKING:
+    from segfast._input.hints import Points, Rows
+
 __all__ = ["Finding", "Report", "Split", "Stitched", "check", "edges", "slice", "stitch"]
 
 
@@ -34,7 +38,7 @@ class Stitched(ArrayRecord):
     source: Array
 
 
-def edges(triangles: ArrayLike) -> Array:
+def edges(triangles: Rows) -> Array:
     """The distinct (k, 2) edges, sorted, each with its lower vertex first.
 
     A side from a vertex to itself is no edge.
@@ -46,9 +50,7 @@ def edges(triangles: ArrayLike) -> Array:
     return np.asarray(found[found[:, 0] != found[:, 1]])
 
 
-def check(
-    vertices: ArrayLike, edges: ArrayLike, *, tol: float = 0.0, max_pairs: int = MAX_PAIRS
-) -> Report:
+def check(vertices: Points, edges: Rows, *, tol: float = 0.0, max_pairs: int = MAX_PAIRS) -> Report:
     """Find doubles, T-junctions and crossings, in that order, each sorted by `first` and `second`.
 
     A "double" is two vertices within `tol`. A "t_junction" is a vertex that `classify_point` puts
@@ -68,7 +70,7 @@ def check(
 
 
 def stitch(
-    vertices: ArrayLike, triangles: ArrayLike, *, tol: float = 0.0, max_pairs: int = MAX_PAIRS
+    vertices: Points, triangles: Rows, *, tol: float = 0.0, max_pairs: int = MAX_PAIRS
 ) -> Stitched:
     """Close cracks: cut each open edge at the vertices of the open edges that run along it.
 
@@ -88,7 +90,7 @@ def stitch(
     return Stitched(*call_in_default_mode(stitch_triangles, points, corners, tol, limit))
 
 
-def slice(vertices: ArrayLike, triangles: ArrayLike, height: float, *, axis: int = 2) -> Split:
+def slice(vertices: Points, triangles: Rows, height: float, *, axis: int = 2) -> Split:
     """The 2D walls where the mesh passes `height` on `axis`, in the order of the other two axes.
 
     A vertex at `height` counts as below it, so a slice at a floor's height gives the footprint of

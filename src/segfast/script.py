@@ -9,11 +9,14 @@ from __future__ import annotations
 
 import math
 import re
-from typing import Any
+from typing import TYPE_CHECKING
 
 from segfast import Contact, Location, classify_point, intersection, intersection_point
 from segfast._input.points import as_point
 from segfast.camera import fit_sphere
+
+if TYPE_CHECKING:
+    from segfast._input.hints import Coordinates, Point
 
 __all__ = [
     "fitCameraConeAroundSphere",
@@ -29,7 +32,7 @@ _WORD = re.compile(r"[^ \t\r\n]+")
 _NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 
 
-def parse_vector(text: str) -> tuple[float, ...]:
+def parse_vector(text: str) -> Coordinates:
     """Return the two or three numbers in `text`, each as the nearest float.
 
     Spaces, tabs and line ends separate them. Anything else, or a number past the range of a
@@ -41,7 +44,7 @@ def parse_vector(text: str) -> tuple[float, ...]:
     return _read_vector(text, "text")
 
 
-def format_vector(point: Any) -> str:
+def format_vector(point: Point) -> str:
     """Return a 2D or 3D point as text, with the fewest digits that read back the same.
 
     >>> format_vector((2.0, 0.5))
@@ -64,7 +67,7 @@ def intersectLineLine2D(a1: str, a2: str, b1: str, b2: str) -> str:
     if c == d:
         raise ValueError(f"b1 and b2 must differ in x or y to give a line, got {b1!r} and {b2!r}")
     contact = intersection(a, b, c, d, first="line", second="line")
-    if contact.point is None or contact.kind == Contact.OVERLAP:
+    if not contact or contact.kind == Contact.OVERLAP:
         return ""
     if not all(map(math.isfinite, contact.point)):
         raise ValueError(

@@ -1,5 +1,5 @@
 from segfast._grid.scene import Scene
-from segfast._scalar.calls_baseline import Point
+from segfast._input.hints import Point
 
 def walls_along(scene: Scene, a: Point, b: Point, mask: int) -> bytearray: ...
 def walls_in_box(scene: Scene, lo: Point, hi: Point, mask: int) -> bytearray: ...

@@ -1,5 +1,5 @@
 from segfast._grid.scene import Scene
-from segfast._scalar.calls_baseline import Point
+from segfast._input.hints import Point
 
 def lit_polygon(
     scene: Scene,

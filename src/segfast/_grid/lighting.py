@@ -15,7 +15,7 @@ from segfast._input.points import as_number
 from segfast._scalar.calls_baseline import orient
 
 if TYPE_CHECKING:
-    from segfast._scalar.calls_baseline import Point
+    from segfast._input.hints import Point
 
 MAX_SIDES = 65_536  # which keep within 1.2e-9 of the radius from a circle
 _FLOAT32_TAU = 6.2831854820251465  # a full turn as Blender stores it, which is a little more

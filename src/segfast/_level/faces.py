@@ -13,7 +13,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 
 from segfast._grid.pairing import as_limit
-from segfast._input.arrays import Array, ArrayLike, frozen, np
+from segfast._input.arrays import Array, frozen, np
 from segfast._input.points import call_in_default_mode
 from segfast._input.segments import as_segments
 from segfast._level.crowds import pairs_within
@@ -29,7 +29,7 @@ from segfast._scalar.records import Record
 from segfast.index import _storage as storage
 
 if TYPE_CHECKING:
-    from segfast._scalar.calls_baseline import Point
+    from segfast._input.hints import Point, Points
 
 
 class Room(Record):
@@ -120,7 +120,7 @@ class Rooms(Sequence[Room]):
         """
         return (self._locator or self._new_locator()).locate(p)
 
-    def locate_many(self, p: ArrayLike, *, out: Array | None = None, workers: int = 1) -> Array:
+    def locate_many(self, p: Points, *, out: Array | None = None, workers: int = 1) -> Array:
         """`locate` for each row, as in `batch`. An invalid row gets -1."""
         return LOCATE.run((p,), workers, out, self._locator or self._new_locator())[0]
 

@@ -1,4 +1,4 @@
-from segfast._scalar.calls_baseline import Point
+from segfast._input.hints import Point
 from segfast._scalar.codes import Containment
 
 def edges_of(polygon: object) -> bytearray: ...

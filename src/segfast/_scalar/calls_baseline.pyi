@@ -1,19 +1,9 @@
-from typing import Any, Literal, Protocol, TypeAlias
+from typing import Literal, TypeAlias, overload
 
+from segfast._input.hints import Pair, Point, Triple
 from segfast._scalar.codes import Location
-from segfast._scalar.records import Approach, Closest, Intersection, PlaneHit, TriangleHit
+from segfast._scalar.records import Approach, Closest, Meeting, Miss, PlaneHit, TriangleHit
 
-class _Indexed(Protocol):
-    def __len__(self) -> int: ...
-    def __getitem__(self, index: int, /) -> Any: ...
-
-class _Named(Protocol):
-    @property
-    def x(self) -> float: ...
-    @property
-    def y(self) -> float: ...
-
-Point: TypeAlias = _Indexed | _Named
 Shape: TypeAlias = Literal["segment", "ray", "line"]
 
 def orient(a: Point, b: Point, c: Point) -> int: ...
@@ -25,11 +15,36 @@ def intersects(
 ) -> bool: ...
 def intersection_point(
     a: Point, b: Point, c: Point, d: Point, *, first: Shape = "segment", second: Shape = "segment"
-) -> tuple[float, float] | None: ...
+) -> Pair | None: ...
+@overload
+def intersection(
+    a: Point,
+    b: Point,
+    c: Point,
+    d: Point,
+    *,
+    first: Literal["segment"] = "segment",
+    second: Shape = "segment",
+) -> Meeting[Pair] | Miss: ...
+@overload
 def intersection(
     a: Point, b: Point, c: Point, d: Point, *, first: Shape = "segment", second: Shape = "segment"
-) -> Intersection: ...
+) -> Meeting[Pair | None] | Miss: ...
+@overload
+def closest_point(p: Pair, a: Point, b: Point, *, kind: Shape = "segment") -> Closest[Pair]: ...
+@overload
+def closest_point(p: Triple, a: Point, b: Point, *, kind: Shape = "segment") -> Closest[Triple]: ...
+@overload
 def closest_point(p: Point, a: Point, b: Point, *, kind: Shape = "segment") -> Closest: ...
+@overload
+def closest_approach(
+    a: Pair, b: Point, c: Point, d: Point, *, first: Shape = "segment", second: Shape = "segment"
+) -> Approach[Pair]: ...
+@overload
+def closest_approach(
+    a: Triple, b: Point, c: Point, d: Point, *, first: Shape = "segment", second: Shape = "segment"
+) -> Approach[Triple]: ...
+@overload
 def closest_approach(
     a: Point, b: Point, c: Point, d: Point, *, first: Shape = "segment", second: Shape = "segment"
 ) -> Approach: ...

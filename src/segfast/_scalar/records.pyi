@@ -1,33 +1,78 @@
-from typing import Any, ClassVar, Final, final
+from types import GenericAlias
+from typing import Any, ClassVar, Final, Generic, Literal, TypeVar, final, type_check_only
 
+from segfast._input.hints import P_co, Pair, Triple
 from segfast._scalar.codes import Contact
 
 class Record:
     __match_args__: ClassVar[tuple[str, ...]]
+    __dataclass_fields__: ClassVar[dict[str, Any]]
     def __init__(self, *values: Any, **named: Any) -> None: ...
+    def __class_getitem__(cls, point: Any) -> GenericAlias: ...
+    def _asdict(self) -> dict[str, Any]: ...
 
 @final
 class Intersection(Record):
     __match_args__ = ("kind", "point", "end", "t", "u")
-    kind: Final[Contact]
-    point: Final[tuple[float, float] | None]
-    end: Final[tuple[float, float] | None]
-    t: Final[float | None]
-    u: Final[float | None]
+    @property
+    def kind(self) -> Contact: ...
+    @property
+    def point(self) -> Pair | None: ...
+    @property
+    def end(self) -> Pair | None: ...
+    @property
+    def t(self) -> float | None: ...
+    @property
+    def u(self) -> float | None: ...
     def __bool__(self) -> bool: ...
 
+_End_co = TypeVar("_End_co", bound=Pair | None, covariant=True)
+
+# `intersection` is said to return one of these two, so that a test of its truth or its `kind`
+# tells a type checker whether the fields are None.
+@type_check_only
+class Meeting(Intersection, Generic[_End_co]):  # type: ignore[misc]
+    @property
+    def kind(self) -> Literal[Contact.CROSS, Contact.TOUCH, Contact.OVERLAP]: ...
+    @property
+    def point(self) -> Pair: ...
+    @property
+    def end(self) -> _End_co: ...
+    @property
+    def t(self) -> float: ...
+    @property
+    def u(self) -> float: ...
+    def __bool__(self) -> Literal[True]: ...
+
+@type_check_only
+class Miss(Intersection):  # type: ignore[misc]
+    @property
+    def kind(self) -> Literal[Contact.MISS, Contact.PARALLEL, Contact.COLLINEAR]: ...
+    @property
+    def point(self) -> None: ...
+    @property
+    def end(self) -> None: ...
+    @property
+    def t(self) -> None: ...
+    @property
+    def u(self) -> None: ...
+    def __bool__(self) -> Literal[False]: ...
+
 @final
-class Closest(Record):
+class Closest(Record, Generic[P_co]):
     __match_args__ = ("point", "t", "distance")
-    point: Final[tuple[float, ...]]
+    @property
+    def point(self) -> P_co: ...
     t: Final[float]
     distance: Final[float]
 
 @final
-class Approach(Record):
+class Approach(Record, Generic[P_co]):
     __match_args__ = ("point_a", "point_b", "t", "u", "distance")
-    point_a: Final[tuple[float, ...]]
-    point_b: Final[tuple[float, ...]]
+    @property
+    def point_a(self) -> P_co: ...
+    @property
+    def point_b(self) -> P_co: ...
     t: Final[float]
     u: Final[float]
     distance: Final[float]
@@ -36,32 +81,35 @@ class Approach(Record):
 class PlaneHit(Record):
     __match_args__ = ("t", "point")
     t: Final[float]
-    point: Final[tuple[float, float, float]]
+    point: Final[Triple]
 
 @final
-class Hit(Record):
+class Hit(Record, Generic[P_co]):
     __match_args__ = ("index", "t", "u", "point", "normal")
     index: Final[int]
     t: Final[float]
     u: Final[float]
-    point: Final[tuple[float, ...]]
-    normal: Final[tuple[float, ...]]
+    @property
+    def point(self) -> P_co: ...
+    @property
+    def normal(self) -> P_co: ...
 
 @final
-class Nearest(Record):
+class Nearest(Record, Generic[P_co]):
     __match_args__ = ("index", "point", "t", "distance")
     index: Final[int]
-    point: Final[tuple[float, ...]]
+    @property
+    def point(self) -> P_co: ...
     t: Final[float]
     distance: Final[float]
 
 @final
 class Move(Record):
     __match_args__ = ("position", "motion", "index", "normal")
-    position: Final[tuple[float, float]]
-    motion: Final[tuple[float, float]]
+    position: Final[Pair]
+    motion: Final[Pair]
     index: Final[int]
-    normal: Final[tuple[float, float] | None]
+    normal: Final[Pair | None]
 
 @final
 class TriangleHit(Record):
@@ -69,7 +117,7 @@ class TriangleHit(Record):
     t: Final[float]
     u: Final[float]
     v: Final[float]
-    point: Final[tuple[float, float, float]]
+    point: Final[Triple]
 
 @final
 class MeshHit(Record):
@@ -78,25 +126,27 @@ class MeshHit(Record):
     t: Final[float]
     u: Final[float]
     v: Final[float]
-    point: Final[tuple[float, float, float]]
-    normal: Final[tuple[float, float, float]]
+    point: Final[Triple]
+    normal: Final[Triple]
 
 @final
 class MeshNearest(Record):
     __match_args__ = ("index", "point", "u", "v", "distance")
     index: Final[int]
-    point: Final[tuple[float, float, float]]
+    point: Final[Triple]
     u: Final[float]
     v: Final[float]
     distance: Final[float]
 
 @final
-class BoxHit(Record):
+class BoxHit(Record, Generic[P_co]):
     __match_args__ = ("index", "t", "t_exit", "point", "normal")
     index: Final[int]
     t: Final[float]
     t_exit: Final[float]
-    point: Final[tuple[float, ...]]
-    normal: Final[tuple[float, ...]]
+    @property
+    def point(self) -> P_co: ...
+    @property
+    def normal(self) -> P_co: ...
 
 def enumeration(name: str) -> type: ...

@@ -1,4 +1,4 @@
-from segfast._scalar.calls_baseline import Point
+from segfast._input.hints import Point
 from segfast._tree.scene import Scene
 
 def items_along(scene: Scene, a: Point, b: Point, mask: int) -> bytearray: ...

@@ -1,7 +1,7 @@
 from typing import Literal
 
 from segfast._batch.driver import Operation
-from segfast._scalar.calls_baseline import Point
+from segfast._input.hints import Point, Triple
 from segfast._scalar.codes import Containment
 from segfast._scalar.records import BoxHit, Hit, MeshHit, MeshNearest, Nearest
 from segfast._tree.scene import Scene
@@ -47,10 +47,10 @@ class EdgeQueries(Queries):
         max_t: float = ...,
         mask: int = ...,
         through: bool = False,
-    ) -> Hit | None: ...
+    ) -> Hit[Triple] | None: ...
     def nearest(
         self, p: Point, *, max_distance: float = ..., mask: int = ...
-    ) -> Nearest | None: ...
+    ) -> Nearest[Triple] | None: ...
 
 class BoxQueries(Queries):
     def raycast(

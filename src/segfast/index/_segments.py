@@ -7,7 +7,6 @@ and int64 bytes with None for no source, and the checksum of those three.
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable
 from math import inf
 from typing import TYPE_CHECKING, Any
 
@@ -25,7 +24,7 @@ from segfast.index import _storage as storage
 
 if TYPE_CHECKING:
     from segfast._grid import searches_baseline as _searches
-    from segfast._scalar.calls_baseline import Point
+    from segfast._input.hints import Pair, Point, Points, Shapes, Walls
 else:
     _searches = compiled_for_simd("segfast._grid.searches")
 
@@ -45,7 +44,7 @@ class SegmentIndex(_searches.Queries):
     _layers: Array
     _source: Array | None
 
-    def __init__(self, segments: ArrayLike, *, layers: ArrayLike | None = None) -> None:
+    def __init__(self, segments: Walls, *, layers: ArrayLike | None = None) -> None:
         checked = as_segments(segments, "segments")
         if layers is None and isinstance(segments, SegmentIndex):
             layers = segments.layers
@@ -63,7 +62,7 @@ class SegmentIndex(_searches.Queries):
 
     @classmethod
     def from_polylines(
-        cls, lines: Iterable[Any], *, closed: ArrayLike = False, layers: ArrayLike | None = None
+        cls, lines: Shapes, *, closed: ArrayLike = False, layers: ArrayLike | None = None
     ) -> SegmentIndex:
         """An index of the segments of some polylines; `closed` and `layers` may differ for each.
 
@@ -90,12 +89,12 @@ class SegmentIndex(_searches.Queries):
         return self._layers.view()
 
     @property
-    def source(self) -> Array | None:
+    def source(self) -> Array | Any:  # Any for None: the caller knows how the index was made
         """Each segment's polyline, or None if the index was not made from polylines."""
         return None if self._source is None else self._source.view()
 
     @property
-    def bounds(self) -> tuple[tuple[float, float], tuple[float, float]] | None:
+    def bounds(self) -> tuple[Pair, Pair] | None:
         """((min x, min y), (max x, max y)), or None if there are no segments."""
         if not len(self):
             return None
@@ -135,8 +134,8 @@ class SegmentIndex(_searches.Queries):
 
     def raycast_many(
         self,
-        origin: ArrayLike,
-        direction: ArrayLike,
+        origin: Points,
+        direction: Points,
         *,
         min_t: ArrayLike | None = None,
         max_t: ArrayLike = inf,
@@ -151,8 +150,8 @@ class SegmentIndex(_searches.Queries):
 
     def line_of_sight_many(
         self,
-        a: ArrayLike,
-        b: ArrayLike,
+        a: Points,
+        b: Points,
         *,
         radius: ArrayLike = 0.0,
         mask: ArrayLike = ALL_BITS,
@@ -166,7 +165,7 @@ class SegmentIndex(_searches.Queries):
 
     def nearest_many(
         self,
-        p: ArrayLike,
+        p: Points,
         *,
         max_distance: ArrayLike = inf,
         mask: ArrayLike = ALL_BITS,
@@ -178,8 +177,8 @@ class SegmentIndex(_searches.Queries):
 
     def sweep_many(
         self,
-        center: ArrayLike,
-        motion: ArrayLike,
+        center: Points,
+        motion: Points,
         radius: ArrayLike,
         *,
         mask: ArrayLike = ALL_BITS,
@@ -191,8 +190,8 @@ class SegmentIndex(_searches.Queries):
 
     def slide_many(
         self,
-        center: ArrayLike,
-        motion: ArrayLike,
+        center: Points,
+        motion: Points,
         radius: ArrayLike,
         *,
         mask: ArrayLike = ALL_BITS,
@@ -204,8 +203,8 @@ class SegmentIndex(_searches.Queries):
 
     def bounce_many(
         self,
-        center: ArrayLike,
-        motion: ArrayLike,
+        center: Points,
+        motion: Points,
         radius: ArrayLike = 0.0,
         *,
         max_bounces: int = 8,

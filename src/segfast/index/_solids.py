@@ -16,7 +16,7 @@ from segfast._volume.winding import winding_of
 from segfast.index._tree_index import TreeIndex, searches
 
 if TYPE_CHECKING:
-    from segfast._scalar.calls_baseline import Point
+    from segfast._input.hints import Point, Points, Rows
 
 _MOST_VOLUMES = 64  # that an index remembers: enough for each layer alone, under either rule
 
@@ -35,7 +35,7 @@ class MeshIndex(searches.MeshQueries, TreeIndex):
     _ITEM, _STORED = ("triangle", "triangles"), ("<f8", "<i4")
 
     def __init__(
-        self, vertices: ArrayLike, triangles: ArrayLike, *, layers: ArrayLike | None = None
+        self, vertices: Points, triangles: Rows, *, layers: ArrayLike | None = None
     ) -> None:
         self._build((vertices, triangles), layers)
 
@@ -56,8 +56,8 @@ class MeshIndex(searches.MeshQueries, TreeIndex):
 
     def raycast_many(
         self,
-        origin: ArrayLike,
-        direction: ArrayLike,
+        origin: Points,
+        direction: Points,
         *,
         min_t: ArrayLike | None = None,
         max_t: ArrayLike = inf,
@@ -74,8 +74,8 @@ class MeshIndex(searches.MeshQueries, TreeIndex):
 
     def line_of_sight_many(
         self,
-        a: ArrayLike,
-        b: ArrayLike,
+        a: Points,
+        b: Points,
         *,
         mask: ArrayLike = ALL_BITS,
         out: Array | None = None,
@@ -86,7 +86,7 @@ class MeshIndex(searches.MeshQueries, TreeIndex):
 
     def nearest_many(
         self,
-        p: ArrayLike,
+        p: Points,
         *,
         max_distance: ArrayLike = inf,
         mask: ArrayLike = ALL_BITS,
@@ -98,7 +98,7 @@ class MeshIndex(searches.MeshQueries, TreeIndex):
 
     def contains_many(
         self,
-        p: ArrayLike,
+        p: Points,
         *,
         rule: Literal["nonzero", "even_odd"] = "nonzero",
         mask: ArrayLike = ALL_BITS,
@@ -146,8 +146,8 @@ class EdgeIndex(searches.EdgeQueries, TreeIndex):
 
     def __init__(
         self,
-        vertices: ArrayLike,
-        edges: ArrayLike,
+        vertices: Points,
+        edges: Rows,
         *,
         radius: ArrayLike = 0.0,
         layers: ArrayLike | None = None,
@@ -177,8 +177,8 @@ class EdgeIndex(searches.EdgeQueries, TreeIndex):
 
     def raycast_many(
         self,
-        origin: ArrayLike,
-        direction: ArrayLike,
+        origin: Points,
+        direction: Points,
         *,
         radius: ArrayLike = 0.0,
         max_t: ArrayLike = inf,
@@ -195,7 +195,7 @@ class EdgeIndex(searches.EdgeQueries, TreeIndex):
 
     def nearest_many(
         self,
-        p: ArrayLike,
+        p: Points,
         *,
         max_distance: ArrayLike = inf,
         mask: ArrayLike = ALL_BITS,
@@ -216,7 +216,7 @@ class BoxIndex(searches.BoxQueries, TreeIndex):
     __slots__ = ("__weakref__", "_arrays", "_layers")
     _ITEM, _STORED = ("box", "boxes"), ("<f8", "<f8")
 
-    def __init__(self, lo: ArrayLike, hi: ArrayLike, *, layers: ArrayLike | None = None) -> None:
+    def __init__(self, lo: Points, hi: Points, *, layers: ArrayLike | None = None) -> None:
         self._build((lo, hi), layers)
 
     def _build(self, arrays: tuple[Any, ...], layers: Any) -> None:
@@ -238,8 +238,8 @@ class BoxIndex(searches.BoxQueries, TreeIndex):
 
     def raycast_many(
         self,
-        origin: ArrayLike,
-        direction: ArrayLike,
+        origin: Points,
+        direction: Points,
         *,
         max_t: ArrayLike = inf,
         mask: ArrayLike = ALL_BITS,

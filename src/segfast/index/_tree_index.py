@@ -20,6 +20,7 @@ from segfast.index import _storage as storage
 if TYPE_CHECKING:
     from typing_extensions import Self
 
+    from segfast._input.hints import Coordinates
     from segfast._tree import searches_baseline as searches
 else:
     searches = compiled_for_simd("segfast._tree.searches")
@@ -73,7 +74,7 @@ class TreeIndex:
         return self._layers.view()
 
     @property
-    def bounds(self) -> tuple[tuple[float, ...], tuple[float, ...]] | None:
+    def bounds(self) -> tuple[Coordinates, Coordinates] | None:
         """The low and high corners of the items, without any radius, or None if there are none."""
         if not len(self):
             return None

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from segfast._input.arrays import Array, ArrayLike
 from segfast._input.points import as_length, as_point, call_in_default_mode
 from segfast._input.segments import as_segments
 from segfast._level.chaining import chains_of
 from segfast._level.tiles import walls_of_tiles
-from segfast.index import SegmentIndex
+
+if TYPE_CHECKING:
+    from segfast._input.hints import Point, Rows, Walls
 
 __all__ = ["chains", "from_grid"]
 
 
-def from_grid(solid: ArrayLike, *, cell: ArrayLike = 1.0, origin: ArrayLike = (0, 0)) -> Array:
+def from_grid(solid: Rows, *, cell: ArrayLike | Point = 1.0, origin: Point = (0, 0)) -> Array:
     """The (n, 2, 2) walls between the true tiles of `solid[row, column]` and the rest.
 
     Columns run along x and rows along y, and beyond the grid is empty. `cell` is a tile's size, or
@@ -26,7 +30,7 @@ def from_grid(solid: ArrayLike, *, cell: ArrayLike = 1.0, origin: ArrayLike = (0
     return call_in_default_mode(walls_of_tiles, solid, cell, as_point(origin, "origin", 2))
 
 
-def chains(segments: ArrayLike | SegmentIndex, *, tol: float = 0.0) -> list[Array]:
+def chains(segments: Walls, *, tol: float = 0.0) -> list[Array]:
     """Join walls that share ends into (k, 2) polylines, in the order of their lowest walls.
 
     A chain runs between vertices where other than two walls end, in the direction of its lowest

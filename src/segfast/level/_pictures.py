@@ -3,27 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from segfast._input.arrays import Array, ArrayLike, as_finite, as_numbers, as_points, np
+from segfast._input.arrays import Array, as_finite, as_numbers, as_points, np
 from segfast._input.points import as_point
 from segfast._input.segments import as_segments
 from segfast._level.report import Report
 from segfast._level.svg import Room, picture
-from segfast.index import SegmentIndex
+
+if TYPE_CHECKING:
+    from segfast._input.hints import Point, PointSet, Rows, Walls
 
 __all__ = ["to_svg"]
 
 
 def to_svg(
-    segments: ArrayLike | SegmentIndex,
+    segments: Walls,
     *,
     report: Report | None = None,
-    polygon: ArrayLike | None = None,
+    polygon: PointSet | None = None,
     y_down: bool = False,
     rooms: Iterable[Room] | None = None,
-    labels: Mapping[str, ArrayLike] | None = None,
-    view: ArrayLike | None = None,
+    labels: Mapping[str, Point] | None = None,
+    view: Rows | None = None,
 ) -> str:
     """Draw the segments, with y up unless `y_down`, and return the text of an SVG picture.
 

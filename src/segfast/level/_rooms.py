@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING
 
 from segfast._grid.pairing import MAX_PAIRS, as_limit
-from segfast._input.arrays import ArrayLike
 from segfast._input.points import as_length, call_in_default_mode
 from segfast._input.polygons import as_polygons
 from segfast._input.segments import as_segments
 from segfast._level.faces import Room, Rooms, find_rooms
 from segfast._level.union import outline_of
-from segfast.index import SegmentIndex
 from segfast.level._walls import Split
+
+if TYPE_CHECKING:
+    from segfast._input.hints import Shapes, Walls
 
 __all__ = ["Room", "Rooms", "outline", "rooms"]
 
 
-def rooms(
-    segments: ArrayLike | SegmentIndex, *, snap: float = 0.0, max_pairs: int = MAX_PAIRS
-) -> Rooms:
+def rooms(segments: Walls, *, snap: float = 0.0, max_pairs: int = MAX_PAIRS) -> Rooms:
     """The bounded faces between the walls, once they are cut as `split` cuts them.
 
     Dangling walls and bridges are in no room's rings, and an island is a hole in the room round
@@ -37,7 +35,7 @@ def rooms(
     return found
 
 
-def outline(polygons: Iterable[Any], *, max_pairs: int = MAX_PAIRS) -> Split:
+def outline(polygons: Shapes, *, max_pairs: int = MAX_PAIRS) -> Split:
     """The boundary of the polygons' union: pieces with the solid on their left, and no seam.
 
     A polygon is a ring or a list of rings, under the even-odd rule. It may cross itself, and what

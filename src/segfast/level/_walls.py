@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from segfast._grid import pairing
 from segfast._grid.pairing import MAX_PAIRS
-from segfast._input.arrays import Array, ArrayLike, np
+from segfast._input.arrays import Array, np
 from segfast._input.points import as_length, call_in_default_mode
 from segfast._input.segments import as_segments
 from segfast._level.gaps import find_gaps
@@ -15,7 +15,9 @@ from segfast._level.mesh import differ, scene_of
 from segfast._level.report import KINDS, Finding, Report
 from segfast._level.snapping import split_segments
 from segfast._scalar.arrays import ArrayRecord
-from segfast.index import SegmentIndex
+
+if TYPE_CHECKING:
+    from segfast._input.hints import Walls
 
 __all__ = ["Finding", "Report", "Split", "check", "mend", "split"]
 
@@ -34,9 +36,7 @@ class Split(ArrayRecord):
         return {"type": "MultiLineString", "coordinates": self.segments.reshape(-1, 2, 2).tolist()}
 
 
-def check(
-    segments: ArrayLike | SegmentIndex, *, gap: float = 0.0, max_pairs: int = MAX_PAIRS
-) -> Report:
+def check(segments: Walls, *, gap: float = 0.0, max_pairs: int = MAX_PAIRS) -> Report:
     """Find crossings, T-junctions, overlaps, zero-length segments and gaps, exactly.
 
     Segments that share only an end are a joint, which is no fault. A gap is a vertex with a segment
@@ -47,7 +47,7 @@ def check(
     return call_in_default_mode(_check, segments, as_length(gap, "gap"), max_pairs)
 
 
-def _check(given: ArrayLike | SegmentIndex, gap: float, limit: int) -> Report:
+def _check(given: Walls, gap: float, limit: int) -> Report:
     segments = as_segments(given, "segments")
     has_length = differ(segments[:, 0], segments[:, 1])
     ids, dots = np.flatnonzero(has_length), np.flatnonzero(~has_length)
@@ -75,9 +75,7 @@ def _all(rows: Array, kind: str) -> Array:
     return np.full(len(rows), KINDS.index(kind), np.int8)
 
 
-def split(
-    segments: ArrayLike | SegmentIndex, *, snap: float = 0.0, max_pairs: int = MAX_PAIRS
-) -> Split:
+def split(segments: Walls, *, snap: float = 0.0, max_pairs: int = MAX_PAIRS) -> Split:
     """Cut segments into pieces that meet only at their ends, in the order of the input.
 
     A shared stretch appears once, under the lowest index, and zero-length input is dropped. Input
@@ -90,7 +88,7 @@ def split(
     return Split(*call_in_default_mode(split_segments, checked, snap, max_pairs))
 
 
-def mend(segments: ArrayLike | SegmentIndex, *, gap: float, max_pairs: int = MAX_PAIRS) -> Split:
+def mend(segments: Walls, *, gap: float, max_pairs: int = MAX_PAIRS) -> Split:
     """Close the gaps that `check` finds without moving a wall, and `split` the result.
 
     A loose end at a gap is lengthened to the wall that it points at, if that is within `gap`. Any
