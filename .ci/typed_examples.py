@@ -7,6 +7,7 @@ extra. An example that imports a package that is not installed is named and left
 
 import ast
 import json
+import os
 import re
 import subprocess
 import sys
@@ -25,10 +26,7 @@ from support.manual import PAGES, examples  # noqa: E402
 MYPY = """
 [mypy]
 strict = true
-untyped_calls_exclude = distributed
-
-[mypy-dask.*]
-implicit_reexport = true
+mypy_path = typings
 
 # A page is a session at the prompt, which uses its names again and annotates no function.
 [mypy-pages.*]
@@ -36,11 +34,9 @@ allow_redefinition = true
 disallow_untyped_defs = false
 disallow_untyped_calls = false
 """
-PYRIGHT = {
-    "typeCheckingMode": "standard",
-    "reportUnusedExpression": False,  # the prompt prints it
-    "analyzeUnannotatedFunctions": False,  # or it guesses at Dask's types, and wrongly
-}
+PYRIGHT = {"typeCheckingMode": "standard", "reportUnusedExpression": False}  # the prompt prints it
+# Dask's client has no annotations, and pyright guesses them wrongly from its source.
+DASK_STUB = "from typing import Any\n\ndef __getattr__(name: str) -> Any: ...\n"
 
 
 class Complaint(NamedTuple):
@@ -83,6 +79,9 @@ def write_project(folder: Path) -> dict[Path, Path]:
             copy.with_name("__init__.py").touch()
             copy.write_text(script, "utf-8")
             origins[copy] = source
+    (folder / "typings" / "dask").mkdir(parents=True)
+    for name in "__init__.pyi", "distributed.pyi":
+        (folder / "typings" / "dask" / name).write_text(DASK_STUB, "utf-8")
     (folder / "mypy.ini").write_text(MYPY, "utf-8")
     (folder / "pyrightconfig.json").write_text(json.dumps(PYRIGHT), "utf-8")
     return origins
@@ -90,14 +89,16 @@ def write_project(folder: Path) -> dict[Path, Path]:
 
 def run(folder: Path, tool: str, *arguments: str) -> str:
     command = [sys.executable, "-m", tool, *arguments]
-    done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
+    paths = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    env = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, paths))}
+    done = subprocess.run(command, cwd=folder, env=env, capture_output=True, encoding="utf-8")
     if done.returncode not in (0, 1) or not done.stdout:  # 1 is for complaints
         sys.exit(f"{tool} failed:\n{done.stdout}{done.stderr}")
     return done.stdout
 
 
 def mypy(folder: Path) -> Iterator[Complaint]:
-    output = run(folder, "mypy", ".")
+    output = run(folder, "mypy", "pages", "programs")
     for file, line, text in re.findall(r"^(.+?):(\d+): error: (.*)", output, re.MULTILINE):
         yield Complaint(folder / file, int(line), text)
 
