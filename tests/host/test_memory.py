@@ -1,70 +1,58 @@
-"""A host runs for days: nothing leaks, and running out of memory is an error, not a crash."""
+"""A host runs for days: nothing leaks, and running out of memory is an error, not a crash.
 
-import collections
+The blocks of segfast's own allocator are counted exactly, and each can be refused. Python's are
+counted by the interpreter, which does not under PYTHONMALLOC=malloc.
+"""
+
 import contextlib
 import copy
-import ctypes
 import functools
 import gc
 import itertools
-import platform
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 import segfast
+from segfast import batch, level, mesh
+from segfast._core import probes
 
-from support import fingerprint, solids
-from support.host import SANITIZED, alone
+from support import fingerprint, mesh_tools, solids
+from support.families import TINIEST, quads
+from support.host import alone, probing
+from support.scenes import unit_ring
+from support.ties import sheaf
 from support.workloads import PLAIN, invalid_rows, sample_row
 
-pytestmark = pytest.mark.skipif(SANITIZED, reason="AddressSanitizer replaces the allocator")
+REPEATS = 100  # a leak grows with each, and what a cache takes in the meantime is far less
 
 
-class Mallinfo(ctypes.Structure):
-    _fields_ = (("counts", ctypes.c_size_t * 10),)
-
-
-def malloc_bytes():
-    """What C's allocator has handed out, where the C library tells (glibc); else 0."""
-    mallinfo = getattr(ctypes.CDLL(None), "mallinfo2", None) if sys.platform == "linux" else None
-    if mallinfo is None:
-        return 0
-    mallinfo.restype = Mallinfo
-    counts = mallinfo().counts
-    return counts[4] + counts[7]  # mapped, and in the heap
-
-
-def assert_no_leak(call, times, error=None):
+def assert_no_leak(call, error=None):
     """Repeat a `functools.partial`, which must raise `error` if that is given."""
 
-    def repeat(count):
-        if error is None:
-            collections.deque(itertools.starmap(call, itertools.repeat((), count)), 0)
-            return
-        for _ in range(count):
-            try:
-                call()
-            except error:
-                continue
-            pytest.fail(f"{call} raised nothing")
+    def run():
+        with pytest.raises(error) if error else contextlib.nullcontext():
+            call()
 
     def held():
         gc.collect()
         # Python's attribute cache keeps thousands of the strings that it was asked for.
         (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
         references = sum(map(sys.getrefcount, [None, *call.args, *call.keywords.values()]))
-        return sys.getallocatedblocks(), references, malloc_bytes() // 16  # malloc's least unit
+        return sys.getallocatedblocks(), references
 
-    for _ in range(3):  # caches and free lists fill up, but a leak grows in every round
-        before = held()
-        repeat(times)
-        growth = [new - old for old, new in zip(before, held(), strict=True)]
-        if max(*growth, -growth[1]) < times // 2:  # a lost reference is a fault too
+    run()  # an index keeps what some queries make on first use
+    for _ in range(5):  # caches and free lists fill up, but a leak grows in every round
+        with probing():
+            before = held()
+            for _ in range(REPEATS):
+                run()
+            objects, references = (new - old for old, new in zip(before, held(), strict=True))
+        assert probes.blocks() == 0, f"{call}: our blocks moved by {probes.blocks()}"
+        if max(objects, abs(references)) < REPEATS // 2:  # a lost reference is a fault too
             return
-    raise AssertionError(f"{call}: blocks, references and malloc moved by {growth}")
+    raise AssertionError(f"{call}: Python's blocks and references moved by {objects, references}")
 
 
 def bound(variant, module, row):
@@ -73,24 +61,21 @@ def bound(variant, module, row):
     return functools.partial(getattr(module, variant.name), *named.values(), **keywords)
 
 
-def make_ten_million_calls():
-    gc.freeze()  # so that each collection is quick
-    share = 10_000_000 // len(PLAIN) // 100 + 1
+def make_single_calls():
     for variant in PLAIN:
         first, *rest = row = sample_row(variant)
-        for percent, error, arguments in [
-            (82, None, row),
-            (10, None, [[int(x) for x in first], *rest]),
-            (2, None, [np.array(first), *rest]),
-            (2, TypeError, [[*first[1:], "1"], *rest]),
-            (2, ValueError, [first * 3, *rest]),
-            (2, ValueError, invalid_rows(variant)[-1][1]),
+        for error, arguments in [
+            (None, row),
+            (None, [[int(x) for x in first], *rest]),
+            (None, [np.array(first), *rest]),
+            (TypeError, [[*first[1:], "1"], *rest]),
+            (ValueError, [first * 3, *rest]),
+            (ValueError, invalid_rows(variant)[-1][1]),
         ]:
-            assert_no_leak(bound(variant, segfast, arguments), percent * share, error)
+            assert_no_leak(bound(variant, segfast, arguments), error)
 
 
 def make_batch_calls():
-    gc.freeze()
     np.seterr(invalid="raise")
     for variant in PLAIN:
         first, *rest = map(np.array, sample_row(variant))
@@ -99,7 +84,7 @@ def make_batch_calls():
             (TypeError, [first + 1j, *rest]),
             (FloatingPointError, [first * np.nan, *rest]),
         ]:
-            assert_no_leak(bound(variant, segfast.batch, arguments), 500, error)
+            assert_no_leak(bound(variant, batch, arguments), error)
 
 
 def scattered(count, length):
@@ -109,11 +94,10 @@ def scattered(count, length):
 
 def make_index_and_level_calls():
     walls, a, b, nan = scattered(20, 1.0), (0.1, 0.2), (0.9, 0.8), (np.nan, 0.0)
-    index, level, call = segfast.SegmentIndex(walls), segfast.level, functools.partial
-    gc.freeze()
+    index, call = segfast.SegmentIndex(walls), functools.partial
     for query in index.raycast, index.line_of_sight, index.query, index.query_box:
-        assert_no_leak(call(query, a, b), 5000)
-        assert_no_leak(call(query, a, nan), 5000, ValueError)
+        assert_no_leak(call(query, a, b))
+        assert_no_leak(call(query, a, nan), ValueError)
     for good in [
         call(segfast.SegmentIndex, walls),
         call(segfast.SegmentIndex.from_polylines, walls),
@@ -132,7 +116,7 @@ def make_index_and_level_calls():
         call(level.check, walls, gap=0.05),
         call(level.split, walls[:8], snap=0.01),
     ]:
-        assert_no_leak(good, 500)
+        assert_no_leak(good)
     for bad in [
         call(segfast.SegmentIndex, walls * np.nan),
         call(index.pairs, max_pairs=0),
@@ -140,104 +124,124 @@ def make_index_and_level_calls():
         call(level.check, walls, max_pairs=0),
         call(level.split, walls, max_pairs=0),
     ]:
-        assert_no_leak(bad, 500, ValueError)
+        assert_no_leak(bad, ValueError)
 
 
 def make_tree_calls():
-    mesh, call = solids.ball(1), functools.partial
+    ball, call = solids.ball(1), functools.partial
     good, bad = [(0.1, 0.2, 0.3), (0.9, 0.8, 0.7)], [(np.nan, 0.0, 0.0)] * 2
-    gc.freeze()
     np.seterr(invalid="raise")
     for kind in solids.INPUTS:
-        index = solids.build(kind, *mesh, 0.5)
-        assert_no_leak(call(solids.build, kind, *mesh), 300)
-        assert_no_leak(call(solids.build, kind, mesh[0] * np.nan, mesh[1]), 300, ValueError)
-        assert_no_leak(call(copy.deepcopy, index), 300)
-        assert_no_leak(call(index.with_layers, 2), 300)
+        index = solids.build(kind, *ball, 0.5)
+        assert_no_leak(call(solids.build, kind, *ball))
+        assert_no_leak(call(solids.build, kind, ball[0] * np.nan, ball[1]), ValueError)
+        assert_no_leak(call(copy.deepcopy, index))
+        assert_no_leak(call(index.with_layers, 2))
         for name, count in solids.POINTS.items():
             for suffix, error in ("", ValueError), ("_many", FloatingPointError):
                 if query := getattr(index, name + suffix, None):
-                    assert_no_leak(call(query, *good[:count]), 1000)
-                    assert_no_leak(call(query, *bad[:count]), 1000, error)
-
-
-def test_no_tree_leaks(run_python):
-    run_python(*alone(make_tree_calls))
+                    assert_no_leak(call(query, *good[:count]))
+                    assert_no_leak(call(query, *bad[:count]), error)
 
 
 @pytest.mark.parametrize(
-    "calls", [make_ten_million_calls, make_batch_calls, make_index_and_level_calls]
+    "calls", [make_single_calls, make_batch_calls, make_index_and_level_calls, make_tree_calls]
 )
 def test_nothing_leaks(calls, run_python):
     run_python(*alone(calls))
 
 
-@pytest.mark.parametrize("leak", [lambda kept: kept.append([]), lambda kept: kept.append(kept)])
-def test_a_leak_would_be_noticed(leak):
-    with pytest.raises(AssertionError, match="moved by"):
-        assert_no_leak(functools.partial(leak, []), 500)
+def test_a_leak_would_be_noticed():
+    leaks = {"our blocks": lambda kept: kept.append(segfast.SegmentIndex(unit_ring(3)))}
+    leaks["references"] = lambda kept: kept.append(kept)
+    if sys.getallocatedblocks():
+        leaks["Python's blocks"] = lambda kept: kept.append([])
+    for what, leak in leaks.items():
+        with pytest.raises(AssertionError, match=f"{what} .*moved by"):
+            assert_no_leak(functools.partial(leak, []))
 
 
-@contextlib.contextmanager
-def memory_limited(spare):
-    import resource  # not on Windows
-
-    usual = resource.getrlimit(resource.RLIMIT_AS)
-    used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
-    resource.setrlimit(resource.RLIMIT_AS, (used + spare, usual[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_AS, usual)
+WALLS = scattered(300, 0.1)
+# A crowd gets a finer grid, and a wall that is far away is kept outside the grids.
+UNEVEN = np.concatenate([WALLS, WALLS / 1000, [[(0, 0), (1e9, 1e9)]]])
+SHARED_OUT = np.tile(WALLS[:, 0], (8, 1))  # enough rows for a second worker
+DIAGONAL = (-1, -1, -1), (1, 1, 1)
+# Its exponents are so far apart that the big numbers outgrow the stack.
+WIDE = (TINIEST, 1e308, 1), (1e308, -1, TINIEST), (-1e308, TINIEST, 3), (1, -1e308, 1e300)
 
 
-STEP = 16 * 1024
-DIAGONAL = (0, 0, 0), (1, 1, 1)
+def on_walls(query, *arguments, walls=WALLS, **keywords):
+    return lambda: getattr(segfast.SegmentIndex(walls), query)(*arguments, **keywords)
+
+
+def on_a_ball(kind, query, *arguments):
+    ball = solids.ball(4)
+    return lambda: getattr(solids.build(kind, *ball), query)(*arguments)
+
+
+def batch_of(name, family, count, dim, **keywords):
+    columns = np.swapaxes(quads(family, count, dim), 0, 1)
+    return lambda: getattr(batch, name)(*columns, **keywords)
+
+
+def on_a_cracked_solid(tool, sides=lambda triangles: triangles):
+    vertices, triangles, _ = mesh_tools.cracked_solid(1, 30)
+    return lambda: tool(vertices, sides(triangles), tol=0.5)
+
+
+# Each makes a call that builds all it needs, so that the call leaves no block behind.
 HUNGRY_CALLS = {
-    "batch": lambda walls, index: segfast.batch.intersection((0, 0), (1, 1), *walls.swapaxes(0, 1)),
-    "build": lambda walls, index: segfast.SegmentIndex(walls).raycast((0, 0), (1, 1)),
-    "with_layers": lambda walls, index: index.with_layers(2).layers,
-    "raycast_many": lambda walls, index: index.raycast_many(walls[:, 0], (1, 1)),
-    "query_box": lambda walls, index: index.query_box((0, 0), (1, 1)),
-    "mesh": lambda walls, index: segfast.MeshIndex(*solids.soup(walls[:18_000])).query(*DIAGONAL),
-    "boxes": lambda walls, index: segfast.BoxIndex(walls.min(1), walls.max(1)).query_box(
-        (0, 0), (1, 1)
+    "big numbers": lambda: lambda: segfast.closest_approach(*WIDE),
+    "big numbers in a batch": lambda: lambda: batch.closest_approach(*np.array(WIDE)[:, None]),
+    "big numbers in a search": lambda: (
+        lambda: segfast.MeshIndex(WIDE, solids.FACES).nearest((TINIEST, 1e300, -1))
     ),
-    "pairs": lambda walls, index: index.pairs(),
-    "visibility": lambda walls, index: index.visibility((-5, 0.5), 10),
-    "check": lambda walls, index: segfast.level.check(walls[:3000], gap=1e-4),
-    "split": lambda walls, index: segfast.level.split(walls[:3000], snap=1e-6),
-    "mend": lambda walls, index: segfast.level.mend(walls[:3000], gap=1e-4),
-    "rooms": lambda walls, index: segfast.level.rooms(walls).locate_many(walls[:, 0]),
-    "polygon": lambda walls, index: segfast.batch.point_in_polygon(walls[:, 0], walls[:2000, 1]),
+    "packed rows": lambda: batch_of("intersection", "grid", 600, 2),
+    "two workers": lambda: batch_of("intersection", "grid", 2400, 2, workers=2),
+    "nested grids": lambda: on_walls("raycast", (0, 0), (1, 1), walls=UNEVEN),
+    "with_layers": lambda: lambda: segfast.SegmentIndex(WALLS).with_layers(2).nearest((0, 0)),
+    "raycast_many": lambda: on_walls("raycast_many", SHARED_OUT, (1, 1), workers=2),
+    "nearest_many": lambda: on_walls("nearest_many", WALLS[:, 0]),
+    "slide_many": lambda: on_walls("slide_many", WALLS[:20, 0], (0.1, 0.1), 0.01),
+    "query": lambda: on_walls("query", (0, 0), (1, 1)),
+    "query_box": lambda: on_walls("query_box", (0, 0), (1, 1)),
+    "pairs": lambda: on_walls("pairs"),
+    "pairs, two workers": lambda: on_walls("pairs", walls=scattered(2400, 0.01), workers=2),
+    "pairs by a partition": lambda: on_walls("pairs", walls=sheaf(400)),
+    "visibility": lambda: on_walls("visibility", (0.5, 0.5), 1),
+    "visibility in a ring": lambda: on_walls("visibility", (0, 0), 2, walls=unit_ring(2000)),
+    "mesh": lambda: on_a_ball("MeshIndex", "query", *DIAGONAL),
+    "contains": lambda: on_a_ball("MeshIndex", "contains_many", DIAGONAL),
+    "edges": lambda: on_a_ball("EdgeIndex", "nearest_many", DIAGONAL),
+    "boxes": lambda: on_a_ball("BoxIndex", "query_box", *DIAGONAL),
+    "polygon": lambda: lambda: batch.point_in_polygon(WALLS[:, 0], WALLS[:, 1]),
+    "level.check": lambda: lambda: level.check(WALLS[:100], gap=0.01),
+    "level.split": lambda: lambda: level.split(WALLS[:100], snap=0.001),
+    "level.mend": lambda: lambda: level.mend(WALLS[:100], gap=0.01),
+    "level.rooms": lambda: lambda: level.rooms(scattered(30, 1)).locate_many(WALLS[:, 0]),
+    "level.outline": lambda: lambda: level.outline(WALLS[:9].reshape(-1, 3, 2)),
+    "mesh.check": lambda: on_a_cracked_solid(mesh.check, mesh.edges),
+    "mesh.stitch": lambda: on_a_cracked_solid(mesh.stitch),
 }
 
 
 def starve(name):
-    """Allow a little more each time, so that one allocation after another is the one to fail."""
-    walls = scattered(20_000, 0.01)
-    call = functools.partial(HUNGRY_CALLS[name], walls, segfast.SegmentIndex(walls))
-    expected = fingerprint.digest(call())
-    ballast = []  # takes up the heap's free blocks, which could serve the call under any limit
-    with contextlib.suppress(MemoryError), memory_limited(0):
-        while True:
-            ballast.append(bytes(STEP))
-    for spare in itertools.count(0, STEP):
-        try:
-            with contextlib.suppress(MemoryError), memory_limited(spare):
-                result = call()
-                break
-        except DeprecationWarning as warning:  # what NumPy before 1.25 makes of it in `==`
-            if not isinstance(warning.__cause__, MemoryError):
-                raise
-    assert spare > 0, "no allocation failed"
-    assert fingerprint.digest(result) == expected
+    """Refuse the first allocation, then the second, and so on until the call needs no more."""
+    call = HUNGRY_CALLS[name]()
+    expected, errors = fingerprint.digest(call()), 0
+    for refused in itertools.count(1):
+        with probing(refuse=refused):
+            try:
+                found = fingerprint.digest(call())
+            except MemoryError:
+                found, errors = None, errors + 1
+        assert probes.blocks() == 0, f"{name} leaks if allocation {refused} fails"
+        assert found in (None, expected), f"{name} is wrong if allocation {refused} fails"
+        if probes.allocations() < refused:
+            break
+    assert errors and found == expected, name
 
 
-# On musl the allocation that fails may be a ufunc's buffer, and then NumPy 2.1 itself crashes.
-@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="needs RLIMIT_AS and glibc's malloc")
 @pytest.mark.parametrize("name", HUNGRY_CALLS)
-def test_running_out_of_memory_is_a_memory_error(name, run_python):
-    # Left alone, glibc would serve the call from memory that the first one freed, or from the
-    # 128 KB that it adds whenever the heap grows, as it may while the limit is being set.
-    run_python(*alone(starve, name), MALLOC_MMAP_THRESHOLD_=str(STEP), MALLOC_TOP_PAD_="0")
+def test_running_out_of_memory_is_a_memory_error(name):
+    starve(name)

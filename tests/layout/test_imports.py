@@ -12,6 +12,7 @@ from support.manual import ROOT
 CORE, PUBLIC = "core", "public"
 CORE_MODULES = ["", "batch", "index"]
 LAYERS = [
+    "_core",
     "_kernels",
     "_input",
     "_batch",

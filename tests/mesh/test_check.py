@@ -3,7 +3,6 @@
 import itertools
 import math
 import pickle
-import time
 from pathlib import Path
 
 import numpy as np
@@ -11,10 +10,8 @@ import pytest
 
 from segfast import mesh
 
-from support.host import SANITIZED
+from support.host import counted_work
 from support.mesh_tools import CRACK, PLACES, cone, findings, placed, scattered
-
-PATIENCE = 30 if SANITIZED else 3  # seconds of CPU time; quadratic work would take minutes
 
 
 @pytest.mark.parametrize("tol", [0, 0.5, 1])
@@ -101,23 +98,33 @@ def test_a_thicket_of_long_edges_has_the_crossings_of_its_parts():
     assert crossings(np.arange(600)) == sorted(expected)
 
 
-@pytest.mark.parametrize("welded", [True, False])
-def test_hubs_do_not_take_quadratic_time(welded):
-    vertices, triangles = cone(40_000)
+def check_a_cone(count, welded):
+    vertices, triangles = cone(count)
     edges = mesh.edges(triangles)
     if not welded:
         edges[np.flatnonzero(edges[:, 1] == len(vertices) - 1)[::2], 1] += 1
         vertices = np.vstack([vertices, vertices[-1]])
-    start = time.process_time()
     assert list(mesh.check(vertices, edges, tol=1e-9).kind) == ([] if welded else ["double"])
-    assert time.process_time() - start < PATIENCE
 
 
-def test_a_heap_of_equal_vertices_is_refused_quickly():
-    start = time.process_time()
-    with pytest.raises(ValueError, match="more than max_pairs=1000000"):
-        mesh.check(np.full((100_000, 3), 0.1), np.arange(100_000).reshape(-1, 2), tol=1e-3)
-    assert time.process_time() - start < PATIENCE
+def refuse_a_heap(count):
+    vertices, edges = np.full((count, 3), 0.1), np.arange(count).reshape(-1, 2)
+    with pytest.raises(ValueError, match="more than max_pairs=10000 "):
+        mesh.check(vertices, edges, tol=1e-3, max_pairs=10_000)
+
+
+def growth(call):
+    """How many times the work grows with four times the input: 16, if it is quadratic."""
+    return counted_work(lambda: call(4000)) / counted_work(lambda: call(1000))
+
+
+@pytest.mark.parametrize("welded", [True, False])
+def test_hubs_do_not_take_quadratic_work(welded):
+    assert growth(lambda count: check_a_cone(count, welded)) < 8
+
+
+def test_a_heap_of_equal_vertices_is_refused_before_all_its_pairs_are_found():
+    assert growth(refuse_a_heap) < 2
 
 
 def test_the_limit_counts_all_kinds_together():

@@ -7,12 +7,13 @@ cimport cython
 from cpython.buffer cimport PyBuffer_Release
 from cpython.bytearray cimport PyByteArray_AS_STRING
 from libc.stdint cimport int8_t
-from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy, memset
 
 from segfast._batch.ahead cimport Plan, Stretch, plan_ahead, share_of, stream_of
 from segfast._batch.block cimport LINE_BYTES, ROWS, STREAMS, STRIP, first_rows, whole_strips
 from segfast._batch.tiers cimport run_tiers
+from segfast._batch.watch cimport lone_watch
+from segfast._core.memory cimport allocate, free
 from segfast._input.operands cimport FLOAT, read_rows
 from segfast._kernels.columns cimport TRUTH, found_kind
 from segfast._kernels.kernel cimport SEARCHES
@@ -61,9 +62,7 @@ cdef class Job:
 
     def __cinit__(self):
         cdef int k
-        self.operands = <Operand *>malloc(MAX_COLUMNS * sizeof(Operand))
-        if self.operands == NULL:
-            raise MemoryError
+        self.operands = <Operand *>allocate(MAX_COLUMNS * sizeof(Operand))
         for k in range(MAX_COLUMNS):
             memset(&self.operands[k].view, 0, sizeof(Py_buffer))
 
@@ -209,11 +208,10 @@ cdef class Job:
         cdef int k
         for k in range(self.count):
             stores += store_bytes(&self.operands[k], stop - start)
-        cdef char *memory = <char *>malloc(size + stores)
-        if memory == NULL:
-            raise MemoryError
+        cdef char *memory = <char *>allocate(size + stores)
         cdef char *aligned = memory + -<size_t>memory % LINE_BYTES
         memset(&runner, 0, sizeof(Runner))
+        runner.watch = lone_watch()
         runner.watch.halted, runner.scratch = halted, aligned + stores
         runner.columns = self.op.columns
         if self.subject is not None:

@@ -1,8 +1,6 @@
 """Take a block through an operation's tiers, packing the rows that each leaves for the next."""
 
-from cpython.exc cimport PyErr_NoMemory
 from libc.stdint cimport int8_t, int64_t
-from libc.stdlib cimport malloc
 from libc.string cimport memcpy, memset
 
 from segfast._batch.block cimport (
@@ -11,6 +9,7 @@ from segfast._batch.block cimport (
 )
 from segfast._batch.sweep cimport Inputs, Loop, get_question, inputs_of
 from segfast._batch.watch cimport tick
+from segfast._core.memory cimport allocate
 from segfast._kernels.arithmetic.bignum cimport exactly
 from segfast._kernels.columns cimport (
     INDEX, MAX_FOUND, MAX_GIVEN, Found, aims_through, count_of, found_kind, found_size,
@@ -137,10 +136,7 @@ cdef int run_packed(
 
 cdef inline char *packing_of(Runner *runner) except NULL nogil:
     if runner.packing == NULL:
-        runner.packing = <char *>malloc((MAX_GIVEN + MAX_FOUND) * COLUMN_BYTES + LINE_BYTES)
-        if runner.packing == NULL:
-            with gil:
-                PyErr_NoMemory()
+        runner.packing = <char *>allocate((MAX_GIVEN + MAX_FOUND) * COLUMN_BYTES + LINE_BYTES)
     return runner.packing + -<size_t>runner.packing % LINE_BYTES
 
 

@@ -2,6 +2,7 @@
 
 from cpython.exc cimport PyErr_CheckSignals
 
+from segfast._core cimport probes
 from segfast._kernels.machine cimport rarely
 
 cdef enum:
@@ -17,8 +18,13 @@ cdef struct Watch:
     const void *halted
 
 
+cdef inline Py_ssize_t head_start() noexcept nogil:
+    """The work that a watch counts from. It is 0, unless a test wants looks to come sooner."""
+    return PATIENCE - (<Py_ssize_t>PATIENCE >> probes.haste)
+
+
 cdef inline Watch lone_watch() noexcept nogil:
-    return Watch(work=0, has_looked=False, halted=NULL)
+    return Watch(work=head_start(), has_looked=False, halted=NULL)
 
 
 cdef inline bint has_time(const Watch *watch) noexcept nogil:
@@ -29,10 +35,11 @@ cdef inline bint has_time(const Watch *watch) noexcept nogil:
 cdef inline int tick(Watch *watch, Py_ssize_t work) except -1 nogil:
     watch.work += work
     if rarely(watch.work > PATIENCE):
-        watch.work, watch.has_looked = 0, True
+        watch.work, watch.has_looked = head_start(), True
         with gil:
             with nogil:  # a single query keeps the GIL, and other threads deserve a turn
                 pass
+            probes.announce_look()
             PyErr_CheckSignals()
             if watch.halted != NULL and (<const volatile char *>watch.halted)[0]:
                 raise KeyboardInterrupt

@@ -4,11 +4,11 @@ cimport cython
 from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.math cimport sqrt
 from libc.stdint cimport uint8_t
-from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
 from segfast._batch.watch cimport Watch, lone_watch, tick
-from segfast._grid.buffers cimport allocate, empty, release, reserve
+from segfast._core.memory cimport allocate, free
+from segfast._grid.buffers cimport empty, release, reserve
 from segfast._grid.cells cimport (
     MARGIN, MAX_CELLS, PAD, Box, box_of, cell_at, cell_count, common, least, most,
     packet_count, place, region,

@@ -1,10 +1,10 @@
 """Queries with many answers: the walls in a box or along a segment."""
 
 from libc.stdint cimport uint32_t
-from libc.stdlib cimport free
 
 from segfast._batch.watch cimport Watch, lone_watch, tick
-from segfast._grid.buffers cimport Buffer, allocate, contents, empty, release, reserve
+from segfast._core.memory cimport allocate, free
+from segfast._grid.buffers cimport Buffer, contents, empty, release, reserve
 from segfast._grid.cells cimport Box, box_of, overlap
 from segfast._grid.scene cimport JUDGING, Scene, Walls
 from segfast._input.layers cimport sees

@@ -5,7 +5,7 @@ from libc.limits cimport INT_MAX
 from libc.stdint cimport uint32_t
 from libc.string cimport memcpy, memmove, memset
 
-from segfast._batch.watch cimport Watch, tick
+from segfast._batch.watch cimport Watch, lone_watch, tick
 from segfast._grid.buffers cimport Buffer, contents, release, reserve
 from segfast._grid.cells cimport NO_WALL, Box, box_of, common, least, most, overlap
 from segfast._grid.scene cimport JUDGING, Scene, Walls
@@ -72,7 +72,7 @@ def lit_polygon(
     cdef Light v
     memset(&v, 0, sizeof(Light))
     read_point(as_point(origin, "origin", 2), "origin", 2, &v.eye.origin)
-    v.scene, v.mask = &scene.walls, read_mask(mask)
+    v.scene, v.mask, v.watch = &scene.walls, read_mask(mask), lone_watch()
     set_rim(&v, reach, ring)
     cdef Arc edges
     cdef Point ahead

@@ -2,11 +2,12 @@
 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t
-from libc.stdlib cimport free, qsort
+from libc.stdlib cimport qsort
 from libc.string cimport memset
 
 from segfast._batch.watch cimport Watch, has_time, lone_watch, tick
-from segfast._grid.buffers cimport Buffer, allocate, contents, empty, release, reserve
+from segfast._core.memory cimport allocate, free
+from segfast._grid.buffers cimport Buffer, contents, empty, release, reserve
 from segfast._grid.cells cimport Box, box_of, overlap
 from segfast._grid.scene cimport JUDGING, Memory, Scene, Walls
 from segfast._kernels.arithmetic.rough cimport Intersection, TwoShapes

@@ -23,15 +23,4 @@ static CYTHON_INLINE double sf_least(double x, double y) { return x < y ? x : y;
 static CYTHON_INLINE double sf_most(double x, double y) { return x > y ? x : y; }
 #endif
 
-/* Ask for huge pages under a large array, as NumPy does: random reads then miss the TLB less. */
-#if defined(__linux__)
-#include <sys/mman.h>
-static CYTHON_INLINE void sf_huge_pages(void *data, size_t size) {
-    size_t skip = -(size_t)data % 4096;
-    if (size >= (size_t)1 << 22) madvise((char *)data + skip, size - skip, MADV_HUGEPAGE);
-}
-#else
-#define sf_huge_pages(data, size) ((void)0)
-#endif
-
 #endif

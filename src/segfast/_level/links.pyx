@@ -2,11 +2,11 @@
 
 cimport cython
 from libc.stdint cimport int64_t
-from libc.stdlib cimport free
 from libc.string cimport memset
 
 from segfast._batch.watch cimport Watch, lone_watch, tick
-from segfast._grid.buffers cimport Buffer, allocate, release, reserve
+from segfast._core.memory cimport allocate, free
+from segfast._grid.buffers cimport Buffer, release, reserve
 from segfast._grid.pairs cimport Neighbourhoods
 from segfast._grid.scene cimport JUDGING
 from segfast._grid.union_find cimport root, unite

@@ -3,14 +3,13 @@
 cimport cython
 from cpython.bytearray cimport PyByteArray_AS_STRING
 from libc.stdint cimport int8_t, int32_t
-from libc.stdlib cimport free
 from libc.string cimport memset
 
 from segfast._batch.block cimport ROWS, Block, first_rows, mark, search
 from segfast._batch.driver cimport operation
 from segfast._batch.job cimport Subject
 from segfast._batch.watch cimport Watch, lone_watch, tick
-from segfast._grid.buffers cimport allocate
+from segfast._core.memory cimport allocate, free
 from segfast._input.memory cimport items_of
 from segfast._kernels.columns cimport CODE, POINT, Columns, gives, takes
 from segfast._kernels.kernel cimport Tier

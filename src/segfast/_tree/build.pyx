@@ -3,11 +3,12 @@
 cimport cython
 from libc.math cimport fabs, frexp, ldexp
 from libc.stdint cimport int32_t, uint32_t
-from libc.stdlib cimport free, qsort
+from libc.stdlib cimport qsort
 from libc.string cimport memcpy, memmove, memset
 
 from segfast._batch.watch cimport Watch, lone_watch, tick
-from segfast._grid.buffers cimport allocate, empty, release, reserve, shrink
+from segfast._core.memory cimport allocate, free
+from segfast._grid.buffers cimport empty, release, reserve, shrink
 from segfast._grid.scene cimport Memory
 from segfast._kernels.lanes cimport Floats, least8, load, minus, plus, splat, store, swap_halves
 from segfast._kernels.machine cimport INFINITY, in_default_mode, least, most, odd_mode

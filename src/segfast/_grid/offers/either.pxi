@@ -5,6 +5,7 @@ from libc.float cimport DBL_MAX
 from libc.math cimport fabs
 
 from segfast._batch.watch cimport PATIENCE, has_time, lone_watch
+from segfast._core.memory cimport allocate, free
 from segfast._grid.buffers cimport empty, release
 from segfast._grid.scene cimport Walls
 from segfast._kernels.arithmetic.bound cimport U
@@ -47,6 +48,7 @@ cdef double work_of(const Walls *scene, const Search *s, Py_ssize_t rows) except
     cdef Py_ssize_t turn, turns = 4 + rows // SAMPLED
     cdef Buffer found = empty()
     cdef Watch watch = lone_watch()
+    watch.work = 0  # no head start, so that a test gets the structure that a user would
     try:
         for turn in range(turns):
             offer(scene, s, drawn(turn, rows), &found, &watch)

@@ -1,10 +1,9 @@
 # Offering every wall once, neighbours together.
 
 from libc.stdint cimport uint8_t
-from libc.stdlib cimport free
 from libc.string cimport memset
 
-from segfast._grid.buffers cimport allocate
+from segfast._core.memory cimport allocate, free
 from segfast._grid.cells cimport Grid, packet_count
 from segfast._kernels.screens.packets cimport PACKET
 

@@ -2,10 +2,9 @@
 # spokes of a hub. It is a tree of lines, each along a wall or an axis, that parts the walls by
 # exact signs. A wall that crosses a line or lies on it is kept on both sides, uncut.
 
-from libc.stdlib cimport free
 from libc.string cimport memcpy
 
-from segfast._grid.buffers cimport allocate
+from segfast._core.memory cimport allocate, free
 from segfast._kernels.compare cimport side_of
 from segfast._kernels.shapes cimport Point, end_of, same, start_of
 

@@ -4,12 +4,12 @@ Numbers live in an arena and are never freed one by one, so a Num is a cheap han
 2098 bits, or 67 words, so a formula's term of degree k takes at most 67 k words.
 """
 
-from cpython.exc cimport PyErr_NoMemory
 from libc.math cimport fabs, ldexp, sqrt
 from libc.stdint cimport int64_t, uint64_t
-from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy, memset
 
+from segfast._core cimport probes
+from segfast._core.memory cimport allocate, free
 from segfast._kernels.machine cimport INFINITY, bits_of, double_of
 
 # The first arena is on the stack. It holds any of the formulas on numbers of like size, and is a
@@ -36,12 +36,11 @@ cdef Py_ssize_t exactly(
     cdef size_t size = sizeof(stack)
     cdef Py_ssize_t used = run_in(stack, size, formula, through, dim, question, answer)
     cdef void *heap
+    if probes.is_counting:
+        probes.count_evaluation()
     while used < 0:
         size *= 4
-        heap = malloc(size)
-        if heap == NULL:
-            with gil:
-                PyErr_NoMemory()
+        heap = allocate(size)
         used = run_in(heap, size, formula, through, dim, question, answer)
         free(heap)
     return used

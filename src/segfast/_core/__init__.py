@@ -1,0 +1,1 @@
+"""What any compiled part may use: the allocator, and the probes for tests."""
