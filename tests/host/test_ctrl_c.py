@@ -1,220 +1,277 @@
-"""Ctrl-C stops a long call within a second, and leaves no thread behind."""
+"""A call looks for Ctrl-C after a bounded amount of work, stops at once, and leaves nothing behind.
 
-import _thread
-import functools
+The compiled loops tell `tick` of their work, and it looks when enough has been done. These tests
+have it look 4096 times as often, so that small input stands for large. They measure the work
+between two looks by what does not come from `tick`: the evaluations in big numbers, and the items
+that a scene is known to make a call go through.
+"""
+
 import signal
 import threading
-import time
+from functools import partial
 
 import numpy as np
 import pytest
 
 import segfast
+from segfast import MeshIndex, SegmentIndex, batch, camera, level, mesh
+from segfast._core import probes
+from segfast._grid import pairing
 
-from support import mesh_tools, solids
+from support import solids
 from support.families import quads
-from support.host import alone
+from support.host import probing
+from support.mesh_tools import cone
 from support.scenes import unit_ring
+from support.ties import CORNERS, HUB, fan, pile, sheaf, spokes
 
-CROSS = (0, 0), (2, 2), (0, 2), (2, 0)
-needs_a_timer = pytest.mark.skipif(
-    not hasattr(signal, "setitimer"), reason="needs a timer that fires while a call holds the GIL"
-)
-
-
-def outer(name, dim, family, count):
-    """Every segment against every other: little input, and much work."""
-    a, b, c, d = np.swapaxes(quads(family, count, dim), 0, 1)
-    function = getattr(segfast.batch, name)
-    return lambda workers: function(a[:, None], b[:, None], c, d, workers=workers)
-
-
-def sheaf(count):
-    """Walls that never meet, too close together for a grid or a filter to tell apart."""
-    gaps = np.arange(count) * 2.0**-52
-    return np.stack([gaps, 0 * gaps, 1 + gaps, 1 + 0 * gaps], axis=1)
+HURRY = 12
+AT_EVERY_TICK = 31
+MOST_EVALUATIONS = 1024  # between hurried looks; 4096 times as many simple ones take about a second
+N = 2000
+TINY = 2.0**-1000  # products underflow at this scale, so that only big numbers can settle a tie
+RANDOM = np.random.default_rng(0).random((30 * N, 3))
+POINTS = RANDOM[: 10 * N] - 0.5
+ABOVE, BELOW = np.array([(1.7, 2.3, 9), (1.7, 2.3, -9)])
+BESIDE = np.array([(4, 0.3, 9), (4, 0.3, -9)])
+UNDER, JUST_UNDER = CORNERS[0] - [(0, 0, 1), (0, 0, 1e-16)]
+ZIGZAG, BY_THE_SHEAF = sheaf(N // 2).reshape(-1, 2) * TINY, (TINY * (0.5 - 1e-16), TINY / 2)
+WHEEL = np.vstack([spokes(50), unit_ring(50)])
 
 
-def many(name, walls, *row):
-    query = getattr(segfast.SegmentIndex(walls), name)
-    rows = [np.broadcast_to(point, (1_000_000, 2)) for point in row]
-    return lambda workers: query(*rows, workers=workers)
+def rows_of(name, family, dim, count):
+    columns = np.swapaxes(quads(family, 100, dim), 0, 1)
+    return partial(getattr(batch, name), *np.tile(columns, (1, count // 100, 1)))
 
 
-def endless_bounces():
-    bounce = segfast.SegmentIndex(unit_ring(5000)).bounce_many
-    shots = np.broadcast_to((0.1, 0.2), (10_000, 2))
-    return lambda workers: bounce(shots, (1e9, 1), 0.1, max_bounces=10**6, workers=workers)
+def on_tiny(walls, query, *arguments, **keywords):
+    """The arguments are points and lengths, which shrink with the walls."""
+    method = getattr(SegmentIndex(walls * TINY), query)
+    return partial(method, *(np.multiply(x, TINY) for x in arguments), **keywords)
 
 
-def tiny_sheaf():
-    """A partition parts these walls, but their products underflow, so each step of it is dear."""
-    return sheaf(300_000) * 2.0**-1020
+def on_a_pile(kind, query, *points):
+    vertices, triangles = pile(N)
+    method = getattr(solids.build(kind, vertices * TINY, triangles), query)
+    keywords = {"through": True} if query == "raycast" else {}
+    return partial(method, *(p * TINY for p in points), **keywords)
 
 
-def pairs():
-    index = segfast.SegmentIndex(tiny_sheaf())
-    return lambda workers: index.pairs(workers=workers)
+def in_a_ring(count, query, *arguments, **keywords):
+    return partial(getattr(SegmentIndex(unit_ring(count)), query), *arguments, **keywords)
 
 
-def level_tool(name, walls, **options):
-    return lambda _: getattr(segfast.level, name)(walls, max_pairs=2**62, **options)
+def in_a_ball(query, *points):
+    return partial(getattr(MeshIndex(*solids.ball(4)), query), *points)
 
 
-def pile(kind, count):
-    """Equal items, in numbers that are not round, so that every query ties on all of them."""
-    vertices = np.array([(0.1, 0.2, 0.3), (4.3, 3.1, 0.7), (0.7, 3.9, 1.1)])
-    return solids.build(kind, vertices, np.broadcast_to([0, 1, 2], (count, 3)))
+def near_the_middle(walls, gap):
+    """The search behind the level tools, which would also make it from every vertex."""
+    return partial(pairing.near, SegmentIndex(walls)._scene, np.zeros((1, 2)), gap, len(walls))
 
 
-def many_on_a_pile(kind, query):
-    """The way to a shared corner. Sight ends there, and `contains` is asked from the start."""
-    call = getattr(pile(kind, 3000), f"{query}_many")
-    row = [(1.7, 2.3, 0.7), (0.1, 0.2, 0.3)][: solids.POINTS[query]]
-    rows = [np.broadcast_to(point, (1_000_000, 3)) for point in row]
-    extra = {"through": True} if query == "raycast" else {}
-    return lambda workers: call(*rows, workers=workers, **extra)
+def on_a_fan(tool, corners):
+    vertices, triangles = fan(60)
+    return partial(tool, vertices * TINY, triangles[:, :corners])
 
 
-def contains_among_loose_triangles():
-    """Every edge is open, so each point sums them all."""
-    vertices = np.random.default_rng(0).random((90_000, 3))
-    index = segfast.MeshIndex(vertices, np.arange(90_000).reshape(-1, 3))
-    index.contains((9, 9, 9))
-    return lambda workers: index.contains_many(vertices + 0.01, workers=workers)
+def tiny_triangles(count):
+    return RANDOM[: 3 * count, :2].reshape(-1, 3, 2) * TINY
 
 
-# Each prepares a call that would take many seconds, and is given a number of workers.
-LONG_CALLS = {
-    "cheap exact rows": lambda: outer("intersects", 2, "subnormal", 15_000),
-    "the dearest rows": lambda: outer("closest_approach", 3, "extremes", 1500),
-    "raycast_many": lambda: many("raycast_many", sheaf(5000), (0, 1), (1, -1)),
-    "line_of_sight_many": lambda: many("line_of_sight_many", sheaf(5000), (-1e-15, 0), (1, 1)),
-    "nearest_many": lambda: many("nearest_many", unit_ring(5000), (0, 0)),
-    "dear searches": lambda: many("nearest_many", unit_ring(50_000), (0, 0)),
-    "bounces": endless_bounces,
-    "pairs": pairs,
-    "contains, open": contains_among_loose_triangles,
-    "mesh.check": lambda: mesh_tools.slow_call("check"),
-    "mesh.stitch": lambda: mesh_tools.slow_call("stitch"),
-    "check": lambda: level_tool("check", tiny_sheaf()),
-    "split": lambda: level_tool("split", tiny_sheaf()),
-    # Every wall is within the gap of every vertex.
-    "check for gaps": lambda: level_tool("check", sheaf(20_000), gap=1),
-    "mend": lambda: level_tool("mend", sheaf(20_000), gap=1),
-}
-LONG_CALLS |= {
-    f"{kind}.{query}_many": functools.partial(many_on_a_pile, kind, query)
-    for kind, query in solids.MANY
+# Each function here prepares a call. These must make so many careful judgements, each of which
+# may be dear.
+TIES = {
+    "raycast": (N, lambda: on_tiny(spokes(N), "raycast", -HUB, HUB)),
+    "raycast_many": (N, lambda: on_tiny(spokes(N), "raycast_many", [-HUB], HUB)),
+    "line_of_sight": (N, lambda: on_tiny(sheaf(N), "line_of_sight", (-1e-15, 0), (1 - 1e-15, 1))),
+    "room to pass": (N // 2, lambda: in_a_ring(N, "line_of_sight", (0, 0), (0, 0), radius=0.999)),
+    "nearest": (N - 1, lambda: on_tiny(unit_ring(N), "nearest", (0, 0))),
+    "sweep": (N, lambda: on_tiny(sheaf(N), "sweep", (0, 1), (1, -1), 0.1)),
+    "query, and its sort": (2 * N - 1, lambda: on_tiny(spokes(N), "query", -HUB, 2 * HUB)),
+    "query_box": (N, lambda: on_tiny(spokes(N), "query_box", HUB, HUB)),
+    "visibility": (N, lambda: on_tiny(spokes(N), "visibility", HUB, 2)),
+    "pairs": (100 * 99 // 2, lambda: on_tiny(spokes(100), "pairs", joints=True)),
+    "a ray at triangles": (N, lambda: on_a_pile("MeshIndex", "raycast", ABOVE, CORNERS[0])),
+    "a ray at edges": (N, lambda: on_a_pile("EdgeIndex", "raycast", ABOVE, CORNERS[0])),
+    "a ray at boxes": (N, lambda: on_a_pile("BoxIndex", "raycast", BELOW, CORNERS[0])),
+    "sight in space": (N, lambda: on_a_pile("MeshIndex", "line_of_sight", UNDER, JUST_UNDER)),
+    "the nearest triangle": (N - 1, lambda: on_a_pile("MeshIndex", "nearest", ABOVE)),
+    "the nearest edge": (N - 1, lambda: on_a_pile("EdgeIndex", "nearest", ABOVE)),
+    "a query in space": (N - 1, lambda: on_a_pile("MeshIndex", "query", ABOVE, BELOW)),
+    "contains, and its open edges": (4 * N, lambda: on_a_pile("MeshIndex", "contains", UNDER)),
+    "a zigzag": (N, lambda: partial(batch.point_in_polygon, BY_THE_SHEAF, ZIGZAG)),
+    "walls just within a gap": (N, lambda: near_the_middle(unit_ring(N) * TINY, TINY)),
 }
 
+# These go through so many items, of which only so many may come between two hurried looks.
+LOOPS = {
+    "cheap rows": (50 * N, 1024, lambda: rows_of("intersects", "uniform", 2, 50 * N)),
+    "exact rows": (N, 64, lambda: rows_of("intersects", "subnormal", 2, N)),
+    "dear rows": (100, 4, lambda: rows_of("closest_approach", "extremes", 3, 100)),
+    "building a grid": (30 * N, 150, lambda: partial(SegmentIndex, RANDOM[:, [0, 1, 0, 1]])),
+    "building a tree": (10 * N, 128, lambda: partial(MeshIndex, *solids.soup(RANDOM))),
+    "rays": (10 * N, 100, lambda: in_a_ring(100, "raycast_many", POINTS[:, :2], (1, 2))),
+    "points": (10 * N, 32, lambda: in_a_ring(100, "nearest_many", POINTS[:, :2])),
+    "sweeps": (N, 128, lambda: in_a_ring(100, "sweep_many", POINTS[:N, :2], (0.01, 0), 0.01)),
+    "bounces": (N, 32, lambda: in_a_ring(100, "bounce", HUB, (1e9, 1), 0.1, max_bounces=N)),
+    "rays in space": (10 * N, 64, lambda: in_a_ball("raycast_many", POINTS, (1, 2, 3))),
+    "points in space": (N, 4, lambda: in_a_ball("nearest_many", POINTS[:N] * 1e-3)),
+    "near misses": (N, 64, lambda: on_a_pile("MeshIndex", "query", *BESIDE)),
+    "boxes in a box": (
+        N,
+        512,
+        lambda: on_a_pile("BoxIndex", "query_box", *np.sort(CORNERS, 0)[::2]),
+    ),
+    "doubles": (200 * 200, 64, lambda: partial(mesh.check, np.zeros((200, 3)), [(0, 1)])),
+    "open edges": (30 * N, 512, lambda: partial(MeshIndex(*solids.soup(RANDOM)).contains, BELOW)),
+    "a ring": (N, 128, lambda: partial(segfast.point_in_polygon, HUB, POINTS[:N, :2].tolist())),
+    "a polygon's edges": (
+        50 * (N // 2),
+        2048,
+        lambda: partial(batch.point_in_polygon, POINTS[:50, :2], unit_ring(N // 2)[:, 0]),
+    ),
+    "rooms": (N, 32, lambda: partial(level.rooms(WHEEL).locate_many, POINTS[:N, :2])),
+    "a camera's points": (30 * N, 1024, lambda: partial(camera.fit_points, RANDOM, (0, 1, 0), 1)),
+}
 
-def interrupt(name, workers, delay=0.2):
-    call = LONG_CALLS[name]()
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
-    timer = threading.Timer(delay, _thread.interrupt_main)
-    pressed = time.monotonic() + delay
-    with pytest.raises(KeyboardInterrupt):
-        timer.start()
-        call(workers)
-    late = time.monotonic() - pressed
-    timer.join()
-    assert late < 1, f"stopped after {late:.1f} s"
-    assert threading.active_count() == 1
-    assert segfast.batch.intersects(*CROSS)
+# These have many stages, whose work is known only by its evaluations.
+TOOLS = {
+    "a lit ring": lambda: on_tiny(unit_ring(N), "visibility", (0, 0), 2),
+    "a torch": lambda: on_tiny(unit_ring(N), "visibility", (0, 0), 2, cone=(1, 2), sides=64),
+    "a mounted light": lambda: on_tiny(spokes(N), "visibility", HUB, 2, facing=(1, 0)),
+    "a slide": lambda: on_tiny(spokes(N // 4), "slide", HUB, (1, -1), 0.1),
+    "pairs by a partition": lambda: on_tiny(sheaf(N // 2), "pairs"),
+    "a polygon's index": lambda: partial(
+        batch.point_in_polygon, POINTS[:500, :2] * TINY, POINTS[-200:, :2] * TINY
+    ),
+    "bounding_sphere": lambda: partial(camera.bounding_sphere, RANDOM),
+    "level.check": lambda: partial(level.check, sheaf(60) * TINY, gap=TINY),
+    "level.split": lambda: partial(level.split, tiny_triangles(16)[:, :2], snap=TINY / 1000),
+    "level.mend": lambda: partial(level.mend, sheaf(30) * TINY, gap=TINY),
+    "level.rooms": lambda: partial(level.rooms, WHEEL * TINY),
+    "level.outline": lambda: partial(level.outline, tiny_triangles(8)),
+    "the first locate_many": lambda: lambda: level.rooms(WHEEL).locate_many(HUB),
+    "the first contains": lambda: lambda: MeshIndex(*cone(N // 4)).contains(ABOVE),
+    "mesh.check at hubs": lambda: partial(mesh.check, cone(200)[0], mesh.edges(cone(200)[1])),
+    "mesh.check": lambda: on_a_fan(mesh.check, 2),
+    "mesh.stitch": lambda: on_a_fan(mesh.stitch, 3),
+}
 
-
-@pytest.mark.parametrize(
-    ("name", "workers"),
-    [*((name, 1) for name in LONG_CALLS), ("the dearest rows", 2), ("pairs", 2)],
-)
-def test_ctrl_c_stops_a_long_call_within_a_second(name, workers, run_python):
-    run_python(*alone(interrupt, name, workers))
-
-
-def cheap_rows_then_dear_ones():
-    """A block sized on the points of the ring would take seconds at its centre."""
-    index = segfast.SegmentIndex(unit_ring(100_000))
-    points = np.concatenate([index.segments[::100, 0], np.zeros((9000, 2))])
-    return lambda: index.nearest_many(points)
-
-
-def query_through_a_hub(count=1_000_000):
-    """All the spokes tie at the hub, in numbers that are not round."""
-    hub = np.array([0.1, 0.3])
-    spokes = unit_ring(count)
-    spokes[:, 0] = hub
-    index = segfast.SegmentIndex(spokes)
-    return lambda: index.query(-hub, 2 * hub)
-
-
-def nearest_of_equal_walls():
-    index = segfast.SegmentIndex(np.broadcast_to([(0.1, 0.2), (4.3, 3.1)], (1_000_000, 2, 2)))
-    return lambda: index.nearest((0.7, 3.9))
-
-
-def query_through_a_pile():
-    index = pile("MeshIndex", 300_000)
-    return lambda: index.query((1.7, 2.3, 9), (1.7, 2.3, -9))
-
-
-def nearest_of_a_pile():
-    index = pile("MeshIndex", 300_000)
-    return lambda: index.nearest((1.7, 2.3, 9))
-
-
-def building_a_mesh():
-    vertices = np.random.default_rng(0).random((100_000, 3))
-    triangles = np.random.default_rng(1).integers(0, 100_000, (3_000_000, 3), np.int32)
-    return lambda: segfast.MeshIndex(vertices, triangles)
+CALLS = {name: case[-1] for name, case in (TIES | LOOPS).items()} | TOOLS
 
 
-def interrupt_repeated(name, delay=0.2):
-    """The call may be quick, or else it must stop. So it is repeated until Ctrl-C comes."""
-    call = globals()[name]()
-    pressed = time.monotonic() + delay
-    with pytest.raises(KeyboardInterrupt):
-        if hasattr(signal, "setitimer"):  # as with a real key, the signal does not need the GIL
-            signal.signal(signal.SIGALRM, signal.default_int_handler)
-            signal.setitimer(signal.ITIMER_REAL, delay)
-        else:
-            signal.signal(signal.SIGINT, signal.default_int_handler)
-            threading.Timer(delay, _thread.interrupt_main).start()
-        while time.monotonic() < pressed + 1:
-            call()
-    late = time.monotonic() - pressed
-    assert late < 1, f"stopped after {late:.1f} s"
-    assert segfast.batch.intersects(*CROSS)
+def prepared(name):
+    call = CALLS[name]()
+    call()  # an index keeps what some queries make on first use
+    return call
 
 
-def test_ctrl_c_stops_a_batch_whose_rows_grow_dear(run_python):
-    run_python(*alone(interrupt_repeated, cheap_rows_then_dear_ones.__name__))
+def looks_of(call, hurry=HURRY):
+    """How many evaluations had been made by each look."""
+    looks = []
+    with probing(on_look=lambda: looks.append(probes.evaluations()), hurry=hurry):
+        call()
+    return looks
 
 
-@needs_a_timer
-@pytest.mark.parametrize("prepare", [query_through_a_hub, nearest_of_equal_walls])
-def test_ctrl_c_stops_one_query_that_ties_on_a_million_walls(prepare, run_python):
-    run_python(*alone(interrupt_repeated, prepare.__name__))
+@pytest.fixture
+def ctrl_c():
+    """A job in the background starts with the signal ignored."""
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, usual)
 
 
-@needs_a_timer
-@pytest.mark.parametrize("prepare", [query_through_a_pile, nearest_of_a_pile, building_a_mesh])
-def test_ctrl_c_stops_one_call_on_a_large_mesh(prepare, run_python):
-    run_python(*alone(interrupt_repeated, prepare.__name__))
+def assert_stops(call, on_look):
+    """The call must raise, and leave no thread and no block."""
+    threads = threading.active_count()
+    with probing(on_look=on_look, hurry=HURRY), pytest.raises(KeyboardInterrupt):
+        call()
+    assert threading.active_count() == threads
+    assert probes.blocks() == 0
 
 
-def listen_throughout_a_query():
-    """One press tries one stage of a call. A signal that keeps coming finds any that is deaf."""
-    call, heard = query_through_a_hub(200_000), []
-    signal.signal(signal.SIGALRM, lambda *_: heard.append(time.thread_time()))
-    signal.setitimer(signal.ITIMER_REAL, 0.02, 0.02)
-    start = time.thread_time()
-    assert len(call()) == 200_000
-    signal.setitimer(signal.ITIMER_REAL, 0)
-    deaf = np.diff([start, *heard, time.thread_time()]).max()
-    assert deaf < 0.2, f"deaf for {deaf:.1f} s, and five times that on a million spokes"
+def test_an_unhurried_call_looks_once_in_a_million_cheap_rows():
+    a, b, c, d = np.swapaxes(quads("uniform", N, 2), 0, 1)
+    assert 2 <= len(looks_of(partial(batch.intersects, a[:, None], b[:, None], c, d), 0)) <= 8
 
 
-@needs_a_timer
-def test_ctrl_c_is_heard_in_every_stage_of_a_query_through_a_hub(run_python):
-    run_python(*alone(listen_throughout_a_query))
+def test_evaluations_are_counted():
+    looks_of(partial(segfast.orient, (0, 0), (TINY, 3 * TINY), (0.1 * TINY, 0.3 * TINY)))
+    assert probes.evaluations() == 1
+
+
+@pytest.mark.parametrize("name", TIES)
+def test_each_careful_judgement_counts_as_work(name):
+    assert len(looks_of(prepared(name), AT_EVERY_TICK)) >= TIES[name][0]
+
+
+@pytest.mark.parametrize("name", LOOPS)
+def test_few_items_come_between_two_looks(name):
+    items, most, _ = LOOPS[name]
+    assert items <= most * len(looks_of(prepared(name)))
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_few_evaluations_come_between_two_looks(name):
+    looks = looks_of(prepared(name))
+    assert np.diff([0, *looks, probes.evaluations()]).max() <= MOST_EVALUATIONS
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_ctrl_c_stops_a_call_at_the_look_that_follows(name, ctrl_c):
+    call = prepared(name)
+    expected = looks_of(call)
+    for last in 1, (len(expected) + 1) // 2, len(expected):
+        looks = []
+
+        def press_at_last(looks=looks, last=last):
+            looks.append(probes.evaluations())
+            return len(looks) == last
+
+        assert_stops(call, press_at_last)
+        assert looks == expected[:last]
+        assert probes.evaluations() == looks[-1]
+    assert looks_of(call) == expected
+
+
+# In these, each share of the rows has many looks.
+SHARED_OUT = {
+    "a batch": lambda: rows_of("intersects", "subnormal", 2, 2 * N),
+    "pairs": lambda: on_tiny(sheaf(2 * N), "pairs"),
+}
+
+
+@pytest.mark.parametrize("while_waiting", [False, True])
+@pytest.mark.parametrize("name", SHARED_OUT)
+def test_ctrl_c_stops_the_other_worker(name, while_waiting, ctrl_c, monkeypatch):
+    """The helper is held at its first look until the main thread has heard Ctrl-C: in its own
+    rows, or when it has done all the others and waits."""
+    start, join = threading.Thread.start, threading.Thread.join
+    is_held, is_heard, helper_looks = threading.Event(), threading.Event(), []
+    to_press = [signal.SIGINT] * while_waiting
+
+    def start_until_held(helper):
+        start(helper)
+        assert is_held.wait(600)
+
+    def wait_for(helper, *timeout):
+        if to_press:
+            signal.raise_signal(to_press.pop())
+        is_heard.set()
+        join(helper, *timeout)
+
+    def on_look():
+        if threading.current_thread() is threading.main_thread():
+            return is_held.is_set() and not while_waiting
+        helper_looks.append(None)
+        is_held.set()
+        assert is_heard.wait(600)
+        return False
+
+    monkeypatch.setattr(threading.Thread, "start", start_until_held)
+    monkeypatch.setattr(threading.Thread, "join", wait_for)
+    assert_stops(partial(SHARED_OUT[name](), workers=2), on_look)
+    # A search for pairs may first finish the few that it has listed.
+    assert len(helper_looks) <= (1 if name == "a batch" else 8)

@@ -255,11 +255,3 @@ def stack_samples():
         yield "mesh.stitch", partial(mesh.stitch, vertices, corners, tol=5e-324)
         yield "mesh.slice", partial(mesh.slice, vertices, corners, 0.5)
     yield "mesh.Finding", partial(mesh.check(nested, mesh.edges(copies)).__getitem__, 0)
-
-
-def slow_call(name, count=100_000):
-    """Edges that never meet, too close together for a tree or a filter to tell apart."""
-    starts = np.arange(count)[:, None] * np.array([2.0**-52, 0, 0])
-    vertices, rows = np.vstack([starts, starts + 1, (-9, 0, 0)]), np.arange(count)
-    faces = np.column_stack([rows, rows + count, np.full(count, 2 * count)])
-    return lambda _: getattr(mesh, name)(vertices, faces[:, : 2 if name == "check" else 3])

@@ -47,7 +47,9 @@ cdef inline Py_ssize_t drawn(Py_ssize_t turn, Py_ssize_t count) noexcept nogil:
     return <Py_ssize_t>(((turn + 1) * 2654435769ULL & 0xFFFFFFFFULL) * count >> 32)
 
 
-cdef int choose_line(const Wall *walls, const int *members, int n, Wall *best) except -1 nogil:
+cdef int choose_line(
+    const Wall *walls, const int *members, int n, Wall *best, Watch *watch
+) except -1 nogil:
     """The line that leaves the fewest pairs on its two sides. False if none parts the walls."""
     cdef int jury = min(n, <int>JURY), fewest = 2 * jury * jury, trial, i, sides, left, right
     cdef const Wall *w
@@ -61,6 +63,7 @@ cdef int choose_line(const Wall *walls, const int *members, int n, Wall *best) e
         for i in range(jury):
             sides = sides_of(&line, walls + members[i if n == jury else drawn(i, n)], False)
             left, right = left + (sides != RIGHT), right + (sides != LEFT)
+        tick(watch, 4 * SIDE_WORK * jury)
         if max(left, right) < jury and left * left + right * right < fewest:
             best[0], fewest = line, left * left + right * right
             if 5 * fewest < 3 * jury * jury:  # halves would leave 1/2 of the pairs
@@ -80,7 +83,7 @@ cdef int grow(
     reserve(&tree.forks, 1, sizeof(Fork))
     tree.forks.count += 1
     try:
-        if n > LEAF and depth < DEEPEST and choose_line(walls, members, n, &fork.line):
+        if n > LEAF and depth < DEEPEST and choose_line(walls, members, n, &fork.line, watch):
             parts = <int *>allocate(2 * sizeof(int) * n)
             for i in range(n):
                 sides = sides_of(&fork.line, walls + members[i], False)
