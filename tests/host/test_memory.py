@@ -225,7 +225,8 @@ HUNGRY_CALLS = {
 }
 
 
-def starve(name):
+@pytest.mark.parametrize("name", HUNGRY_CALLS)
+def test_running_out_of_memory_is_a_memory_error(name):
     """Refuse the first allocation, then the second, and so on until the call needs no more."""
     call = HUNGRY_CALLS[name]()
     expected, errors = fingerprint.digest(call()), 0
@@ -235,13 +236,8 @@ def starve(name):
                 found = fingerprint.digest(call())
             except MemoryError:
                 found, errors = None, errors + 1
-        assert probes.blocks() == 0, f"{name} leaks if allocation {refused} fails"
-        assert found in (None, expected), f"{name} is wrong if allocation {refused} fails"
+        assert probes.blocks() == 0, f"a leak if allocation {refused} fails"
+        assert found in (None, expected), f"a wrong result if allocation {refused} fails"
         if probes.allocations() < refused:
             break
-    assert errors and found == expected, name
-
-
-@pytest.mark.parametrize("name", HUNGRY_CALLS)
-def test_running_out_of_memory_is_a_memory_error(name):
-    starve(name)
+    assert errors and found == expected
