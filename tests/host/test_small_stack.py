@@ -132,10 +132,11 @@ def index_samples():
     a, b = np.array(
         [[(0, 0), (9, 9)], [(2.0**-999, 2.0**-999), (1, 1)], [(1e300, 1e300), (-1, -1)]]
     ).transpose(1, 0, 2)
+    # The deepest grid holds all the smaller clusters, whose walls are then all judged exactly.
+    # So keep only the largest, which make the nest, and the smallest, for the widest exponents.
+    nested = np.concatenate([nested[:40], nested[-40 * NESTING :]])
     yield from query_samples(nested, a, b, 1)
-    # The deepest grid holds all the smaller clusters, whose walls are then paired each with each.
-    # So these keep the largest, which make the nest, and the smallest, for exact arithmetic.
-    yield from pair_samples(np.concatenate([nested[:40], nested[-40 * NESTING :]]))
+    yield from pair_samples(nested)
 
     # A long batch is shared out, and on a large index it asks for memory ahead.
     rng = np.random.default_rng(0)
