@@ -92,7 +92,8 @@ class Game:
         angles = self.rng.normal(math.atan2(y, x), 0.2, HANDFUL)
         speeds = self.rng.uniform(0.5, 1, (HANDFUL, 1)) * PEBBLE_SPEED * STEP
         motions = np.column_stack([np.cos(angles), np.sin(angles)]) * speeds
-        self.pebbles = np.vstack([self.pebbles, np.tile(self.thief, (HANDFUL, 1))])[-MAX_PEBBLES:]
+        starts = np.tile(np.array(self.thief), (HANDFUL, 1))
+        self.pebbles = np.vstack([self.pebbles, starts])[-MAX_PEBBLES:]
         self.motions = np.vstack([self.motions, motions])[-MAX_PEBBLES:]
 
     def update(self, way: Vector2) -> None:
@@ -102,7 +103,8 @@ class Game:
         self.move_pebbles()
         for guard in self.guards:
             guard.dazed = max(guard.dazed - STEP, 0)
-            if (np.hypot(*(self.pebbles - guard.position).T) < RADIUS + PEBBLE_RADIUS).any():
+            offsets = self.pebbles - np.array(guard.position)
+            if (np.hypot(*offsets.T) < RADIUS + PEBBLE_RADIUS).any():
                 guard.dazed = DAZE
             if not guard.dazed:
                 guard.walk(self.index)

@@ -37,8 +37,8 @@ print(f"The player slides to {move.position}")
 # The same walls, 3 high, with two triangles for each.
 vertices = np.array([(*end, z) for wall in walls for z in (0, 3) for end in wall])
 triangles = np.arange(0, len(vertices), 4)[:, None, None] + [(0, 1, 2), (1, 3, 2)]
-hit = MeshIndex(vertices, triangles.reshape(-1, 3)).raycast((*LAMP, 1), (2.5, 3, 1))
-print(f"A ray from the lamp hits the very corner of a pillar at {hit.point}")
+if hit := MeshIndex(vertices, triangles.reshape(-1, 3)).raycast((*LAMP, 1), (2.5, 3, 1)):
+    print(f"A ray from the lamp hits the very corner of a pillar at {hit.point}")
 
 light, labels = index.visibility(LAMP, reach=30), {"lamp": LAMP, "gold": GOLD}
 picture = level.to_svg(drawn, report=report, rooms=rooms, polygon=light, labels=labels)

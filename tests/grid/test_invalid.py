@@ -147,7 +147,7 @@ def test_malformed_arguments_of_many(query, index):
 
 def test_bad_arguments_of_pairs(index):
     for name, error, value in [
-        ("other", TypeError, WALLS),
+        ("other", TypeError, 7),
         ("max_pairs", ValueError, -1),
         ("max_pairs", TypeError, "9"),
         ("workers", ValueError, 0),

@@ -11,7 +11,6 @@ import pytest
 
 import segfast
 from segfast import SegmentIndex, batch, camera, level
-from segfast._input.polygons import as_ring
 
 from support import readers
 from support.fingerprint import digest
@@ -125,6 +124,7 @@ TOOLS = readers.SEGMENTS | {
     "mend": lambda segments: level.mend(segments, gap=0.5),
     "rooms": lambda segments: level.rooms(segments).segments,
     "chains": level.chains,
+    "pairs": readers.INDEX.pairs,
 }
 
 
@@ -195,7 +195,8 @@ def test_a_point_is_read_as_its_tuple(reader, host):
 
 
 ROOMS = level.rooms(walls(SHELL, HOLE))
-MANY = {name: read for name, read in readers.ROWS.items() if name != "from_polylines"} | {
+NOT_POINTS = "from_polylines", "to_svg's polygon"
+MANY = {name: read for name, read in readers.ROWS.items() if name not in NOT_POINTS} | {
     "locate_many": lambda host: ROOMS.locate_many(host([P, Q, (3, 2)])),
     "point_in_polygon": lambda host: batch.point_in_polygon(host([P, Q, (3, 2)]), SHELL),
     "MeshIndex": lambda host: segfast.MeshIndex(host([P3, Q3, R3]), [(0, 1, 2)]).vertices,
@@ -255,9 +256,10 @@ def test_a_polygon(host):
         assert [segfast.point_in_polygon(p, given) for p in probes] == codes
         assert batch.point_in_polygon(probes, given).tolist() == codes
     assert not segfast.point_in_polygon(P, host(geo("Polygon", [])))
-    assert as_ring(host(geo("Polygon", [ISLE])), "polygon").tolist() == list(map(list, ISLE))
+    light = host(geo("Polygon", [ISLE]))
+    assert level.to_svg(LINE, polygon=light) == level.to_svg(LINE, polygon=ISLE)
     with refused(ValueError, "polygon must be one ring, without holes, but has 2"):
-        as_ring(host(YARD), "polygon")
+        level.to_svg(LINE, polygon=host(YARD))
 
 
 @hosts

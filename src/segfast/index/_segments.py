@@ -225,7 +225,7 @@ class SegmentIndex(_searches.Queries):
 
     def pairs(
         self,
-        other: SegmentIndex | None = None,
+        other: ArrayLike | SegmentIndex | None = None,
         *,
         joints: bool = True,
         max_pairs: int = MAX_PAIRS,
@@ -233,11 +233,11 @@ class SegmentIndex(_searches.Queries):
     ) -> Pairs:
         """All pairs of segments that meet, on any layer: with `other`'s, or first < second.
 
-        `joints=False` leaves out pairs that share only an end of both. More than `max_pairs` is
-        a ValueError.
+        `other` is an index, or any walls that make one. `joints=False` leaves out pairs that share
+        only an end of both. More than `max_pairs` is a ValueError.
         """
         if other is not None and not isinstance(other, SegmentIndex):
-            raise TypeError(f"other must be a SegmentIndex or None, not {type(other).__name__}")
+            other = SegmentIndex(as_segments(other, "other"))
         scene, others = (None, self._segments) if other is None else (other._scene, other._segments)
         first, second = pairing.meeting(
             self._scene, scene, joints=joints, limit=max_pairs, workers=workers

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from segfast._input.arrays import Array, as_finite, as_numbers, as_points, np
 from segfast._input.points import as_point
+from segfast._input.polygons import as_ring
 from segfast._input.segments import as_segments
 from segfast._level.report import Report
 from segfast._level.svg import Room, picture
@@ -41,7 +42,7 @@ def to_svg(
         walls,
         rooms=None if rooms is None else _as_rooms(rooms),
         report=report,
-        light=None if polygon is None else as_points(polygon, "polygon", 2),
+        light=None if polygon is None else as_ring(polygon, "polygon"),
         labels=() if labels is None else _as_labels(labels),
         view=None if view is None else _as_view(view),
         y_down=y_down,
