@@ -188,7 +188,9 @@ def is_clang(command: list[str]) -> bool:
     try:
         answer = subprocess.run(list_macros, capture_output=True, text=True, errors="replace")
     except OSError as error:
-        raise SystemExit(f"segfast needs a C compiler, but cannot run {words[0]}: {error}") from None
+        raise SystemExit(
+            f"segfast needs a C compiler, but cannot run {words[0]}: {error}"
+        ) from None
     if answer.returncode or not re.search(r"#define __(clang|GNUC)__ ", answer.stdout):
         raise SystemExit(
             "segfast needs GCC or Clang, and could not tell which this is:\n"

@@ -30,6 +30,7 @@ LAYERS = [
     "tiled",
     "_check",
     "__main__",
+    "_frozen",
 ]
 
 

@@ -11,7 +11,7 @@ from segfast._kernels.arithmetic cimport bound
 from segfast._kernels.arithmetic.bound cimport FLOOR, U, Bound, is_exact
 from segfast._kernels.arithmetic.errorfree cimport Pair, two_product, two_sum
 from segfast._kernels.arithmetic.signs cimport Context, Quotient, Rounded, Sign, sign_within
-from segfast._kernels.machine cimport HAS_FMA, INFINITY, Flag, bits_of, madd, select
+from segfast._kernels.machine cimport HAS_FMA, INFINITY, Flag, bits_of, double_of, madd, select
 
 cdef struct Num:
     double hi
@@ -109,6 +109,11 @@ cdef inline Flag builds(Context cx, Flag needed) noexcept nogil:
     return needed | (not cx.lazy)
 
 
+cdef inline Flag has_no_mantissa(double x) noexcept nogil:
+    """It compares doubles, since SSE2 has no vector comparison of 64-bit integers."""
+    return double_of(bits_of(x) & bits_of(INFINITY)) == fabs(x)
+
+
 cdef inline Quotient divide(Num top, Num bottom) noexcept nogil:
     """top / bottom, which is nearest if both ends of its error interval round to one double."""
     cdef double n = top.hi + top.lo, d = bottom.hi + bottom.lo, inverse = 1 / d
@@ -135,7 +140,7 @@ cdef inline Quotient divide(Num top, Num bottom) noexcept nogil:
         is_exact(bottom.bound) | ((n == 0) & (4 * ed < fabs(d))))
     # So does the sum of an exact pair, which an input that is a power of two then only scales.
     if top.slack == 0 and bottom.spread == 0:
-        exact = exact | ((bits_of(d) << 12 == 0) & (fabs(q) > 1e-300) & (fabs(q) < 1e300))
+        exact = exact | (has_no_mantissa(d) & (fabs(q) > 1e-300) & (fabs(q) < 1e300))
     value = select(exact, q, value)
     return Quotient(value + 0.0, exact | sure, exact | faithful,
                     sign_within((q - value) + rest, select(bounded, doubt, INFINITY), False).value)

@@ -1,0 +1,54 @@
+"""Fail if a compiler has left a batch loop scalar: `vectors.py FOLDER`, for x86-64 object files.
+
+A loop that is not vectorised gives the same answers, several times more slowly, so no test notices.
+This reads the object code instead. The loops are inlined into functions whose names end in `_rows`,
+and all the arithmetic of such a function should be in its SIMD level's widest registers.
+"""
+
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+WIDEST = {"baseline": "xmm", "avx2": "ymm", "avx512": "zmm"}
+MODULE = re.compile(rf"(loops|searches)_({'|'.join(WIDEST)})")
+FUNCTION = re.compile(r"^\w+ <\w+?_\d+\w*?_(\w+_rows)[\w.]*>:\n(.*?)\n$", re.MULTILINE | re.DOTALL)
+ARITHMETIC = re.compile(r"\tv?(?:add|sub|mul|div|sqrt|fn?m(?:add|sub)\d+)([sp])d +(.*)")
+
+# These searches judge one row at a time, so their arithmetic is scalar by design.
+JUDGES = ("mesh_ray_rows", "nearest_rows", "sight_rows", "sweep_rows")
+# One ray against many boxes is set up once, before the loop, in this many instructions at most.
+# The shortest loop of those functions has several times as many.
+BOX_SET_UP = 12
+
+
+def faults_of(path: Path, level: str) -> Iterator[str]:
+    command = ["objdump", "--disassemble", "--no-show-raw-insn", path]
+    listing = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    loops = [found for found in FUNCTION.findall(listing + "\n") if not found[0].endswith(JUDGES)]
+    if not loops:
+        yield "no loop was found"
+    for name, code in loops:
+        steps = ARITHMETIC.findall(code)
+        wide = sum(kind == "p" and WIDEST[level] in operands for kind, operands in steps)
+        if not wide or len(steps) - wide > (BOX_SET_UP if name.endswith("box_rows") else 0):
+            yield f"{name} has {len(steps) - wide} of {len(steps)} operations out of {WIDEST[level]}"
+
+
+def main(folder: Path) -> None:
+    modules = [path for path in sorted(folder.rglob("*.o")) if MODULE.fullmatch(path.stem)]
+    if not modules:
+        sys.exit(f"{folder} has no object file with vector loops.")
+    faults = [
+        f"{path.parent.name}/{path.stem}: {fault}"
+        for path in modules
+        for fault in faults_of(path, path.stem.rpartition("_")[2])
+    ]
+    if faults:
+        sys.exit("\n".join(["Vectorisation was lost:", *faults]))
+    print(f"Every loop of {len(modules)} modules is vectorised.")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
