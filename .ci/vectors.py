@@ -13,7 +13,7 @@ from pathlib import Path
 
 WIDEST = {"baseline": "xmm", "avx2": "ymm", "avx512": "zmm"}
 MODULE = re.compile(rf"(loops|searches)_({'|'.join(WIDEST)})")
-FUNCTION = re.compile(r"^\w+ <\w+?_\d+\w*?_(\w+_rows)[\w.]*>:\n(.*?)\n$", re.MULTILINE | re.DOTALL)
+FUNCTION = re.compile(r"^\w+ <(\w+_rows)[\w.]*>:\n(.*?)\n$", re.MULTILINE | re.DOTALL)
 ARITHMETIC = re.compile(r"\tv?(?:add|sub|mul|div|sqrt|fn?m(?:add|sub)\d+)([sp])d +(.*)")
 
 # These searches judge one row at a time, so their arithmetic is scalar by design.
@@ -33,7 +33,7 @@ def faults_of(path: Path, level: str) -> Iterator[str]:
         steps = ARITHMETIC.findall(code)
         wide = sum(kind == "p" and WIDEST[level] in operands for kind, operands in steps)
         if not wide or len(steps) - wide > (BOX_SET_UP if name.endswith("box_rows") else 0):
-            yield f"{name} has {len(steps) - wide} of {len(steps)} operations out of {WIDEST[level]}"
+            yield f"{name} has only {wide} of its {len(steps)} operations in {WIDEST[level]}"
 
 
 def main(folder: Path) -> None:

@@ -19,7 +19,14 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15-intel, macos-15, windows-2025, windows-11-arm]
+        # A job for each, since one for all would come near GitHub's limit of six hours.
+        python: [cp310, cp311, cp312, cp313, cp314, cp314t, cp315, cp315t]
+        exclude:
+          - { os: windows-11-arm, python: cp310 }  # NumPy has no wheel for it
     runs-on: ${{ matrix.os }}
+    timeout-minutes: 120
+    env:
+      CIBW_BUILD: ${{ matrix.python }}-*
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7
@@ -29,7 +36,7 @@ jobs:
       - run: python -m cibuildwheel --output-dir wheelhouse
       - uses: actions/upload-artifact@v7
         with:
-          name: dist-${{ matrix.os }}
+          name: dist-${{ matrix.os }}-${{ matrix.python }}
           path: wheelhouse/*.whl
           if-no-files-found: error
 

@@ -58,7 +58,7 @@ def test_a_compiler_that_does_not_say_what_it_is_stops_the_build(command, cause)
         toolchain.choose(SimpleNamespace(compiler_type="unix", compiler_so=command))
 
 
-# A real Clang answers the build's questions. With no SDK it cannot compile, so that is written down.
+# A real Clang answers the build's questions. With no SDK it cannot compile, so we note the rest.
 APPLE_CLANG = ["clang", "--target=arm64-apple-macos11"]
 STAND_IN = f"""#!/bin/sh
 case "$*" in *-dM*) exec {" ".join(APPLE_CLANG)} "$@";; esac
