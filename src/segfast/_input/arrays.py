@@ -186,4 +186,4 @@ def as_indices(found: bytearray) -> Array:
 def frozen(array: Array) -> Array:
     """A view that cannot be made writeable again."""
     array.flags.writeable = False
-    return np.asarray(memoryview(array).toreadonly()) if array.size else array  # type: ignore[arg-type]
+    return np.asarray(array.data.toreadonly()) if array.size else array
