@@ -31,6 +31,8 @@ mypy_path = typings
 # A page is a session at the prompt, which uses its names again and annotates no function.
 [mypy-pages.*]
 allow_redefinition = true
+disallow_any_generics = false
+disallow_incomplete_defs = false
 disallow_untyped_defs = false
 disallow_untyped_calls = false
 """

@@ -50,18 +50,17 @@ step_oldest() (
 
 # As cibuildwheel does it, but for the container: build, repair, and test with pytest alone.
 step_manylinux() (
-    tools auditwheel patchelf
+    tools auditwheel build patchelf
     runner manylinux 3.15 $MANYLINUX_GCC
-    python -m venv ../builder
-    ../builder/bin/pip install -q build
-    ../builder/bin/python -m build --sdist --outdir .. >../build.log
-    tar -xzf ../*.tar.gz -C ..
-    ../builder/bin/pip wheel -q --no-deps --wheel-dir .. ../segfast_geometry-*/
-    python .ci/vectors.py ../segfast_geometry-*/build
-    PATH=$PATH:$WORK/tools/bin bash .ci/wheel ../*.whl
-    python -m pip install -q ../*.whl pytest
+    cd ..
+    "$TOOLS" -m build --sdist --outdir . checkout >build.log
+    tar -xzf ./*.tar.gz
+    python -m pip wheel -q --no-deps ./segfast_geometry-*/
+    python checkout/.ci/vectors.py segfast_geometry-*/build
+    PATH=$PATH:$WORK/tools/bin bash checkout/.ci/wheel ./*.whl
+    python -m pip install -q ./*.whl pytest
     python -c "$DESCRIBE"
-    cd .. && pytest -q -rfEs checkout/tests
+    pytest -q -rfEs checkout/tests
 )
 
 step_sdist() (

@@ -4,4 +4,5 @@ from pathlib import Path
 
 
 def hook_folders() -> list[str]:
-    return [str(Path(__file__).parent)]
+    """The folder is no package, so that a tool that imports all our modules passes it by."""
+    return [str(Path(__file__).with_name("hooks"))]

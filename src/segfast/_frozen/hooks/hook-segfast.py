@@ -6,7 +6,5 @@ They are imported by compiled code, or by a name that is put together at run tim
 from PyInstaller.utils.hooks import can_import_module, collect_submodules
 
 # Without NumPy the parts that need it cannot be imported, and are rightly left out.
-hiddenimports = collect_submodules(
-    "segfast", lambda name: not name.startswith("segfast._frozen"), on_error="ignore"
-)
+hiddenimports = collect_submodules("segfast", on_error="ignore")
 hiddenimports += filter(can_import_module, ["compression.zstd", "backports.zstd"])  # for Tiled maps
