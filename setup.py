@@ -58,6 +58,8 @@ class BuildExt(build_ext):
     def run(self) -> None:
         """Translate to C only now, so that making an sdist or metadata does not wait for it."""
         self.extensions = [each for each in self.extensions if re.search(self.only, each.name)]
+        if not self.extensions:
+            sys.exit(f"No module's name matches --only {self.only}")
         translator = record(Path(BUILD, "c", "translator"), [Cython.__version__, DIRECTIVES])
         if outdated := [each for each in self.extensions if not is_translated(each, translator)]:
             cythonize(

@@ -1,8 +1,8 @@
 """Check the manual's examples, examples/ and typed_program.py with mypy and with pyright.
 
 They see segfast as a user's project does: installed, or on PYTHONPATH. A line of typed_program.py
-that ends in "# error" must be refused by both, and no other line may be. This needs the `types`
-extra. An example that imports a package that is not installed is named and left out.
+that ends in "# error" must be refused by both, and no other line may be. This needs the `types` and
+`examples` extras. An example that imports a package that is not installed is named and left out.
 """
 
 import ast

@@ -62,6 +62,8 @@ def walls(vector: pygame.Vector2, polygon: shapely.Polygon) -> None:
     level.check([(vector, vector), (Spot(0, 0), Spot(1, 1))])
     level.rooms(level.split(shapely.MultiLineString([[A, B]])))
     level.split(polygon)
+    SegmentIndex(mixed).pairs(polygon)
+    SegmentIndex(mixed).pairs(SegmentIndex(feature))
     level.split(Parcel())
     level.split(feature)
     level.chains([polygon, Parcel(), feature])

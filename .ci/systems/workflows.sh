@@ -1,7 +1,8 @@
 # The rehearsal of GitHub's workflows, for .ci/portability, which reads this file.
 #
 # Each Linux job gets its runner's Python and compiler from conda-forge, a recent clang on its path, a
-# fresh clone of the last commit, and only the packages that the job installs.
+# fresh clone of the last commit, and only the packages that the job installs. The sanitizers' job is
+# itself a step, which takes the Python and the GCC of the machine that it runs on.
 #
 #     Workflow  Job         Steps
 #     Test      test        newest; on the other systems, macos and windows

@@ -133,6 +133,10 @@ LOOPS = {
     ),
     "rooms": (N, 32, lambda: partial(level.rooms(WHEEL).locate_many, POINTS[:N, :2])),
     "a camera's points": (30 * N, 1024, lambda: partial(camera.fit_points, RANDOM, (0, 1, 0), 1)),
+    "bounding_sphere": (30 * N, 512, lambda: partial(camera.bounding_sphere, RANDOM)),
+    "the first locate": (len(WHEEL), 2, lambda: lambda: level.rooms(WHEEL).locate_many(HUB)),
+    "the first contains": (N // 4, 64, lambda: lambda: MeshIndex(*cone(N // 4)).contains(ABOVE)),
+    "hubs": (200 * 200, 128, lambda: partial(mesh.check, cone(200)[0], mesh.edges(cone(200)[1]))),
 }
 
 # These have many stages, whose work is known only by its evaluations.
@@ -145,20 +149,18 @@ TOOLS = {
     "a polygon's index": lambda: partial(
         batch.point_in_polygon, POINTS[:500, :2] * TINY, POINTS[-200:, :2] * TINY
     ),
-    "bounding_sphere": lambda: partial(camera.bounding_sphere, RANDOM),
     "level.check": lambda: partial(level.check, sheaf(60) * TINY, gap=TINY),
     "level.split": lambda: partial(level.split, tiny_triangles(16)[:, :2], snap=TINY / 1000),
     "level.mend": lambda: partial(level.mend, sheaf(30) * TINY, gap=TINY),
     "level.rooms": lambda: partial(level.rooms, WHEEL * TINY),
     "level.outline": lambda: partial(level.outline, tiny_triangles(8)),
-    "the first locate_many": lambda: lambda: level.rooms(WHEEL).locate_many(HUB),
-    "the first contains": lambda: lambda: MeshIndex(*cone(N // 4)).contains(ABOVE),
-    "mesh.check at hubs": lambda: partial(mesh.check, cone(200)[0], mesh.edges(cone(200)[1])),
     "mesh.check": lambda: on_a_fan(mesh.check, 2),
     "mesh.stitch": lambda: on_a_fan(mesh.stitch, 3),
 }
 
 CALLS = {name: case[-1] for name, case in (TIES | LOOPS).items()} | TOOLS
+SETTLED_SOONER = {"room to pass", "query_box", "visibility", "pairs"}  # than by big numbers, mostly
+IN_BIG_NUMBERS = [*sorted(TIES.keys() - SETTLED_SOONER), "exact rows", "near misses", *TOOLS]
 
 
 def prepared(name):
@@ -213,9 +215,10 @@ def test_few_items_come_between_two_looks(name):
     assert items <= most * len(looks_of(prepared(name)))
 
 
-@pytest.mark.parametrize("name", CALLS)
+@pytest.mark.parametrize("name", IN_BIG_NUMBERS)
 def test_few_evaluations_come_between_two_looks(name):
     looks = looks_of(prepared(name))
+    assert probes.evaluations() > MOST_EVALUATIONS
     assert np.diff([0, *looks, probes.evaluations()]).max() <= MOST_EVALUATIONS
 
 

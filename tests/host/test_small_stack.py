@@ -224,7 +224,8 @@ def samples():
 
 
 def test_every_public_call_has_a_sample():
-    assert {*public_calls()} - {name for name, _ in samples()} == set()
+    calls = {name for name in public_calls() if not name.endswith(".as_columns")}  # see `used`
+    assert calls - {name for name, _ in samples()} == set()
 
 
 def test_every_public_class_is_made_by_a_sample():
@@ -236,6 +237,8 @@ def used(result):
     """All that can be read from a result, in a form that compares bit for bit."""
     values = [getattr(result, name) for name in members(type(result))]
     properties = [value for value in values if not callable(value)]
+    if hasattr(result, "as_columns"):
+        properties.append(result.as_columns())
     return repr(result), pickle.dumps(properties), repr(pickle.loads(pickle.dumps(result)))
 
 

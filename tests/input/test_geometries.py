@@ -187,6 +187,34 @@ def test_a_table_of_features_is_its_geometry():
         )
 
 
+def test_a_geodataframe_is_read_by_its_geometry_alone():
+    geopandas, shapely = needs("geopandas"), needs("shapely")
+    others = {"segments": [1, 2], "outline": [3, 4], "holes": [5, 6]}
+    frame = geopandas.GeoDataFrame(others, geometry=[None, in_shapely(YARD)])
+    assert SegmentIndex(frame).segments.tolist() == walls(SHELL, HOLE)
+    assert level.outline(frame).source.tolist() == [1] * 7
+    measured = geopandas.GeoDataFrame(geometry=[shapely.from_wkt("LINESTRING M (0 0 0, 2 0 9)")])
+    assert camera.bounding_sphere(measured) == ((1, 0), 1)
+
+
+@hosts
+def test_open_lines_are_not_the_rings_of_a_polygon(host):
+    pieces = host(geo("MultiLineString", [SHELL[:2], SHELL[1:4], SHELL[3:]]))
+    for call in level.outline, lambda polygon: segfast.point_in_polygon((1, 1), polygon):
+        with pytest.raises(ValueError, match=r"open lines.*level\.rooms"):
+            call(pieces)
+
+
+@hosts
+def test_the_outline_of_a_boundary_keeps_its_hole(host):
+    assert level.outline(host(geo("MultiLineString", [SHELL, HOLE]))) == level.outline(YARD)
+
+
+@hosts
+def test_a_linear_ring_is_closed(host):
+    assert SegmentIndex(host(geo("LinearRing", SHELL[:-1]))).segments.tolist() == walls(SHELL)
+
+
 @hosts
 @pytest.mark.parametrize("reader", readers.POINTS)
 def test_a_point_is_read_as_its_tuple(reader, host):

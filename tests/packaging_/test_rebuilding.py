@@ -34,3 +34,11 @@ def test_only_a_change_to_our_own_source_rebuilds_a_module(tmp_path):
     # pip installs Cython, and so its declarations, anew for each build.
     assert rebuilt_after_a_change_to(elsewhere / "theirs.pxd") == []
     assert rebuilt_after_a_change_to(package / "part.pxi") == ["second"]
+
+
+def test_only_builds_the_modules_that_match_and_refuses_none(tmp_path):
+    project.make(tmp_path, ["first", "second"])
+    project.build(tmp_path, command=["build_ext", "--only=sec"])
+    assert [path.name.split(".")[0] for path in tmp_path.glob("lib/tiny/*.so")] == ["second"]
+    with pytest.raises(AssertionError, match="No module's name matches"):
+        project.build(tmp_path, command=["build_ext", "--only=third"])

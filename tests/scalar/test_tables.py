@@ -177,12 +177,32 @@ def test_a_record_of_arrays_is_no_sequence(record):
             bool(some)
         with pytest.raises(TypeError, match="unpack"):
             _, _ = some
+        with pytest.raises(TypeError):
+            reversed(some)
         assert np.asarray(some).shape == () and np.asarray(some).item() is some
         assert np.array([some, some], dtype=object).shape == (2,)
 
 
 @each(BATCHES)
 def test_a_record_is_not_taken_for_points(record):
-    for call in INDEX.nearest, INDEX.nearest_many, segfast.SegmentIndex:
-        with pytest.raises(TypeError):
+    with pytest.raises(TypeError):
+        INDEX.nearest(record[:2])
+    for call in INDEX.nearest_many, segfast.SegmentIndex, camera.bounding_sphere, level.outline:
+        with pytest.raises(TypeError, match=r"^\w+ is a whole \w+; pass one of its fields"):
             call(record[:2])
+
+
+@each(REPORTS)
+def test_a_report_gains_no_axis(record):
+    with pytest.raises(IndexError, match="one axis"):
+        record[None]
+
+
+def test_pydantic_keeps_the_fields_of_a_record():
+    pydantic = pytest.importorskip("pydantic")
+    model = pydantic.create_model("Model", found=(segfast.Closest, ...))
+    found = segfast.closest_point((1, 1), (0, 0), (2, 0))
+    assert model(found=found).found is found
+    assert model(found=found).model_dump() == {"found": found._asdict()}
+    with pytest.raises(pydantic.ValidationError):
+        model(found={})

@@ -33,11 +33,11 @@ def make(folder, modules):
         shutil.copy(ROOT / script, folder)
 
 
-def build(folder, *options, **variables):
+def build(folder, *options, command=("build",), **variables):
     """Build into `folder`/lib, untouched by the settings of the build under test. Give the log."""
     settings = ("SEGFAST_", "CFLAGS", "ARCHFLAGS")
     env = {name: value for name, value in os.environ.items() if not name.startswith(settings)}
-    command = [sys.executable, "setup.py", "build", "--build-lib=lib", *options]
-    done = subprocess.run(command, cwd=folder, env=env | variables, capture_output=True, text=True)
+    words = [sys.executable, "setup.py", *command, "--build-lib=lib", *options]
+    done = subprocess.run(words, cwd=folder, env=env | variables, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout + done.stderr

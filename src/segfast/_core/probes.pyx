@@ -1,6 +1,6 @@
 """For tests: count the compiled code's work, refuse it memory, and press Ctrl-C at a chosen moment.
 
-This is the package's only mutable global state. It is off until a test switches it on, which it
+Caches aside, this is our only mutable global state. It is off until a test switches it on, which it
 must do while no call is running. The calls themselves may then use any number of threads.
 """
 

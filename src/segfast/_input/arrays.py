@@ -16,6 +16,7 @@ except ModuleNotFoundError:
     ) from None
 
 from segfast._input.geometries import is_geometry, points_in
+from segfast._input.items import refuse_table
 from segfast._input.lists import Numbers, is_array
 from segfast._input.points import call_in_default_mode
 
@@ -127,6 +128,7 @@ def as_points(value: Any, name: str, dim: int = 0) -> Array:
     if is_geometry(value):
         value = points_in(value, name)
     if hasattr(value, "__iter__") and not isinstance(value, (str, bytes)) and not is_array(value):
+        refuse_table(value, name)
         value = list(value)
     array = as_numbers(value, name, of_points=True)
     if array.shape in ((0,), (0, 0)):

@@ -10,7 +10,7 @@ import math
 import sys
 from collections.abc import Callable, Mapping
 
-from segfast._input.items import UNORDERED, items_of
+from segfast._input.items import UNORDERED, is_table, items_of, refuse_table
 
 TYPE_CHECKING = False  # a single call should not wait for `typing`
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ def is_column(value: Any) -> bool:
     """Whether it is a list, an array or the like, and starts with a geometry."""
     if not (hasattr(value, "__len__") and hasattr(value, "__iter__")):
         return False
-    if getattr(value, "ndim", 1) != 1 or isinstance(value, UNORDERED):
+    if getattr(value, "ndim", 1) != 1 or isinstance(value, UNORDERED) or is_table(value):
         return False
     return is_geometry(next(iter(value), None))
 
@@ -78,6 +78,10 @@ def opened(value: Any, name: str) -> tuple[str, Any]:
     for _ in range(_DEEPEST):
         if _shapely_reader([value]):
             return value.geom_type, value
+        if getattr(value, "ndim", 0) == 2 and hasattr(type(value), "geometry"):
+            # A GeoDataFrame, whose own mapping is slow to make and passes an m off as a z.
+            column = [_NOTHING if each is None else each for each in value.geometry]
+            return "FeatureCollection", {"type": "FeatureCollection", "features": column}
         body = getattr(value, "__geo_interface__", value)
         if not isinstance(body, Mapping):
             raise TypeError(f"{name} must be a geometry, not {type(body).__name__}")
@@ -149,7 +153,7 @@ def _paths_in(value: Any, name: str, depth: int) -> list[tuple[str, Any]]:
     if kind == "MultiPolygon":
         coordinates = [r for part in coordinates for r in items_of(part, name, "lists of rings")]
     lines = [coordinates] if kind in _SIMPLE and kind != "Polygon" else coordinates
-    kind = "Polygon" if kind.endswith("Polygon") else "LineString"
+    kind = "Polygon" if kind.endswith(("Polygon", "Ring")) else "LineString"
     return [(kind, items_of(line, name, "made of lists of points")) for line in lines]
 
 
@@ -159,11 +163,24 @@ def rings_in(values: list[Any], name_of: Callable[[int], str]) -> list[list[Any]
     if not reader or reader.has_collections(values):
         values = [_one_shape(value, name_of(owner)) for owner, value in enumerate(values)]
     polygons: list[list[Any]] = [[] for _ in values]
-    for owner, kind, points in paths_of(values, name_of):
+    paths = paths_of(values, name_of)
+    for owner, kind, points in paths:
         if kind == "Point":
             raise TypeError(f"{name_of(owner)} must be a polygon, but holds a Point")
         polygons[owner].append(points)
+    for owner, kind, points in paths:
+        if kind == "LineString" and len(polygons[owner]) > 1:
+            _require_closed(points, name_of(owner))
     return polygons
+
+
+def _require_closed(line: Any, name: str) -> None:
+    """Several open lines are likely the pieces of one ring, and closing each would be wrong."""
+    if items_of(line[0], name, "made of points") != items_of(line[-1], name, "made of points"):
+        raise ValueError(
+            f"{name} holds open lines or segments, not rings; level.chains joins segments into "
+            "rings, and level.rooms finds what they enclose"
+        )
 
 
 def _one_shape(value: Any, name: str) -> Any:
@@ -237,5 +254,6 @@ def vertices_of(value: Any, name: str) -> Any:
     elif is_column(value) and all(map(is_geometry, value)):
         paths = paths_of(list(value), lambda k: f"{name}[{k}]", flat=False)
     else:
+        refuse_table(value, name)
         return value
     return [point for _, _, points in paths for point in points]

@@ -11,10 +11,24 @@ if TYPE_CHECKING:
 UNORDERED = (str, bytes, bytearray, Mapping, Set)
 
 
+def is_table(value: Any) -> bool:
+    """Whether it is one of our records of arrays, which has rows but is no list."""
+    return hasattr(type(value), "as_columns")
+
+
+def refuse_table(value: Any, name: str) -> None:
+    if is_table(value):
+        raise TypeError(
+            f"{name} is a whole {type(value).__name__}; pass one of its fields "
+            f"({', '.join(value.__match_args__)})"
+        )
+
+
 def items_of(value: Any, name: str, wanted: str) -> list[Any]:
     """The items of anything that has them in an order."""
     if type(value) is list or type(value) is tuple:
         return list(value)
+    refuse_table(value, name)
     if not isinstance(value, UNORDERED):
         try:
             items = iter(value)

@@ -22,6 +22,7 @@ from segfast._input.points cimport (
 from segfast._kernels.shapes cimport Point
 
 from segfast._input.geometries import as_table, is_geometry, points_in
+from segfast._input.items import refuse_table
 
 cdef enum:
     ROWS_BETWEEN_SIGNALS = 1 << 16  # some milliseconds' worth
@@ -113,6 +114,8 @@ cdef class Numbers:
             form = ARRAY
         elif isinstance(obj, bytearray) or (form == ARRAY and is_record(obj)):
             form = ITEMS
+        if form == ITEMS and depth == 0:
+            refuse_table(obj, self.name.decode())
         if form == ITEMS and not (self.of_points and is_homogeneous(obj, len(obj))):
             if len(obj) != 4:
                 self.plain_type = type(obj)

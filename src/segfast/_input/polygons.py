@@ -12,7 +12,7 @@ from itertools import chain
 from typing import Any
 
 from segfast._input.arrays import Array, as_numbers, as_points, np
-from segfast._input.geometries import is_geometry, members_of, rings_in
+from segfast._input.geometries import is_geometry, members_of, opened, rings_in
 from segfast._input.items import items_of
 from segfast._input.paths import read_paths, sizes_of, starts_of
 from segfast._input.points import call_in_default_mode
@@ -68,7 +68,8 @@ def _read_each(values: Any, name: str) -> tuple[Array, Array, Array]:
     if is_room(values):
         values = [values]
     elif is_geometry(values) and not isinstance(values, Sequence):
-        values = members_of(values, name)
+        is_boundary = opened(values, name)[0] == "MultiLineString"  # whose inner rings are holes
+        values = [values] if is_boundary else members_of(values, name)
     is_one = any(hasattr(type(values), part) for part in ("coords", "width"))
     if getattr(values, "ndim", 2 * is_one) == 2:
         raise _not_a_list(name)

@@ -39,7 +39,7 @@ def is_shape(value: Any, name: str) -> bool:
 
 
 def is_room(value: Any) -> bool:
-    return hasattr(value, "outline") and hasattr(value, "holes")
+    return hasattr(type(value), "outline") and hasattr(type(value), "holes")
 
 
 def _is_ring(item: Any, name: str) -> bool:

@@ -22,7 +22,8 @@ _GEOMETRY, _UNKNOWN = -1, -2  # in place of a row's length
 
 def as_segments(value: Any, name: str) -> Array:
     """An (n, 2, 2) copy of an (n, 2, 2) or (n, 4) array, an index's segments, or geometries'."""
-    value = getattr(value, "segments", value)
+    if hasattr(type(value), "segments"):  # and not a table's column of that name
+        value = value.segments
     if is_geometry(value):
         return _walls_of([value], lambda _: name)
     if not hasattr(value, "__len__") and not hasattr(value, "__array__"):

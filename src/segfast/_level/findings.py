@@ -62,6 +62,8 @@ class Findings(Table, Sequence[_Finding]):
     def __getitem__(self: _Report, index: slice | Sequence[int] | Array) -> _Report: ...
     def __getitem__(self, index: Any) -> Any:
         chosen = self._chosen(index)
+        if chosen[0].ndim > 1:
+            raise IndexError("a report has one axis, and an index cannot add another")
         if chosen[0].ndim:
             checked = (getattr(self, field) for field in self.__match_args__[len(chosen) :])
             return type(self)(*chosen, *checked)

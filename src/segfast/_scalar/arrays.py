@@ -82,6 +82,8 @@ class ArrayRecord(Table):
         """The rows that NumPy would choose from one of the arrays, as a record of this type."""
         return type(self)(*self._chosen(index))
 
+    __reversed__: ClassVar[None] = None
+
     if TYPE_CHECKING:
         __iter__: ClassVar[None]
     else:

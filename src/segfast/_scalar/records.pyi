@@ -9,6 +9,8 @@ class Record:
     __dataclass_fields__: ClassVar[dict[str, Any]]
     def __init__(self, *values: Any, **named: Any) -> None: ...
     def __class_getitem__(cls, point: Any) -> GenericAlias: ...
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any: ...
     def _asdict(self) -> dict[str, Any]: ...
 
 @final
@@ -28,7 +30,7 @@ class Intersection(Record):
 
 _End_co = TypeVar("_End_co", bound=Pair | None, covariant=True)
 
-# `intersection` is said to return one of these two, so that a test of its truth or its `kind`
+# `intersection` is said to return one of these two, so that a test of its truth or for one `kind`
 # tells a type checker whether the fields are None.
 @type_check_only
 class Meeting(Intersection, Generic[_End_co]):  # type: ignore[misc]

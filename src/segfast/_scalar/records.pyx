@@ -64,6 +64,11 @@ cdef class Record:
         from types import GenericAlias
         return GenericAlias(cls, point)
 
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source, handler):
+        """Pydantic would look for a dataclass's annotations, find none, and drop every field."""
+        return {"type": "is-instance", "cls": cls}
+
     def __init__(self, *values, **named):
         fields = self.__match_args__
         if named or len(values) != len(fields):

@@ -225,7 +225,7 @@ class SegmentIndex(_searches.Queries):
 
     def pairs(
         self,
-        other: ArrayLike | SegmentIndex | None = None,
+        other: Walls | None = None,
         *,
         joints: bool = True,
         max_pairs: int = MAX_PAIRS,
