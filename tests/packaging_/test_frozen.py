@@ -35,7 +35,8 @@ if len(sys.argv) > 1:
     print(len(segfast.level.rooms(walls)), segfast.batch.orient((0, 0), (1, 0), [(0, 1)]))
     roof = [(0, 0, 3), (8, 0, 3), (8, 8, 5)], [(0, 1, 2)]
     solid = segfast.MeshIndex(*roof)
-    print(solid.raycast((5, 4, 0), (0, 0, 1)), solid.contains((5, 4, 0)), segfast.mesh.check(*roof))
+    print(solid.raycast((5, 4, 0), (0, 0, 1)), solid.contains((5, 4, 0)))
+    print(segfast.mesh.check(roof[0], segfast.mesh.edges(roof[1])))
     print(segfast.tiled.load(sys.argv[1]).points)
 """
 

@@ -39,7 +39,8 @@ def is_shape(value: Any, name: str) -> bool:
 
 
 def is_room(value: Any) -> bool:
-    return hasattr(type(value), "outline") and hasattr(type(value), "holes")
+    """A table with columns of these names has such attributes too."""
+    return hasattr(value, "outline") and hasattr(value, "holes") and not hasattr(value, "columns")
 
 
 def _is_ring(item: Any, name: str) -> bool:
