@@ -12,7 +12,7 @@ import segfast
 
 ALLOWED = [
     r"segfast\..*\.(__test__|__pyx_capi__)",  # Cython adds these to its modules
-    r"segfast\..*\.Shape",  # an alias that only annotations use
+    r"segfast\..*\.(Path|Shape)",  # aliases that only annotations use
     r"segfast\._input\.hints",  # and a file of them
     r"segfast\..*\.ArrayRecord\.__iter__",  # it only raises, which is None to a type checker
     r"segfast\._grid\.rings\.regular_ring",  # to mypy, a cached function takes any arguments
