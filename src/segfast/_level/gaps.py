@@ -111,4 +111,5 @@ def _exact_ranks(points: Array, walls: Array) -> Array:
     top, bottom = (scaled * scaled).sum(axis=1), squared_length * squared_length
     # Two unequal fractions differ by at least one over the product of their bottoms.
     keys = (top << 2 * bottom.max().bit_length()) // bottom
-    return np.unique(keys, return_inverse=True)[1]
+    ranks: Array = np.unique(keys, return_inverse=True)[1]
+    return ranks

@@ -59,7 +59,8 @@ def mend_segments(segments: Array, gap: float, limit: int) -> tuple[Array, Array
 def _rounding(walls: Array) -> Array:
     """How far each wall may be led aside. An upright or level one stays so."""
     is_slanted = (walls[:, 0] != walls[:, 1]).all(axis=1)
-    return np.where(is_slanted, np.maximum(abs(walls).max(axis=(1, 2)) * _ROUNDING, math.ulp(0)), 0)
+    slack: Array = np.maximum(abs(walls).max(axis=(1, 2)) * _ROUNDING, math.ulp(0))
+    return np.where(is_slanted, slack, 0)
 
 
 def _directions(a: Array, b: Array) -> Array:
