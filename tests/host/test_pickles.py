@@ -3,7 +3,6 @@
 import copy
 import pickle
 import random
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,9 +12,9 @@ from segfast import BoxIndex, EdgeIndex, MeshIndex, SegmentIndex, batch, camera,
 
 from support import mesh_tools, moves, rooms
 from support.solids import inputs_of
+from support.stored import DATA, load
 
-# A released file is never written again. A new format adds a file of `stored_values()`.
-DATA = Path(__file__).parents[1] / "data"
+# A new format adds a file of `stored_values()`.
 STORED = sorted(DATA.glob("format*.pickle"))
 LINES = [[(0, 0), (8, 0), (8, 6)], [(4, -1), (4, 3)], [(1, 0.125), (1, 5)]]
 
@@ -123,12 +122,12 @@ def test_every_released_format_opens():
     assert STORED
     now = stored_values()
     for path in STORED:
-        for name, value in pickle.loads(path.read_bytes()).items():
+        for name, value in load(path.name).items():
             assert contents(value) == contents(now[name]), (path.name, name)
 
 
 def test_a_stored_report_has_its_tolerance():
-    stored = pickle.loads((DATA / "format1-tiled.pickle").read_bytes())
+    stored = load("format1-tiled.pickle")
     assert (stored["report with gap"].gap, stored["report with tol"].tol) == (0.25, 0.125)
 
 

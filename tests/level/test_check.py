@@ -5,7 +5,6 @@ import pickle
 import random
 from collections.abc import Sequence
 from math import inf, nan
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,6 +15,7 @@ from support import mending, oracle, scenes
 from support.brute import Brute
 from support.checks import assert_answers
 from support.refusals import assert_refuses_bad_segments, refuses
+from support.stored import load
 
 KINDS = {oracle.CROSS: "crossing", oracle.TOUCH: "t_junction", oracle.OVERLAP: "overlap"}
 
@@ -247,8 +247,7 @@ def test_parts_and_copies_of_a_report_keep_its_gap(gap):
 
 
 def test_a_report_stored_without_its_gap_makes_no_claim():
-    stored = pickle.loads((Path(__file__).parents[1] / "data" / "format1.pickle").read_bytes())
-    report = stored["report"]
+    report = load("format1.pickle")["report"]
     assert report.gap is None and UNSOUGHT not in str(report)
     assert report == level.check(report.segments, gap=0.25)
 

@@ -3,7 +3,6 @@
 import itertools
 import math
 import pickle
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,6 +11,7 @@ from segfast import mesh
 
 from support.host import counted_work
 from support.mesh_tools import CRACK, PLACES, cone, findings, placed, scattered
+from support.stored import load
 
 
 @pytest.mark.parametrize("tol", [0, 0.5, 1])
@@ -167,7 +167,7 @@ def test_the_summary_says_what_was_not_looked_for(seed):
 
 
 def test_a_report_pickled_without_its_tolerance_makes_no_claim():
-    stored = pickle.loads((Path(__file__).parents[1] / "data/format1-mesh.pickle").read_bytes())
+    stored = load("format1-mesh.pickle")
     old, new = stored["mesh report"], mesh.check(CRACK[0], mesh.edges(CRACK[1]))
     assert (old.tol, old[:1].tol, new.tol) == (None, None, 0)
     assert old == new and old != new[:0]

@@ -67,6 +67,8 @@ cdef double read_any_number(obj, const char *name) except? -1:
         return read_any_number(PyNumber_Index(obj), name)
     elif hasattr(kind, "as_integer_ratio"):
         return held_exactly(obj, name)
+    elif isinstance(obj, complex):  # NumPy's has a __float__, and in Python 3.10 no __complex__
+        pass
     elif hasattr(kind, "__float__") and not hasattr(kind, "__complex__"):
         return float(obj)
     elif PyIndex_Check(obj):
