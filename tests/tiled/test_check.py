@@ -1,6 +1,8 @@
 """The verdicts of `segfast check`."""
 
+import os
 import random
+import sys
 from pathlib import Path
 
 import pytest
@@ -272,7 +274,7 @@ def test_a_check_that_cannot_be_made(arguments, cause):
 
 
 def test_the_module_is_the_command(run_python):
-    variables = {"PYTHONPATH": str(Path(segfast.__file__).parents[1]), "PYTHONIOENCODING": "ascii"}
+    variables = {"PYTHONPATH": os.pathsep.join(sys.path), "PYTHONIOENCODING": "ascii"}
     printed = run_python("-m", "segfast", "--version", **variables)
     assert printed.split() == ["segfast", segfast.__version__]
     write_map(tiles(ring(BLOCK)) + things(thing(24, 24, 'name="я" type="hero"', "<point/>")))
