@@ -1,6 +1,6 @@
-"""Compile every Cython module in src. One whose name ends in a SIMD level gets that level's flags.
+"""Compile every Cython module in src, and again for each SIMD level that its header names.
 
-toolchain.py chooses the compiler and the flags.
+toolchain.py reads those headers, and chooses the compiler and the flags.
 
 SEGFAST_CHECKED=1 builds with bounds checks, AddressSanitizer and UBSan. It needs GCC on Linux;
 `bash .ci/portability sanitizers` makes such a build and tests it.
@@ -8,6 +8,7 @@ SEGFAST_CHECKED=1 builds with bounds checks, AddressSanitizer and UBSan. It need
 
 import os
 import re
+import shutil
 import sys
 import sysconfig
 from pathlib import Path
@@ -25,6 +26,8 @@ CHECKED = os.environ.get("SEGFAST_CHECKED") == "1"
 BUILD = "build/checked" if CHECKED else "build"
 PLATFORM = sysconfig.get_platform()
 CORES = os.cpu_count() or 1
+LEVELS = toolchain.levels_for(PLATFORM)
+HEADERS = sorted(Path("src").rglob("*.h"))
 
 # Cython's bounds checks do not reach C arrays, and AddressSanitizer cannot see an overrun that
 # stays inside a struct. UBSan covers both. Its bounds-strict would reject Python's own tuples.
@@ -61,9 +64,10 @@ class BuildExt(build_ext):
         if not self.extensions:
             sys.exit(f"No module's name matches --only {self.only}")
         translator = record(Path(BUILD, "c", "translator"), [Cython.__version__, DIRECTIVES])
-        if outdated := [each for each in self.extensions if not is_translated(each, translator)]:
+        sources = dict.fromkeys(map(source_of, self.extensions))
+        if outdated := [each for each in sources if not is_translated(each, translator)]:
             cythonize(
-                outdated,
+                [extension_for(source, "baseline") for source in outdated],
                 build_dir=f"{BUILD}/c",
                 include_path=["src"],
                 nthreads=min(CORES, len(outdated)),
@@ -72,7 +76,14 @@ class BuildExt(build_ext):
                 depfile=True,
             )
         for extension in self.extensions:
-            extension.sources = [c_file(extension).as_posix()]
+            # Each level compiles a copy of the same C, so as to get an object file of its own.
+            place = Path("src", *extension.name.split("."))
+            if place.parent != source_of(extension).parent:
+                c_file(place).parent.mkdir(exist_ok=True)
+                shutil.copy2(c_file(source_of(extension)), c_file(place))
+            if self.inplace:
+                place.parent.mkdir(exist_ok=True)
+            extension.sources = [c_file(place).as_posix()]
         super().run()
 
     def build_extensions(self) -> None:
@@ -82,8 +93,8 @@ class BuildExt(build_ext):
         program = getattr(self.compiler, "compiler_so", None) or getattr(self.compiler, "cc", None)
         for extension in self.extensions:
             level = toolchain.level_of(extension.name)
-            flags = toolchain.compile_flags(family, level, PLATFORM, extension.name)
-            extension.extra_compile_args = flags + toolchain.loop_flags(family, extension.name)
+            tuning = toolchain.settings_in(source_of(extension), "tuning")
+            extension.extra_compile_args = toolchain.compile_flags(family, level, PLATFORM, tuning)
             extension.extra_link_args = toolchain.link_flags(family, level, PLATFORM)
             if CHECKED:
                 extension.extra_compile_args += CHECKED_FLAGS
@@ -104,41 +115,50 @@ def record(path: Path, settings: object) -> Path:
     return path
 
 
-def c_file(extension: Extension) -> Path:
-    return Path(BUILD, "c", extension.sources[0]).with_suffix(".c")
+def source_of(extension: Extension) -> Path:
+    words = [word for word in extension.name.split(".") if word not in toolchain.LEVELS]
+    return Path("src", *words).with_suffix(".pyx")
 
 
-def is_translated(extension: Extension, translator: Path) -> bool:
+def c_file(source: Path) -> Path:
+    return Path(BUILD, "c", source).with_suffix(".c")
+
+
+def is_translated(source: Path, translator: Path) -> bool:
     """Whether a module's C is as new as our own files that it was made from.
 
     Cython would also compare the dates of the declarations that it ships. pip installs those anew
     for each build, so every `pip install` would compile everything again.
     """
-    target = c_file(extension)
+    target = c_file(source)
     try:
         words = Path(f"{target}.dep").read_text(errors="replace").split()
         # Cython copies the headers to where it writes C, so they count too.
-        sources = [translator, *extension.depends, *(w for w in words if w.startswith("src"))]
+        sources = [translator, *HEADERS, *(w for w in words if w.startswith("src"))]
         return max(map(os.path.getmtime, sources)) <= target.stat().st_mtime
     except FileNotFoundError:
         return False
 
 
+def extension_for(source: Path, level: str) -> Extension:
+    folder = source.parent if level == "baseline" else source.parent / level
+    return Extension(
+        ".".join([*folder.parts[1:], source.stem]),
+        [source.as_posix()],
+        include_dirs=sorted({header.parent.as_posix() for header in HEADERS}),
+        depends=[header.as_posix() for header in HEADERS],
+        define_macros=[("SF_BUILT_AVX", "1")] if "avx2" in LEVELS else [],
+    )
+
+
 def extensions() -> list[Extension]:
     """The modules for this platform. The slowest to compile come first, to keep all cores busy."""
-    levels = toolchain.levels_for(PLATFORM)
-    headers = sorted(Path("src").rglob("*.h"))
+    asked = {path: toolchain.settings_in(path, "levels") for path in Path("src").rglob("*.pyx")}
     return [
-        Extension(
-            ".".join(path.with_suffix("").parts[1:]),
-            [path.as_posix()],
-            include_dirs=sorted({header.parent.as_posix() for header in headers}),
-            depends=[header.as_posix() for header in headers],
-            define_macros=[("SF_BUILT_AVX", "1")] if "avx2" in levels else [],
-        )
-        for level in [*reversed(levels), None]
-        for path in sorted(Path("src").rglob("*.pyx"))
-        if toolchain.level_of(path.stem) == level
+        extension_for(source, level)
+        for source in sorted(asked, key=lambda source: (not asked[source], source))
+        for level in LEVELS
+        if level in ["baseline", *asked[source]]
     ]
 
 

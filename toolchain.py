@@ -9,12 +9,12 @@ import re
 import shlex
 import shutil
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-# The last word of a module's name may be one of these. All but the first are for x86-64.
+# Every module is built for the first of these. The others are for x86-64.
 LEVELS = ("baseline", "avx2", "avx512")
 
 # For GCC, Clang and clang-cl. Without errno and traps the compiler may turn branches into vector
@@ -32,8 +32,8 @@ ARITHMETIC = [
 # pastes in the whole call tree before it folds any of it, and Clang 19 then needs many minutes for
 # one module. With its limits lifted, Clang's ordinary inliner folds as it goes.
 GCC_INLINING = ["-DCYTHON_INLINE=inline __attribute__((always_inline))"]
-# What GCC needs to vectorise a formula. Single calls do better without, so only modules with vector
-# loops get these. .ci/vectors.py checks the outcome.
+# What GCC needs to vectorise a formula. Single calls do better without, so only a module that says
+# `tuning: loops` gets these. .ci/vectors.py checks the outcome.
 GCC_LOOPS = [
     # These two passes turn selects into choices between truth values, which have no vector form.
     "-fno-thread-jumps",
@@ -51,9 +51,6 @@ CLANG_INLINING = [
     *("-mllvm", f"-inline-cold-callsite-threshold={NO_LIMIT}"),
     *("-mllvm", f"-locally-hot-callsite-threshold={NO_LIMIT}"),  # in a loop it replaces the first
 ]
-# These modules run only on close calls. Left to inline as it likes, a compiler makes them a third
-# of the size.
-SELDOM_RUN = ("segfast._kernels.compare_solids",)
 # An x86 CPU orders instructions by itself, and code that GCC has not shuffled packs tighter.
 GCC_X86 = ["-fno-schedule-insns2"]
 # The kernels combine truth values with & and | on purpose, and Cython leaves spare variables.
@@ -108,10 +105,21 @@ SLOW_BUILD = (
 )
 
 
-def level_of(module: str) -> str | None:
-    """The SIMD level that ends a module's name, if one does."""
-    suffix = module.rpartition("_")[2]
-    return suffix if suffix in LEVELS else None
+def settings_in(source: Path, name: str) -> list[str]:
+    """The words of a setting in a module's header. There are two settings:
+
+    `# levels: avx2 avx512` builds it for these levels too, each in a folder of that name.
+    `# tuning: loops` is for a module with vector loops. `# tuning: size` is for one that runs only
+    on close calls: left to inline as it likes, a compiler makes that a third of the size.
+    """
+    found = re.search(rf"^# {name}: (.*)", source.read_text("utf-8"), re.MULTILINE)
+    return found[1].split() if found else []
+
+
+def level_of(module: str) -> str:
+    """The SIMD level that a module is for: segfast._calls.avx2.single is for AVX2."""
+    folder = module.split(".")[-2]
+    return folder if folder in LEVELS else LEVELS[0]
 
 
 def cpus_of(platform: str) -> set[str]:
@@ -131,7 +139,7 @@ def levels_for(platform: str) -> tuple[str, ...]:
     return LEVELS[:2] if platform.startswith("macosx") else LEVELS
 
 
-def arch_flags(level: str | None, platform: str) -> list[str]:
+def arch_flags(level: str, platform: str) -> list[str]:
     """In a universal macOS build, keep the AVX modules to x86-64. The arm64 half never loads them.
 
     These go to both the compiler and the linker, where setuptools lets them replace Python's own.
@@ -139,11 +147,13 @@ def arch_flags(level: str | None, platform: str) -> list[str]:
     return ["-arch", "x86_64"] if level in LEVELS[1:] and len(cpus_of(platform)) > 1 else []
 
 
-def compile_flags(family: str, level: str | None, platform: str, module: str = "") -> list[str]:
+def compile_flags(family: str, level: str, platform: str, tuning: Sequence[str] = ()) -> list[str]:
     """The flags of one module, for a family of compilers as `choose` names it."""
-    flags = FLAGS[family]["all"] + FLAGS[family].get(level or "baseline", [])
-    if module in SELDOM_RUN:
+    flags = FLAGS[family]["all"] + FLAGS[family].get(level, [])
+    if "size" in tuning:
         flags = [flag for flag in flags if flag not in GCC_INLINING + CLANG_INLINING]
+    if family == "gcc" and "loops" in tuning:
+        flags += GCC_LOOPS
     if family == "gcc" and cpus_of(platform) == {"x86_64"}:
         flags += GCC_X86
     if family == "clang-cl":
@@ -151,18 +161,11 @@ def compile_flags(family: str, level: str | None, platform: str, module: str = "
     return flags + arch_flags(level, platform)
 
 
-def link_flags(family: str, level: str | None, platform: str) -> list[str]:
+def link_flags(family: str, level: str, platform: str) -> list[str]:
     """Symbols are a twentieth of a wheel. To profile, keep them with SEGFAST_SYMBOLS=1."""
     strips = family in ("gcc", "clang") and os.environ.get("SEGFAST_SYMBOLS") != "1"
     strip = "-Wl,-x" if platform.startswith("macosx") else "-s"
     return arch_flags(level, platform) + ([strip] if strips else [])
-
-
-def loop_flags(family: str, module: str) -> list[str]:
-    """More flags for a module with vector loops, which is one that has a twin for every level."""
-    stem = module.rpartition("_")[0].replace(".", "/")
-    has_loops = all(Path(f"src/{stem}_{level}.pyx").exists() for level in LEVELS)
-    return GCC_LOOPS if family == "gcc" and has_loops else []
 
 
 def choose(compiler: Any) -> str:

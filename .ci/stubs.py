@@ -1,33 +1,24 @@
 """Run mypy's stubtest on the installed package: its stubs must say what its modules hold."""
 
-import pkgutil
-import re
 import sys
 import tempfile
 from pathlib import Path
 
 from mypy import stubtest
 
-import segfast
-
 ALLOWED = [
     r"segfast\..*\.(__test__|__pyx_capi__)",  # Cython adds these to its modules
     r"segfast\..*\.(Path|Shape)",  # aliases that only annotations use
     r"segfast\._input\.hints",  # and a file of them
     r"segfast\..*\.ArrayRecord\.__iter__",  # it only raises, which is None to a type checker
-    r"segfast\._grid\.rings\.regular_ring",  # to mypy, a cached function takes any arguments
+    r"segfast\._light\.rims\.regular_ring",  # to mypy, a cached function takes any arguments
 ]
 
 
 def main() -> int:
-    # Importing a module built for a SIMD level that this CPU lacks could end the process.
-    lacking = tuple({"avx2", "avx512"} - {*segfast.build_info()["simd_available"]})
-    modules = [found.name for found in pkgutil.walk_packages(segfast.__path__, "segfast.")]
-    barred = [name for name in modules if name.endswith(lacking)]
-    sys.modules.update(dict.fromkeys(barred))
     with tempfile.TemporaryDirectory() as folder:
         allowlist = Path(folder, "allowlist")
-        allowlist.write_text("\n".join([*ALLOWED, *map(re.escape, barred)]), encoding="utf-8")
+        allowlist.write_text("\n".join(ALLOWED), encoding="utf-8")
         arguments = ["segfast", f"--allowlist={allowlist}", "--ignore-disjoint-bases"]
         return stubtest.test_stubs(stubtest.parse_options([*arguments, *sys.argv[1:]]))
 

@@ -4,7 +4,7 @@ Every decision is exact and every point is correctly rounded, for all finite dou
 calls here need no NumPy; `batch`, `level`, `mesh`, `tiled` and the indexes load it on first use.
 """
 
-from segfast._kernels import machine as _machine
+from segfast._core import machine as _machine
 
 if _machine.interpreter is not __import__("sys"):
     raise ImportError(
@@ -12,8 +12,9 @@ if _machine.interpreter is not __import__("sys"):
         "cannot start twice in one process. Restart the application."
     )
 
-from segfast._scalar import records as _records
-from segfast._scalar.records import (
+from segfast._calls import records as _records
+from segfast._calls import single as _calls
+from segfast._calls.records import (
     Approach,
     BoxHit,
     Closest,
@@ -77,10 +78,6 @@ if _machine.compiler.startswith("MSVC"):  # pip hides what the build has said of
     )
 
 TYPE_CHECKING = False  # importing `typing` would cost more than the rest of this package
-if TYPE_CHECKING or _machine.simd == "baseline":
-    from segfast._scalar import calls_baseline as _calls
-else:
-    from segfast._scalar import calls_avx2 as _calls
 
 orient = _calls.orient
 classify_point = _calls.classify_point
@@ -120,8 +117,8 @@ if TYPE_CHECKING:
     from segfast import mesh as mesh
     from segfast import script as script
     from segfast import tiled as tiled
+    from segfast._calls.codes import Contact, Containment, Location
     from segfast._polygon.single import point_in_polygon
-    from segfast._scalar.codes import Contact, Containment, Location
     from segfast.index import BoxIndex, EdgeIndex, MeshIndex, Pairs, SegmentIndex
 else:
 

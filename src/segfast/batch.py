@@ -13,13 +13,14 @@ from __future__ import annotations
 from math import inf
 from typing import TYPE_CHECKING, Final
 
-from segfast._batch.driver import Operation
-from segfast._batch.loops import OPERATIONS
+from segfast._calls.arrays import ArrayRecord
+from segfast._calls.batch.driver import Operation
+from segfast._calls.batch.loops import OPERATIONS
+from segfast._core.machine import in_default_mode
 from segfast._input.arrays import Array, ArrayLike, as_flag, as_numbers, np
-from segfast._input.points import call_in_default_mode, is_zero
+from segfast._input.points import is_zero
 from segfast._polygon.many import LOCATE
 from segfast._polygon.planning import prepared
-from segfast._scalar.arrays import ArrayRecord
 
 if TYPE_CHECKING:
     from segfast._input.hints import Points
@@ -317,7 +318,7 @@ def point_in_polygon(
     The polygon is indexed if there are enough points to repay that. A fault in it is an error.
     """
     points = as_numbers(p, "p", of_points=True)
-    subject = call_in_default_mode(prepared, polygon, points.size // 2)
+    subject = in_default_mode(prepared, polygon, points.size // 2)
     return LOCATE.run((points,), workers, out, subject)[0]
 
 

@@ -14,6 +14,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import TYPE_CHECKING, Generic, TypeVar, overload
 
+from segfast._calls.records import Record
 from segfast._camera.arguments import (
     read_aspect,
     read_cloud,
@@ -27,8 +28,8 @@ from segfast._camera.arguments import (
 )
 from segfast._camera.frustum import Cloud, Lens, closest_shot
 from segfast._camera.vectors import ARITHMETIC, camera_axes, moved, rounded, unit
-from segfast._input.points import as_number, as_point, call_in_default_mode
-from segfast._scalar.records import Record
+from segfast._core.machine import in_default_mode
+from segfast._input.points import as_number, as_point
 
 if TYPE_CHECKING:
     from segfast import MeshIndex
@@ -202,7 +203,7 @@ def bounding_sphere(points: PointSet) -> tuple[Coordinates, float]:
     """
     from segfast._camera.sphere import smallest_sphere  # which loads `fractions` and `random`
 
-    return call_in_default_mode(lambda: smallest_sphere(read_points(points)))
+    return in_default_mode(lambda: smallest_sphere(read_points(points)))
 
 
 def best_view(

@@ -10,17 +10,18 @@ from __future__ import annotations
 import operator
 from typing import TYPE_CHECKING
 
-from segfast._grid.pairing import as_limit
+from segfast._calls.arrays import ArrayRecord
+from segfast._core.machine import in_default_mode
 from segfast._input.arrays import Array, np
 from segfast._input.meshes import as_corners, as_vertices
-from segfast._input.points import as_length, as_number, call_in_default_mode
+from segfast._input.points import as_length, as_number
 from segfast._mesh.checking import check_edges
 from segfast._mesh.faults import MAX_PAIRS
 from segfast._mesh.report import Finding, Report
 from segfast._mesh.sides import distinct
 from segfast._mesh.slicing import slice_triangles
 from segfast._mesh.stitching import stitch_triangles
-from segfast._scalar.arrays import ArrayRecord
+from segfast._query.walls.pairing import as_limit
 from segfast._volume.numbering import edges_of, side_keys
 from segfast.level import Split
 
@@ -66,7 +67,7 @@ def check(vertices: Points, edges: Rows, *, tol: float = 0.0, max_pairs: int = M
     points = as_vertices(vertices)
     ends = as_corners(edges, "edges", 2, len(points))
     tol, limit = as_length(tol, "tol"), as_limit(max_pairs)
-    return call_in_default_mode(check_edges, points, ends, tol, limit)
+    return in_default_mode(check_edges, points, ends, tol, limit)
 
 
 def stitch(
@@ -87,7 +88,7 @@ def stitch(
     points = as_vertices(vertices)
     corners = as_corners(triangles, "triangles", 3, len(points))
     tol, limit = as_length(tol, "tol"), as_limit(max_pairs)
-    return Stitched(*call_in_default_mode(stitch_triangles, points, corners, tol, limit))
+    return Stitched(*in_default_mode(stitch_triangles, points, corners, tol, limit))
 
 
 def slice(vertices: Points, triangles: Rows, height: float, *, axis: int = 2) -> Split:
@@ -104,8 +105,8 @@ def slice(vertices: Points, triangles: Rows, height: float, *, axis: int = 2) ->
     """
     points = as_vertices(vertices)
     corners = as_corners(triangles, "triangles", 3, len(points))
-    height, axis = call_in_default_mode(as_number, height, "height"), _as_axis(axis)
-    return Split(*call_in_default_mode(slice_triangles, points, corners, height, axis))
+    height, axis = in_default_mode(as_number, height, "height"), _as_axis(axis)
+    return Split(*in_default_mode(slice_triangles, points, corners, height, axis))
 
 
 def _as_axis(axis: int) -> int:

@@ -11,8 +11,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from segfast._core.machine import in_default_mode
 from segfast._input.arrays import Array, np
-from segfast._input.points import call_in_default_mode
 from segfast._tiled.collecting import Collection, Shape
 from segfast._tiled.loading import collect
 from segfast._tiled.names import require_known
@@ -51,7 +51,7 @@ class Map:
     __slots__ = ("_shapes", "_spots", "lines", "points", "skipped", "solids")
 
     def __init__(self, found: Collection) -> None:
-        counts = found.skipped + call_in_default_mode(find_swallowed, found.shapes)
+        counts = found.skipped + in_default_mode(find_swallowed, found.shapes)
         skipped = [Skipped(layer, reason, count) for (layer, reason), count in counts.items()]
         spots = [(sorted(spot.names), spot.point) for spot in found.spots]
         self._assemble(found.shapes, spots, skipped)
@@ -86,7 +86,7 @@ class Map:
                 f"not all objects may be walls: {'; '.join(sorted(kinds - {''})[:10])}. "
                 "Say which are with load's layer=, ignore=, solid= or hollow="
             )
-        walls: Walls = call_in_default_mode(Walls, self._shapes)
+        walls: Walls = in_default_mode(Walls, self._shapes)
         return walls.joined.segments
 
     def point(self, name: str) -> tuple[float, float]:

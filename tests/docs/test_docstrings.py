@@ -14,10 +14,8 @@ from support.manual import ROOT
 
 
 def modules():
-    """All but those for a SIMD level that this CPU lacks, which it is not safe to import."""
-    lacking = tuple({"avx2", "avx512"} - {*segfast.build_info()["simd_available"]})
     names = [found.name for found in pkgutil.walk_packages(segfast.__path__, "segfast.")]
-    return [segfast, *(importlib.import_module(n) for n in names if not n.endswith(lacking))]
+    return [segfast, *map(importlib.import_module, names)]
 
 
 def is_ours(value):

@@ -16,7 +16,7 @@ import pytest
 import segfast
 from segfast import MeshIndex, SegmentIndex, batch, camera, level, mesh
 from segfast._core import probes
-from segfast._grid import pairing
+from segfast._query.walls import pairing
 
 from support import solids
 from support.families import quads

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from segfast import batch, build_info
-from segfast._batch.loops import OPERATIONS
+from segfast._calls.batch.loops import OPERATIONS
 
 from support.checks import check
 from support.workloads import Variant, solve

@@ -13,17 +13,21 @@ CORE, PUBLIC = "core", "public"
 CORE_MODULES = ["", "batch", "index"]
 LAYERS = [
     "_core",
-    "_kernels",
+    "_exact",
     "_input",
-    "_batch",
-    "_scalar",
+    "_calls",
     "_grid",
     "_tree",
+    "_move",
+    "_query",
+    "_light",
     "_volume",
     "_polygon",
+    "_planar",
     CORE,
     "_camera",
     "_level",
+    "_svg",
     "_mesh",
     PUBLIC,
     "_tiled",
@@ -92,12 +96,12 @@ def test_the_source_has_no(rule):
 
 
 SOUND = {
-    "__init__.py": "from segfast._scalar import calls\nif TYPE_CHECKING:\n    from . import batch",
-    "batch.py": "import numpy, segfast\nfrom segfast._kernels import exact",
-    "_scalar/calls.pyx": 'include "calls.pxi"\n"""\nimport segfast\n"""  # ; import segfast',
-    "_scalar/calls.pxi": "from segfast._kernels.exact cimport (\n    a,  # why (so)\n    b,\n)",
-    "_kernels/exact.pxd": "from segfast._kernels cimport bound",
-    "_kernels/bound.pxd": "from libc.math cimport fabs",
+    "__init__.py": "from segfast._calls import calls\nif TYPE_CHECKING:\n    from . import batch",
+    "batch.py": "import numpy, segfast\nfrom segfast._exact import exact",
+    "_calls/calls.pyx": 'include "calls.pxi"\n"""\nimport segfast\n"""  # ; import segfast',
+    "_calls/calls.pxi": "from segfast._exact.exact cimport (\n    a,  # why (so)\n    b,\n)",
+    "_exact/exact.pxd": "from segfast._exact cimport bound",
+    "_exact/bound.pxd": "from libc.math cimport fabs",
 }
 
 
@@ -111,15 +115,15 @@ SOUND = {
         (upward_imports, "_input/read.py", "from segfast import orient"),
         (upward_imports, "_input/read.py", "def late():\n    from .. import batch"),
         (upward_imports, "_input/read.py", "if TYPE_CHECKING:\n    from segfast.batch import Hit"),
-        (upward_imports, "_input/read.py", 'import_module(f"segfast._scalar.calls_{level}")'),
-        (upward_imports, "_input/read.pxd", "cimport segfast._scalar.calls"),
-        (upward_imports, "_input/read.pxi", "from segfast cimport (\n    _scalar,\n)"),
-        (upward_imports, "_input/read.pyx", 'include "../_scalar/calls.pxi"'),
-        (upward_imports, "_input/read.pyx", 'include "segfast/_scalar/calls.pxi"'),
+        (upward_imports, "_input/read.py", 'import_module(f"segfast._calls.calls_{level}")'),
+        (upward_imports, "_input/read.pxd", "cimport segfast._calls.calls"),
+        (upward_imports, "_input/read.pxi", "from segfast cimport (\n    _calls,\n)"),
+        (upward_imports, "_input/read.pyx", 'include "../_calls/calls.pxi"'),
+        (upward_imports, "_input/read.pyx", 'include "segfast/_calls/calls.pxi"'),
         (upward_imports, "batch.py", "from segfast._level import mesh"),
-        (cycle, "_kernels/bound.pyx", "from .exact cimport a"),
+        (cycle, "_exact/bound.pyx", "from .exact cimport a"),
         (cycle, "__init__.py", "else:\n    from segfast import batch"),
-        (star_cimports, "_kernels/bound.pxd", "from libc.math cimport *"),
+        (star_cimports, "_exact/bound.pxd", "from libc.math cimport *"),
     ],
 )
 def test_each_fault_breaks_its_own_rule(rule, file, line, tmp_path):

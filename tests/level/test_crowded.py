@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from segfast import Contact, SegmentIndex, batch, level
-from segfast._grid import pairing
 from segfast._level.mesh import scene_of
+from segfast._query.walls import pairing
 
 from support import mending, scenes
 from support.checks import assert_same

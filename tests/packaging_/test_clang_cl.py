@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from support.project import KERNELS, toolchain
+from support.project import CORE, toolchain
 
 CLANG = shutil.which("clang")
 pytestmark = pytest.mark.skipif(not CLANG, reason="needs clang")
@@ -37,7 +37,7 @@ def assemble(tmp_path):
         (tmp_path / "probe.c").write_text(source)
         flags = [f for f in toolchain.compile_flags("clang-cl", level, platform) if f != without]
         command = [CLANG, "--driver-mode=cl", "/c", "/Faprobe.s", "/FA", "/Tcprobe.c", *flags]
-        command += ["-I.", f"-I{KERNELS}", "/clang:-ffreestanding", "/DSF_BUILT_AVX", *extra]
+        command += ["-I.", f"-I{CORE}", "/clang:-ffreestanding", "/DSF_BUILT_AVX", *extra]
         command += ["-Werror=unknown-argument", "-Werror=unused-command-line-argument"]
         subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, text=True)
         return (tmp_path / "probe.s").read_text()

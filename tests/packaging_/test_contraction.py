@@ -1,7 +1,6 @@
 """No compiled module fuses a * b + c, which would void the error bounds."""
 
 import importlib
-import importlib.machinery
 import platform
 import shutil
 import sys
@@ -25,31 +24,25 @@ def fuses(module):
     return result != 0.0
 
 
-def modules_for(level, package):
-    """Every compiled module of a package that is for this SIMD level."""
-    folder = Path(*package.__path__)
-    names = {
-        ".".join(path.relative_to(folder.parent).parts).removesuffix(suffix)
-        for suffix in importlib.machinery.EXTENSION_SUFFIXES
-        for path in folder.rglob(f"*_{level}{suffix}")
-    }
-    assert names, f"no module is built for {level}"
-    return [importlib.import_module(name) for name in sorted(names)]
+def print_whether_ours_fuse():
+    from segfast._calls import single
+    from segfast._calls.batch import loops
+
+    print(Path(loops.__file__).parent.name, fuses(single), fuses(loops))
 
 
 @pytest.mark.parametrize("level", project.toolchain.LEVELS)
-def test_no_module_fuses(level):
+def test_no_level_fuses(level, run_python):
     if level not in AVAILABLE:
         pytest.skip(f"this CPU cannot run {level}")
-    for module in modules_for(level, segfast):
-        assert hasattr(module, "_multiply_add"), f"{module.__name__} must include probe.pxi"
-        assert not fuses(module), f"{module.__name__} was compiled with contraction"
+    printed = run_python(*alone(print_whether_ours_fuse), SEGFAST_SIMD=level)
+    assert printed.split() == ["batch" if level == "baseline" else level, "False", "False"]
 
 
 def print_whether_each_fuses(folder):
     sys.path.insert(0, folder)
-    tiny = importlib.import_module("tiny")
-    print(*(fuses(module) for level in AVAILABLE for module in modules_for(level, tiny)))
+    names = ["tiny.probe", *(f"tiny.{level}.probe" for level in AVAILABLE[1:])]
+    print(*(fuses(importlib.import_module(name)) for name in names))
 
 
 @project.can_build
@@ -58,7 +51,7 @@ def print_whether_each_fuses(folder):
 @pytest.mark.parametrize("guarded", [True, False], ids=["overruled", "noticed"])
 def test_a_users_flags_that_ask_for_contraction(guarded, tmp_path, run_python):
     """The build overrules them. Were its flag lost, the probe would tell, on every level."""
-    project.make(tmp_path, [f"probe_{level}" for level in AVAILABLE])
+    project.make(tmp_path, probe=" ".join(AVAILABLE[1:]))
     if not guarded:
         script = tmp_path / "toolchain.py"
         script.write_text(script.read_text().replace('"-ffp-contract=off",', ""))

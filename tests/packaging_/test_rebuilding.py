@@ -11,7 +11,7 @@ pytestmark = [project.can_build, pytest.mark.skipif(not shutil.which("cc"), reas
 
 
 def test_only_a_change_to_our_own_source_rebuilds_a_module(tmp_path):
-    project.make(tmp_path, ["first", "second"])
+    project.make(tmp_path, first="", second="")
     package = tmp_path / "src" / "tiny"
     (package / "__init__.py").touch()
     (package / "part.pxi").touch()
@@ -37,7 +37,7 @@ def test_only_a_change_to_our_own_source_rebuilds_a_module(tmp_path):
 
 
 def test_only_builds_the_modules_that_match_and_refuses_none(tmp_path):
-    project.make(tmp_path, ["first", "second"])
+    project.make(tmp_path, first="", second="")
     project.build(tmp_path, command=["build_ext", "--only=sec"])
     assert [path.name.split(".")[0] for path in tmp_path.glob("lib/tiny/*.so")] == ["second"]
     with pytest.raises(AssertionError, match="No module's name matches"):

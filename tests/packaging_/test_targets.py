@@ -5,7 +5,6 @@ import re
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -70,7 +69,9 @@ while [ $# -gt 1 ]; do if [ "$1" = -o ]; then : >"$2"; fi; shift; done
 @project.can_build
 @pytest.mark.skipif(not shutil.which("clang"), reason="needs clang")
 def test_the_build_gives_a_universal2_command_clangs_flags(tmp_path, monkeypatch):
-    project.make(tmp_path, ["plain", *(f"loops_{level}" for level in toolchain.LEVELS)])
+    project.make(tmp_path, plain="", loops="avx2 avx512")
+    loops = tmp_path / "src" / "tiny" / "loops.pyx"
+    loops.write_text("# tuning: loops\n" + loops.read_text())
     compiler, both = tmp_path / "cc", ["-arch", "arm64", "-arch", "x86_64"]
     compiler.write_text(STAND_IN)
     compiler.chmod(0o755)
@@ -96,5 +97,6 @@ def test_the_build_gives_a_universal2_command_clangs_flags(tmp_path, monkeypatch
             command = [*APPLE_CLANG, *_osx_support.compiler_fixup(python, module), *module]
             plan = subprocess.run([*command, "-###"], cwd=tmp_path, capture_output=True, text=True)
             assert "error:" not in plan.stderr
-            cpus[Path(module[1]).stem] = {*re.findall(r'"-triple" "(\w+)-apple', plan.stderr)}
-    assert cpus == {"plain": BOTH, "loops_baseline": BOTH, "loops_avx2": {"x86_64"}}
+            name = module[1].partition("/tiny/")[2]
+            cpus[name] = {*re.findall(r'"-triple" "(\w+)-apple', plan.stderr)}
+    assert cpus == {"plain.c": BOTH, "loops.c": BOTH, "avx2/loops.c": {"x86_64"}}

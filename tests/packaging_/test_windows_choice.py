@@ -53,7 +53,7 @@ def compiler_commands(folder):
     sys.platform != "linux", reason="only on Linux can setuptools act as on Windows"
 )
 def test_msvc_alone_and_then_with_clang_cl(tmp_path):
-    project.make(tmp_path, ["probe_avx2", "plain"])
+    project.make(tmp_path, probe="avx2")
     install(tmp_path / "bin" / "cl.exe")
     install(tmp_path / "bin" / "link.exe", LINKER)
 

@@ -10,7 +10,7 @@ import pytest
 
 from support.manual import ROOT
 
-KERNELS = ROOT / "src" / "segfast" / "_kernels"
+CORE = ROOT / "src" / "segfast" / "_core"
 
 _spec = importlib.util.spec_from_file_location("toolchain", ROOT / "toolchain.py")
 toolchain = importlib.util.module_from_spec(_spec)
@@ -22,13 +22,13 @@ can_build = pytest.mark.skipif(
 )
 
 
-def make(folder, modules):
-    """A project whose package, `tiny`, has these modules. Each holds only the probe."""
+def make(folder, **modules):
+    """A project whose package, `tiny`, has modules with these SIMD levels and the probe alone."""
     package = folder / "src" / "tiny"
     package.mkdir(parents=True)
-    shutil.copy(KERNELS / "probe.pxi", package)
-    for module in modules:
-        (package / f"{module}.pyx").write_text('include "probe.pxi"\n')
+    shutil.copy(CORE / "contraction.pxi", package)
+    for module, levels in modules.items():
+        (package / f"{module}.pyx").write_text(f'# levels: {levels}\ninclude "contraction.pxi"\n')
     for script in "setup.py", "toolchain.py":
         shutil.copy(ROOT / script, folder)
 

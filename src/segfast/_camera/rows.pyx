@@ -3,10 +3,10 @@
 cimport cython
 from libc.math cimport fabs, isfinite
 
-from segfast._batch.watch cimport Watch, lone_watch, tick
-from segfast._input.memory cimport items_of
-from segfast._kernels.arithmetic.errorfree cimport Pair, two_product, two_sum
-from segfast._kernels.machine cimport INFINITY, least, most
+from segfast._core.arrays cimport items_of
+from segfast._core.interrupts cimport Watch, lone_watch, tick
+from segfast._core.machine cimport INFINITY, least, most
+from segfast._exact.arithmetic.errorfree cimport Pair, two_product, two_sum
 
 cdef enum:  # rough nanoseconds
     ROW_WORK = 4
@@ -21,7 +21,6 @@ cdef double ROUGH_ERROR = 2.0 ** -46
 # In pairs, only the low parts round. They add up to under 40u, and take part in under 30 roundings
 # or dropped terms, which comes to 1200u². This is 4096u².
 cdef double FINE_ERROR = 2.0 ** -94
-
 
 cdef struct Ball:
     # Lengths are scaled by shrink * grow. Shrinking comes before a subtraction, so that the

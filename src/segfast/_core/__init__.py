@@ -1,1 +1,1 @@
-"""What any compiled part may use: the allocator, and the probes for tests."""
+"""What any part may use: memory, sorting, buckets, interrupts, layers and the CPU."""

@@ -3,6 +3,7 @@
 
 from cpython.exc cimport PyErr_NoMemory
 from libc cimport stdlib
+from libc.string cimport memset
 
 from segfast._core cimport probes
 
@@ -35,6 +36,10 @@ cdef inline void *allocate(size_t size) except NULL nogil:
     cdef void *data = resize(NULL, size)
     huge_pages(data, size)
     return data
+
+
+cdef inline void *allocate_zeros(size_t size) except NULL nogil:
+    return memset(allocate(size), 0, size)
 
 
 cdef inline void free(void *data) noexcept nogil:

@@ -1,8 +1,8 @@
 cimport cython
 
-from segfast._grid.buffers cimport Buffer
+from segfast._core.buffer cimport Buffer
+from segfast._exact.shapes cimport Wall
 from segfast._grid.cells cimport Grid
-from segfast._kernels.shapes cimport Wall
 
 
 @cython.final

@@ -6,17 +6,19 @@ from libc.math cimport sqrt
 from libc.stdint cimport uint8_t
 from libc.string cimport memcpy, memset
 
-from segfast._batch.watch cimport Watch, lone_watch, tick
+from segfast._core.buffer cimport empty, release, reserve
+from segfast._core.interrupts cimport Watch, lone_watch, tick
+from segfast._core.machine cimport INFINITY, NAN, prefetch, rarely
 from segfast._core.memory cimport allocate, free
-from segfast._grid.buffers cimport empty, release, reserve
+from segfast._exact.screens.packets cimport PACKET, Packet, margin_for, put_wall
+from segfast._exact.shapes cimport SEGMENT, end_of, start_of
 from segfast._grid.cells cimport (
-    MARGIN, MAX_CELLS, PAD, Box, box_of, cell_at, cell_count, common, least, most,
-    packet_count, place, region,
+    MARGIN, MAX_CELLS, PAD, Box, box_of, cell_at, cell_count, common, least, most, packet_count,
+    place, region,
 )
 from segfast._grid.track cimport Track, lay_any_track, stop_of
-from segfast._kernels.machine cimport INFINITY, NAN, in_default_mode, odd_mode, prefetch, rarely
-from segfast._kernels.screens.packets cimport PACKET, Packet, margin_for, put_wall
-from segfast._kernels.shapes cimport SEGMENT, end_of, start_of
+
+from segfast._core.machine import guarded
 
 include "fit.pxi"
 include "clearance.pxi"
@@ -251,9 +253,10 @@ cdef class Structure:
     """The grids over a contiguous (n, 2, 2) array of finite doubles, which must never change."""
 
     def __init__(self, segments):
-        if odd_mode():
-            in_default_mode(self.__init__, (segments,), {})
-            return
+        self.build(segments)
+
+    @guarded
+    def build(self, segments):
         if len(segments) > MAX_WALLS:
             raise ValueError(f"segments has {len(segments)} rows; an index holds {MAX_WALLS}")
         PyObject_GetBuffer(segments, &self.view, PyBUF_SIMPLE)

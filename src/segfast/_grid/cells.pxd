@@ -8,10 +8,10 @@
 from libc.math cimport fabs
 from libc.stdint cimport uint8_t
 
-from segfast._kernels.arithmetic.bound cimport U
-from segfast._kernels.machine cimport Flag
-from segfast._kernels.screens.packets cimport PACKET, Packet
-from segfast._kernels.shapes cimport Wall
+from segfast._core.machine cimport Flag
+from segfast._exact.arithmetic.bound cimport U
+from segfast._exact.screens.packets cimport PACKET, Packet
+from segfast._exact.shapes cimport Wall
 
 cdef extern from "shims.h" nogil:
     # The same as in machine.pxd, for scalar code.

@@ -1,11 +1,11 @@
 cimport cython
 from libc.stdint cimport uint32_t
 
-from segfast._batch.job cimport Subject
+from segfast._calls.batch.job cimport Subject
+from segfast._core.layers cimport Layers
+from segfast._exact.shapes cimport Wall
 from segfast._grid.build cimport Structure
 from segfast._grid.cells cimport Grid
-from segfast._input.layers cimport Layers
-from segfast._kernels.shapes cimport Wall
 
 cdef enum:
     JUDGING = 64  # the work of one careful look at a wall

@@ -2,7 +2,7 @@ from typing import final
 
 from typing_extensions import Self
 
-from segfast._batch.job import Subject
+from segfast._calls.batch.job import Subject
 from segfast._grid.build import Structure
 from segfast._input.arrays import Array
 

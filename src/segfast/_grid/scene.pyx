@@ -3,7 +3,7 @@
 cimport cython
 from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
 
-from segfast._input.layers cimport layers_in
+from segfast._core.layers cimport layers_in
 
 
 @cython.final

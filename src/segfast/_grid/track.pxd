@@ -2,13 +2,13 @@
 
 from libc.math cimport copysign, fabs
 
+from segfast._core.machine cimport INFINITY, Flag, least, madd, most, rarely
+from segfast._exact.arithmetic.bound cimport U
+from segfast._exact.predicates.walls cimport height_above
+from segfast._exact.screens.packets cimport Piece
+from segfast._exact.shapes cimport SEGMENT, Point, Shape
 from segfast._grid cimport cells
 from segfast._grid.cells cimport MARGIN, Grid, place
-from segfast._kernels.arithmetic.bound cimport U
-from segfast._kernels.compare cimport height_above
-from segfast._kernels.machine cimport INFINITY, Flag, least, madd, most, rarely
-from segfast._kernels.screens.packets cimport Piece
-from segfast._kernels.shapes cimport SEGMENT, Point, Shape
 
 cdef extern from *:
     # From an origin within 2**30 cells, a few roundings of a position stay below 2**-17.

@@ -15,10 +15,10 @@ except ModuleNotFoundError:
         name="numpy",
     ) from None
 
+from segfast._core.machine import in_default_mode
 from segfast._input.geometries import is_geometry, points_in
 from segfast._input.items import refuse_table
 from segfast._input.lists import Numbers, is_array
-from segfast._input.points import call_in_default_mode
 
 __all__ = [
     "ALL_BITS",
@@ -48,7 +48,7 @@ def as_numbers(value: Any, name: str, of_points: bool = False) -> Array:
     """
     if type(value) is np.ndarray and value.dtype.char in "df":
         return value
-    return call_in_default_mode(_read, value, name, of_points)[0]
+    return in_default_mode(_read, value, name, of_points)[0]
 
 
 def _read(value: Any, name: str, of_points: bool) -> tuple[Array, bool]:
@@ -112,7 +112,7 @@ def _empty_on_a_line(shape: tuple[int, ...]) -> Array:
 
 def as_finite(array: Array, name: str) -> Array:
     """A contiguous float64 copy of what `as_numbers` gave, unless a row would be invalid."""
-    doubles = call_in_default_mode(_doubles, array)
+    doubles = in_default_mode(_doubles, array)
     good = np.isfinite(doubles)
     if not good.all():
         row = int(np.argwhere(~good)[0, 0])
@@ -159,7 +159,7 @@ def as_flag(value: Any, name: str) -> bool:
 
 def as_integers(value: Any, name: str) -> Array:
     """An array of whole numbers, as integers or floats, for its reader to check their range."""
-    array, integers = call_in_default_mode(_read, value, name, False)
+    array, integers = in_default_mode(_read, value, name, False)
     if array.dtype.kind == "f" and np.isnan(array).any():
         row = f" in row {np.argwhere(np.isnan(array))[0, 0]}" if array.ndim else ""
         raise ValueError(f"{name} has NaN, or a masked or huge number,{row or ' as its value'}")

@@ -15,11 +15,11 @@ from cpython.number cimport PyIndex_Check, PyNumber_Check, PyNumber_Index
 from cpython.object cimport Py_TYPE, PyObject
 from libc.string cimport memcpy, strcmp, strncmp
 
+from segfast._exact.shapes cimport Point
 from segfast._input.points cimport (
-    ARRAY, ATTRIBUTES, COORDS, ITEMS, NUMBER, REFUSED, Form, brief, form_of, is_homogeneous,
-    is_int, is_tuple, read_attributes, read_plain, read_row_number, tuple_item,
+    ARRAY, ATTRIBUTES, COORDS, ITEMS, NUMBER, REFUSED, Form, brief, form_of, is_homogeneous, is_int,
+    is_tuple, read_attributes, read_plain, read_row_number, tuple_item,
 )
-from segfast._kernels.shapes cimport Point
 
 from segfast._input.geometries import as_table, is_geometry, points_in
 from segfast._input.items import refuse_table

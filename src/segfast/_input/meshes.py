@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+from segfast._core.machine import in_default_mode
 from segfast._input.arrays import Array, as_finite, as_integers, as_numbers, np
-from segfast._input.points import call_in_default_mode
 
 MAX_VERTICES = 2**31 - 1
 _TRIANGULATE = "; split each quad or other face into triangles (in Blender, use loop_triangles)"
@@ -73,7 +73,7 @@ def as_radii(value: Any, count: int) -> Array:
             f"radius must be one number, or one for each edge ({count}), not {array.shape}"
         )
     radii = as_finite(array.reshape(-1), "radius")
-    negative = np.flatnonzero(call_in_default_mode(np.less, radii, 0))
+    negative = np.flatnonzero(in_default_mode(np.less, radii, 0))
     if len(negative):
         raise ValueError(
             f"radius must not be negative, but row {negative[0]} is {radii[negative[0]]}"
@@ -95,7 +95,7 @@ def as_boxes(lo: Any, hi: Any) -> tuple[Array, Array]:
     low, high = corners
     if low.shape != high.shape:
         raise ValueError(f"lo and hi must have one shape, not {low.shape} and {high.shape}")
-    inside_out = call_in_default_mode(np.greater, low, high)
+    inside_out = in_default_mode(np.greater, low, high)
     if inside_out.any():
         row = int(np.argmax(inside_out.any(axis=1)))
         raise ValueError(

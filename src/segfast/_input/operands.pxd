@@ -1,5 +1,5 @@
+from segfast._exact.columns cimport Given
 from segfast._input.lists cimport MAX_AXES
-from segfast._kernels.columns cimport Given
 
 cdef enum NumberType:
     FLOAT

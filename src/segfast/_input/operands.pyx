@@ -6,10 +6,10 @@ from libc.math cimport ldexp
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcpy
 
+from segfast._core.machine cimport INFINITY, NAN, Unshared, double_of, prefetch
+from segfast._exact.columns cimport MASK, SHAPE, is_point
 from segfast._input.lists cimport Numbers
 from segfast._input.points cimport is_int, read_mask, read_plain, read_shape
-from segfast._kernels.columns cimport MASK, SHAPE, is_point
-from segfast._kernels.machine cimport INFINITY, NAN, Unshared, double_of, prefetch
 
 from segfast._input.arrays import as_bits, as_numbers, flat_hint, inner_array, np
 

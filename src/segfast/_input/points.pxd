@@ -1,8 +1,8 @@
 from cpython.object cimport PyObject
 from libc.stdint cimport uint32_t
 
-from segfast._kernels.columns cimport Columns, Kinds, valid
-from segfast._kernels.shapes cimport LINE, RAY, SEGMENT, Point
+from segfast._exact.columns cimport Columns, Kinds, valid
+from segfast._exact.shapes cimport LINE, RAY, SEGMENT, Point
 
 cdef extern from "Python.h":
     bint is_float "PyFloat_CheckExact"(PyObject *)

@@ -7,11 +7,13 @@ from cpython.sequence cimport PySequence_Check
 from libc.limits cimport LLONG_MAX
 from libc.math cimport isfinite
 
-from segfast._kernels.columns cimport (
+from segfast._core.machine cimport NAN
+from segfast._exact.columns cimport (
     BOUNDED_LENGTH, BOUNDED_POINT, DIRECTION, FARTHEST, HIGH_CORNER, LENGTH, LIMIT, RADIUS, SHAPE,
     TARGET, Given, Validity, check_field, count_of, given_kind, is_point, unchecked,
 )
-from segfast._kernels.machine cimport NAN, in_default_mode, odd_mode
+
+from segfast._core.machine import guarded
 
 cdef extern from "Python.h":
     const unsigned long Py_TPFLAGS_MAPPING
@@ -302,10 +304,9 @@ def as_number(obj, str name):
     return value
 
 
+@guarded
 def as_length(obj, str name, bint unbounded=False):
     """A float that is not negative, and finite unless `unbounded`."""
-    if odd_mode():
-        return in_default_mode(as_length, (obj, name, unbounded), {})
     cdef bytes label = name.encode()
     cdef double value = read_number(obj, label) if unbounded else as_number(obj, name)
     if not value >= 0:
@@ -313,14 +314,8 @@ def as_length(obj, str name, bint unbounded=False):
     return value
 
 
+@guarded
 def is_zero(obj):
     """Whether it is a plain zero. If the host flushes subnormals, Python says so of them too."""
-    if odd_mode():
-        return in_default_mode(is_zero, (obj,), {})
     cdef double value
     return read_plain(<PyObject *>obj, &value) and value == 0
-
-
-def call_in_default_mode(function, *arguments):
-    """For Python code whose own arithmetic must not flush to zero or round another way."""
-    return in_default_mode(function, arguments, {})

@@ -11,11 +11,11 @@ from contextlib import suppress
 from itertools import chain
 from typing import Any
 
+from segfast._core.machine import in_default_mode
 from segfast._input.arrays import Array, as_numbers, as_points, np
 from segfast._input.geometries import is_geometry, members_of, opened, rings_in
 from segfast._input.items import items_of
 from segfast._input.paths import read_paths, sizes_of, starts_of
-from segfast._input.points import call_in_default_mode
 from segfast._input.rings import is_room, is_shape, refuse_scraps, ring_name, rings_of
 
 
@@ -107,7 +107,7 @@ def _not_a_list(name: str) -> TypeError:
 def _opened(points: Array, sizes: Array, name: str) -> tuple[Array, Array]:
     refuse_scraps(name, len(sizes), int((sizes == 1).sum()), int((sizes == 2).sum()))
     starts, rings = starts_of(sizes), np.flatnonzero(sizes > 1)
-    same = call_in_default_mode(np.equal, points[starts[rings]], points[starts[rings + 1] - 1])
+    same = in_default_mode(np.equal, points[starts[rings]], points[starts[rings + 1] - 1])
     closed = rings[same[:, 0] & same[:, 1]]
     if len(closed):
         kept = np.ones(len(points), bool)

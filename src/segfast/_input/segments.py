@@ -8,10 +8,11 @@ from itertools import groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
+from segfast._core.machine import in_default_mode
 from segfast._input.arrays import Array, as_bits, as_finite, as_numbers, as_points, flat_hint, np
 from segfast._input.geometries import is_column, is_geometry, members_of, paths_of
 from segfast._input.paths import read_paths, starts_of
-from segfast._input.points import as_point, call_in_default_mode
+from segfast._input.points import as_point
 from segfast._input.rings import corners_of, is_rectangle
 
 if TYPE_CHECKING:
@@ -123,7 +124,7 @@ def _lines_in(geometries: list[Any], name_of: Callable[[int], str]) -> list[Path
 
 def _walls_of(geometries: list[Any], name_of: Callable[[int], str]) -> Array:
     paths = _lines_in(geometries, name_of)
-    return call_in_default_mode(_join, paths, name_of, np.zeros(len(geometries), bool))[0]
+    return in_default_mode(_join, paths, name_of, np.zeros(len(geometries), bool))[0]
 
 
 def _join(paths: list[Path], name_of: Callable[[int], str], closed: Array) -> tuple[Array, Array]:

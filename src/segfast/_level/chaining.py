@@ -5,10 +5,10 @@ from __future__ import annotations
 from itertools import pairwise
 
 from segfast import batch
+from segfast._calls.codes import Location
 from segfast._input.arrays import Array, np
 from segfast._level.mesh import differ
 from segfast._level.thinning import farthest_corners, thinned
-from segfast._scalar.codes import Location
 
 
 def chains_of(segments: Array, tol: float) -> list[Array]:

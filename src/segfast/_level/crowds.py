@@ -14,12 +14,12 @@ from __future__ import annotations
 import math
 
 from segfast import Contact, batch
-from segfast._grid.pairing import meeting, near
-from segfast._grid.pairs import weld
 from segfast._grid.scene import Scene
 from segfast._input.arrays import Array, np
 from segfast._level.cutting import BEND, passing_near
 from segfast._level.mesh import scales, scene_of, scene_of_points, vertices
+from segfast._query.walls.pairing import meeting, near
+from segfast._query.walls.pairs import weld
 
 _PAIRS_A_PIECE, _SPARE_PAIRS = 16, 65536
 _CROWD = 32  # pieces; fewer are left to be cut pair by pair

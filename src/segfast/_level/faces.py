@@ -12,9 +12,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 
-from segfast._grid.pairing import as_limit
+from segfast._calls.records import Record
+from segfast._core.machine import in_default_mode
 from segfast._input.arrays import Array, frozen, np
-from segfast._input.points import call_in_default_mode
 from segfast._input.segments import as_segments
 from segfast._level.crowds import pairs_within
 from segfast._level.cutting import cut
@@ -25,7 +25,7 @@ from segfast._level.noding import settle
 from segfast._level.planar.graph import LOCATE, Graph, Locator, first_equal
 from segfast._level.snapping import check_drift, distinct_walls, split_segments
 from segfast._level.svg import picture
-from segfast._scalar.records import Record
+from segfast._query.walls.pairing import as_limit
 from segfast.index import _storage as storage
 
 if TYPE_CHECKING:
@@ -126,7 +126,7 @@ class Rooms(Sequence[Room]):
 
     def _new_locator(self) -> Locator:
         """Threads that race to the first query each make the same one."""
-        locator: Locator = call_in_default_mode(Locator, self._graph)
+        locator: Locator = in_default_mode(Locator, self._graph)
         self._locator = locator
         return locator
 
@@ -152,7 +152,7 @@ class Rooms(Sequence[Room]):
         rings = [self._corners[starts[k] : starts[k + 1]] for k in own]
         area = self._areas.item(room)
         if math.isnan(area):
-            area = self._areas[room] = call_in_default_mode(_exact_area, rings)
+            area = self._areas[room] = in_default_mode(_exact_area, rings)
         return Room(rings[0], tuple(rings[1:]), area)
 
     def __eq__(self, other: object) -> bool:
@@ -175,9 +175,9 @@ class Rooms(Sequence[Room]):
             storage.verify(checksum, points, walls)
             stored = as_segments(np.frombuffer(points, "<f8").reshape(-1, 4), "segments")
             source = np.frombuffer(walls, "<i8").astype(np.int64).reshape(len(stored))
-            if not call_in_default_mode(_are_pieces, stored):  # the graph must get no others
+            if not in_default_mode(_are_pieces, stored):  # the graph must get no others
                 raise ValueError("its pieces do not meet only at their ends")
-        call_in_default_mode(lambda: self._assemble(stored, source, Graph(stored)))
+        in_default_mode(lambda: self._assemble(stored, source, Graph(stored)))
 
 
 def find_rooms(segments: Array, snap: float, limit: int) -> Rooms:

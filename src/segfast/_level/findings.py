@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, ClassVar, TypeVar, overload
 
+from segfast._calls.arrays import Table
+from segfast._calls.records import Record
 from segfast._input.arrays import Array, np
-from segfast._scalar.arrays import Table
-from segfast._scalar.records import Record
 
 _LISTED = 10
 _Finding = TypeVar("_Finding", bound=Record)

@@ -6,12 +6,12 @@ Everything here must run in the default floating-point mode.
 from __future__ import annotations
 
 from segfast import batch
-from segfast._grid import pairing
-from segfast._grid.pairs import Neighbourhoods
 from segfast._grid.scene import Scene
 from segfast._input.arrays import Array, np
 from segfast._level.links import Sides
 from segfast._level.mesh import first_of_runs, number_ends, scene_of_points
+from segfast._query.walls import pairing
+from segfast._query.walls.pairs import Neighbourhoods
 
 _NO_CONTACTS = np.empty(0, np.int64), np.empty(0, np.int64)
 

@@ -2,8 +2,8 @@ from typing import final
 
 from typing_extensions import Self
 
-from segfast._grid.pairs import Neighbourhoods
 from segfast._input.arrays import Array
+from segfast._query.walls.pairs import Neighbourhoods
 
 @final
 class Sides:

@@ -4,18 +4,18 @@ cimport cython
 from libc.stdint cimport int64_t
 from libc.string cimport memset
 
-from segfast._batch.watch cimport Watch, lone_watch, tick
+from segfast._core.arrays cimport items_of
+from segfast._core.buffer cimport Buffer, release, reserve
+from segfast._core.interrupts cimport Watch, lone_watch, tick
+from segfast._core.machine cimport INFINITY
 from segfast._core.memory cimport allocate, free
-from segfast._grid.buffers cimport Buffer, release, reserve
-from segfast._grid.pairs cimport Neighbourhoods
+from segfast._core.union_find cimport root, unite
+from segfast._exact.predicates.walls cimport distance_order
+from segfast._exact.questions cimport EQUAL, LESS, MORE, Order
+from segfast._exact.screens.walls cimport Span, distance_span
+from segfast._exact.shapes cimport Point, Wall, point_in
 from segfast._grid.scene cimport JUDGING
-from segfast._grid.union_find cimport root, unite
-from segfast._input.memory cimport items_of
-from segfast._kernels.compare cimport distance_order
-from segfast._kernels.decide cimport EQUAL, LESS, MORE, Order
-from segfast._kernels.machine cimport INFINITY
-from segfast._kernels.screens.walls cimport Span, distance_span
-from segfast._kernels.shapes cimport Point, Wall, point_in
+from segfast._query.walls.pairs cimport Neighbourhoods
 
 cdef enum:
     NONE = -1

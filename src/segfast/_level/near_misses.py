@@ -15,12 +15,12 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 
-from segfast._grid import pairing
 from segfast._input.arrays import Array, np
 from segfast._level.crowds import budget_for, sample_of, strides
 from segfast._level.cutting import Cutter, Labels, passing_near
 from segfast._level.mesh import differ, number_ends, scales, scene_of, scene_of_points
 from segfast._level.welding import leaders
+from segfast._query.walls import pairing
 
 # A share of a wall's largest coordinate. It is at least 256 ulps, which leaves room for a long
 # chain of transforms, and a sixteenth of the 2**-40 by which a piece may stray in all.

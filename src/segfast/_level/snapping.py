@@ -10,14 +10,14 @@ from __future__ import annotations
 import math
 
 from segfast import batch
-from segfast._grid import pairing
-from segfast._grid.pairs import weld
 from segfast._grid.scene import Scene
 from segfast._input.arrays import Array, np
 from segfast._level.crowds import budget_for, sample_of, strides
 from segfast._level.gaps import find_gaps
 from segfast._level.mesh import scene_of, scene_of_points, vertices
 from segfast._level.noding import ROUNDS, bend_needed, cut, distinct, node, unsettled
+from segfast._query.walls import pairing
+from segfast._query.walls.pairs import weld
 
 _SNAP_DRIFT = 4  # the promised limit, in units of `snap`
 _PIN_SPACING = 2.5  # in the same units: too wide for two pins to be welded to one vertex

@@ -1,11 +1,11 @@
 """Welding vertices, each of which has a radius of its own."""
 
-from segfast._batch.watch cimport Watch, lone_watch, tick
-from segfast._grid.pairs cimport Neighbourhoods
+from segfast._core.arrays cimport items_of
+from segfast._core.interrupts cimport Watch, lone_watch, tick
+from segfast._exact.predicates.walls cimport is_within
+from segfast._exact.shapes cimport Wall, start_of
 from segfast._grid.scene cimport JUDGING, Scene
-from segfast._input.memory cimport items_of
-from segfast._kernels.compare cimport is_within
-from segfast._kernels.shapes cimport Wall, start_of
+from segfast._query.walls.pairs cimport Neighbourhoods
 
 from segfast._input.arrays import np
 

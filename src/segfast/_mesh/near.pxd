@@ -1,12 +1,13 @@
 # The exact questions that the mesh tools ask, each by the first arithmetic that is sure.
 
-from segfast._kernels.arithmetic cimport exact, fine, rough
-from segfast._kernels.arithmetic.rough cimport PointAndSegment, TwoEdges
-from segfast._kernels.arithmetic.signs cimport Formula, filtering
-from segfast._kernels.decide cimport Formulas, decide
-from segfast._kernels.kernel cimport out_of_line
-from segfast._kernels.machine cimport least, most
-from segfast._kernels.shapes cimport INSIDE, OFF_LINE, Point, same
+from segfast._core.machine cimport least, most
+from segfast._exact.arithmetic cimport exact, fine, rough
+from segfast._exact.arithmetic.rough cimport TwoEdges
+from segfast._exact.arithmetic.signs cimport Formula, filtering
+from segfast._exact.kernel cimport out_of_line
+from segfast._exact.predicates.decide cimport Formulas, decide
+from segfast._exact.questions cimport PointAndSegment
+from segfast._exact.shapes cimport INSIDE, OFF_LINE, Point, same
 
 cdef enum:
     FAILED = -9  # an exception has been raised; no Location has this value

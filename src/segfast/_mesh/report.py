@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from segfast._calls.records import Record
 from segfast._input.arrays import Array
 from segfast._level.findings import Findings, counted
-from segfast._scalar.records import Record
 
 _BETWEEN = {
     "double": "vertices {} and {}",

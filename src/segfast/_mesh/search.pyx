@@ -6,11 +6,11 @@ soon after it has found more than `room`.
 
 from libc.stdint cimport int64_t
 
-from segfast._batch.watch cimport Watch, lone_watch
-from segfast._grid.buffers cimport Buffer, contents, empty, release, reserve
-from segfast._input.memory cimport items_of
-from segfast._kernels.machine cimport INFINITY, least
-from segfast._kernels.shapes cimport is_finite, point_in, same
+from segfast._core.arrays cimport items_of
+from segfast._core.buffer cimport Buffer, contents, empty, release, reserve
+from segfast._core.interrupts cimport Watch, lone_watch
+from segfast._core.machine cimport INFINITY, least
+from segfast._exact.shapes cimport is_finite, point_in, same
 from segfast._mesh.near cimport boxes_apart, cut_shortens, edges_cross, is_inside, is_near
 from segfast._tree.build cimport Tree
 from segfast._tree.nodes cimport point_of
@@ -146,6 +146,5 @@ def find_junctions(
 def find_crossings(Tree tree not None, vertices, edges, double tol, Py_ssize_t room):
     """Each of the edges with each edge of the tree that crosses it."""
     return run(hunt_for(judge_crossings, tol, room), tree, vertices, edges)
-
 
 include "within.pxi"

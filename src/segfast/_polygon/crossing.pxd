@@ -3,12 +3,13 @@
 # An edge is a Wall that runs upward or is level. It counts from its bottom up to but not including
 # its top, so a ray through a vertex counts once where the ring passes and evenly where it turns.
 
-from segfast._batch.watch cimport Watch, tick
-from segfast._kernels.arithmetic cimport rough
-from segfast._kernels.arithmetic.signs cimport filtering
-from segfast._kernels.compare cimport close_side
-from segfast._kernels.machine cimport least, most
-from segfast._kernels.shapes cimport Point, Wall, end_of, same, start_of
+from segfast._core.interrupts cimport Watch, tick
+from segfast._core.machine cimport least, most
+from segfast._exact.arithmetic.signs cimport filtering
+from segfast._exact.predicates.walls cimport close_side
+from segfast._exact.questions cimport Corner
+from segfast._exact.screens.filters cimport orient
+from segfast._exact.shapes cimport Point, Wall, end_of, same, start_of
 
 cdef enum Containment:
     OUTSIDE = 0
@@ -22,9 +23,9 @@ cdef enum:
 
 cdef inline int side_of_edge(const Wall *edge, Point p, Watch *watch) except -2 nogil:
     """`side_of`, with the time of a close call counted: 1 on the left, -1 on the right, or 0."""
-    cdef rough.Corner q = rough.Corner(start_of(edge), end_of(edge), p)
+    cdef Corner q = Corner(start_of(edge), end_of(edge), p)
     cdef double turn
-    if rough.orient(filtering(), 2, &q, &turn):
+    if orient(filtering(), 2, &q, &turn):
         return <int>turn
     if same(2, p, q.a) or same(2, p, q.b):
         return 0

@@ -2,8 +2,8 @@ from typing import final
 
 from typing_extensions import Self
 
-from segfast._batch.driver import Operation
-from segfast._batch.job import Subject
+from segfast._calls.batch.driver import Operation
+from segfast._calls.batch.job import Subject
 
 @final
 class Polygon(Subject):

@@ -2,19 +2,19 @@
 
 cimport cython
 from cpython.bytearray cimport PyByteArray_AS_STRING
-from libc.stdint cimport int8_t, int32_t
+from libc.stdint cimport int32_t, int8_t
 from libc.string cimport memset
 
-from segfast._batch.block cimport ROWS, Block, first_rows, mark, search
-from segfast._batch.driver cimport operation
-from segfast._batch.job cimport Subject
-from segfast._batch.watch cimport Watch, lone_watch, tick
+from segfast._calls.batch.block cimport ROWS, Block, first_rows, mark, search
+from segfast._calls.batch.driver cimport operation
+from segfast._calls.batch.job cimport Subject
+from segfast._core.arrays cimport items_of
+from segfast._core.interrupts cimport Watch, lone_watch, tick
+from segfast._core.machine cimport Flag, least, most, prefetch
 from segfast._core.memory cimport allocate, free
-from segfast._input.memory cimport items_of
-from segfast._kernels.columns cimport CODE, POINT, Columns, gives, takes
-from segfast._kernels.kernel cimport Tier
-from segfast._kernels.machine cimport Flag, least, most, prefetch
-from segfast._kernels.shapes cimport Point, Wall, end_of, is_finite, point_in, start_of
+from segfast._exact.columns cimport CODE, POINT, Columns, gives, takes
+from segfast._exact.kernel cimport Tier
+from segfast._exact.shapes cimport Point, Wall, end_of, is_finite, point_in, start_of
 from segfast._polygon.crossing cimport (
     BOUNDARY, EDGE_WORK, INSIDE, OUTSIDE, cross_all, cross_edge, side_of_edge,
 )

@@ -1,5 +1,5 @@
+from segfast._calls.codes import Containment
 from segfast._input.hints import Point
-from segfast._scalar.codes import Containment
 
 def edges_of(polygon: object) -> bytearray: ...
 def point_in_polygon(p: Point, polygon: object) -> Containment: ...

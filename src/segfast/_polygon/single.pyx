@@ -8,16 +8,14 @@ from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndS
 from cpython.object cimport Py_TYPE, PyObject
 from libc.string cimport memcpy, strcmp
 
-from segfast._batch.watch cimport Watch, lone_watch, tick
-from segfast._input.points cimport (
-    check, is_tuple, read_plain, read_point, tuple_item, tuple_size,
-)
-from segfast._kernels.columns cimport CODE, POINT, Columns, gives, takes
-from segfast._kernels.machine cimport in_default_mode, odd_mode
-from segfast._kernels.shapes cimport Point, Wall, end_of, is_finite, start_of, wall_between
+from segfast._calls.records cimport member
+from segfast._core.interrupts cimport Watch, lone_watch, tick
+from segfast._exact.columns cimport CODE, POINT, Columns, gives, takes
+from segfast._exact.shapes cimport Point, Wall, end_of, is_finite, start_of, wall_between
+from segfast._input.points cimport check, is_tuple, read_plain, read_point, tuple_item, tuple_size
 from segfast._polygon.crossing cimport cross_all
-from segfast._scalar.records cimport member
 
+from segfast._core.machine import guarded
 from segfast._polygon.reading import as_vertex, plain_rings
 
 cdef enum:
@@ -129,6 +127,7 @@ cpdef bytearray edges_of(polygon):
     return edges_of_any(polygon, &watch)
 
 
+@guarded
 def point_in_polygon(p, polygon):
     """The Containment of the 2D point p: OUTSIDE, on the BOUNDARY or INSIDE. Exact.
 
@@ -138,8 +137,6 @@ def point_in_polygon(p, polygon):
     >>> segfast.point_in_polygon((2, 2), [(0, 0), (4, 0), (0, 4)])
     <Containment.BOUNDARY: 1>
     """
-    if odd_mode():
-        return in_default_mode(point_in_polygon, (p, polygon), {})
     cdef Watch watch = lone_watch()
     cdef Point point
     read_point(p, "p", 2, &point)

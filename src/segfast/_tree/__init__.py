@@ -1,1 +1,5 @@
-"""The 3D search: one tree of boxes, and the queries on triangles, capsules and boxes."""
+"""The 3D search structure, a bounding volume hierarchy (BVH): building it, and walking it."""
+
+from segfast._core.machine import use_simd_builds
+
+use_simd_builds(__path__)

@@ -1,6 +1,6 @@
 cimport cython
 
-from segfast._grid.buffers cimport Buffer
+from segfast._core.buffer cimport Buffer
 from segfast._tree.nodes cimport Nodes
 
 

@@ -6,15 +6,17 @@ from libc.stdint cimport int32_t, uint32_t
 from libc.stdlib cimport qsort
 from libc.string cimport memcpy, memmove, memset
 
-from segfast._batch.watch cimport Watch, lone_watch, tick
+from segfast._core.buffer cimport empty, release, reserve, shrink
+from segfast._core.interrupts cimport Watch, lone_watch, tick
+from segfast._core.lanes cimport Floats, least8, load, minus, plus, splat, store, swap_halves
+from segfast._core.machine cimport INFINITY, least, most
 from segfast._core.memory cimport allocate, free
-from segfast._grid.buffers cimport empty, release, reserve, shrink
+from segfast._exact.screens.boxes cimport float_below
+from segfast._exact.shapes cimport BOX, CAPSULE, TRIANGLE, Item, Point, Solid, point_in
 from segfast._grid.scene cimport Memory
-from segfast._kernels.lanes cimport Floats, least8, load, minus, plus, splat, store, swap_halves
-from segfast._kernels.machine cimport INFINITY, in_default_mode, least, most, odd_mode
-from segfast._kernels.screens.boxes cimport float_below
-from segfast._kernels.shapes cimport BOX, CAPSULE, TRIANGLE, Item, Point, Solid, point_in
 from segfast._tree.nodes cimport HORIZON, LEAF, MOST_SPLITS, WIDTH, Node, in_frame
+
+from segfast._core.machine import guarded
 
 include "split.pxi"
 
@@ -223,9 +225,8 @@ cdef int build(const Source *s, Nodes *tree, Buffer *nodes) except -1 nogil:
     return 0
 
 
+@guarded
 def _tree_of(int solid, str name, first, second, corners):
-    if odd_mode():
-        return in_default_mode(_tree_of, (solid, name, first, second, corners), {})
     count = len(first if corners is None else corners)
     if count > MAX_ITEMS:
         raise ValueError(f"{name} has {count} rows; an index holds {<int>MAX_ITEMS}")

@@ -6,8 +6,8 @@
 
 from libc.stdint cimport uint32_t
 
-from segfast._batch.watch cimport Watch
-from segfast._kernels.shapes cimport Item, Point, Solid, Triangle
+from segfast._core.interrupts cimport Watch
+from segfast._exact.shapes cimport Item, Point, Solid, Triangle
 
 cdef extern from *:
     # Coordinates in the frame stop here, and a box that reaches this far goes on for ever.

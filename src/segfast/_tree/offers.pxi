@@ -2,14 +2,14 @@
 
 from libc.math cimport fabs
 
-from segfast._batch.watch cimport tick
-from segfast._kernels.lanes cimport Floats, lowest_bit, store
-from segfast._kernels.machine cimport most, prefetch
-from segfast._kernels.screens.boxes cimport (
+from segfast._core.interrupts cimport tick
+from segfast._core.lanes cimport Floats, lowest_bit, store
+from segfast._core.machine cimport most, prefetch
+from segfast._exact.screens.boxes cimport (
     Beam, Blur, beam_of, blur_of, float_above, may_be_near, may_enter,
 )
-from segfast._kernels.screens.triangles cimport minus
-from segfast._kernels.shapes cimport Point, is_finite, same
+from segfast._exact.screens.triangles cimport minus
+from segfast._exact.shapes cimport Point, is_finite, same
 from segfast._tree.nodes cimport LEAF, MOST_DEPTH, WIDTH, Leaf, Node, Nodes, Search, in_frame
 
 cdef enum:

@@ -1,8 +1,8 @@
 cimport cython
 
-from segfast._batch.job cimport Subject
+from segfast._calls.batch.job cimport Subject
+from segfast._core.layers cimport Layers
 from segfast._grid.scene cimport Memory
-from segfast._input.layers cimport Layers
 from segfast._tree.build cimport Tree
 from segfast._tree.nodes cimport Nodes
 

@@ -2,10 +2,10 @@ from typing import final
 
 from typing_extensions import Self
 
-from segfast._batch.job import Subject
+from segfast._calls.batch.job import Subject
 from segfast._input.arrays import Array
+from segfast._query.solids.volumes import Volumes
 from segfast._tree.build import Tree
-from segfast._tree.volumes import Volumes
 
 @final
 class Scene(Subject):

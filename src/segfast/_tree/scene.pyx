@@ -3,7 +3,7 @@
 cimport cython
 from libc.stdint cimport uint32_t
 
-from segfast._input.layers cimport layers_in
+from segfast._core.layers cimport layers_in
 
 
 @cython.final

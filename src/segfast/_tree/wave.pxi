@@ -6,8 +6,8 @@
 
 from libc.string cimport memcpy, memset
 
-from segfast._kernels.lanes cimport NO_KEY, at_most, keys_of, splat, take_least
-from segfast._kernels.screens.boxes cimport cut_by_all, is_sharp
+from segfast._core.lanes cimport NO_KEY, at_most, keys_of, splat, take_least
+from segfast._exact.screens.boxes cimport cut_by_all, is_sharp
 
 cdef enum:
     WAVE = 64        # rays

@@ -1,8 +1,8 @@
 """The connected components of a graph."""
 
-from segfast._batch.watch cimport Watch, lone_watch, tick
-from segfast._grid.union_find cimport root, unite
-from segfast._input.memory cimport items_of
+from segfast._core.arrays cimport items_of
+from segfast._core.interrupts cimport Watch, lone_watch, tick
+from segfast._core.union_find cimport root, unite
 
 from segfast._input.arrays import np
 

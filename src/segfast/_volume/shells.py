@@ -8,8 +8,8 @@ what lies within each turns with it. A shell may be open, if it is far from flat
 from __future__ import annotations
 
 from segfast._input.arrays import ALL_BITS, Array, as_indices, np
+from segfast._query.solids.gather import boxes_in_box
 from segfast._tree.build import Tree
-from segfast._tree.gather import boxes_in_box
 from segfast._tree.scene import Scene
 from segfast._volume.surface import Groups, Surface, dot
 from segfast._volume.volume import are_outside

@@ -2,18 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from segfast._input.arrays import Array, np
-from segfast._kernels.machine import compiled_for_simd
+from segfast._query.solids import queries as searches
+from segfast._query.solids.volumes import Volumes
 from segfast._tree.build import Tree
 from segfast._tree.scene import Scene
-from segfast._tree.volumes import Volumes
-
-if TYPE_CHECKING:
-    from segfast._tree import searches_baseline as searches
-else:
-    searches = compiled_for_simd("segfast._tree.searches")
 
 GROUND = 2  # the size of a weight on the ground; elsewhere it is 1
 

@@ -11,22 +11,21 @@ from math import inf
 from typing import TYPE_CHECKING, Any
 
 from segfast import batch
-from segfast._grid import lighting, pairing
+from segfast._core.machine import in_default_mode
 from segfast._grid.build import Structure
-from segfast._grid.gather import walls_along, walls_in_box
-from segfast._grid.pairing import MAX_PAIRS, Pairs
 from segfast._grid.scene import Scene
 from segfast._input.arrays import ALL_BITS, Array, ArrayLike, as_flag, as_indices, frozen, np
-from segfast._input.points import call_in_default_mode, is_zero
+from segfast._input.points import is_zero
 from segfast._input.segments import as_layers, as_segments, split_polylines
-from segfast._kernels.machine import compiled_for_simd
+from segfast._light import lighting
+from segfast._query.walls import pairing
+from segfast._query.walls import queries as _searches
+from segfast._query.walls.gather import walls_along, walls_in_box
+from segfast._query.walls.pairing import MAX_PAIRS, Pairs
 from segfast.index import _storage as storage
 
 if TYPE_CHECKING:
-    from segfast._grid import searches_baseline as _searches
     from segfast._input.hints import Pair, Point, Points, Shapes, Walls
-else:
-    _searches = compiled_for_simd("segfast._grid.searches")
 
 
 class SegmentIndex(_searches.Queries):
@@ -68,7 +67,7 @@ class SegmentIndex(_searches.Queries):
 
         `closed` joins the last point to the first, unless they are equal or the only two.
         """
-        segments, source, count = call_in_default_mode(split_polylines, lines, closed)
+        segments, source, count = in_default_mode(split_polylines, lines, closed)
         bits = as_layers(layers, count, "polyline")[source]
         return cls.__new__(cls)._assemble(segments, bits, source, Structure(segments))
 
@@ -99,7 +98,7 @@ class SegmentIndex(_searches.Queries):
         if not len(self):
             return None
         x, y = self._segments.reshape(-1, 2).T
-        x0, y0, x1, y1 = call_in_default_mode(lambda: (x.min(), y.min(), x.max(), y.max()))
+        x0, y0, x1, y1 = in_default_mode(lambda: (x.min(), y.min(), x.max(), y.max()))
         return (float(x0), float(y0)), (float(x1), float(y1))
 
     @property

@@ -6,12 +6,12 @@ from math import inf
 from typing import TYPE_CHECKING, Any, Literal
 
 from segfast import batch
+from segfast._core.machine import in_default_mode
 from segfast._input.arrays import ALL_BITS, Array, ArrayLike, as_bits, as_flag, as_indices, np
 from segfast._input.meshes import as_boxes, as_corners, as_radii, as_vertices
-from segfast._input.points import call_in_default_mode
+from segfast._query.solids.gather import boxes_in_box, items_along
+from segfast._query.solids.volumes import Volumes
 from segfast._tree.build import Tree
-from segfast._tree.gather import boxes_in_box, items_along
-from segfast._tree.volumes import Volumes
 from segfast._volume.winding import winding_of
 from segfast.index._tree_index import TreeIndex, searches
 
@@ -124,7 +124,7 @@ class MeshIndex(searches.MeshQueries, TreeIndex):
         if volumes is None:
             if len(known) >= _MOST_VOLUMES:
                 known.clear()
-            winding = call_in_default_mode(winding_of, *self._arrays, self._layers, mask, rule)
+            winding = in_default_mode(winding_of, *self._arrays, self._layers, mask, rule)
             volumes = known[key] = Volumes(self._scene, (winding,))
         return volumes
 

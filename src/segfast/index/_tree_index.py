@@ -9,10 +9,10 @@ from __future__ import annotations
 import sys
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from segfast._core.machine import in_default_mode
 from segfast._input.arrays import Array, ArrayLike, frozen, np
-from segfast._input.points import call_in_default_mode
 from segfast._input.segments import as_layers
-from segfast._kernels.machine import compiled_for_simd
+from segfast._query.solids import queries as searches
 from segfast._tree.build import Tree
 from segfast._tree.scene import Scene
 from segfast.index import _storage as storage
@@ -21,9 +21,6 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
     from segfast._input.hints import Coordinates
-    from segfast._tree import searches_baseline as searches
-else:
-    searches = compiled_for_simd("segfast._tree.searches")
 
 __all__ = ["TreeIndex", "searches"]
 
@@ -79,7 +76,7 @@ class TreeIndex:
         if not len(self):
             return None
         low, high = self._corners()
-        low, high = call_in_default_mode(lambda: (low.min(axis=0) + 0.0, high.max(axis=0) + 0.0))
+        low, high = in_default_mode(lambda: (low.min(axis=0) + 0.0, high.max(axis=0) + 0.0))
         return tuple(low.tolist()), tuple(high.tolist())
 
     def __len__(self) -> int:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from segfast._core.machine import in_default_mode
 from segfast._input.arrays import Array, ArrayLike
-from segfast._input.points import as_length, as_point, call_in_default_mode
+from segfast._input.points import as_length, as_point
 from segfast._input.segments import as_segments
 from segfast._level.chaining import chains_of
 from segfast._level.tiles import walls_of_tiles
@@ -27,7 +28,7 @@ def from_grid(solid: Rows, *, cell: ArrayLike | Point = 1.0, origin: Point = (0,
     >>> from_grid([[1, 1]], cell=16).tolist()[0]
     [[0.0, 0.0], [32.0, 0.0]]
     """
-    return call_in_default_mode(walls_of_tiles, solid, cell, as_point(origin, "origin", 2))
+    return in_default_mode(walls_of_tiles, solid, cell, as_point(origin, "origin", 2))
 
 
 def chains(segments: Walls, *, tol: float = 0.0) -> list[Array]:
@@ -41,4 +42,4 @@ def chains(segments: Walls, *, tol: float = 0.0) -> list[Array]:
     >>> chains([[(0, 0), (1, 0)], [(2, 1), (2, 0)], [(1, 0), (2, 0)]])[0].tolist()
     [[0.0, 0.0], [2.0, 0.0], [2.0, 1.0]]
     """
-    return call_in_default_mode(chains_of, as_segments(segments, "segments"), as_length(tol, "tol"))
+    return in_default_mode(chains_of, as_segments(segments, "segments"), as_length(tol, "tol"))

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from segfast._grid.pairing import MAX_PAIRS, as_limit
-from segfast._input.points import as_length, call_in_default_mode
+from segfast._core.machine import in_default_mode
+from segfast._input.points import as_length
 from segfast._input.polygons import as_polygons
 from segfast._input.segments import as_segments
 from segfast._level.faces import Room, Rooms, find_rooms
 from segfast._level.union import outline_of
+from segfast._query.walls.pairing import MAX_PAIRS, as_limit
 from segfast.level._walls import Split
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ def rooms(segments: Walls, *, snap: float = 0.0, max_pairs: int = MAX_PAIRS) -> 
     (6.0, 0, -1)
     """
     checked, snap = as_segments(segments, "segments"), as_length(snap, "snap")
-    found: Rooms = call_in_default_mode(find_rooms, checked, snap, max_pairs)
+    found: Rooms = in_default_mode(find_rooms, checked, snap, max_pairs)
     return found
 
 
@@ -47,4 +48,4 @@ def outline(polygons: Shapes, *, max_pairs: int = MAX_PAIRS) -> Split:
     [0, 0, 1, 1]
     """
     checked, limit = as_polygons(polygons, "polygons"), as_limit(max_pairs)
-    return Split(*call_in_default_mode(outline_of, *checked, limit))
+    return Split(*in_default_mode(outline_of, *checked, limit))

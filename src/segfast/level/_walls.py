@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from segfast._grid import pairing
-from segfast._grid.pairing import MAX_PAIRS
+from segfast._calls.arrays import ArrayRecord
+from segfast._core.machine import in_default_mode
 from segfast._input.arrays import Array, np
-from segfast._input.points import as_length, call_in_default_mode
+from segfast._input.points import as_length
 from segfast._input.segments import as_segments
 from segfast._level.gaps import find_gaps
 from segfast._level.mending import mend_segments
 from segfast._level.mesh import differ, scene_of
 from segfast._level.report import KINDS, Finding, Report
 from segfast._level.snapping import split_segments
-from segfast._scalar.arrays import ArrayRecord
+from segfast._query.walls import pairing
+from segfast._query.walls.pairing import MAX_PAIRS
 
 if TYPE_CHECKING:
     from segfast._input.hints import Walls
@@ -44,7 +45,7 @@ def check(segments: Walls, *, gap: float = 0.0, max_pairs: int = MAX_PAIRS) -> R
     `gap` none is looked for, and the summary says so. NaN or infinity is a ValueError, and so are
     more than `max_pairs` contacts.
     """
-    return call_in_default_mode(_check, segments, as_length(gap, "gap"), max_pairs)
+    return in_default_mode(_check, segments, as_length(gap, "gap"), max_pairs)
 
 
 def _check(given: Walls, gap: float, limit: int) -> Report:
@@ -85,7 +86,7 @@ def split(segments: Walls, *, snap: float = 0.0, max_pairs: int = MAX_PAIRS) -> 
     The result is validated exactly; a failure is a RuntimeError.
     """
     checked, snap = as_segments(segments, "segments"), as_length(snap, "snap")
-    return Split(*call_in_default_mode(split_segments, checked, snap, max_pairs))
+    return Split(*in_default_mode(split_segments, checked, snap, max_pairs))
 
 
 def mend(segments: Walls, *, gap: float, max_pairs: int = MAX_PAIRS) -> Split:
@@ -97,4 +98,4 @@ def mend(segments: Walls, *, gap: float, max_pairs: int = MAX_PAIRS) -> Split:
     findings comes back unchanged, and `check` with the same gap finds nothing in the result.
     """
     checked, gap = as_segments(segments, "segments"), as_length(gap, "gap")
-    return Split(*call_in_default_mode(mend_segments, checked, gap, max_pairs))
+    return Split(*in_default_mode(mend_segments, checked, gap, max_pairs))

@@ -4,17 +4,13 @@
 from libc.math cimport fabs, sqrt
 from libc.stdint cimport uint64_t
 
-from segfast._batch.watch cimport Watch, tick
-from segfast._grid.cells cimport (
-    PAD, Grid, cell_at, finer_grid, least, most, place, refs_of,
-)
-from segfast._kernels.arithmetic.bound cimport U
-from segfast._kernels.lanes cimport (
-    Floats, at_most, least8, load, lowest_bit, lowest_of, splat, store,
-)
-from segfast._kernels.machine cimport INFINITY, prefetch, rarely
-from segfast._kernels.screens.packets cimport PACKET, Viewpoint, distance_margin, squared_distances
-from segfast._kernels.shapes cimport Point
+from segfast._core.interrupts cimport Watch, tick
+from segfast._core.lanes cimport Floats, at_most, least8, load, lowest_bit, lowest_of, splat, store
+from segfast._core.machine cimport INFINITY, prefetch, rarely
+from segfast._exact.arithmetic.bound cimport U
+from segfast._exact.screens.packets cimport PACKET, Viewpoint, distance_margin, squared_distances
+from segfast._exact.shapes cimport Point
+from segfast._grid.cells cimport PAD, Grid, cell_at, finer_grid, least, most, place, refs_of
 
 cdef extern from *:
     const double FIRST_RADIUS "0.45"  # in cells; among walls, the nearest is usually within it

@@ -3,13 +3,13 @@
 from libc.math cimport fabs
 from libc.stdint cimport uint64_t
 
-from segfast._batch.watch cimport Watch, tick
+from segfast._core.interrupts cimport Watch, tick
+from segfast._core.lanes cimport lowest_bit
+from segfast._core.machine cimport rarely
+from segfast._exact.screens.packets cimport PACKET, Piece, may_come_near, near_margin
+from segfast._exact.shapes cimport Point
 from segfast._grid.cells cimport PAD, Grid, cell_at, finer_grid, least, most, place, refs_of
 from segfast._grid.track cimport Track, aim
-from segfast._kernels.lanes cimport lowest_bit
-from segfast._kernels.machine cimport rarely
-from segfast._kernels.screens.packets cimport PACKET, Piece, may_come_near, near_margin
-from segfast._kernels.shapes cimport Point
 
 cdef enum:
     RECENT = 16  # walls remembered, so that one in several cells is seldom offered again

@@ -1,12 +1,12 @@
 # Offering the walls in a box.
 
-from segfast._batch.watch cimport Watch, tick
-from segfast._grid.buffers cimport Buffer, reserve
+from segfast._core.buffer cimport Buffer, reserve
+from segfast._core.interrupts cimport Watch, tick
+from segfast._core.lanes cimport lowest_bit
+from segfast._core.machine cimport rarely
+from segfast._exact.screens.packets cimport PACKET, may_overlap
+from segfast._exact.shapes cimport Wall
 from segfast._grid.cells cimport Box, Grid, finer_grid, least, most, overlap, place, refs_of
-from segfast._kernels.lanes cimport lowest_bit
-from segfast._kernels.machine cimport rarely
-from segfast._kernels.screens.packets cimport PACKET, may_overlap
-from segfast._kernels.shapes cimport Wall
 
 
 cdef inline int offer_in_box(

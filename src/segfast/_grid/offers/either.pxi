@@ -4,11 +4,11 @@
 from libc.float cimport DBL_MAX
 from libc.math cimport fabs
 
-from segfast._batch.watch cimport PATIENCE, has_time, lone_watch
+from segfast._core.buffer cimport empty, release
+from segfast._core.interrupts cimport PATIENCE, has_time, lone_watch
 from segfast._core.memory cimport allocate, free
-from segfast._grid.buffers cimport empty, release
+from segfast._exact.arithmetic.bound cimport U
 from segfast._grid.scene cimport Walls
-from segfast._kernels.arithmetic.bound cimport U
 
 include "neighbours.pxi"
 include "partition.pxi"

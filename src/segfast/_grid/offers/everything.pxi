@@ -4,8 +4,8 @@ from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
 from segfast._core.memory cimport allocate, free
+from segfast._exact.screens.packets cimport PACKET
 from segfast._grid.cells cimport Grid, packet_count
-from segfast._kernels.screens.packets cimport PACKET
 
 cdef struct Roll:
     int *next

@@ -1,7 +1,7 @@
 # What a query about lines hands the structure, and what it is offered.
 
-from segfast._batch.watch cimport Watch
-from segfast._kernels.shapes cimport Shape
+from segfast._core.interrupts cimport Watch
+from segfast._exact.shapes cimport Shape
 
 cdef struct Offer:  # a wall that may meet a line; the same pair can come more than once
     int row

@@ -2,8 +2,8 @@
 
 from libc.math cimport fabs
 
+from segfast._exact.shapes cimport SEGMENT
 from segfast._grid.cells cimport box_of
-from segfast._kernels.shapes cimport SEGMENT
 
 include "walk.pxi"
 include "boxes.pxi"

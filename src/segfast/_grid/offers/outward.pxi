@@ -1,9 +1,9 @@
 # Offering the walls of a quadrant from its corner outward, without the regions that are hidden.
 
+from segfast._exact.screens.packets cimport PACKET
 from segfast._grid.cells cimport (
     NO_WALL, Box, Grid, cell_at, cell_count, packet_count, place, refs_of, region,
 )
-from segfast._kernels.screens.packets cimport PACKET
 
 cdef struct Quadrant:  # a query's own struct starts with this one
     Box box

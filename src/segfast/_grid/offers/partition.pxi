@@ -5,8 +5,8 @@
 from libc.string cimport memcpy
 
 from segfast._core.memory cimport allocate, free
-from segfast._kernels.compare cimport side_of
-from segfast._kernels.shapes cimport Point, end_of, same, start_of
+from segfast._exact.predicates.walls cimport side_of
+from segfast._exact.shapes cimport Point, end_of, same, start_of
 
 cdef enum:
     LEAF = 12       # walls, which are not worth parting

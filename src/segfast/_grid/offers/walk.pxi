@@ -1,13 +1,13 @@
 # Offering the walls along one line, roughly in order.
 
-from segfast._batch.watch cimport tick
+from segfast._core.interrupts cimport tick
+from segfast._core.lanes cimport lowest_bit
+from segfast._core.machine cimport rarely
+from segfast._exact.screens.packets cimport PACKET, Piece, may_meet
+from segfast._exact.shapes cimport point_in
 from segfast._grid.cells cimport Grid, finer_grid, least, refs_of
 from segfast._grid.offers.lines cimport Lines, Offer
 from segfast._grid.track cimport Track, cell_of, lay_any_track, leaving, piece_of, stop_of
-from segfast._kernels.lanes cimport lowest_bit
-from segfast._kernels.machine cimport rarely
-from segfast._kernels.screens.packets cimport PACKET, Piece, may_meet
-from segfast._kernels.shapes cimport point_in
 
 cdef enum:
     STEP_WORK = 16  # of a step, or of screening a packet

@@ -7,16 +7,16 @@
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
-from segfast._batch.block cimport (
+from segfast._calls.batch.block cimport (
     ROWS, STRIP, Marks, both, first_rows, list_marked, mark, whole_strips, without,
 )
+from segfast._core cimport machine
+from segfast._core.lanes cimport count_up, sign_bits
+from segfast._core.machine cimport NAN, prefetch, select
+from segfast._exact.screens.packets cimport Packet
+from segfast._exact.shapes cimport AIMED, SEGMENT, Point, Shape
 from segfast._grid.cells cimport LARGE, packet_count
 from segfast._grid.track cimport OVERSHOOT, lay_track, step_of
-from segfast._kernels cimport machine
-from segfast._kernels.lanes cimport count_up, sign_bits
-from segfast._kernels.machine cimport NAN, prefetch, select
-from segfast._kernels.screens.packets cimport Packet
-from segfast._kernels.shapes cimport AIMED, SEGMENT, Point, Shape
 
 cdef enum:
     STRAGGLERS = 2    # so few lines are quicker to finish one by one

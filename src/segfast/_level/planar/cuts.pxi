@@ -3,8 +3,8 @@
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport qsort
 
-from segfast._kernels.machine cimport bits_of
-from segfast._kernels.shapes cimport same_wall
+from segfast._core.machine cimport bits_of
+from segfast._exact.shapes cimport same_wall
 
 cdef struct Stop:  # a point on a piece, turned and mirrored so that both numbers grow along it
     double major   # on the piece's longer axis

@@ -12,20 +12,20 @@ from libc.math cimport fabs, sqrt
 from libc.stdint cimport int64_t, uint32_t
 from libc.string cimport memcpy
 
-from segfast._batch.block cimport Block, first_rows, mark, search
-from segfast._batch.driver cimport operation
-from segfast._batch.job cimport Subject
-from segfast._batch.watch cimport Watch, lone_watch, tick
-from segfast._input.memory cimport items_of
-from segfast._input.points cimport check, read_point
-from segfast._kernels.arithmetic.bound cimport U
-from segfast._kernels.arithmetic.errorfree cimport Pair, two_sum
-from segfast._kernels.columns cimport INDEX, POINT, Columns, gives, takes
-from segfast._kernels.kernel cimport Tier
-from segfast._kernels.machine cimport INFINITY, NAN, in_default_mode, least, most, odd_mode, rarely
-from segfast._kernels.shapes cimport (
+from segfast._calls.batch.block cimport Block, first_rows, mark, search
+from segfast._calls.batch.driver cimport operation
+from segfast._calls.batch.job cimport Subject
+from segfast._core.arrays cimport items_of
+from segfast._core.interrupts cimport Watch, lone_watch, tick
+from segfast._core.machine cimport INFINITY, NAN, least, most, rarely
+from segfast._exact.arithmetic.bound cimport U
+from segfast._exact.arithmetic.errorfree cimport Pair, two_sum
+from segfast._exact.columns cimport INDEX, POINT, Columns, gives, takes
+from segfast._exact.kernel cimport Tier
+from segfast._exact.shapes cimport (
     Point, Wall, end_of, is_finite, point_in, precedes, same, start_of, wall_between,
 )
+from segfast._input.points cimport check, read_point
 from segfast._polygon.crossing cimport side_of_edge
 
 from segfast._input.arrays import np

@@ -1,5 +1,7 @@
 # Which room a point is in, singly and as an operation of the batch driver.
 
+from segfast._core.machine import guarded
+
 cdef struct Atlas:
     Raster raster
     Slabs slabs
@@ -49,9 +51,8 @@ cdef class Locator(Subject):
         build_slabs(&graph.plane, &self.atlas.slabs, self.held)
         build_raster(&self.atlas.slabs, graph.plane.pieces, &self.atlas.raster, self.held)
 
+    @guarded
     def locate(self, point):
-        if odd_mode():
-            return in_default_mode(self.locate, (point,), {})
         cdef Point p
         read_point(point, "p", 2, &p)
         check(locate_columns(), 2, &p)

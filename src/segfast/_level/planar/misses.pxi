@@ -13,7 +13,7 @@
 #      v\            towards v, by y. Either the piece passes u within the column's width and
 #        \           twice the reach, or two vertices of the column are within `reach` in y.
 
-from segfast._kernels.screens.walls cimport distance_span
+from segfast._exact.screens.walls cimport distance_span
 
 
 cdef inline bint may_be_near(const Plane *g, int side, Point p, double reach) noexcept nogil:

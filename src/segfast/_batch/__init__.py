@@ -1,1 +1,0 @@
-"""Batches: arrays in, vector loops, arrays out."""

@@ -1,1 +1,0 @@
-from segfast._batch.loops_baseline import OPERATIONS as OPERATIONS

@@ -1,3 +1,0 @@
-"""The batch loops, compiled for AVX-512."""
-
-include "loops.pxi"

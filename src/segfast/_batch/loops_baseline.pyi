@@ -1,3 +1,0 @@
-from segfast._batch.driver import Operation
-
-OPERATIONS: dict[str, Operation]

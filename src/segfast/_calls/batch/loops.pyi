@@ -1,0 +1,3 @@
+from segfast._calls.batch.driver import Operation
+
+OPERATIONS: dict[str, Operation]

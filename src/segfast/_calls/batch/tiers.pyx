@@ -1,0 +1,195 @@
+"""Take a block through an operation's tiers, packing the rows that each leaves for the next."""
+
+from libc.stdint cimport int64_t, int8_t
+from libc.string cimport memcpy, memset
+
+from segfast._calls.batch.block cimport (
+    LINE_BYTES, ROWS, STREAMS, Marks, Runner, both, first_rows, list_marked, mark, whole_strips,
+    without,
+)
+from segfast._calls.batch.vector_loop cimport Inputs, Loop, get_question, inputs_of
+from segfast._core.interrupts cimport tick
+from segfast._core.lanes cimport lowest_bit
+from segfast._core.machine cimport NAN
+from segfast._core.memory cimport allocate
+from segfast._exact.arithmetic.bignum cimport exactly
+from segfast._exact.columns cimport (
+    INDEX, MAX_FOUND, MAX_GIVEN, Found, aims_through, count_of, found_kind, found_size, found_width,
+    given_kind, given_width, is_byte, valid,
+)
+from segfast._exact.kernel cimport EXACT, FINE, Tier
+
+cdef enum:
+    INVALID = -128  # the blank of a code
+    # The widest column, and a line more so that columns use different sets of the cache.
+    COLUMN_BYTES = 3 * 8 * ROWS + LINE_BYTES
+    # A tier that leaves too much of a block sits out the next blocks. Fewer rows than this say too
+    # little, and trying one block in 16 costs little.
+    FAIR_SAMPLE = 64
+    REST = 15
+    ROW_WORK = 16  # in a vector loop
+
+
+cdef int run_tiers(const Description *op, Block *b, int n) except -1 nogil:
+    cdef Runner *runner = b.runner
+    cdef Marks wanted = b.marks, every = first_rows(n)
+    cdef int[ROWS] rows
+    cdef int place, tried, i, left = n - list_marked(without(every, wanted), rows)
+    cdef bint is_first = True
+    cdef Tier tier
+    for place in range(lowest_bit(EXACT) + 1):
+        tier = <Tier>(1 << place)
+        if not (left and op.tiers & tier):
+            continue
+        if runner.rests[place]:
+            runner.rests[place] -= 1
+            continue
+        runner.tally.rows[place] += left
+        if tier == EXACT or op.each != NULL:
+            answer_each(op, b, rows, list_marked(b.marks, rows))
+        elif is_first and 4 * left > 3 * n:  # packing would cost more than the needless rows
+            op.rows(b, tier, n)
+            b.marks = both(b.marks, wanted)
+        else:
+            run_packed(op, b, tier, rows, list_marked(b.marks, rows) if is_first else left)
+        tick(&runner.watch, ROW_WORK * left)
+        tried, left, is_first = left, list_marked(b.marks, rows), False
+        if left > max(most_left(tier, tried), <int>FAIR_SAMPLE) and has_later_loop(op, tier):
+            runner.rests[place] = REST
+
+    cdef int invalid = rows[0] if left else n
+    for i in range(list_marked(without(every, without(wanted, b.marks)), rows)):
+        put_blank(op, b, rows[i])
+    return invalid
+
+
+cdef inline int most_left(Tier tier, int tried) noexcept nogil:
+    """With more rows left than this, the next tier alone is quicker. FINE is hardly cheaper."""
+    return tried // 2 if tier == FINE else tried - tried // 8
+
+
+cdef inline bint has_later_loop(const Description *op, Tier tier) noexcept nogil:
+    return (op.tiers & ~EXACT) >= 2 * tier
+
+
+cdef inline void copy_row(
+    const char *source, char *target, Py_ssize_t row, Py_ssize_t place, int size, bint packing
+) noexcept nogil:
+    memcpy(target + size * (place if packing else row), source + size * (row if packing else place),
+           size)
+
+
+cdef inline void copy_rows(
+    const char *source, char *target, const int *rows, int size, bint packing, int n
+) noexcept nogil:
+    cdef Py_ssize_t i, j
+    for i in range(n // 4):  # unrolled, since the loop would cost more than its one move
+        for j in range(4):
+            copy_row(source, target, rows[4 * i + j], 4 * i + j, size, packing)
+    for i in range(n // 4 * 4, n):
+        copy_row(source, target, rows[i], i, size, packing)
+
+
+cdef inline void move_rows(
+    const char *source, char *target, const int *rows, int size, bint packing, int n
+) noexcept nogil:
+    # With a constant size, each row is a move or two.
+    if size == 1:
+        copy_rows(source, target, rows, 1, packing, n)
+    elif size == 8:
+        copy_rows(source, target, rows, 8, packing, n)
+    elif size == 16:
+        copy_rows(source, target, rows, 16, packing, n)
+    else:
+        copy_rows(source, target, rows, 24, packing, n)
+
+
+cdef int run_packed(
+    const Description *op, Block *b, Tier tier, const int *rows, int n
+) except -1 nogil:
+    """Run a tier over copies of the listed rows, side by side, and copy the answers back."""
+    cdef Block packed = b[0]
+    cdef char *store = packing_of(b.runner)
+    cdef int[ROWS] unsure
+    cdef int k, size
+    for k in range(count_of(op.columns.given)):
+        if not b.constant >> k & 1:
+            size = 8 * given_width(given_kind(op.columns, k), b.dim)
+            move_rows(<const char *>b.given[k], store, rows, size, True, n)
+            memset(store + size * n, 0, size * (whole_strips(n) - n))  # stale bits can be slow
+            packed.given[k], store = <const double *>store, store + COLUMN_BYTES
+    for k in range(count_of(op.columns.found)):
+        packed.found[k], store = store, store + COLUMN_BYTES
+    for k in range(STREAMS):  # the first tier has asked for the next block, so go one further
+        packed.inputs[k].start += packed.inputs[k].lead
+    packed.output.start += packed.output.lead
+
+    op.rows(&packed, tier, n)
+    for k in range(count_of(op.columns.found)):
+        move_rows(packed.found[k], b.found[k], rows, found_size(found_kind(op.columns, k), b.dim),
+                  False, n)
+    b.marks = first_rows(0)
+    for k in range(list_marked(both(packed.marks, first_rows(n)), unsure)):
+        mark(&b.marks, rows[unsure[k]], 1)
+    return 0
+
+
+cdef inline char *packing_of(Runner *runner) except NULL nogil:
+    if runner.packing == NULL:
+        runner.packing = <char *>allocate((MAX_GIVEN + MAX_FOUND) * COLUMN_BYTES + LINE_BYTES)
+    return runner.packing + -<size_t>runner.packing % LINE_BYTES
+
+
+cdef int answer_each(const Description *op, Block *b, const int *rows, int n) except -1 nogil:
+    cdef Inputs inputs = inputs_of(b)
+    cdef double[3 * MAX_GIVEN] question
+    cdef double[3 * MAX_FOUND] answer
+    cdef Py_ssize_t size
+    cdef int i
+    b.marks = first_rows(0)
+    for i in range(n):
+        get_question(Loop(op.columns, b.dim, 1, 0), &inputs, rows[i], question)
+        if not valid(op.columns, b.dim, question):
+            mark(&b.marks, rows[i], 1)
+            continue
+        if op.each != NULL:
+            if op.each(b.runner, question, answer):
+                put_answer(op, b, rows[i], answer)
+            else:
+                put_blank(op, b, rows[i])
+            continue
+        size = exactly(op.exact, aims_through(op.columns), b.dim, question, answer)
+        put_answer(op, b, rows[i], answer)
+        b.runner.tally.most_bytes = max(b.runner.tally.most_bytes, size)
+        tick(&b.runner.watch, size)  # about a nanosecond for each
+    return 0
+
+
+cdef inline void put_column(
+    Found kind, int dim, char *column, int row, const double *field
+) noexcept nogil:
+    """A NULL field is blank."""
+    cdef int i, width = found_width(kind, dim)
+    if is_byte(kind):
+        (<int8_t *>column)[row] = <int8_t>field[0] if field else <int8_t>INVALID
+    elif kind == INDEX:
+        (<int64_t *>column)[row] = <int64_t>field[0] if field else -1
+    else:
+        for i in range(3):  # a constant count, which is unrolled
+            if i < width:
+                (<double *>column)[width * row + i] = field[i] if field else NAN
+
+
+cdef void put_answer(const Description *op, Block *b, int row, const double *field) noexcept nogil:
+    cdef Found kind
+    cdef int k
+    for k in range(MAX_FOUND):
+        kind = found_kind(op.columns, k)
+        put_column(kind, b.dim, b.found[k], row, field)
+        field += found_width(kind, 3)
+
+
+cdef void put_blank(const Description *op, Block *b, int row) noexcept nogil:
+    cdef int k
+    for k in range(MAX_FOUND):
+        put_column(found_kind(op.columns, k), b.dim, b.found[k], row, NULL)

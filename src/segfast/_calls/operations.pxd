@@ -1,0 +1,285 @@
+# The description of each geometry function, for the single calls and the batches alike.
+#
+# A kernel lists its columns in the order of the fields of its formula's structs. The function after
+# it is where its vector loops are compiled, and `list_operations` gives it to segfast.batch.
+
+from segfast._calls.batch.block cimport Block, Description, described
+from segfast._calls.batch.vector_loop cimport sweep, sweep_tier
+from segfast._exact.arithmetic cimport exact, fine, rough
+from segfast._exact.arithmetic.signs cimport Formula
+from segfast._exact.columns cimport (
+    ANY_DIM, CODE, DIRECTION, FOUND_POINT, HIGH_CORNER, LENGTH, LIMIT, NUMBER, PAIR, POINT, SHAPE,
+    TRIPLE, TRUTH, Columns, Kinds, gives, takes,
+)
+from segfast._exact.kernel cimport (
+    CONSTRUCTS, DECIDES, FILTER, MAY_MISS, Kernel, Tier, cast_through, kernel,
+)
+from segfast._exact.screens cimport filters
+
+ctypedef int (*Add)(const char *key, Description op) except -1
+
+
+cdef inline Columns of_two_shapes(Kinds found, int dim) noexcept nogil:
+    return Columns("a b first c d second", takes(POINT, POINT, SHAPE, POINT, POINT, SHAPE), found,
+                   dim)
+
+
+cdef inline Kernel as_truth(Kernel k) noexcept nogil:
+    k.columns.found = gives(TRUTH)
+    return k
+
+
+cdef inline Kernel orient() noexcept nogil:
+    cdef Kernel k = kernel(
+        Columns("a b c", takes(POINT, POINT, POINT), gives(CODE), 2),
+        DECIDES, <void *>rough.orient, <void *>fine.orient, <void *>exact.orient)
+    k.filter_sees_faults = True
+    return k
+
+
+cdef inline int orient_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return sweep_tier(orient(), b, tier, n)
+
+
+cdef inline Kernel classify() noexcept nogil:
+    cdef Kernel k = kernel(
+        Columns("p a b", takes(POINT, POINT, POINT), gives(CODE), ANY_DIM),
+        DECIDES, <void *>rough.classify, <void *>fine.classify, <void *>exact.classify)
+    k.filter_sees_faults = True
+    return k
+
+
+cdef inline int classify_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return sweep_tier(classify(), b, tier, n)
+
+
+cdef inline Kernel classify_near() noexcept nogil:
+    return kernel(
+        Columns("p a b tol", takes(POINT, POINT, POINT, LENGTH), gives(CODE), ANY_DIM),
+        DECIDES, <void *>rough.classify_near, <void *>fine.classify_near,
+        <void *>exact.classify_near)
+
+
+cdef inline int classify_near_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return sweep_tier(classify_near(), b, tier, n)
+
+
+cdef inline Kernel factors() noexcept nogil:
+    return kernel(
+        Columns("a b c d", takes(POINT, POINT, POINT, POINT), gives(TRIPLE), 2),
+        CONSTRUCTS, <void *>rough.factors, <void *>fine.factors, <void *>exact.factors)
+
+
+cdef inline int factors_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return sweep_tier(factors(), b, tier, n)
+
+
+cdef inline Kernel intersects() noexcept nogil:
+    cdef Kernel k = kernel(
+        of_two_shapes(gives(TRUTH), 2),
+        DECIDES, <void *>rough.intersects, <void *>fine.intersects, <void *>exact.intersects)
+    k.filter_sees_faults = True
+    return k
+
+
+cdef inline int intersects_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return sweep_tier(intersects(), b, tier, n)
+
+
+cdef inline Kernel segments_intersect() noexcept nogil:
+    cdef Kernel k = kernel(
+        Columns("a b c d", takes(POINT, POINT, POINT, POINT), gives(TRUTH), 2),
+        DECIDES, <void *>rough.segments_intersect, <void *>fine.segments_intersect,
+        <void *>exact.segments_intersect)
+    k.screen = <Formula>filters.segments_intersect
+    return k
+
+
+cdef inline int segments_intersect_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return sweep_tier(segments_intersect(), b, tier, n)
+
+
+cdef inline Kernel intersection_point() noexcept nogil:
+    cdef Kernel k = kernel(
+        of_two_shapes(gives(FOUND_POINT), 2),
+        MAY_MISS, <void *>rough.intersection_point, <void *>fine.intersection_point,
+        <void *>exact.intersection_point)
+    k.filter_sees_faults = True
+    return k
+
+
+cdef inline int intersection_point_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return sweep_tier(intersection_point(), b, tier, n)
+
+
+cdef inline Kernel segments_point() noexcept nogil:
+    cdef Kernel k = kernel(
+        Columns("a b c d", takes(POINT, POINT, POINT, POINT), gives(FOUND_POINT), 2),
+        MAY_MISS, <void *>rough.segments_point, <void *>fine.segments_point,
+        <void *>exact.segments_point)
+    k.screen = <Formula>filters.segments_miss
+    return k
+
+
+cdef inline int segments_point_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return sweep_tier(segments_point(), b, tier, n)
+
+
+cdef inline Kernel intersection() noexcept nogil:
+    cdef Kernel k = kernel(
+        of_two_shapes(gives(CODE, FOUND_POINT, FOUND_POINT, NUMBER, NUMBER), 2),
+        MAY_MISS, <void *>rough.intersection, <void *>fine.intersection, <void *>exact.intersection)
+    k.filter_sees_faults = True
+    return k
+
+
+cdef inline int intersection_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return sweep_tier(intersection(), b, tier, n)
+
+
+cdef inline Kernel closest_point() noexcept nogil:
+    return kernel(
+        Columns("p a b kind", takes(POINT, POINT, POINT, SHAPE),
+                gives(FOUND_POINT, NUMBER, NUMBER), ANY_DIM),
+        CONSTRUCTS, <void *>rough.closest_point, <void *>fine.closest_point,
+        <void *>exact.closest_point)
+
+
+cdef inline int closest_point_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return sweep_tier(closest_point(), b, tier, n)
+
+
+cdef inline Kernel closest_approach() noexcept nogil:
+    return kernel(
+        of_two_shapes(gives(FOUND_POINT, FOUND_POINT, NUMBER, NUMBER, NUMBER), ANY_DIM),
+        CONSTRUCTS, <void *>rough.closest_approach, <void *>fine.closest_approach,
+        <void *>exact.closest_approach)
+
+
+cdef inline int closest_approach_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return sweep_tier(closest_approach(), b, tier, n)
+
+
+cdef inline Kernel raycast_box() noexcept nogil:
+    cdef Kernel k = kernel(
+        Columns("origin direction lo hi max_t",
+                takes(POINT, DIRECTION, POINT, HIGH_CORNER, LIMIT),
+                gives(PAIR), ANY_DIM),
+        MAY_MISS, <void *>rough.raycast_box, <void *>fine.raycast_box, <void *>exact.raycast_box)
+    k.screen = <Formula>filters.misses_box
+    return k
+
+
+cdef inline int sweep_boxes(Kernel k, Block *b, Tier tier, int n) noexcept nogil:
+    cdef bint one_ray = b.constant & 3 == 3
+    if tier == FILTER and b.dim == 3 and one_ray:  # its inverses can then stay out of the loop
+        sweep(k, FILTER, 3, 2, b, n)
+        return 0
+    return sweep_tier(k, b, tier, n)
+
+
+cdef inline int raycast_box_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return sweep_boxes(raycast_box(), b, tier, n)
+
+
+cdef inline int through_box_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return sweep_boxes(cast_through(raycast_box()), b, tier, n)
+
+
+cdef inline Kernel raycast_sphere() noexcept nogil:
+    return kernel(
+        Columns("origin direction center radius max_t",
+                takes(POINT, DIRECTION, POINT, LENGTH, LIMIT),
+                gives(PAIR), ANY_DIM),
+        MAY_MISS, <void *>rough.raycast_sphere, <void *>fine.raycast_sphere,
+        <void *>exact.raycast_sphere)
+
+
+cdef inline int raycast_sphere_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return sweep_tier(raycast_sphere(), b, tier, n)
+
+
+cdef inline int through_sphere_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return sweep_tier(cast_through(raycast_sphere()), b, tier, n)
+
+
+cdef inline Kernel raycast_plane() noexcept nogil:
+    return kernel(
+        Columns("origin direction point normal max_t",
+                takes(POINT, DIRECTION, POINT, DIRECTION, LIMIT),
+                gives(NUMBER, FOUND_POINT), 3),
+        MAY_MISS, <void *>rough.raycast_plane, <void *>fine.raycast_plane,
+        <void *>exact.raycast_plane)
+
+
+cdef inline int raycast_plane_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return sweep_tier(raycast_plane(), b, tier, n)
+
+
+cdef inline int through_plane_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return sweep_tier(cast_through(raycast_plane()), b, tier, n)
+
+
+cdef inline Kernel raycast_triangle() noexcept nogil:
+    return kernel(
+        Columns("origin direction a b c max_t", takes(POINT, DIRECTION, POINT, POINT, POINT, LIMIT),
+                gives(NUMBER, NUMBER, NUMBER, FOUND_POINT), 3),
+        MAY_MISS, <void *>rough.raycast_triangle, <void *>fine.raycast_triangle,
+        <void *>exact.raycast_triangle)
+
+
+cdef inline int raycast_triangle_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return sweep_tier(raycast_triangle(), b, tier, n)
+
+
+cdef inline int through_triangle_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return sweep_tier(cast_through(raycast_triangle()), b, tier, n)
+
+
+cdef inline Kernel raycast_capsule() noexcept nogil:
+    return kernel(
+        Columns("origin direction a b radius max_t",
+                takes(POINT, DIRECTION, POINT, POINT, LENGTH, LIMIT), gives(PAIR), ANY_DIM),
+        MAY_MISS, <void *>rough.raycast_capsule, <void *>fine.raycast_capsule,
+        <void *>exact.raycast_capsule)
+
+
+cdef inline int raycast_capsule_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return sweep_tier(raycast_capsule(), b, tier, n)
+
+
+cdef inline int through_capsule_rows(Block *b, Tier tier, int n) except -1 nogil:
+    return sweep_tier(cast_through(raycast_capsule()), b, tier, n)
+
+
+cdef inline int list_operations(Add add) except -1:
+    """The first word of a key is the public function's name."""
+    add("orient", described(orient(), orient_rows))
+    add("classify_point", described(classify(), classify_rows))
+    add("classify_point with tol", described(classify_near(), classify_near_rows))
+    add("on_segment", described(as_truth(classify()), classify_rows))
+    add("on_segment with tol", described(as_truth(classify_near()), classify_near_rows))
+    add("factors", described(factors(), factors_rows))
+    add("intersects", described(intersects(), intersects_rows))
+    add("intersects of segments", described(segments_intersect(), segments_intersect_rows))
+    add("intersection_point", described(intersection_point(), intersection_point_rows))
+    add("intersection_point of segments", described(segments_point(), segments_point_rows))
+    add("intersection", described(intersection(), intersection_rows))
+    add("closest_point", described(closest_point(), closest_point_rows))
+    add("closest_approach", described(closest_approach(), closest_approach_rows))
+    add("raycast_box", described(raycast_box(), raycast_box_rows))
+    add("raycast_sphere", described(raycast_sphere(), raycast_sphere_rows))
+    add("raycast_plane", described(raycast_plane(), raycast_plane_rows))
+    add("raycast_triangle", described(raycast_triangle(), raycast_triangle_rows))
+    return 0
+
+
+cdef inline int list_long_operations(Add add) except -1:
+    add("raycast_capsule", described(raycast_capsule(), raycast_capsule_rows))
+    add("raycast_box through", described(cast_through(raycast_box()), through_box_rows))
+    add("raycast_sphere through", described(cast_through(raycast_sphere()), through_sphere_rows))
+    add("raycast_plane through", described(cast_through(raycast_plane()), through_plane_rows))
+    add("raycast_triangle through",
+        described(cast_through(raycast_triangle()), through_triangle_rows))
+    add("raycast_capsule through", described(cast_through(raycast_capsule()), through_capsule_rows))
+    return 0

@@ -1,0 +1,21 @@
+# The layers of an index's items, as a search reads them.
+
+from libc.stdint cimport uint32_t
+
+from segfast._core.machine cimport Flag
+
+cdef struct Layers:
+    const uint32_t *bits
+    int index  # masks an item's number: 0 if all have the same layers, to spare the cache
+
+
+cdef inline Layers layers_in(const uint32_t *bits, int count) noexcept nogil:
+    cdef uint32_t differences = 0
+    cdef int item
+    for item in range(count):
+        differences |= bits[item] ^ bits[0]
+    return Layers(bits, -(differences != 0))
+
+
+cdef inline Flag sees(Layers layers, uint32_t mask, int item) noexcept nogil:
+    return layers.bits[item & layers.index] & mask != 0

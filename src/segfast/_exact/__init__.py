@@ -1,0 +1,1 @@
+"""The exact geometry: typed Cython on plain structs, with no Python objects."""

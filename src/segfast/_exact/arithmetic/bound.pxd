@@ -1,0 +1,67 @@
+# What the two floating-point arithmetics track beside a number, to bound its error.
+#
+# `size` is the formula evaluated with every difference of inputs replaced by its magnitude and
+# every later subtraction by an addition. Each rounding error is a small multiple of U * size.
+# Overflow makes it infinite or NaN, and then every test against it fails.
+#
+# `grain` is at most a power of two that divides the true value. A multiple of the grain that is
+# below 2**53 grains is a double. If one step was not, its size reached 2**53 grains, and no later
+# step can lower that ratio, except a product with a true zero, which is exact anyway. So
+# size < 2**53 * grain proves that nothing was rounded: the cheap exact tier for grid data.
+
+from libc.math cimport fabs
+
+from segfast._core.machine cimport INFINITY, Flag, bits_of, double_of, least, madd, select
+
+cdef extern from *:
+    const double U "1.1102230246251565e-16"  # 2**-53, the most that one rounding changes a number
+    # 2**-800, added to the size of each product. An underflow loses less than 2**-1074, which is
+    # far below U * U * FLOOR, so the bounds cover it, and they stay clear of slow subnormals.
+    const double FLOOR "1.499696813895631e-241"
+
+cdef struct Bound:
+    double size
+    double grain
+    Flag prove  # a compile-time constant; when false, the compiler drops all work on the grain
+
+
+cdef inline double grain_of(double x) noexcept nogil:
+    # Clearing the lowest set bit subtracts that bit's value. For a power of two the bit is in
+    # the exponent, and the difference is between half the number and all of it: still a bound.
+    x = fabs(x)
+    return select(x == 0, INFINITY, x - double_of(bits_of(x) & (bits_of(x) - 1)))
+
+
+cdef inline Bound of_input(Flag prove, double x) noexcept nogil:
+    return Bound(fabs(x), grain_of(x) if prove else 0.0, prove)
+
+
+cdef inline Bound of_difference(Flag prove, double x, double y) noexcept nogil:
+    cdef double grain = select(x == y, INFINITY, least(grain_of(x), grain_of(y))) if prove else 0.0
+    return Bound(fabs(x - y), grain, prove)
+
+
+cdef inline Bound of_sum(Bound x, Bound y) noexcept nogil:
+    return Bound(x.size + y.size, least(x.grain, y.grain), x.prove)
+
+
+cdef inline Bound of_product(Bound x, Bound y) noexcept nogil:
+    return Bound(madd(x.size, y.size, FLOOR), x.grain * y.grain, x.prove)
+
+
+cdef inline Bound of_square(Bound x, double magnitude) noexcept nogil:
+    """Tighter than a product when x cancelled. `magnitude` is |x| plus its error e.
+
+    The square is off by at most 2 * e * magnitude, and e is a multiple of x.size.
+    """
+    return Bound(madd(x.size, magnitude, FLOOR), select(is_exact(x), x.grain * x.grain, 0.0),
+                 x.prove)
+
+
+cdef inline Bound of_choice(Flag condition, Bound yes, Bound no) noexcept nogil:
+    return Bound(select(condition, yes.size, no.size), select(condition, yes.grain, no.grain),
+                 yes.prove)
+
+
+cdef inline Flag is_exact(Bound x) noexcept nogil:
+    return x.prove & (x.size < x.grain * (1 / U))

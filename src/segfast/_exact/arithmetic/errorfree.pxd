@@ -1,0 +1,30 @@
+# Error-free transformations: a sum or a product as its rounded value and what the rounding lost.
+
+from segfast._core.machine cimport HAS_FMA, madd
+
+cdef struct Pair:
+    double hi
+    double lo
+
+
+cdef inline Pair two_sum(double x, double y) noexcept nogil:
+    """The rounded sum and its exact error (Knuth)."""
+    cdef double total = x + y
+    cdef double part = total - x
+    return Pair(total, (x - (total - part)) + (y - part))
+
+
+cdef inline Pair halves(double x) noexcept nogil:
+    """x as two numbers of 26 bits (Veltkamp). The factor is 2**27 + 1."""
+    cdef double scaled = x * 134217729.0
+    cdef double hi = scaled - (scaled - x)
+    return Pair(hi, x - hi)
+
+
+cdef inline Pair two_product(double x, double y) noexcept nogil:
+    """The rounded product and its error (Dekker): exact, underflow and overflow aside."""
+    cdef double product = x * y
+    if HAS_FMA:
+        return Pair(product, madd(x, y, -product))
+    cdef Pair s = halves(x), t = halves(y)
+    return Pair(product, ((s.hi * t.hi - product) + s.hi * t.lo + s.lo * t.hi) + s.lo * t.lo)

@@ -1,0 +1,294 @@
+# What a 3D search asks: which item a ray meets first, which is nearer, and what blocks a line.
+# These run one at a time, so they may branch. Where a long formula is needed several times they
+# loop over it, since each mention is another copy in the wheel.
+
+cdef struct RayAndItems:
+    const Ray *ray
+    Solid solid
+    const Item *item
+    const Item *rival  # for `solid_sooner`
+    double limit       # for `solid_enters`
+
+cdef struct PointAndTriangles:
+    Point p
+    const Triangle *triangle
+    const Triangle *rival  # for `triangle_nearer`
+    double limit           # for `triangle_within`
+
+cdef struct SegmentAndTriangle:
+    Point a
+    Point b
+    const Triangle *triangle
+
+cdef enum Region:
+    FACE
+    EDGE_AB  # with both its ends
+    EDGE_AC
+    EDGE_BC
+
+cdef struct Feature:  # the part of a triangle that holds that point
+    Region region
+    Point start       # of the edge
+    Point end
+    Clamp place       # on the edge; it is sure only if the region is too
+
+
+cdef inline Entry box_entry(Context cx, const BoxCast *q, int *axis) noexcept nogil:
+    """`axis` is that of the face entered, the lowest on a tie, or -1 if it starts inside."""
+    cdef Slabs slabs = slabs_of(cx, 3, q)
+    cdef Entry e = Entry(slabs.unlimited.hit, slabs.unlimited.hit | slabs.unlimited.miss,
+                         Fraction(num(cx, 0.0), num(cx, 1.0)))
+    cdef Slab s
+    cdef Sign later
+    cdef int k
+    axis[0] = -1
+    for k in range(3 if e.meets else 0):
+        s = slabs.x if k == 0 else slabs.y if k == 1 else slabs.z
+        if s.outside:
+            later = excess(Fraction(s.near, s.speed), e.t)
+            e.sure &= known(later)
+            if later.above:
+                e.t, axis[0] = Fraction(s.near, s.speed), k
+    return e
+
+
+cdef inline Entry solid_entry(Context cx, const RayAndItems *q, const Item *item) noexcept nogil:
+    """For a triangle or a box."""
+    cdef const Ray *ray = q.ray
+    cdef BoxCast box
+    cdef int axis
+    if q.solid == BOX:
+        box = BoxCast(ray.origin, ray.direction, item.box.lo, item.box.hi, INFINITY)
+        return box_entry(cx, &box, &axis)
+    cdef TriangleCast cast = TriangleCast(ray.origin, ray.direction, item.triangle.a,
+                                          item.triangle.b, item.triangle.c, INFINITY)
+    cdef Piercing p = pierce(cx, &cast)
+    return Entry(p.outcome.hit & (p.front | (not ray.cull_back)), p.outcome.hit | p.outcome.miss,
+                 p.t)
+
+
+cdef inline Flag solid_time(Context cx, int dim, const RayAndItems *q, double *t) noexcept nogil:
+    return put_time(solid_entry(cx, q, q.item), t)
+
+
+cdef inline Flag solid_enters(
+    Context cx, int dim, const RayAndItems *q, double *order
+) noexcept nogil:
+    return put_order(cx, solid_entry(cx, q, q.item), q.limit, order)
+
+
+cdef inline Sign plane_side(Context cx, const Triangle *t, Point p) noexcept nogil:
+    """Above zero where the corners are seen to run counter-clockwise; zero if it has no area."""
+    cdef Vec normal = wedge(3, between(cx, 3, t.a, t.b), between(cx, 3, t.a, t.c))
+    cdef Flag shares_a_plane = ((level(t.a.x, t.b.x, t.c.x) & (p.x == t.a.x))
+                                | (level(t.a.y, t.b.y, t.c.y) & (p.y == t.a.y))
+                                | (level(t.a.z, t.b.z, t.c.z) & (p.z == t.a.z)))
+    return zero_if(same(3, p, t.a) | same(3, p, t.b) | same(3, p, t.c) | shares_a_plane,
+                   sign(dot(3, between(cx, 3, t.a, p), normal)))
+
+
+cdef inline Flag in_plane_of(Context cx, const Triangle *t, const Triangle *other) noexcept nogil:
+    """Whether all the other's corners surely lie in the triangle's plane."""
+    cdef int corner
+    for corner in range(3):
+        if not plane_side(cx, t, (&other.a)[corner]).zero:
+            return False
+    return True
+
+
+cdef inline Flag side_of_plane(
+    Context cx, int dim, const PointAndTriangles *q, double *side
+) noexcept nogil:
+    return put_sign(plane_side(cx, q.triangle, q.p), side)
+
+
+cdef inline Flag solid_sooner(
+    Context cx, int dim, const RayAndItems *q, double *order
+) noexcept nogil:
+    """The sign of the item's t less the rival's. The ray must meet both."""
+    cdef const Triangle *mine = &q.item.triangle
+    cdef const Triangle *other = &q.rival.triangle
+    cdef Sign start
+    if q.solid == TRIANGLE:  # a ray that comes from off a plane meets it once, as it does a decal
+        start = plane_side(cx, mine, q.ray.origin)
+        if (start.above or start.below) and in_plane_of(cx, mine, other):
+            order[0] = 0.0
+            return True
+    cdef Entry[2] e
+    cdef int k
+    for k in range(2):
+        e[k] = solid_entry(cx, q, q.rival if k else q.item)
+    return e[0].sure & e[1].sure & put_sign(excess(e[0].t, e[1].t), order)
+
+
+cdef inline Flag side_met(Context cx, int dim, const RayAndItems *q, double *side) noexcept nogil:
+    """-1 if the ray comes at a triangle's front, 1 if at its back, and 0 if edge-on."""
+    cdef const Triangle *t = &q.item.triangle
+    cdef Vec normal = wedge(3, between(cx, 3, t.a, t.b), between(cx, 3, t.a, t.c))
+    return put_sign(sign(dot(3, ray_step(cx, 3, q.ray.origin, q.ray.direction), normal)), side)
+
+
+cdef inline Flag capsule_time(Context cx, int dim, const RayAndItems *q, double *t) noexcept nogil:
+    """The t at which the ray enters a capsule by its max_t, or NaN."""
+    cdef const Capsule *capsule = &q.item.capsule
+    cdef CapsuleCast cast = CapsuleCast(q.ray.origin, q.ray.direction, capsule.a, capsule.b,
+                                        capsule.radius, q.ray.max_t)
+    cdef Num r2 = square(diff(cx, capsule.radius, -q.ray.radius))
+    cdef Tube tube = tube_of(cx, 3, &cast, r2)
+    t[0] = NAN
+    if misses_tube(3, &cast, tube):
+        return True
+    cdef Part part = part_entered(3, &cast, tube)
+    cdef Quadric f = quadric_of(cx, 3, &cast, tube, r2, part)
+    cdef Outcome v = reaches(cx, f, cast.max_t)
+    if not (is_known(part) and v.hit):
+        return is_known(part) & v.miss
+    cdef Rounded time = time_in(f)
+    t[0] = time.value
+    return time.sure
+
+
+cdef inline Flag triangle_blocks(
+    Context cx, int dim, const SegmentAndTriangle *q, double *truth
+) noexcept nogil:
+    """Whether it has a point strictly between a and b, which must differ. `cx.through` is true."""
+    cdef const Triangle *t = q.triangle
+    cdef Sign first = plane_side(cx, t, q.a), second = plane_side(cx, t, q.b)
+    truth[0] = 0.0
+    if not (first.value * second.value < 0 or (first.zero and second.zero)):
+        return known(first) & known(second)
+    # It must be met before the far end from each end. Off its plane, one implies the other.
+    cdef TriangleCast cast = TriangleCast(q.a, q.b, t.a, t.b, t.c, 1.0)
+    cdef Piercing p = pierce(cx, &cast)
+    if always_sure() and first.zero and p.outcome.hit:
+        if not sign(sub(p.t.top, p.t.bottom)).below:
+            return True
+        cast.origin, cast.direction = q.b, q.a
+        p = pierce(cx, &cast)
+        truth[0] = p.outcome.hit and sign(sub(p.t.top, p.t.bottom)).below
+        return True
+    truth[0] = p.outcome.hit
+    return p.outcome.hit | p.outcome.miss
+
+
+cdef inline Flag is_beyond(
+    Context cx, Point p, Point start, Point end, Point third, Clamp place, Flag *sure
+) noexcept nogil:
+    """Whether a point projects inside an edge, and not to the side of the third corner."""
+    if place.at_start or place.at_end:
+        return False
+    cdef Vec edge = between(cx, 3, start, end)
+    cdef Sign inward = zero_if(same(3, third, start) | same(3, third, end), sign(
+        dot(3, wedge(3, edge, between(cx, 3, start, p)),
+            wedge(3, edge, between(cx, 3, start, third)))))
+    sure[0] &= known(inward)
+    return at_most_zero(inward)
+
+
+cdef inline Feature feature_of(Context cx, Point p, const Triangle *t) noexcept nogil:
+    cdef Feature[3] edges
+    cdef Feature *f = edges
+    cdef int k
+    for k in range(3):
+        f = edges + k
+        f.region, f.start, f.end = <Region>(EDGE_AB + k), (&t.a)[k == 2], (&t.b)[k > 0]
+        f.place = projection(cx, 3, p, f.start, f.end, <int>SEGMENT)
+    cdef Clamp ab = edges[0].place, ac = edges[1].place, bc = edges[2].place
+    cdef Flag sure = ab.sure & ac.sure & bc.sure
+    cdef Flag at_a = ab.at_start & ac.at_start, at_b = (ab.at_end | same(3, t.a, t.b)) & bc.at_start
+    cdef Flag at_c = (ac.at_end | same(3, t.a, t.c)) & (bc.at_end | same(3, t.b, t.c))
+    for k in range(3):
+        f = edges + k
+        if ((k == 0 and (at_a or at_b)) or (k == 1 and at_c)
+                or is_beyond(cx, p, f.start, f.end, (&t.a)[2 - k], f.place, &sure)):
+            break
+    else:
+        f.region = FACE
+    f.place.sure = sure
+    return f[0]
+
+
+cdef inline Fraction gap_to(Context cx, Point p, const Triangle *t, Feature f) noexcept nogil:
+    """The squared distance."""
+    if f.region != FACE:
+        return distance2(cx, 3, p, f.start, f.end, f.place)
+    cdef Vec normal = wedge(3, between(cx, 3, t.a, t.b), between(cx, 3, t.a, t.c))
+    return Fraction(square(dot(3, between(cx, 3, t.a, p), normal)), length2(3, normal))
+
+
+cdef inline Flag triangle_within(
+    Context cx, int dim, const PointAndTriangles *q, double *order
+) noexcept nogil:
+    """The sign of the point's distance less the limit."""
+    cdef Feature f = feature_of(cx, q.p, q.triangle)
+    cdef Fraction gap = gap_to(cx, q.p, q.triangle, f)
+    return f.place.sure & put_sign(sign(sub(gap.top, mul(square(num(cx, q.limit)), gap.bottom))),
+                                   order)
+
+
+cdef inline Flag same_feature(
+    Context cx, const PointAndTriangles *q, Feature f, Feature g
+) noexcept nogil:
+    """Whether the two are plainly one corner, one edge or one plane, as neighbours' often are."""
+    if f.region == FACE or g.region == FACE:
+        return f.region == g.region and in_plane_of(cx, q.triangle, q.rival)
+    cdef Point a = choose(f.place.at_end, f.end, f.start), b = choose(f.place.at_start, f.start,
+                                                                      f.end)
+    cdef Point c = choose(g.place.at_end, g.end, g.start), d = choose(g.place.at_start, g.start,
+                                                                      g.end)
+    return (same(3, a, c) & same(3, b, d)) | (same(3, a, d) & same(3, b, c))
+
+
+cdef inline Flag triangle_nearer(
+    Context cx, int dim, const PointAndTriangles *q, double *order
+) noexcept nogil:
+    """The sign of the triangle's distance from the point less the rival's."""
+    cdef Feature[2] f
+    cdef Fraction[2] gap
+    cdef int k
+    for k in range(2):
+        f[k] = feature_of(cx, q.p, q.rival if k else q.triangle)
+        if not f[k].place.sure:
+            return False
+    order[0] = 0.0
+    if same_feature(cx, q, f[0], f[1]):
+        return True
+    for k in range(2):
+        gap[k] = gap_to(cx, q.p, q.rival if k else q.triangle, f[k])
+    return put_sign(excess(gap[0], gap[1]), order)
+
+
+cdef inline Flag triangle_foot(
+    Context cx, int dim, const PointAndTriangles *q, Foot *out
+) noexcept nogil:
+    cdef const Triangle *t = q.triangle
+    cdef Point p = q.p
+    cdef Feature f = feature_of(cx, p, t)
+    cdef Closest foot
+    cdef int back
+    cdef Flag sure = f.place.sure
+    if f.region != FACE:
+        # On bc, u is measured back from c, since 1 - v would round twice.
+        out.u = out.v = 0.0
+        for back in range(2 if f.region == EDGE_BC else 1):
+            sure &= foot_of(cx, 3, p, choose(back, f.end, f.start), choose(back, f.start, f.end),
+                            <int>SEGMENT, &foot)
+            out.point, out.distance = foot.point, foot.distance
+            if back or f.region == EDGE_AB:
+                out.u = foot.t
+            else:
+                out.v = foot.t
+        return sure
+
+    cdef Vec e = between(cx, 3, t.a, t.b), g = between(cx, 3, t.a, t.c), s = between(cx, 3, t.a, p)
+    cdef Vec normal = wedge(3, e, g)
+    cdef Num area = length2(3, normal), depth = neg(dot(3, s, normal))
+    cdef Rounded u = quotient(dot(3, wedge(3, s, g), normal), area)
+    cdef Rounded v = quotient(dot(3, wedge(3, e, s), normal), area)
+    cdef Rounded distance = square_root(cx, square(depth), area)
+    cdef RoundedPoint at = assemble(
+        unless(level(t.a.x, t.b.x, t.c.x), t.a.x, moved(cx, p.x, normal.x, depth, area)),
+        unless(level(t.a.y, t.b.y, t.c.y), t.a.y, moved(cx, p.y, normal.y, depth, area)),
+        unless(level(t.a.z, t.b.z, t.c.z), t.a.z, moved(cx, p.z, normal.z, depth, area)))
+    out[0] = Foot(at.point, u.value, v.value, distance.value)
+    return sure & u.sure & v.sure & distance.sure & at.sure

@@ -1,0 +1,101 @@
+# A kernel is a formula with its columns. This is the order in which a question tries its
+# arithmetics, alone or as a row of a batch.
+
+from segfast._core.machine cimport HAS_FMA, Flag, start_afresh
+from segfast._exact.arithmetic.bignum cimport exactly
+from segfast._exact.arithmetic.signs cimport Context, Formula, proving
+from segfast._exact.columns cimport Columns, Validity, aims_through, through_point, valid, validity
+
+cdef enum Tier:
+    FILTER = 1  # plain doubles
+    GRID = 2    # plain doubles, with the proof that nothing was rounded
+    FINE = 4    # double-double
+    PROVEN = 8  # double-double, with that proof
+    SEARCH = 16  # not an arithmetic: a search answers each valid row in one go
+    EXACT = 32
+
+cdef enum Tiers:  # those that settle enough of a kernel's questions to be worth their time
+    DECIDES = FILTER | GRID | FINE | EXACT        # the answer is a code
+    MAY_MISS = FILTER | FINE | PROVEN | EXACT     # it is numbers, unless signs show a miss
+    CONSTRUCTS = FINE | PROVEN | EXACT            # it is always numbers
+    SEARCHES = SEARCH
+
+cdef struct Kernel:
+    Columns columns
+    Tiers tiers
+    Formula rough
+    Formula fine
+    Formula exact
+    Formula screen            # NULL, or a shortcut of screens/filters.pxd in the filter's place
+    bint filter_sees_faults   # in 2D it is never sure without a sign that every coordinate feeds
+
+
+cdef inline Tiers compact(Tiers tiers) noexcept nogil:
+    """PROVEN settles all that FINE does, a third slower. Doing without FINE keeps a wheel small."""
+    return <Tiers>(tiers & ~FINE) if tiers & PROVEN else tiers
+
+
+cdef inline Kernel kernel(
+    Columns columns, Tiers tiers, void *rough, void *fine, void *exact
+) noexcept nogil:
+    """The formulas come as `void *` because each has its own structs for question and answer."""
+    if not HAS_FMA:  # double-double code is twice as long there
+        tiers = compact(tiers)
+    return Kernel(columns, tiers, <Formula>rough, <Formula>fine, <Formula>exact, NULL, False)
+
+
+cdef inline Kernel aimed_through(Kernel k) noexcept nogil:
+    """The same cast, for a ray that is given by a point that it passes through."""
+    k.columns = through_point(k.columns)
+    return k
+
+
+cdef inline Kernel cast_through(Kernel k) noexcept nogil:
+    """The same without FINE, for all but an index's hit, whose PROVEN does much more."""
+    k.tiers = compact(k.tiers)
+    return aimed_through(k)
+
+
+cdef inline Flag attempt(
+    Kernel k, Tier tier, bint lazy, int dim, const void *question, void *answer
+) noexcept nogil:
+    """Try a tier before EXACT. True means that the question is valid and the answer sure."""
+    cdef Context cx = Context(prove=tier in (GRID, PROVEN), lazy=lazy,
+                              through=aims_through(k.columns),
+                              arena=NULL)
+    cdef Formula formula = k.fine if tier in (FINE, PROVEN) else k.rough
+    cdef Validity v = validity(k.columns, dim, question)
+    # NaN or infinity leaves a sign unknown, and no screen is sure of them.
+    cdef Flag finite = v.poisoned == 0
+    if tier == FILTER and k.screen != NULL:
+        formula, finite = k.screen, True
+    if tier == FILTER and k.filter_sees_faults and dim == 2:
+        finite = True
+    return formula(cx, dim, question, answer) & finite & v.sensible
+
+
+cdef inline int answer_coldly(
+    Kernel k, int dim, const void *question, void *answer
+) except -1 nogil:
+    if not valid(k.columns, dim, question):
+        return False
+    # Passed on as pointers, these formulas are compiled once and stay out of the hot path.
+    if not out_of_line(k.fine)(proving(aims_through(k.columns)), dim, question, answer):
+        exactly(k.exact, aims_through(k.columns), dim, question, answer)
+    return True
+
+
+cdef inline Formula out_of_line(Formula formula) noexcept nogil:
+    cdef volatile Formula hidden = formula
+    return hidden
+
+
+cdef inline int answer_one(Kernel k, int dim, const void *question, void *answer) except -1 nogil:
+    """Answer one question, or return False if it is invalid. `k` and `dim` should be constants."""
+    if k.tiers & FILTER and attempt(k, FILTER, True, dim, question, answer):
+        return True
+    start_afresh()  # or GCC keeps work for the next tier alive through the first
+    if k.tiers & (GRID | FINE) and attempt(k, GRID if k.tiers & GRID else FINE, True, dim, question,
+                                           answer):
+        return True
+    return answer_coldly(k, dim, question, answer)

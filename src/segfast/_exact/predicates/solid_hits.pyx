@@ -1,0 +1,34 @@
+"""The rounded numbers of what a search among solids has found."""
+
+from segfast._exact.arithmetic cimport exact, fine, rough
+from segfast._exact.arithmetic.rough cimport PointAndTriangles, RayAndEdge, RayAndItems
+from segfast._exact.predicates.decide cimport Formulas, decide
+from segfast._exact.questions cimport BoxCast, CapsuleCast
+from segfast._exact.shapes cimport CAPSULE
+
+
+cdef int round_capsule_time(const Ray *ray, const Item *item, double *t) except -1 nogil:
+    cdef RayAndItems q = RayAndItems(ray, CAPSULE, item, NULL, 0.0)
+    return decide(
+        Formulas(<void *>rough.capsule_time, <void *>fine.capsule_time, <void *>exact.capsule_time),
+        ray.through, &q, t)
+
+
+cdef int round_foot(Point p, const Triangle *t, Foot *foot) except -1 nogil:
+    cdef PointAndTriangles q = PointAndTriangles(p, t, NULL, 0.0)
+    return decide(
+        Formulas(NULL, <void *>fine.triangle_foot, <void *>exact.triangle_foot),
+        False, &q, foot)
+
+
+cdef int round_edge_hit(const Ray *ray, const Capsule *c, Hit *hit) except -1 nogil:
+    cdef RayAndEdge q = RayAndEdge(
+        CapsuleCast(ray.origin, ray.direction, c.a, c.b, c.radius, ray.max_t), ray.radius)
+    return decide(
+        Formulas(NULL, <void *>fine.edge_hit, <void *>exact.edge_hit),
+        ray.through, &q, hit)
+
+
+cdef int round_box_hit(const Ray *ray, const Cuboid *box, BoxHit *hit) except -1 nogil:
+    cdef BoxCast q = BoxCast(ray.origin, ray.direction, box.lo, box.hi, ray.max_t)
+    return decide(Formulas(NULL, <void *>fine.box_hit, <void *>exact.box_hit), ray.through, &q, hit)

@@ -1,0 +1,83 @@
+# tuning: size
+"""The exact questions that a search asks of solids, each by the first arithmetic that is sure."""
+
+from segfast._core.machine cimport INFINITY
+from segfast._exact.arithmetic cimport exact, fine, rough
+from segfast._exact.arithmetic.rough cimport PointAndTriangles, RayAndItems, SegmentAndTriangle
+from segfast._exact.arithmetic.signs cimport proving
+from segfast._exact.predicates.decide cimport Formulas, order_of, span_of_entry
+from segfast._exact.predicates.solid_hits cimport round_capsule_time
+from segfast._exact.questions cimport EQUAL, MORE
+from segfast._exact.shapes cimport CAPSULE, TRIANGLE
+
+
+cdef int solid_span(const Ray *ray, Solid solid, const Item *item, Span *t) except -1 nogil:
+    cdef RayAndItems q = RayAndItems(ray, solid, item, NULL, 0.0)
+    if solid == CAPSULE:
+        round_capsule_time(ray, item, &t.low)
+        t.high = t.low
+        return 0
+    cdef Formulas time = Formulas(NULL, <void *>fine.solid_time, <void *>exact.solid_time)
+    return span_of_entry(rough.solid_entry(proving(ray.through), &q, item), time, ray.through, &q,
+                         t)
+
+
+cdef Order solid_order(
+    const Ray *ray, Solid solid, const Item *item, double limit
+) except FAILED nogil:
+    cdef RayAndItems q = RayAndItems(ray, solid, item, NULL, limit)
+    return order_of(
+        Formulas(<void *>rough.solid_enters, <void *>fine.solid_enters,
+                 <void *>exact.solid_enters),
+        ray.through, &q)
+
+
+cdef Order solid_rival_order(
+    const Ray *ray, Solid solid, const Item *item, const Item *rival
+) except FAILED nogil:
+    cdef RayAndItems q = RayAndItems(ray, solid, item, rival, 0.0)
+    return order_of(
+        Formulas(<void *>rough.solid_sooner, <void *>fine.solid_sooner,
+                 <void *>exact.solid_sooner),
+        ray.through, &q)
+
+
+cdef int is_edge_on(const Ray *ray, const Item *triangle) except -1 nogil:
+    cdef RayAndItems q = RayAndItems(ray, TRIANGLE, triangle, NULL, 0.0)
+    return EQUAL == order_of(
+        Formulas(<void *>rough.side_met, <void *>fine.side_met, <void *>exact.side_met),
+        ray.through, &q)
+
+
+cdef int triangle_blocks(Point a, Point b, const Triangle *t) except -1 nogil:
+    cdef SegmentAndTriangle q = SegmentAndTriangle(a, b, t)
+    return order_of(
+        Formulas(<void *>rough.triangle_blocks, <void *>fine.triangle_blocks,
+                 <void *>exact.triangle_blocks),
+        True, &q)
+
+
+cdef int side_of_plane(Point p, const Triangle *t) except -2 nogil:
+    cdef PointAndTriangles q = PointAndTriangles(p, t, NULL, 0.0)
+    return order_of(
+        Formulas(<void *>rough.side_of_plane, <void *>fine.side_of_plane,
+                 <void *>exact.side_of_plane),
+        False, &q)
+
+
+cdef int triangle_is_within(Point p, const Triangle *t, double distance) except -1 nogil:
+    cdef PointAndTriangles q = PointAndTriangles(p, t, NULL, distance)
+    return distance == INFINITY or MORE != order_of(
+        Formulas(<void *>rough.triangle_within, <void *>fine.triangle_within,
+                 <void *>exact.triangle_within),
+        False, &q)
+
+
+cdef Order triangle_distance_order(
+    Point p, const Triangle *t, const Triangle *rival
+) except FAILED nogil:
+    cdef PointAndTriangles q = PointAndTriangles(p, t, rival, 0.0)
+    return order_of(
+        Formulas(<void *>rough.triangle_nearer, <void *>fine.triangle_nearer,
+                 <void *>exact.triangle_nearer),
+        False, &q)

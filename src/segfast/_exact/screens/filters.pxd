@@ -1,0 +1,87 @@
+# Shortcuts that stand in for the filter on the commonest questions. Each settles only clear
+# cases, in few operations and without the formulas' text, and leaves every other to them. None is
+# sure of a number that is not finite.
+
+from libc.math cimport copysign, fabs
+from libc.stdint cimport uint64_t
+
+from segfast._core.machine cimport (
+    INFINITY, NAN, Flag, bits_of, double_of, least, madd, most, select,
+)
+from segfast._exact.arithmetic.bound cimport FLOOR, U
+from segfast._exact.arithmetic.signs cimport Context
+from segfast._exact.questions cimport BoxCast, Corner, Interval, TwoSegments
+from segfast._exact.shapes cimport Point
+
+
+cdef inline Flag orient(Context cx, int dim, const Corner *q, double *turn) noexcept nogil:
+    """The static filter of Shewchuk's orient2d."""
+    cdef double left = (q.b.x - q.a.x) * (q.c.y - q.a.y), right = (q.b.y - q.a.y) * (q.c.x - q.a.x)
+    turn[0] = copysign(1.0, left - right)
+    # Each product holds three roundings, and their difference a fourth. The fifth U covers the
+    # second-order terms and the rounding of the bound, and FLOOR covers underflow.
+    return fabs(left - right) > (fabs(left) + fabs(right) + FLOOR) * (5 * U)
+
+
+cdef inline double crossing_margin(const TwoSegments *q, double *error) noexcept nogil:
+    """Positive if two segments cross, and negative if they are apart and not on one line.
+
+    With the factors of contact.pxi, t is in [0, 1] exactly when |2 t_top - bottom| <= |bottom|.
+    """
+    cdef double rx = q.b.x - q.a.x, sx = q.d.x - q.c.x, wx = q.c.x - q.a.x
+    cdef double ry = q.b.y - q.a.y, sy = q.d.y - q.c.y, wy = q.c.y - q.a.y
+    cdef double bottom = madd(rx, sy, -(ry * sx))
+    cdef double first = madd(2.0, madd(wx, sy, -(wy * sx)), -bottom)
+    cdef double second = madd(2.0, madd(wx, ry, -(wy * rx)), -bottom)
+    # The margin holds the products of `bottom` and of one top twice each, and each passes through
+    # at most six roundings: 12 U of their magnitudes. `size` is at least four times those, so it
+    # overflows first, and then, as for NaN or infinity, no margin beats the error.
+    cdef double wide = fabs(rx) + fabs(sx), tall = fabs(ry) + fabs(sy)
+    cdef double size = 4 * madd(fabs(wx) + wide, tall, madd(fabs(wy), wide, FLOOR))
+    error[0] = size * (4 * U)
+    return fabs(bottom) - most(fabs(first), fabs(second))
+
+
+cdef inline Flag segments_intersect(
+    Context cx, int dim, const TwoSegments *q, double *truth
+) noexcept nogil:
+    cdef double error, margin = crossing_margin(q, &error)
+    truth[0] = select(margin > 0, 1.0, 0.0)
+    return fabs(margin) > error
+
+
+cdef inline Flag segments_miss(
+    Context cx, int dim, const TwoSegments *q, Point *point
+) noexcept nogil:
+    cdef double error, margin = crossing_margin(q, &error)
+    point[0] = Point(NAN, NAN, NAN)
+    return -margin > error
+
+
+cdef inline Flag cut_by_slab(
+    double start, double step, double lo, double hi, double *enter, double *leave
+) noexcept nogil:
+    """Narrow the interval. False for a number that is not finite, or an inverse that overflows."""
+    # A step of zero gives the right infinities, or on a face a NaN, which narrows nothing.
+    cdef double inverse = 1 / step
+    cdef uint64_t backward = 0 - (bits_of(inverse) >> 63)  # GCC would turn a select into branches
+    lo, hi = lo - start, hi - start
+    cdef uint64_t swap = (bits_of(lo) ^ bits_of(hi)) & backward
+    enter[0] = most(double_of(bits_of(lo) ^ swap) * inverse, enter[0])
+    leave[0] = least(double_of(bits_of(hi) ^ swap) * inverse, leave[0])
+    return (hi - lo < INFINITY) & ((step == 0) | (fabs(step * inverse) < 2))
+
+
+cdef inline Flag misses_box(Context cx, int dim, const BoxCast *q, Interval *out) noexcept nogil:
+    out[0] = Interval(NAN, NAN)
+    cdef double enter = -q.max_t, leave = q.max_t
+    cdef Point step = q.direction
+    if cx.through:
+        step = Point(step.x - q.origin.x, step.y - q.origin.y, step.z - q.origin.z)
+    cdef Flag sound = cut_by_slab(q.origin.x, step.x, q.lo.x, q.hi.x, &enter, &leave)
+    sound = sound & cut_by_slab(q.origin.y, step.y, q.lo.y, q.hi.y, &enter, &leave)
+    if dim == 3:
+        sound = sound & cut_by_slab(q.origin.z, step.z, q.lo.z, q.hi.z, &enter, &leave)
+    # Each t is within 7 U: three roundings, and up to 4 U in a subnormal inverse. FLOOR covers
+    # underflow, and an exit that is finite after widening is before an entry that overflows.
+    return sound & ((leave < 0) | (enter > madd(leave, 1 + 16 * U, FLOOR)))

@@ -1,0 +1,90 @@
+# A first look, in doubles and without a branch, at a triangle that a search has been offered.
+
+from libc.math cimport fabs, sqrt
+
+from segfast._core.machine cimport INFINITY, Flag, least, madd, most, select
+from segfast._exact.arithmetic.bound cimport U
+from segfast._exact.screens.walls cimport Crossing, Span
+from segfast._exact.shapes cimport Point, Triangle, choose
+
+
+cdef inline Point minus(Point p, Point q) noexcept nogil:
+    return Point(p.x - q.x, p.y - q.y, p.z - q.z)
+
+
+cdef inline Point moved(Point p, double t, Point step) noexcept nogil:
+    return Point(madd(t, step.x, p.x), madd(t, step.y, p.y), madd(t, step.z, p.z))
+
+
+cdef inline double dot(Point p, Point q) noexcept nogil:
+    return madd(p.x, q.x, madd(p.y, q.y, p.z * q.z))
+
+
+cdef inline Point cross(Point p, Point q) noexcept nogil:
+    return Point(madd(p.y, q.z, -(p.z * q.y)), madd(p.z, q.x, -(p.x * q.z)),
+                 madd(p.x, q.y, -(p.y * q.x)))
+
+
+cdef inline double size_of(Point p) noexcept nogil:
+    return fabs(p.x) + fabs(p.y) + fabs(p.z)
+
+
+cdef inline Crossing piercing_of(
+    Point origin, Point step, Triangle t, Flag cull_back
+) noexcept nogil:
+    """`step` may have been rounded once. The tops and the bottom are those of triangles.pxi."""
+    cdef Point s = minus(origin, t.a), e = minus(t.b, t.a), f = minus(t.c, t.a)
+    cdef Point normal = cross(e, f), twist = cross(s, step)
+    cdef double bottom = -dot(step,
+                              normal), u = dot(f, twist), v = -dot(e, twist), w = bottom - u - v
+    cdef double lowest = least(least(u, v), w), highest = most(most(u, v), w)
+
+    # A triple product is within 8 U of the product of its vectors' sizes, and w takes two more
+    # roundings: 10 U d edges (start + edges). Below 1e90 nothing overflows, and an underflow grows
+    # to less than 1e-220.
+    cdef double d = size_of(step), start = size_of(s), edges = size_of(e) + size_of(f)
+    cdef double error = select(d + start + edges < 1e90,
+                               madd(d * (16 * U) * edges, start + edges, 1e-220), INFINITY)
+    cdef Flag front = lowest > error, back = highest < -error
+
+    # If it crosses, `bottom` is within an eighth of itself, so t is off by less than 8/7 of
+    # 2 U edges**2 (start + |t| d) / |bottom|. The rest of 8 U covers the roundings here.
+    cdef double inverse = 1 / bottom, at = dot(s, normal) * inverse
+    cdef double doubt = madd(madd(madd(fabs(at), d, start), edges * edges, 1e-200),
+                             fabs(inverse) * (8 * U), 1e-300)
+    return Crossing(front | (back & (not cull_back)),
+                    ((lowest < -error) & (highest > error)) | (back & cull_back),
+                    Span(at - doubt, at + doubt))
+
+
+cdef inline Point nearest_on_edge(Point start, Point end) noexcept nogil:
+    """To (0, 0, 0)."""
+    cdef Point edge = minus(end, start)
+    return moved(start, least(most(-dot(start, edge) / dot(edge, edge), 0.0), 1.0), edge)
+
+
+cdef inline Point nearer(Point p, Point q) noexcept nogil:
+    return choose(dot(p, p) < dot(q, q), p, q)
+
+
+cdef inline Span triangle_distance(Point p, Triangle t, bint is_edge) noexcept nogil:
+    """Bounds on the distance of a triangle, or of its edge ab. They are 0 and infinity on overflow.
+
+    They hold for any point g of the triangle, however badly a sliver has misled the search for it:
+    the distance is at most |g|, and at least the least reach of a corner in the direction of g.
+    """
+    cdef Point a = minus(t.a, p), b = minus(t.b, p), c = b if is_edge else minus(t.c, p)
+    cdef Point g = nearest_on_edge(a, b), e = minus(b, a), f = minus(c, a), normal = cross(e, f)
+    cdef double inverse = 1 / dot(normal, normal)
+    cdef double u = dot(cross(f, a), normal) * inverse, v = dot(cross(a, e), normal) * inverse
+    if not is_edge:
+        g = nearer(nearer(nearest_on_edge(a, c), nearest_on_edge(b, c)), g)
+        g = choose((u > 0) & (v > 0) & (u + v < 1), nearer(moved(moved(a, u, e), v, f), g), g)
+
+    # Each of the dozen roundings in g or in a reach is within U of the size. A g so short that its
+    # square underflows is within 1e-150 of none.
+    cdef double length = sqrt(dot(g, g)), size = size_of(a) + size_of(b) + size_of(c)
+    cdef double reach = least(least(least(dot(g, a), dot(g, b)), dot(g, c)) / length, length)
+    cdef double error = madd(size, 32 * U, 1e-145)
+    return Span(select(size < 1e150, reach - error, 0.0),
+                select(size < 1e150, length + error, INFINITY))

@@ -1,0 +1,100 @@
+# A first look, in doubles, at a wall that a search has been offered.
+
+from libc.math cimport fabs, sqrt
+
+from segfast._core.machine cimport INFINITY, NAN, Flag, least, madd, most, select
+from segfast._exact.arithmetic.bound cimport FLOOR, U
+from segfast._exact.arithmetic.errorfree cimport Pair, two_sum
+from segfast._exact.shapes cimport Point, Wall, end_of, start_of
+
+cdef struct Span:  # bounds on a number
+    double low
+    double high
+
+cdef struct Crossing:  # of an item with a whole line; neither flag is set when it is too close
+    Flag crosses   # the line surely passes through its inside
+    Flag aside     # it surely misses
+    Span t         # where on the line, if it crosses; NaN if that overflowed
+
+
+cdef inline Crossing crossing_of(Point origin, Point step, const Wall *wall) noexcept nogil:
+    """`step` may have been rounded once. The factors are those of contact.pxi."""
+    cdef double wx = wall.ax - origin.x, sx = wall.bx - wall.ax
+    cdef double wy = wall.ay - origin.y, sy = wall.by - wall.ay
+    cdef double r = fabs(step.x) + fabs(step.y), s = fabs(sx) + fabs(sy), w = fabs(wx) + fabs(wy)
+    cdef double bottom = madd(step.x, sy, -(step.y * sx)), inverse = 1 / bottom
+
+    # u is in [0, 1] exactly when |2 u_top - bottom| <= |bottom|. A cross product is within 4 U of
+    # the product of its vectors' sizes, and the margin takes two more roundings: 12 U r (w + s).
+    # The factor 4 makes the size overflow before anything else can.
+    cdef double margin = fabs(bottom) - fabs(madd(2.0, madd(wx, step.y, -(wy * step.x)), -bottom))
+    cdef double error = madd(4 * r, w + s, FLOOR) * (4 * U)
+
+    # If it crosses, `bottom` is within a quarter of itself, so t is off by at most 4/3 of
+    # 4 U s (w + |t| r) / |bottom|. The rest of 16 U covers the roundings here, since
+    # r s >= |bottom|. FLOOR covers underflow in the top, and 1e-300 in the quotient.
+    cdef double t = madd(wx, sy, -(wy * sx)) * inverse
+    cdef double doubt = madd(madd(madd(fabs(t), r, w), s, FLOOR), fabs(inverse) * (16 * U), 1e-300)
+    return Crossing(margin > error, margin < -error, Span(t - doubt, t + doubt))
+
+
+cdef inline Span span_of_crossing(Crossing c) noexcept nogil:
+    """Its t; NaN if it is too close to say whether it crosses, and before every other if not."""
+    cdef double otherwise = select(c.aside, -INFINITY, NAN)
+    return Span(select(c.crosses, c.t.low, otherwise), select(c.crosses, c.t.high, otherwise))
+
+
+cdef inline Span rounded_from(double value) noexcept nogil:
+    """Bounds on a number that is not negative, from the double that it rounds to."""
+    return Span(least(value, 1e308) * (1 - 4 * U) - 1e-300, value * (1 + 4 * U) + 1e-300)
+
+
+cdef inline double distance_squared(Point p, const Wall *w) noexcept nogil:
+    cdef double px = p.x - w.ax, py = p.y - w.ay, rx = w.bx - w.ax, ry = w.by - w.ay
+    cdef double t = least(most((px * rx + py * ry) / (rx * rx + ry * ry), 0.0), 1.0)
+    px, py = px - t * rx, py - t * ry
+    return px * px + py * py
+
+
+cdef inline Span distance_span(Point p, const Wall *w) noexcept nogil:
+    """Bounds on a wall's distance. Where it may overflow, they are 0 and infinity."""
+    # Rounding moves the foot along the wall and perturbs the offset, each by a few U of the
+    # lengths involved; 32 U is ample. A wall so short that its square underflows is a point to
+    # within 1e-150.
+    cdef double size = ((fabs(p.x - w.ax) + fabs(p.y - w.ay))
+                        + 2 * (fabs(w.bx - w.ax) + fabs(w.by - w.ay)))
+    cdef double distance = sqrt(distance_squared(p, w)), error = madd(size, 32 * U, 1e-145)
+    return Span(distance - error, distance + error) if size < 1e150 else Span(0.0, INFINITY)
+
+
+cdef inline Span gap_span(Point origin, Point step, const Wall *w) noexcept nogil:
+    """The same for its distance from a segment, whose step may have been rounded once."""
+    cdef Wall near = Wall(w.ax - origin.x, w.ay - origin.y, w.bx - origin.x, w.by - origin.y)
+    cdef Wall path = Wall(0.0, 0.0, step.x, step.y)
+    cdef Crossing c = crossing_of(origin, step, w)
+    # Unless they meet, it is the distance of one of the four ends. Each has at most thrice this
+    # size in `distance_span`, and shifting the origin adds U of it.
+    cdef double size = ((fabs(near.ax) + fabs(near.ay)) + (fabs(near.bx) + fabs(near.by))
+                        + (fabs(step.x) + fabs(step.y)))
+    cdef double error = madd(size, 128 * U, 1e-145), distance = sqrt(least(
+        least(distance_squared(start_of(&path), &near), distance_squared(step, &near)),
+        least(distance_squared(start_of(&near), &path), distance_squared(end_of(&near), &path))))
+    cdef Flag apart = c.aside | (c.crosses & ((c.t.high < 0) | (c.t.low > 1)))
+    cdef Flag meet = c.crosses & (c.t.low > 0) & (c.t.high < 1)
+    if not size < 1e150:
+        return Span(0.0, INFINITY)
+    return Span(select(apart, distance - error, 0.0), select(meet, 0.0, distance + error))
+
+
+cdef inline Flag exceeds(double x, double y, double margin) noexcept nogil:
+    """Whether x - y >= margin, exactly. Either may be infinite."""
+    cdef Pair difference = two_sum(x, -y)
+    return (difference.hi > margin) | ((difference.hi == margin) & (difference.lo >= 0))
+
+
+cdef inline Flag boxes_keep_apart(const Wall *v, const Wall *w, double distance) noexcept nogil:
+    """Whether their bounds are this far apart along an axis, as for a circle on a level floor."""
+    return (exceeds(least(v.ax, v.bx), most(w.ax, w.bx), distance)
+            | exceeds(least(w.ax, w.bx), most(v.ax, v.bx), distance)
+            | exceeds(least(v.ay, v.by), most(w.ay, w.by), distance)
+            | exceeds(least(w.ay, w.by), most(v.ay, v.by), distance))

@@ -1,3 +1,0 @@
-"""The searches, compiled for AVX2."""
-
-include "queries.pxi"

@@ -1,1 +1,0 @@
-from segfast._grid.searches_baseline import *  # noqa: F403

@@ -1,3 +1,0 @@
-"""The searches, compiled for AVX-512."""
-
-include "queries.pxi"

@@ -1,1 +1,0 @@
-"""The geometry: typed Cython on plain structs, with no Python objects."""

@@ -1,7 +1,0 @@
-# Every module that is compiled for a SIMD level includes this, so that a test can ask the finished
-# build whether its compiler fused a product with a sum. The error bounds assume that it did not.
-
-
-def _multiply_add(double a, double b, double c):
-    """a * b + c as this module's arithmetic computes it, which must be with two roundings."""
-    return a * b + c

@@ -1,0 +1,1 @@
+"""The visibility polygon of a light among walls."""

@@ -1,0 +1,87 @@
+# The share of a winding number that comes from a mesh's open edges.
+#
+# The generalised winding number (Jacobson, Kavan and Sorkine-Hornung, 2013) is the signed solid
+# angle of all the triangles, over 4 pi. It is the signed count of the triangles straight above the
+# point, less a term for each open edge ab: the solid angle of the spherical triangle that has a, b
+# and straight down for its corners. Edges that two triangles share cancel.
+#
+# Take a vertex at (x, y, z) from the point and r away, and let A = x + iy and h = r - z. Half of
+# that solid angle is the argument of the complex number h_a h_b + conj(A) B. The number is negative
+# where the edge passes straight above the point, which is just where the count jumps, so the same
+# exact test must say which side of the edge the point is on.
+#
+# The C library's atan2 differs between systems, and is not needed. An angle is kept as whole
+# quarter turns and the tangent of the rest, which add with the four operations alone.
+
+from libc.math cimport fabs, sqrt
+
+from segfast._core.interrupts cimport Watch, tick
+from segfast._core.machine cimport least, most, rarely
+from segfast._exact.predicates.walls cimport side_of
+from segfast._exact.screens.triangles cimport minus
+from segfast._exact.shapes cimport Point, is_finite
+
+cdef enum:
+    EDGE_WORK = 16
+
+cdef extern from *:
+    # A vertex this many times higher than it is aside is straight above, to all of a double's bits.
+    const double STEEPEST "1e60"
+
+cdef struct Angle:
+    Py_ssize_t quarters
+    double tangent  # from -1 to 1
+
+
+cdef inline int when_moved(int side, Point a, Point b) noexcept nogil:
+    """A point's side of ab from above, once it has moved aside by (e, e**2) for a vanishing e.
+
+    It is 0 only if a and b are one point from there.
+    """
+    if side:
+        return side
+    return (a.y > b.y) - (a.y < b.y) if a.y != b.y else (b.x > a.x) - (b.x < a.x)
+
+
+cdef inline Point seen_from(Point p, Point vertex) noexcept nogil:
+    """A and h as x, y and z, scaled so that the larger part of A is 1."""
+    cdef Point d = minus(vertex, p)
+    if rarely(not is_finite(3, d)):
+        d = half_step(p, vertex)
+    cdef double size = most(fabs(d.x), fabs(d.y))
+    if rarely(size == 0):  # p has moved aside, towards +x
+        return Point(-1.0, 0.0, 0.0 if d.z > 0 else STEEPEST)
+    cdef double x = d.x / size, y = d.y / size, z = least(fabs(d.z) / size, STEEPEST)
+    cdef double flat = x * x + y * y, far = sqrt(flat + z * z) + z
+    return Point(x, y, flat / far if d.z > 0 else far)  # r - z, without cancelling
+
+
+cdef inline int add_edge(Angle *total, Point p, Point start, Point end) except -1 nogil:
+    cdef Point a = seen_from(p, start), b = seen_from(p, end)
+    cdef double real = a.z * b.z + (a.x * b.x + a.y * b.y), imaginary = a.x * b.y - a.y * b.x
+    cdef int side
+    if rarely(not real > fabs(imaginary)):  # turn it to within an eighth of a turn of the real axis
+        side = when_moved(side_of(start, end, p), start, end)
+        if -real > fabs(imaginary):
+            total.quarters += 2 * side
+        else:
+            total.quarters += side
+            # Both parts vanish only within rounding of the edge, where any angle is as good.
+            real, imaginary = fabs(imaginary) if imaginary else 1.0, -side * real
+    cdef double tangent = imaginary / real
+    real, imaginary = 1 - total.tangent * tangent, total.tangent + tangent
+    if rarely(fabs(imaginary) > real):
+        total.quarters += 1 if imaginary > 0 else -1
+        real, imaginary = imaginary, -real
+    total.tangent = imaginary / real
+    return 0
+
+
+cdef double rim_turns(const Point *rim, Py_ssize_t edges, Point p, Watch *watch) except? -1 nogil:
+    """The sum of the open edges' terms. It is true at multiples of a quarter, and rises between."""
+    cdef Angle total = Angle(0, 0.0)
+    cdef Py_ssize_t k
+    for k in range(edges):
+        add_edge(&total, p, rim[2 * k], rim[2 * k + 1])
+        tick(watch, EDGE_WORK)
+    return 0.25 * total.quarters + 0.125 * total.tangent

@@ -1,1 +1,0 @@
-"""Single calls: Python objects in, kernel, Python objects out."""

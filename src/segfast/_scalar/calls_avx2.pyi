@@ -1,1 +1,0 @@
-from segfast._scalar.calls_baseline import *  # noqa: F403

@@ -1,3 +1,0 @@
-"""The single calls, for any CPU."""
-
-include "calls.pxi"

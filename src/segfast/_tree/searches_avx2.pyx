@@ -1,3 +1,0 @@
-"""The 3D searches, compiled for AVX2."""
-
-include "queries.pxi"

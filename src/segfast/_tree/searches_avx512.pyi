@@ -1,1 +1,0 @@
-from segfast._tree.searches_baseline import *  # noqa: F403

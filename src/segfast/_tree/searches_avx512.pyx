@@ -1,3 +1,0 @@
-"""The 3D searches, compiled for AVX-512."""
-
-include "queries.pxi"
