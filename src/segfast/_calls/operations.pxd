@@ -4,7 +4,7 @@
 # it is where its vector loops are compiled, and `list_operations` gives it to segfast.batch.
 
 from segfast._calls.batch.block cimport Block, Description, described
-from segfast._calls.batch.vector_loop cimport sweep, sweep_tier
+from segfast._calls.batch.vector_loop cimport run_tier, vector_loop
 from segfast._exact.arithmetic cimport exact, fine, rough
 from segfast._exact.arithmetic.signs cimport Formula
 from segfast._exact.columns cimport (
@@ -38,7 +38,7 @@ cdef inline Kernel orient() noexcept nogil:
 
 
 cdef inline int orient_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return sweep_tier(orient(), b, tier, n)
+    return run_tier(orient(), b, tier, n)
 
 
 cdef inline Kernel classify() noexcept nogil:
@@ -50,7 +50,7 @@ cdef inline Kernel classify() noexcept nogil:
 
 
 cdef inline int classify_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return sweep_tier(classify(), b, tier, n)
+    return run_tier(classify(), b, tier, n)
 
 
 cdef inline Kernel classify_near() noexcept nogil:
@@ -61,7 +61,7 @@ cdef inline Kernel classify_near() noexcept nogil:
 
 
 cdef inline int classify_near_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return sweep_tier(classify_near(), b, tier, n)
+    return run_tier(classify_near(), b, tier, n)
 
 
 cdef inline Kernel factors() noexcept nogil:
@@ -71,7 +71,7 @@ cdef inline Kernel factors() noexcept nogil:
 
 
 cdef inline int factors_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return sweep_tier(factors(), b, tier, n)
+    return run_tier(factors(), b, tier, n)
 
 
 cdef inline Kernel intersects() noexcept nogil:
@@ -83,7 +83,7 @@ cdef inline Kernel intersects() noexcept nogil:
 
 
 cdef inline int intersects_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return sweep_tier(intersects(), b, tier, n)
+    return run_tier(intersects(), b, tier, n)
 
 
 cdef inline Kernel segments_intersect() noexcept nogil:
@@ -96,7 +96,7 @@ cdef inline Kernel segments_intersect() noexcept nogil:
 
 
 cdef inline int segments_intersect_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return sweep_tier(segments_intersect(), b, tier, n)
+    return run_tier(segments_intersect(), b, tier, n)
 
 
 cdef inline Kernel intersection_point() noexcept nogil:
@@ -109,7 +109,7 @@ cdef inline Kernel intersection_point() noexcept nogil:
 
 
 cdef inline int intersection_point_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return sweep_tier(intersection_point(), b, tier, n)
+    return run_tier(intersection_point(), b, tier, n)
 
 
 cdef inline Kernel segments_point() noexcept nogil:
@@ -122,7 +122,7 @@ cdef inline Kernel segments_point() noexcept nogil:
 
 
 cdef inline int segments_point_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return sweep_tier(segments_point(), b, tier, n)
+    return run_tier(segments_point(), b, tier, n)
 
 
 cdef inline Kernel intersection() noexcept nogil:
@@ -134,7 +134,7 @@ cdef inline Kernel intersection() noexcept nogil:
 
 
 cdef inline int intersection_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return sweep_tier(intersection(), b, tier, n)
+    return run_tier(intersection(), b, tier, n)
 
 
 cdef inline Kernel closest_point() noexcept nogil:
@@ -146,7 +146,7 @@ cdef inline Kernel closest_point() noexcept nogil:
 
 
 cdef inline int closest_point_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return sweep_tier(closest_point(), b, tier, n)
+    return run_tier(closest_point(), b, tier, n)
 
 
 cdef inline Kernel closest_approach() noexcept nogil:
@@ -157,7 +157,7 @@ cdef inline Kernel closest_approach() noexcept nogil:
 
 
 cdef inline int closest_approach_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return sweep_tier(closest_approach(), b, tier, n)
+    return run_tier(closest_approach(), b, tier, n)
 
 
 cdef inline Kernel raycast_box() noexcept nogil:
@@ -170,20 +170,20 @@ cdef inline Kernel raycast_box() noexcept nogil:
     return k
 
 
-cdef inline int sweep_boxes(Kernel k, Block *b, Tier tier, int n) noexcept nogil:
+cdef inline int run_box_tier(Kernel k, Block *b, Tier tier, int n) noexcept nogil:
     cdef bint one_ray = b.constant & 3 == 3
     if tier == FILTER and b.dim == 3 and one_ray:  # its inverses can then stay out of the loop
-        sweep(k, FILTER, 3, 2, b, n)
+        vector_loop(k, FILTER, 3, 2, b, n)
         return 0
-    return sweep_tier(k, b, tier, n)
+    return run_tier(k, b, tier, n)
 
 
 cdef inline int raycast_box_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return sweep_boxes(raycast_box(), b, tier, n)
+    return run_box_tier(raycast_box(), b, tier, n)
 
 
 cdef inline int through_box_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return sweep_boxes(cast_through(raycast_box()), b, tier, n)
+    return run_box_tier(cast_through(raycast_box()), b, tier, n)
 
 
 cdef inline Kernel raycast_sphere() noexcept nogil:
@@ -196,11 +196,11 @@ cdef inline Kernel raycast_sphere() noexcept nogil:
 
 
 cdef inline int raycast_sphere_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return sweep_tier(raycast_sphere(), b, tier, n)
+    return run_tier(raycast_sphere(), b, tier, n)
 
 
 cdef inline int through_sphere_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return sweep_tier(cast_through(raycast_sphere()), b, tier, n)
+    return run_tier(cast_through(raycast_sphere()), b, tier, n)
 
 
 cdef inline Kernel raycast_plane() noexcept nogil:
@@ -213,11 +213,11 @@ cdef inline Kernel raycast_plane() noexcept nogil:
 
 
 cdef inline int raycast_plane_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return sweep_tier(raycast_plane(), b, tier, n)
+    return run_tier(raycast_plane(), b, tier, n)
 
 
 cdef inline int through_plane_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return sweep_tier(cast_through(raycast_plane()), b, tier, n)
+    return run_tier(cast_through(raycast_plane()), b, tier, n)
 
 
 cdef inline Kernel raycast_triangle() noexcept nogil:
@@ -229,11 +229,11 @@ cdef inline Kernel raycast_triangle() noexcept nogil:
 
 
 cdef inline int raycast_triangle_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return sweep_tier(raycast_triangle(), b, tier, n)
+    return run_tier(raycast_triangle(), b, tier, n)
 
 
 cdef inline int through_triangle_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return sweep_tier(cast_through(raycast_triangle()), b, tier, n)
+    return run_tier(cast_through(raycast_triangle()), b, tier, n)
 
 
 cdef inline Kernel raycast_capsule() noexcept nogil:
@@ -245,11 +245,11 @@ cdef inline Kernel raycast_capsule() noexcept nogil:
 
 
 cdef inline int raycast_capsule_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return sweep_tier(raycast_capsule(), b, tier, n)
+    return run_tier(raycast_capsule(), b, tier, n)
 
 
 cdef inline int through_capsule_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return sweep_tier(cast_through(raycast_capsule()), b, tier, n)
+    return run_tier(cast_through(raycast_capsule()), b, tier, n)
 
 
 cdef inline int list_operations(Add add) except -1:

@@ -56,7 +56,7 @@ cdef inline Kernel cast_through(Kernel k) noexcept nogil:
     return aimed_through(k)
 
 
-cdef inline Flag attempt(
+cdef inline Flag try_tier(
     Kernel k, Tier tier, bint lazy, int dim, const void *question, void *answer
 ) noexcept nogil:
     """Try a tier before EXACT. True means that the question is valid and the answer sure."""
@@ -74,7 +74,7 @@ cdef inline Flag attempt(
     return formula(cx, dim, question, answer) & finite & v.sensible
 
 
-cdef inline int answer_coldly(
+cdef inline int answer_by_last_tiers(
     Kernel k, int dim, const void *question, void *answer
 ) except -1 nogil:
     if not valid(k.columns, dim, question):
@@ -92,10 +92,10 @@ cdef inline Formula out_of_line(Formula formula) noexcept nogil:
 
 cdef inline int answer_one(Kernel k, int dim, const void *question, void *answer) except -1 nogil:
     """Answer one question, or return False if it is invalid. `k` and `dim` should be constants."""
-    if k.tiers & FILTER and attempt(k, FILTER, True, dim, question, answer):
+    if k.tiers & FILTER and try_tier(k, FILTER, True, dim, question, answer):
         return True
     start_afresh()  # or GCC keeps work for the next tier alive through the first
-    if k.tiers & (GRID | FINE) and attempt(k, GRID if k.tiers & GRID else FINE, True, dim, question,
-                                           answer):
+    cdef Tier second = GRID if k.tiers & GRID else FINE
+    if k.tiers & (GRID | FINE) and try_tier(k, second, True, dim, question, answer):
         return True
-    return answer_coldly(k, dim, question, answer)
+    return answer_by_last_tiers(k, dim, question, answer)

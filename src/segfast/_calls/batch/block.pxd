@@ -34,7 +34,7 @@ cdef struct Runner:  # what one thread keeps from block to block
     const void *subject  # what a search searches
     void *scratch        # as many bytes as the description asks for, not cleared
     char *packing        # NULL until rows are first packed for a later tier
-    int[6] rests         # for each tier, the blocks that it sits out, having settled few rows
+    int[6] skips         # for each tier, the blocks that it sits out, having settled few rows
     Tally tally
 
 # Each column is packed, and has room to the end of the last strip. For a kernel a given one may be

@@ -11,7 +11,7 @@ from libc.string cimport memcpy, memset
 
 from segfast._calls.batch.block cimport LINE_BYTES, ROWS, STREAMS, STRIP, first_rows, whole_strips
 from segfast._calls.batch.prefetch cimport Plan, Stretch, plan_ahead, share_of, stream_of
-from segfast._calls.batch.tiers cimport run_tiers
+from segfast._calls.batch.tiers cimport answer_block
 from segfast._core.interrupts cimport lone_watch
 from segfast._core.memory cimport allocate, free
 from segfast._exact.columns cimport TRUTH, found_kind
@@ -193,7 +193,7 @@ cdef class Job:
                     self.read(k, <double *>column, row, n, share_of(b.inputs[k], self.dim))
 
             b.marks = first_rows(n)
-            first_invalid = run_tiers(&self.op, &b, n)
+            first_invalid = answer_block(&self.op, &b, n)
             if first_invalid < n:
                 invalid = min(invalid, row + first_invalid)
             for k in range(self.given, self.count):

@@ -26,11 +26,11 @@ cdef enum:
     # A tier that leaves too much of a block sits out the next blocks. Fewer rows than this say too
     # little, and trying one block in 16 costs little.
     FAIR_SAMPLE = 64
-    REST = 15
+    SKIPPED_BLOCKS = 15
     ROW_WORK = 16  # in a vector loop
 
 
-cdef int run_tiers(const Description *op, Block *b, int n) except -1 nogil:
+cdef int answer_block(const Description *op, Block *b, int n) except -1 nogil:
     cdef Runner *runner = b.runner
     cdef Marks wanted = b.marks, every = first_rows(n)
     cdef int[ROWS] rows
@@ -41,8 +41,8 @@ cdef int run_tiers(const Description *op, Block *b, int n) except -1 nogil:
         tier = <Tier>(1 << place)
         if not (left and op.tiers & tier):
             continue
-        if runner.rests[place]:
-            runner.rests[place] -= 1
+        if runner.skips[place]:
+            runner.skips[place] -= 1
             continue
         runner.tally.rows[place] += left
         if tier == EXACT or op.each != NULL:
@@ -55,7 +55,7 @@ cdef int run_tiers(const Description *op, Block *b, int n) except -1 nogil:
         tick(&runner.watch, ROW_WORK * left)
         tried, left, is_first = left, list_marked(b.marks, rows), False
         if left > max(most_left(tier, tried), <int>FAIR_SAMPLE) and has_later_loop(op, tier):
-            runner.rests[place] = REST
+            runner.skips[place] = SKIPPED_BLOCKS
 
     cdef int invalid = rows[0] if left else n
     for i in range(list_marked(without(every, without(wanted, b.marks)), rows)):

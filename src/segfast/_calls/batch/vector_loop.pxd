@@ -14,7 +14,7 @@ from segfast._exact.columns cimport (
     MAX_FOUND, MAX_GIVEN, Columns, Found, Given, found_kind, found_width, given_kind, given_width,
     is_byte, is_point, valid,
 )
-from segfast._exact.kernel cimport FILTER, FINE, GRID, PROVEN, Kernel, Tier, attempt
+from segfast._exact.kernel cimport FILTER, FINE, GRID, PROVEN, Kernel, Tier, try_tier
 
 cdef struct Loop:  # all constants
     Columns columns
@@ -84,25 +84,27 @@ cdef inline void put_strip(
         memcpy(b.found[column] + 8 * width * row, strip, 8 * width * loop.rows)
 
 
-cdef inline void fetch(Stream stream, int lines, Py_ssize_t strip) noexcept nogil:
+cdef inline void prefetch_strip(Stream stream, int lines, Py_ssize_t strip) noexcept nogil:
     cdef int line
     cdef const char *first = stream.start + strip * lines * stream.step
     for line in range(lines):
         prefetch(first + line * stream.step)
 
 
-cdef inline void fetch_ahead(Loop loop, const Block *b, Py_ssize_t strip) noexcept nogil:
+cdef inline void prefetch_next_block(Loop loop, const Block *b, Py_ssize_t strip) noexcept nogil:
     """The loops are too long for the CPU to see its next loads coming, so ask for them early."""
     cdef int k, points = 0
     for k in range(MAX_GIVEN):
         points += is_point(given_kind(loop.columns, k))
     for k in range(max(points, <int>FEWEST_STREAMS) - loop.shared):
-        fetch(b.inputs[k], lines_of(loop.rows, loop.dim), strip)
+        prefetch_strip(b.inputs[k], lines_of(loop.rows, loop.dim), strip)
     if not is_byte(found_kind(loop.columns, 0)):
-        fetch(b.output, lines_of(loop.rows, loop.dim), strip)
+        prefetch_strip(b.output, lines_of(loop.rows, loop.dim), strip)
 
 
-cdef inline void sweep(Kernel k, Tier tier, int dim, int shared, Block *b, int n) noexcept nogil:
+cdef inline void vector_loop(
+    Kernel k, Tier tier, int dim, int shared, Block *b, int n
+) noexcept nogil:
     # Later tiers get few rows, so their strips are short.
     cdef Loop loop = Loop(k.columns, dim, STRIP if tier == FILTER else LANES, shared)
     cdef Inputs inputs = inputs_of(b)
@@ -115,11 +117,11 @@ cdef inline void sweep(Kernel k, Tier tier, int dim, int shared, Block *b, int n
     cdef Py_ssize_t strip, lane, row
     b.marks = first_rows(0)
     for strip in range((n + loop.rows - 1) // loop.rows):
-        fetch_ahead(loop, b, strip)
+        prefetch_next_block(loop, b, strip)
         row = strip * loop.rows
         for lane in range(loop.rows):
             get_question(loop, &inputs, row + lane, question)
-            unsure[lane] = select(attempt(k, tier, False, dim, question, answer), 0.0, -1.0)
+            unsure[lane] = select(try_tier(k, tier, False, dim, question, answer), 0.0, -1.0)
             field = put_field(loop, 1, put_field(loop, 0, answer, found0, lane), found1, lane)
             field = put_field(loop, 3, put_field(loop, 2, field, found2, lane), found3, lane)
             put_field(loop, 5, put_field(loop, 4, field, found4, lane), found5, lane)
@@ -148,19 +150,19 @@ cdef inline Marks valid_rows(Columns columns, const Block *b, int n) noexcept no
     return both(marks, first_rows(n))
 
 
-cdef inline void sweep_if(Tier wanted, Kernel k, Block *b, Tier tier, int n) noexcept nogil:
+cdef inline void run_tier_if(Tier wanted, Kernel k, Block *b, Tier tier, int n) noexcept nogil:
     if not (k.tiers & wanted and tier == wanted):
         return
     if k.columns.dim == 2 or (k.columns.dim != 3 and b.dim == 2):
-        sweep(k, wanted, 2, 0, b, n)
+        vector_loop(k, wanted, 2, 0, b, n)
     else:
-        sweep(k, wanted, 3, 0, b, n)
+        vector_loop(k, wanted, 3, 0, b, n)
 
 
-cdef inline int sweep_tier(Kernel k, Block *b, Tier tier, int n) noexcept nogil:
+cdef inline int run_tier(Kernel k, Block *b, Tier tier, int n) noexcept nogil:
     """The body of an operation's `Rows` function."""
-    sweep_if(FILTER, k, b, tier, n)
-    sweep_if(GRID, k, b, tier, n)
-    sweep_if(FINE, k, b, tier, n)
-    sweep_if(PROVEN, k, b, tier, n)
+    run_tier_if(FILTER, k, b, tier, n)
+    run_tier_if(GRID, k, b, tier, n)
+    run_tier_if(FINE, k, b, tier, n)
+    run_tier_if(PROVEN, k, b, tier, n)
     return 0

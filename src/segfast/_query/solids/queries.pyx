@@ -10,8 +10,8 @@ from segfast._calls.batch.block cimport (
     search, search_by_row, whole_strips,
 )
 from segfast._calls.batch.driver cimport operation
-from segfast._calls.batch.tiers cimport run_tiers
-from segfast._calls.batch.vector_loop cimport sweep_tier
+from segfast._calls.batch.tiers cimport answer_block
+from segfast._calls.batch.vector_loop cimport run_tier
 from segfast._calls.records cimport BoxHit, Hit, MeshHit, MeshNearest, Nearest, member
 from segfast._core.interrupts cimport lone_watch
 from segfast._core.lanes cimport sign_bits

@@ -155,11 +155,11 @@ cdef inline Kernel mesh_hit() noexcept nogil:
 
 
 cdef int mesh_hit_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return sweep_tier(mesh_hit(), b, tier, n)
+    return run_tier(mesh_hit(), b, tier, n)
 
 
 cdef int through_hit_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return sweep_tier(aimed_through(mesh_hit()), b, tier, n)
+    return run_tier(aimed_through(mesh_hit()), b, tier, n)
 
 
 cdef inline Line start_on_mesh(Runner *runner, const MeshRay *q, Caster *c) noexcept nogil:
@@ -217,7 +217,7 @@ cdef int mesh_ray_rows(Block *b, Tier tier, int n) except -1 nogil:
     rest.given[2], rest.given[3], rest.given[4] = &s.a[0].x, &s.b[0].x, &s.c[0].x
     if is_through:
         rounding = described(aimed_through(mesh_hit()), through_hit_rows)
-    run_tiers(&rounding, &rest, n)
+    answer_block(&rounding, &rest, n)
     return 0
 
 

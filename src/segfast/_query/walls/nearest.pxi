@@ -58,7 +58,7 @@ cdef inline Kernel foot() noexcept nogil:
 
 
 cdef int foot_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return sweep_tier(foot(), b, tier, n)
+    return run_tier(foot(), b, tier, n)
 
 
 cdef int round_foot(Point p, const Wall *wall, rough.Closest *found) except -1 nogil:

@@ -11,8 +11,8 @@ from segfast._calls.batch.block cimport (
     is_marked, mark, search, search_by_row, whole_strips, without,
 )
 from segfast._calls.batch.driver cimport operation
-from segfast._calls.batch.tiers cimport run_tiers
-from segfast._calls.batch.vector_loop cimport sweep_tier, valid_rows
+from segfast._calls.batch.tiers cimport answer_block
+from segfast._calls.batch.vector_loop cimport run_tier, valid_rows
 from segfast._calls.records cimport Hit, Move, Nearest
 from segfast._core.interrupts cimport Watch, lone_watch, tick
 from segfast._core.layers cimport sees
@@ -87,7 +87,7 @@ cdef int round_found(
         memcpy(starts + 2 * row, &wall.ax, 2 * sizeof(double))
         memcpy(ends + 2 * row, &wall.bx, 2 * sizeof(double))
     rest.given[kept], rest.given[kept + 1] = starts, ends
-    run_tiers(rounding, &rest, n)
+    answer_block(rounding, &rest, n)
     return 0
 
 

@@ -98,11 +98,11 @@ cdef inline Kernel ray_hit() noexcept nogil:
 
 
 cdef int ray_hit_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return sweep_tier(ray_hit(), b, tier, n)
+    return run_tier(ray_hit(), b, tier, n)
 
 
 cdef int through_hit_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return sweep_tier(aimed_through(ray_hit()), b, tier, n)
+    return run_tier(aimed_through(ray_hit()), b, tier, n)
 
 
 cdef struct RayQuestion:
