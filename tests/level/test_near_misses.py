@@ -10,7 +10,7 @@ import pytest
 
 from segfast import batch, level
 from segfast._level import joining
-from segfast._level.planar.graph import Graph
+from segfast._planar.graph import Graph
 
 from support import scenes
 from support.checks import assert_same

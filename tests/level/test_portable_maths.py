@@ -14,9 +14,9 @@ from support.imports import SUFFIXES, statements
 from support.manual import ROOT
 
 # These take angles from the caller, or give only pixels.
-EXEMPT = ["camera.py", "_camera/*", "_light/lighting.py", "_level/svg*.py", "_tiled/*"]
+EXEMPT = ["camera.py", "_camera/*", "_light/lighting.py", "_svg/*", "_tiled/*"]
 HARMLESS = {
-    ("_level/planar/stars.pxi", "unstable sort"),  # a first guess, which an exact sort finishes
+    ("_planar/stars.pxi", "unstable sort"),  # a first guess, which an exact sort finishes
     ("_volume/surface.py", "unstable sort"),  # it only brings equal keys together
 }
 

@@ -14,18 +14,18 @@ from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 
 from segfast._calls.records import Record
 from segfast._core.machine import in_default_mode
+from segfast._core.words import counted
 from segfast._input.arrays import Array, frozen, np
 from segfast._input.segments import as_segments
 from segfast._level.crowds import pairs_within
 from segfast._level.cutting import cut
-from segfast._level.findings import counted
 from segfast._level.joining import joined
 from segfast._level.near_misses import tolerances
 from segfast._level.noding import settle
-from segfast._level.planar.graph import LOCATE, Graph, Locator, first_equal
 from segfast._level.snapping import check_drift, distinct_walls, split_segments
-from segfast._level.svg import picture
+from segfast._planar.graph import LOCATE, Graph, Locator, first_equal
 from segfast._query.walls.pairing import as_limit
+from segfast._svg.picture import picture
 from segfast.index import _storage as storage
 
 if TYPE_CHECKING:

@@ -7,15 +7,12 @@ from typing import Any, ClassVar, TypeVar, overload
 
 from segfast._calls.arrays import Table
 from segfast._calls.records import Record
+from segfast._core.words import counted
 from segfast._input.arrays import Array, np
 
 _LISTED = 10
 _Finding = TypeVar("_Finding", bound=Record)
 _Report = TypeVar("_Report", bound="Findings[Any]")
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count} {one if count == 1 else many or one + 's'}"
 
 
 class Findings(Table, Sequence[_Finding]):

@@ -17,7 +17,7 @@ from segfast._input.arrays import Array, np
 from segfast._level.cutting import Cutter, Labels
 from segfast._level.near_misses import TOLERANCE, bent, welded
 from segfast._level.noding import settle
-from segfast._level.planar.graph import Graph
+from segfast._planar.graph import Graph
 
 # One for the walls, one for their crossings, and one for what those bends bring together. In each,
 # a weld moves a piece by at most two tolerances and a bend by one, out of the sixteen allowed.

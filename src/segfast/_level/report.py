@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from segfast._calls.records import Record
+from segfast._core.words import counted
 from segfast._input.arrays import Array
-from segfast._level.findings import Findings, counted
-from segfast._level.svg import picture
+from segfast._level.findings import Findings
+from segfast._svg.picture import picture
 
 KINDS = ("crossing", "t_junction", "overlap", "zero_length", "gap")
 

@@ -22,8 +22,8 @@ from segfast._level.joining import joined
 from segfast._level.mesh import first_of_runs, scales
 from segfast._level.near_misses import TOLERANCE
 from segfast._level.noding import settle
-from segfast._level.planar.graph import Graph, first_equal
 from segfast._level.snapping import check_drift
+from segfast._planar.graph import Graph, first_equal
 
 # More contacts than this make a heap. Below it, a call's own cost outweighs what halving saves.
 _PAIRS_AN_EDGE, _SPARE_PAIRS = 8, 4096

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from segfast._calls.records import Record
+from segfast._core.words import counted
 from segfast._input.arrays import Array
-from segfast._level.findings import Findings, counted
+from segfast._level.findings import Findings
 
 _BETWEEN = {
     "double": "vertices {} and {}",

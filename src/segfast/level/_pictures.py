@@ -10,7 +10,7 @@ from segfast._input.points import as_point
 from segfast._input.polygons import as_ring
 from segfast._input.segments import as_segments
 from segfast._level.report import Report
-from segfast._level.svg import Room, picture
+from segfast._svg.picture import Room, picture
 
 if TYPE_CHECKING:
     from segfast._input.hints import Point, PointSet, Rows, Walls

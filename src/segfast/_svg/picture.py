@@ -7,11 +7,11 @@ which would leak from one picture to the next in a notebook.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
+from segfast._core.words import counted
 from segfast._input.arrays import Array, np
-from segfast._level.findings import counted
-from segfast._level.svg_frame import (
+from segfast._svg.frame import (
     BACKGROUND,
     MARGIN,
     TEXT,
@@ -24,10 +24,7 @@ from segfast._level.svg_frame import (
     place,
     text,
 )
-from segfast._level.svg_marks import Marks
-
-if TYPE_CHECKING:
-    from segfast._level.report import Report
+from segfast._svg.marks import Marks, Report
 
 _ROW = 26  # pixels for the legend or the caption
 _LIGHT = "#ffd67a"

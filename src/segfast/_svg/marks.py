@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 from segfast._input.arrays import Array, np
-from segfast._level.svg_frame import (
+from segfast._svg.frame import (
     BACKGROUND,
     MARGIN,
     TEXT,
@@ -18,14 +18,24 @@ from segfast._level.svg_frame import (
     text,
 )
 
-if TYPE_CHECKING:
-    from segfast._level.report import Report
-
 _FULL_SIZE = 30  # pixels across a mark and its rim
 _COVER = 0.04  # the share of a picture that marks may cover before they shrink
 _SMALLEST = 0.4  # of the full size on the screen; below that, the shapes look alike
 _MOST = 1000  # marks of one kind, or walls at fault: more would tell the eye nothing
 _LISTED = 5  # findings in the title of a mark that several share
+
+
+class Report(Protocol):
+    """What a picture reads of a `level.Report`."""
+
+    kind: Array
+    first: Array
+    second: Array
+    point: Array
+    distance: Array
+    segments: Array
+
+    def _unsought(self) -> str: ...
 
 
 class _Mark(NamedTuple):

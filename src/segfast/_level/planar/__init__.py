@@ -1,1 +1,0 @@
-"""The compiled loops over walls that meet only at their ends."""

@@ -1,0 +1,1 @@
+"""Planar subdivisions: noding, the half-edge graph, winding numbers and point location."""

@@ -1,0 +1,1 @@
+"""SVG pictures of levels, for notebooks and for `level.to_svg`."""
