@@ -20,9 +20,11 @@ cdef struct Operand:  # an array of rows, each a number or a last axis of number
     bint swapped                  # big-endian
     bint aligned
 
-cdef struct Meanwhile:  # memory to ask for while copying, which would otherwise leave the bus idle
+# Memory that a later block will need. `read_rows` prefetches one address of it for each four rows
+# that it copies, since copying from the cache would otherwise leave the memory bus idle.
+cdef struct Prefetch:
     const char *start
-    Py_ssize_t step     # bytes for each four rows
+    Py_ssize_t step  # bytes from one address to the next
 
 # Returns `dim`, or where that is 0 and this is a point, the point's dimension.
 cdef int read_operand(value, str name, Given kind, int dim, Operand *o) except -1
@@ -30,5 +32,5 @@ cdef int read_target(array, bint has_width, Operand *o) except -1
 # Pack n rows as doubles, with NaN for an integer that no double holds.
 cdef void read_rows(
     const Operand *o, const char *source, Py_ssize_t stride, double *store, Py_ssize_t n,
-    Meanwhile meanwhile,
+    Prefetch ahead,
 ) noexcept nogil

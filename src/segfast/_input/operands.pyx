@@ -114,11 +114,11 @@ cdef int view(Operand *o, array, int flags) except -1:
 
 cdef inline void copy_in(
     const real *source, Py_ssize_t stride, Py_ssize_t step, int width, Unshared store, Py_ssize_t n,
-    Meanwhile meanwhile,
+    Prefetch ahead,
 ) noexcept nogil:
     cdef Py_ssize_t i, j, k
     for i in range(n // 4):
-        prefetch(meanwhile.start + i * meanwhile.step)
+        prefetch(ahead.start + i * ahead.step)
         for j in range(4):
             for k in range(width):
                 store[(4 * i + j) * width + k] = source[(4 * i + j) * stride + k * step]
@@ -129,19 +129,19 @@ cdef inline void copy_in(
 
 cdef void read_reals(
     const real *source, Py_ssize_t stride, Py_ssize_t step, int width, Unshared store, Py_ssize_t n,
-    Meanwhile meanwhile,
+    Prefetch ahead,
 ) noexcept nogil:
     # With constants for these, the compiler moves whole registers.
     if width == 1:
-        copy_in(source, stride, 0, 1, store, n, meanwhile)
+        copy_in(source, stride, 0, 1, store, n, ahead)
     elif width == 2 and step == 1:
-        copy_in(source, stride, 1, 2, store, n, meanwhile)
+        copy_in(source, stride, 1, 2, store, n, ahead)
     elif width == 2:
-        copy_in(source, stride, step, 2, store, n, meanwhile)
+        copy_in(source, stride, step, 2, store, n, ahead)
     elif step == 1:
-        copy_in(source, stride, 1, 3, store, n, meanwhile)
+        copy_in(source, stride, 1, 3, store, n, ahead)
     else:
-        copy_in(source, stride, step, 3, store, n, meanwhile)
+        copy_in(source, stride, step, 3, store, n, ahead)
 
 
 cdef inline double decode(
@@ -189,13 +189,13 @@ cdef inline void convert_in(
 
 cdef void read_rows(
     const Operand *o, const char *source, Py_ssize_t stride, double *store, Py_ssize_t n,
-    Meanwhile meanwhile,
+    Prefetch ahead,
 ) noexcept nogil:
     cdef bint in_place = o.type == FLOAT and o.aligned and not o.swapped
     if in_place and o.size == 8:
-        read_reals(<const double *>source, stride // 8, o.step // 8, o.width, store, n, meanwhile)
+        read_reals(<const double *>source, stride // 8, o.step // 8, o.width, store, n, ahead)
     elif in_place and o.size == 4:
-        read_reals(<const float *>source, stride // 4, o.step // 4, o.width, store, n, meanwhile)
+        read_reals(<const float *>source, stride // 4, o.step // 4, o.width, store, n, ahead)
     elif o.size == 8:
         convert_in(o, 8, source, stride, store, n)
     elif o.size == 4:

@@ -9,7 +9,7 @@ from segfast._exact.columns cimport (
     CODE, HIGH_CORNER, INDEX, LIMIT, MAX_GIVEN, POINT, SHAPE, TARGET, TRUTH, Columns, Found, Given,
     Kinds, count_of, found_kind, found_width, given_kind, given_width, is_point,
 )
-from segfast._input.operands cimport Meanwhile, Operand, read_operand, read_rows, read_target
+from segfast._input.operands cimport Operand, Prefetch, read_operand, read_rows, read_target
 from segfast._input.points cimport check, refuse
 
 from segfast._calls.batch.report import report
@@ -94,7 +94,7 @@ cdef class Operation:
         cdef double *field = question
         cdef int k
         for k in range(job.given):
-            read_rows(&job.operands[k], job.address(k, row), 0, field, 1, Meanwhile(NULL, 0))
+            read_rows(&job.operands[k], job.address(k, row), 0, field, 1, Prefetch(NULL, 0))
             field += given_width(given_kind(self.op.columns, k), 3)
         place = tuple([int(i) for i in np.unravel_index(row, shape)]) if len(shape) > 1 else row
         try:
@@ -122,7 +122,7 @@ cdef int check_shared(Job job) except -1:
         kind = given_kind(job.op.columns, k)
         run = run + 1 if job.operands[k].axes == 0 and (job.axes or not is_point(kind)) else 0
         if run:
-            read_rows(&job.operands[k], job.operands[k].data, 0, field, 1, Meanwhile(NULL, 0))
+            read_rows(&job.operands[k], job.operands[k].data, 0, field, 1, Prefetch(NULL, 0))
         if run <= columns_compared(kind):
             kind = POINT if is_point(kind) else LIMIT
         shared.given |= <Kinds>kind << (8 * k)

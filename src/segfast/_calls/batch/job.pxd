@@ -3,7 +3,7 @@ cimport cython
 from segfast._calls.batch.block cimport Block, Description, Runner, Stream, Tally
 from segfast._exact.columns cimport MAX_FOUND, MAX_GIVEN
 from segfast._input.lists cimport MAX_AXES
-from segfast._input.operands cimport Meanwhile, Operand
+from segfast._input.operands cimport Operand, Prefetch
 
 cdef enum:
     MAX_COLUMNS = MAX_GIVEN + MAX_FOUND
@@ -34,7 +34,7 @@ cdef class Job:
     cdef char *address(self, int k, Py_ssize_t row) noexcept nogil
     cdef Py_ssize_t run_from(self, Py_ssize_t row) noexcept nogil
     cdef void read(
-        self, int k, double *store, Py_ssize_t row, Py_ssize_t n, Meanwhile meanwhile
+        self, int k, double *store, Py_ssize_t row, Py_ssize_t n, Prefetch ahead
     ) noexcept nogil
     cdef void write(self, int k, const char *store, Py_ssize_t row, Py_ssize_t n) noexcept nogil
     cdef Py_ssize_t run_blocks(

@@ -132,7 +132,7 @@ cdef class Job:
         return length - (row % length if self.axes > 1 else row)
 
     cdef void read(
-        self, int k, double *store, Py_ssize_t row, Py_ssize_t n, Meanwhile meanwhile
+        self, int k, double *store, Py_ssize_t row, Py_ssize_t n, Prefetch ahead
     ) noexcept nogil:
         """Pack n rows of an input into a store, and then zeros: stale bits can be slow."""
         cdef const Operand *o = &self.operands[k]
@@ -144,7 +144,7 @@ cdef class Job:
             if is_dense(o, stride, sizeof(float)):
                 self.op.widen(<const float *>self.address(k, row), store, run * o.width)
             else:
-                read_rows(o, self.address(k, row), stride, store, run, meanwhile)
+                read_rows(o, self.address(k, row), stride, store, run, ahead)
             store, row, n = store + run * o.width, row + run, n - run
 
     cdef void write(self, int k, const char *store, Py_ssize_t row, Py_ssize_t n) noexcept nogil:

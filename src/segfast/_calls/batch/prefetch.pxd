@@ -8,7 +8,7 @@ from libc.stdlib cimport llabs
 
 from segfast._calls.batch.block cimport FEWEST_STREAMS, LINE_BYTES, ROWS, STREAMS, Stream, lines_of
 from segfast._exact.columns cimport Columns, count_of, given_kind, is_point
-from segfast._input.operands cimport Meanwhile, Operand
+from segfast._input.operands cimport Operand, Prefetch
 
 cdef struct Stretch:  # of a block's worth of an operand
     int operand
@@ -60,6 +60,6 @@ cdef inline Stream stream_of(
     return Stream(block + ROWS * stride + s.offset, s.size // lines_of(ROWS, dim), ROWS * stride)
 
 
-cdef inline Meanwhile share_of(Stream s, int dim) noexcept nogil:
+cdef inline Prefetch share_of(Stream s, int dim) noexcept nogil:
     """Half of a stream's block after next, to ask for while a column is copied."""
-    return Meanwhile(s.start + s.lead, s.step * lines_of(ROWS, dim) // 2 // (ROWS // 4))
+    return Prefetch(s.start + s.lead, s.step * lines_of(ROWS, dim) // 2 // (ROWS // 4))
