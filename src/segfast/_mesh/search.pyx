@@ -8,14 +8,14 @@ from libc.stdint cimport int64_t
 
 from segfast._core.arrays cimport items_of
 from segfast._core.buffer cimport Buffer, contents, empty, release, reserve
-from segfast._core.interrupts cimport Watch, lone_watch
-from segfast._core.machine cimport INFINITY, least
-from segfast._exact.shapes cimport is_finite, point_in, same
+from segfast._core.interrupts cimport Watch, lone_watch, tick
+from segfast._core.lanes cimport lowest_bit
+from segfast._core.machine cimport INFINITY, least, most
+from segfast._exact.shapes cimport Point, point_in, same
 from segfast._mesh.near cimport boxes_apart, cut_shortens, edges_cross, is_inside, is_near
 from segfast._tree.build cimport Tree
-from segfast._tree.nodes cimport point_of
-
-include "../_tree/offers.pxi"
+from segfast._tree.nodes cimport LEAF, Bvh, Leaf, Search, point_of
+from segfast._tree.offers cimport offer_between, offer_in_box
 
 cdef enum:
     # In rough nanoseconds. Work is counted as if each question went to the exact arithmetic.
@@ -85,15 +85,10 @@ cdef int judge_crossings(Search *search, const Leaf *leaf) except -1 nogil:
     return tick(search.watch, QUESTION_WORK)
 
 
-cdef int along_edge(const Nodes *tree, Hunt *hunt) except -1 nogil:
-    cdef Point a = hunt.a, b = hunt.b, step = Point(b.x - a.x, b.y - a.y, b.z - a.z)
-    if same(3, a, b):  # it has no inside
+cdef int along_edge(const Bvh *tree, Hunt *hunt) except -1 nogil:
+    if same(3, hunt.a, hunt.b):  # it has no inside
         return 0
-    hunt.search.reach = 1
-    if not is_finite(3, step):
-        step = Point(0.5 * b.x - 0.5 * a.x, 0.5 * b.y - 0.5 * a.y, 0.5 * b.z - 0.5 * a.z)
-        hunt.search.reach = 2
-    return offer_along(tree, &hunt.search, a, step, hunt.tol)
+    return offer_between(tree, &hunt.search, hunt.a, hunt.b, hunt.tol)
 
 
 cdef inline Hunt hunt_for(Judge judge, double tol, Py_ssize_t room) noexcept:
@@ -117,10 +112,10 @@ cdef bytearray run(Hunt hunt, Tree tree, vertex_array, edge_array):
                 if has_edges:
                     hunt.a = point_in(vertices, 3, edges[2 * row])
                     hunt.b = point_in(vertices, 3, edges[2 * row + 1])
-                    along_edge(&tree.nodes, &hunt)
+                    along_edge(&tree.bvh, &hunt)
                 else:
                     hunt.a, hunt.search.reach = point_in(vertices, 3, row), hunt.tol
-                    offer_in_box(&tree.nodes, &hunt.search, hunt.a, hunt.a)
+                    offer_in_box(&tree.bvh, &hunt.search, hunt.a, hunt.a)
                 if is_full(&hunt):
                     break
                 tick(&watch, QUESTION_WORK)

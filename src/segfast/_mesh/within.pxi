@@ -20,7 +20,7 @@ cdef struct Party:  # the edges of one leaf, searching with the box of them all
 cdef struct Tour:  # of all the leaves
     Search search
     Hunt *hunt
-    const Nodes *tree
+    const Bvh *tree
 
 
 cdef inline Box box_of(const Leaf *leaf, Py_ssize_t lane) noexcept nogil:
@@ -96,7 +96,7 @@ def find_crossings_within(Tree tree not None, double tol, Py_ssize_t room):
     """Each pair of the tree's edges that cross, once."""
     cdef Hunt hunt = hunt_for(judge_crossings, tol, room)
     cdef Watch watch = lone_watch()
-    cdef Tour tour = Tour(Search(INFINITY, search_from_leaf, &watch), &hunt, &tree.nodes)
+    cdef Tour tour = Tour(Search(INFINITY, search_from_leaf, &watch), &hunt, &tree.bvh)
     hunt.search.watch = &watch
     try:
         with nogil:

@@ -66,7 +66,7 @@ cdef double median(double *values, int n) noexcept nogil:
     return values[n // 2]
 
 
-cdef void choose_frame(const Source *s, Nodes *tree) noexcept nogil:
+cdef void choose_frame(const Source *s, Bvh *tree) noexcept nogil:
     cdef int n = min(s.count, <int>SAMPLE), i, axis, exponent
     cdef Item[SAMPLE] items
     cdef double[SAMPLE] values
@@ -90,7 +90,7 @@ cdef void choose_frame(const Source *s, Nodes *tree) noexcept nogil:
                                                                             -min(exponent, 1000))
 
 
-cdef inline void bound(const Nodes *tree, const Item *item, int index, Bounds *b) noexcept nogil:
+cdef inline void bound(const Bvh *tree, const Item *item, int index, Bounds *b) noexcept nogil:
     cdef Point p = in_frame(tree, item.triangle.a), q = in_frame(tree, item.triangle.b)
     cdef Point r = in_frame(tree, item.triangle.c) if tree.solid == TRIANGLE else q
     cdef double radius = 0.5 * item.capsule.radius * tree.scale if tree.solid == CAPSULE else 0.0
@@ -183,7 +183,7 @@ cdef void fill_leaves(
                 fields[first * <int>s.solid + field * count + lane] = item.fields[field]
 
 
-cdef int build(const Source *s, Nodes *tree, Buffer *nodes) except -1 nogil:
+cdef int build(const Source *s, Bvh *tree, Buffer *nodes) except -1 nogil:
     cdef Py_ssize_t i, numbers = <Py_ssize_t>s.count * <int>s.solid
     cdef Watch watch = lone_watch()
     cdef Buffer tasks = empty()  # in place of recursion, which could outgrow a small stack
@@ -236,7 +236,7 @@ def _tree_of(int solid, str name, first, second, corners):
                                 <const int32_t *>start_of(corners, held), first.shape[1])
     cdef Tree tree = Tree.__new__(Tree)
     with nogil:
-        build(&source, &tree.nodes, &tree.memory)
+        build(&source, &tree.bvh, &tree.memory)
     return tree
 
 
@@ -265,13 +265,13 @@ cdef class Tree:
         return _tree_of(<int>BOX, "lo", lo, hi, None)
 
     def __dealloc__(self):
-        free(<void *>self.nodes.fields)
-        free(<void *>self.nodes.ids)
+        free(<void *>self.bvh.fields)
+        free(<void *>self.bvh.ids)
         release(&self.memory)
 
     def __len__(self):
-        return self.nodes.count
+        return self.bvh.count
 
     def __sizeof__(self):
         return (self.memory.capacity * sizeof(Node)
-                + self.nodes.count * (<int>self.nodes.solid * sizeof(double) + sizeof(int)))
+                + self.bvh.count * (<int>self.bvh.solid * sizeof(double) + sizeof(int)))

@@ -1,8 +1,9 @@
-# The search tree: each node has up to eight boxes, and each leaf up to four items.
+# The layout of the bounding volume hierarchy (BVH), as build.pyx writes it and offers.pyx walks it.
+# Each node has up to eight children, and each leaf up to four items.
 #
-# The boxes are float32, rounded outward, in a frame that puts the middle of the scene at zero and
-# gives it a size near 1. They only cull: a query is offered every leaf that may matter, and judges
-# its items in doubles or exactly.
+# The children's boxes are float32, rounded outward, in a frame that puts the middle of the scene
+# at zero and gives it a size near 1. They only cull: a query is offered every leaf that may matter,
+# and judges its items in doubles or exactly.
 
 from libc.stdint cimport uint32_t
 
@@ -10,55 +11,95 @@ from segfast._core.interrupts cimport Watch
 from segfast._exact.shapes cimport Item, Point, Solid, Triangle
 
 cdef extern from *:
-    # Coordinates in the frame stop here, and a box that reaches this far goes on for ever.
+    # Coordinates in the frame are clamped to this. A box that reaches it is stored as unbounded.
     const double HORIZON "1e30"
 
 cdef enum:
-    WIDTH = 8        # of a node
-    LEAF = 4         # items
-    # Past this many splits, a range is simply halved. That takes at most 26 more.
+    WIDTH = 8  # the most children of a node
+    LEAF = 4   # the most items of a leaf
+    # After this many nested splits a range of items is simply halved, which bounds the depth:
+    # 26 halvings bring the most items that a BVH may have down to a leaf.
     MOST_SPLITS = 100
     MOST_DEPTH = 128
 
-cdef struct Node:  # 256 bytes
-    float[6][WIDTH] bounds  # low x, y and z, then high; inside out for a child that does not exist
-    # A node's number, or for a leaf ~(LEAF * the slot of its first item + its count - 1).
+# A node is 256 bytes, or four cache lines. Each row below is 32 bytes, so that one vector load
+# gets the same number for all eight children.
+#
+#     child:      0   1   2   3   4   5   6   7
+#               +---+---+---+---+---+---+---+---+
+#     bounds[0] |             low x             |
+#     bounds[1] |             low y             |
+#     bounds[2] |             low z             |
+#     bounds[3] |            high x             |
+#     bounds[4] |            high y             |
+#     bounds[5] |            high z             |
+#     children  |    a node's or leaf's code    |
+#               +----+--------------------------+
+#               |used|         padding          |
+#               +----+--------------------------+
+cdef struct Node:
+    float[6][WIDTH] bounds  # a child that does not exist has low = infinity and high = -infinity
+    # A node's number, or for a leaf the negative ~(LEAF * the slot of its first item + count - 1).
     int[WIDTH] children
     uint32_t used           # a bit for each child that exists
     uint32_t[7] padding
 
-cdef struct Nodes:
+cdef struct Bvh:
     const Node *nodes     # the first is the root
-    # The items, by slot. Those of a leaf lie together, field by field: all their first doubles,
-    # then all their second. LEAF numbers can be read from each field, and from the ids.
-    const double *fields
-    const int *ids        # each slot's index in the input
-    int count
+    const double *fields  # a copy of the items, leaf after leaf; an item's place there is its slot
+    const int *ids        # for each slot, the item's index in the input
+    int count             # of items
     int depth             # the most nodes on the way to a leaf
-    Solid solid
-    Point middle          # of the frame
-    double scale          # its units in two of the scene's; a power of two
+    Solid solid           # the kind of item, whose value is the number of fields that each has
+    Point middle          # the origin of the frame
+    double scale          # a power of two: a length of 2 in the scene is this long in the frame
 
+# A leaf's items are stored field by field, with no padding. An item's place in its leaf is its
+# lane. For three triangles, with corners a, b and c:
+#
+#              |   a.x    |   a.y    |   a.z    |   b.x    |     |   c.z    | the next leaf
+#     fields   | 0  1  2  | 0  1  2  | 0  1  2  | 0  1  2  | ... | 0  1  2  | ...
+#     ids      | 0  1  2  | the next leaf ...
+#
+# A vector loop may always read LEAF lanes of a field or of the ids, since both arrays have spare
+# room at the end. It must ignore the lanes from `count` on.
 cdef struct Leaf:
     const double *fields
     const int *ids
     Py_ssize_t count
 
-# A query's own struct starts with this one, and its judge casts the pointer back.
+# What a walk knows of a query. The query's own struct starts with this one, so that its judge can
+# cast the pointer back.
 cdef struct Search:
-    double reach  # the t or distance past which nothing matters, or negative to end the search
-    int (*judge)(Search *search, const Leaf *leaf) except -1 nogil
+    # The t or distance past which nothing matters. The judge lowers it as it finds better items,
+    # and makes it negative to end the search.
+    double reach
+    int (*judge)(Search *search, const Leaf *leaf) except -1 nogil  # called for each leaf offered
     Watch *watch
 
 
-cdef inline Point in_frame(const Nodes *tree, Point p) noexcept nogil:
-    """Within 2 U of the truth, and 1e-33. Halving first keeps the difference from overflowing."""
-    return Point((0.5 * p.x - 0.5 * tree.middle.x) * tree.scale,
-                 (0.5 * p.y - 0.5 * tree.middle.y) * tree.scale,
-                 (0.5 * p.z - 0.5 * tree.middle.z) * tree.scale)
+cdef inline Point in_frame(const Bvh *bvh, Point p) noexcept nogil:
+    """A point in the frame, with a relative error of 2**-52 and an absolute one of 1e-33 at most.
+
+    Halving first keeps the difference from overflowing.
+    """
+    return Point((0.5 * p.x - 0.5 * bvh.middle.x) * bvh.scale,
+                 (0.5 * p.y - 0.5 * bvh.middle.y) * bvh.scale,
+                 (0.5 * p.z - 0.5 * bvh.middle.z) * bvh.scale)
+
+
+cdef inline int leaf_code(int slot, int count) noexcept nogil:
+    """What a node holds for the leaf of `count` items that starts at this slot."""
+    return ~(LEAF * slot + count - 1)
+
+
+cdef inline Leaf leaf_of(const Bvh *bvh, int code) noexcept nogil:
+    cdef size_t packed = <unsigned>~code, slot = packed // LEAF
+    return Leaf(bvh.fields + slot * <int>bvh.solid, bvh.ids + slot, packed % LEAF + 1)
 
 
 cdef inline Point point_of(const Leaf *leaf, Py_ssize_t lane, int field) noexcept nogil:
+    """The point whose x is this field of an item: 0 for its first point, 3 or 6 for the others."""
     cdef const double *x = leaf.fields + field * leaf.count
     return Point(x[lane], x[leaf.count + lane], x[2 * leaf.count + lane])
 
@@ -68,6 +109,7 @@ cdef inline Triangle triangle_in(const Leaf *leaf, Py_ssize_t lane) noexcept nog
 
 
 cdef inline Item item_in(const Leaf *leaf, Py_ssize_t lane, Solid solid) noexcept nogil:
+    """The fields that this kind of item lacks are zero, so that `same_item` can compare all."""
     cdef Item item
     cdef int field, used = solid
     for field in range(9):

@@ -4,10 +4,10 @@ from segfast._calls.batch.job cimport Subject
 from segfast._core.layers cimport Layers
 from segfast._grid.scene cimport Memory
 from segfast._tree.build cimport Tree
-from segfast._tree.nodes cimport Nodes
+from segfast._tree.nodes cimport Bvh
 
 cdef struct Solids:  # all that a query reads
-    Nodes tree
+    Bvh tree
     Layers layers
 
 

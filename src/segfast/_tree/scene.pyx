@@ -13,5 +13,5 @@ cdef class Scene(Subject):
     def __cinit__(self, Tree tree not None, layers, int dim):
         self.tree, self.dim, self.layers, self.data = tree, dim, Memory(layers), &self.solids
         self.volumes = {}
-        self.solids = Solids(tree.nodes,
-                             layers_in(<const uint32_t *>self.layers.view.buf, tree.nodes.count))
+        self.solids = Solids(tree.bvh,
+                             layers_in(<const uint32_t *>self.layers.view.buf, tree.bvh.count))

@@ -68,7 +68,7 @@ cdef int count_above(Search *search, const Leaf *leaf) except -1 nogil:
 cdef double winding_size(const Volume *volume, Point p, Watch *watch) except? -2 nogil:
     """The size of the winding number, or -1 on a triangle."""
     cdef Counter c = Counter(Search(INFINITY, count_above, watch), volume, p, 0, 0)
-    offer_along(&volume.scene.tree, &c.search, p, Point(0.0, 0.0, 1.0), 0.0)
+    offer_along(&volume.scene.tree, Cast(&c.search, p, Point(0.0, 0.0, 1.0)), 0.0)
     if c.search.reach < 0:
         return -1.0
     if volume.is_even_odd:

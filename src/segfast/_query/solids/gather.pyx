@@ -10,14 +10,14 @@ from segfast._exact.predicates.solids cimport (
     solid_order, solid_rival_order, solid_span, triangle_is_within,
 )
 from segfast._exact.questions cimport MORE
-from segfast._exact.shapes cimport BOX, Item, Ray
+from segfast._exact.shapes cimport BOX, Item, Point, Ray, same
 from segfast._input.points cimport check, read_mask, read_point
-from segfast._tree.nodes cimport item_in, same_item
+from segfast._tree.nodes cimport Leaf, Search, item_in, same_item
+from segfast._tree.offers cimport offer_between, offer_in_box
 from segfast._tree.scene cimport Scene, Solids
 
 from segfast._core.machine import guarded
 
-include "segfast/_tree/offers.pxi"
 include "segfast/_query/ordering.pxi"
 
 cdef struct Met:
@@ -126,7 +126,7 @@ def items_along(Scene scene not None, a, b, mask):
     g.search = Search(1.0, note_met, &watch)
     try:
         with nogil:
-            offer_between(&scene.solids.tree, &g.search, g.a, g.b)
+            offer_between(&scene.solids.tree, &g.search, g.a, g.b, 0.0)
             put_in_order(&g, &crossed)
         return contents(&g.found, sizeof(int))
     finally:

@@ -13,10 +13,10 @@ from segfast._calls.batch.driver cimport operation
 from segfast._calls.batch.tiers cimport answer_block
 from segfast._calls.batch.vector_loop cimport run_tier
 from segfast._calls.records cimport BoxHit, Hit, MeshHit, MeshNearest, Nearest, member
-from segfast._core.interrupts cimport lone_watch
-from segfast._core.lanes cimport sign_bits
+from segfast._core.interrupts cimport lone_watch, tick
+from segfast._core.lanes cimport lowest_bit, sign_bits
 from segfast._core.layers cimport sees
-from segfast._core.machine cimport HAS_FMA, INFINITY, Flag, least, rarely, select
+from segfast._core.machine cimport HAS_FMA, INFINITY, Flag, least, most, rarely, select
 from segfast._exact.arithmetic cimport exact, fine, rough
 from segfast._exact.arithmetic.signs cimport filtering
 from segfast._exact.columns cimport (
@@ -32,18 +32,21 @@ from segfast._exact.predicates.solids cimport (
 )
 from segfast._exact.questions cimport EQUAL, LESS, MORE, Order
 from segfast._exact.screens.slabs cimport entering_of
-from segfast._exact.screens.triangles cimport piercing_of, triangle_distance
+from segfast._exact.screens.triangles cimport minus, piercing_of, triangle_distance
 from segfast._exact.screens.walls cimport Span, rounded_from, span_of_crossing
-from segfast._exact.shapes cimport BOX, TRIANGLE, Item, Ray, Solid, Triangle, point_in
+from segfast._exact.shapes cimport (
+    BOX, TRIANGLE, Item, Point, Ray, Solid, Triangle, is_finite, point_in, same,
+)
 from segfast._input.points cimport check, read_mask, read_number, read_point
 from segfast._query.solids.volumes cimport Volume, Volumes
-from segfast._tree.nodes cimport item_in, point_of, same_item, triangle_in
+from segfast._tree.nodes cimport LEAF, Bvh, Leaf, Search, item_in, point_of, same_item, triangle_in
+from segfast._tree.offers cimport (
+    WAVE, Cast, Wave, half_step, offer_along, offer_along_all, offer_between, offer_in_box,
+)
 from segfast._tree.scene cimport Scene, Solids
 
 from segfast._core.machine import guarded
 
-include "segfast/_tree/offers.pxi"
-include "segfast/_tree/wave.pxi"
 include "looks.pxi"
 include "raycast.pxi"
 include "sight.pxi"

@@ -98,7 +98,7 @@ cdef int judge_capsules(Search *search, const Leaf *leaf) except -1 nogil:
     return 0
 
 
-cdef inline Line start_cast(
+cdef inline Cast start_cast(
     Runner *runner, Ray ray, double min_t, double mask, Caster *c
 ) noexcept nogil:
     c.scene, c.ray, c.min_t = <const Solids *>runner.subject, ray, min_t
@@ -110,12 +110,12 @@ cdef inline Line start_cast(
         c.search.judge = judge_triangles
     elif c.scene.tree.solid == BOX:
         c.search.judge = judge_boxes
-    return Line(&c.search, ray.origin,
+    return Cast(&c.search, ray.origin,
                 c.step if c.stretch == 1 else half_step(ray.origin, ray.direction))
 
 
-cdef inline int finds_item(Line line, const Caster *c) except -1 nogil:
-    offer_along(&c.scene.tree, line.search, line.origin, line.step, c.ray.radius)
+cdef inline int finds_item(Cast line, const Caster *c) except -1 nogil:
+    offer_along(&c.scene.tree, line, c.ray.radius)
     return c.best != NO_ITEM
 
 
@@ -162,7 +162,7 @@ cdef int through_hit_rows(Block *b, Tier tier, int n) except -1 nogil:
     return run_tier(aimed_through(mesh_hit()), b, tier, n)
 
 
-cdef inline Line start_on_mesh(Runner *runner, const MeshRay *q, Caster *c) noexcept nogil:
+cdef inline Cast start_on_mesh(Runner *runner, const MeshRay *q, Caster *c) noexcept nogil:
     cdef Ray ray = Ray(q.origin, q.direction, aims_through(runner.columns), q.max_t, 0.0,
                        q.cull_back != 0)
     return start_cast(runner, ray, q.min_t if given_kind(runner.columns, 5) == LENGTH else -1.0,
@@ -200,7 +200,7 @@ cdef int mesh_ray_rows(Block *b, Tier tier, int n) except -1 nogil:
         for row in range(first, min(first + WAVE, n)):
             q = MeshRay(point_in(b.given[0], 3, row), point_in(b.given[1], 3, row), b.given[2][row],
                         b.given[3][row], b.given[4][row], b.given[5][row] if has_min_t else 0.0)
-            s.wave.lines[lines] = start_on_mesh(b.runner, &q, &s.casters[row - first])
+            s.wave.casts[lines] = start_on_mesh(b.runner, &q, &s.casters[row - first])
             if (valid(mesh_ray_columns(True, True), 3, &q) if is_through
                     else valid(mesh_ray_columns(True, False), 3, &q)):
                 lines += 1

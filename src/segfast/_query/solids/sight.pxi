@@ -46,14 +46,14 @@ cdef inline Sight sight_of(Runner *runner, SightQuestion q) noexcept nogil:
 cdef int look_across(Runner *runner, const void *question, void *answer) except -1 nogil:
     cdef Sight s = sight_of(runner, (<const SightQuestion *>question)[0])
     if not same(3, s.q.a, s.q.b):
-        offer_between(&s.scene.tree, &s.search, s.q.a, s.q.b)
+        offer_between(&s.scene.tree, &s.search, s.q.a, s.q.b, 0.0)
     (<double *>answer)[0] = s.search.reach > 0
     return True
 
 
 cdef int sight_rows(Block *b, Tier tier, int n) except -1 nogil:
     cdef SightScratch *scratch = <SightScratch *>b.runner.scratch
-    cdef const Nodes *tree = &(<const Solids *>b.runner.subject).tree
+    cdef const Bvh *tree = &(<const Solids *>b.runner.subject).tree
     cdef int wave, first, row, lines
     cdef Point step
     cdef Sight *s
@@ -68,9 +68,9 @@ cdef int sight_rows(Block *b, Tier tier, int n) except -1 nogil:
             if not valid(sight_columns(), 3, &s.q):
                 mark(&b.marks, row, 1)
             elif not is_finite(3, step):
-                offer_between(tree, &s.search, s.q.a, s.q.b)
+                offer_between(tree, &s.search, s.q.a, s.q.b, 0.0)
             elif not same(3, s.q.a, s.q.b):
-                scratch.wave.lines[lines], lines = Line(&s.search, s.q.a, step), lines + 1
+                scratch.wave.casts[lines], lines = Cast(&s.search, s.q.a, step), lines + 1
         offer_along_all(tree, &scratch.wave, lines)
         for row in range(first, min(first + WAVE, n)):
             b.found[0][row] = scratch.sights[row - first].search.reach > 0
