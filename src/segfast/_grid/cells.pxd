@@ -27,10 +27,15 @@ cdef enum:
     MAX_CELLS = 1 << 21  # along an axis, so that a position's roundings stay far below 2**-17
     LARGE = 1 << 12      # with more packets than this, a grid outgrows the L2 cache
     NO_WALL = -1
+    RUN = 8              # packets of a Run to list at a time, so as not to branch on its length
 
 cdef struct Box:
     double[2] lo
     double[2] hi
+
+cdef struct Run:  # the numbers from `start` to before `stop`: of packets, or of rows
+    int start
+    int stop
 
 cdef struct Grid:
     Box box              # the region that it answers for; its walls may reach further

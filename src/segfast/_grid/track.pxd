@@ -1,11 +1,12 @@
-# A line laid over a grid, and its steps from cell to cell.
+# A track is a line in one grid's coordinates. This file clips it to the grid, and steps along it
+# from cell to cell. Nothing here is exact: the errors stay below PAD (see cells.pxd).
 
 from libc.math cimport copysign, fabs
 
 from segfast._core.machine cimport INFINITY, Flag, least, madd, most, rarely
 from segfast._exact.arithmetic.bound cimport U
 from segfast._exact.predicates.walls cimport height_above
-from segfast._exact.screens.packets cimport Piece
+from segfast._exact.screens.packets cimport Section
 from segfast._exact.shapes cimport SEGMENT, Point, Shape
 from segfast._grid cimport cells
 from segfast._grid.cells cimport MARGIN, Grid, place
@@ -121,8 +122,8 @@ cdef inline double leaving(const Track *t, int clearance) noexcept nogil:
     return t.at + least(across, up)
 
 
-cdef inline Piece piece_of(const Track *t, double stop) noexcept nogil:
+cdef inline Section section_of(const Track *t, double stop) noexcept nogil:
     """The part from the distance reached to `stop`."""
     cdef double half = 0.5 * (stop - t.at), middle = t.at + half
-    return Piece(<float>madd(middle, t.dx, t.x), <float>madd(middle, t.dy, t.y),
-                 <float>t.dx, <float>t.dy, <float>half)
+    return Section(<float>madd(middle, t.dx, t.x), <float>madd(middle, t.dy, t.y),
+                   <float>t.dx, <float>t.dy, <float>half)

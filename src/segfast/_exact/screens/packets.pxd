@@ -15,13 +15,21 @@ from segfast._exact.shapes cimport Wall
 cdef enum:
     PACKET = 8  # walls
 
-cdef struct Packet:  # 128 bytes. A lane without a wall holds NaN, which passes no screen.
+# A packet holds eight walls as a structure of arrays, so that one vector load reads one field of
+# them all. A lane without a wall holds NaN, which passes no screen. It is 128 bytes: 2 cache lines.
+#
+#             lane  0   1   2   3   4   5   6   7
+#     x           | . | . | . | . | . |NaN|NaN|NaN|                       half
+#     y           | . | . | . | . | . |NaN|NaN|NaN|       a <------- + -------> b
+#     half_x      | . | . | . | . | . |NaN|NaN|NaN|                (x, y)
+#     half_y      | . | . | . | . | . |NaN|NaN|NaN|
+cdef struct Packet:
     float[PACKET] x       # the middle of each wall
     float[PACKET] y
     float[PACKET] half_x  # from there to an end
     float[PACKET] half_y
 
-cdef struct Piece:  # of a line
+cdef struct Section:  # the part of a line that is being searched along
     float x       # its middle
     float y
     float dx      # its direction; the larger of these is 1 or -1
@@ -43,8 +51,8 @@ cdef inline void put_wall(Packet *packet, int lane, Wall w) noexcept nogil:
 cdef inline float margin_for(int cells) noexcept nogil:
     """The margin of `may_meet` and `may_overlap`, where L is `cells`.
 
-    Rounding moves a point of a wall by at most 1.5 u L along each axis, and a point of a piece by
-    u L + 2 u. So if the true ones meet, these have points within e = 2.5 u L + 260 u of each other.
+    Rounding moves a point of a wall by at most 1.5 u L along each axis, and a point of a section
+    by u L + 2 u. So if the true ones meet, these have points within e = 2.5 u L + 260 u.
     """
     return <float>((cells + 40) * 2.0 ** -20)  # 16 u L + 640 u
 
@@ -53,8 +61,8 @@ cdef inline Floats cross(Floats ax, Floats ay, Floats bx, Floats by) noexcept no
     return magnitude(times_minus(ax, by, times(ay, bx)))
 
 
-cdef inline unsigned may_meet(const Packet *walls, const Piece *piece, float margin) noexcept nogil:
-    """A bit for each wall, unless its line or the piece's surely parts the two.
+cdef inline unsigned may_meet(const Packet *walls, const Section *line, float margin) noexcept nogil:
+    """A bit for each wall, unless its line or the section's surely separates the two.
 
     Let w run between their middles, d be the direction and H a wall's half. If they meet, then
     w = a d + b H + v for some |a| <= half and |b| <= 1, and a v within e on each axis. So
@@ -65,42 +73,42 @@ cdef inline unsigned may_meet(const Packet *walls, const Piece *piece, float mar
     both. H is zero or above 2**-58, since the ends are doubles above 2**-5: nothing underflows that
     the margin does not dwarf.
     """
-    cdef Floats wx = minus(load(walls.x), splat(piece.x)), wy = minus(load(walls.y), splat(piece.y))
+    cdef Floats wx = minus(load(walls.x), splat(line.x)), wy = minus(load(walls.y), splat(line.y))
     cdef Floats hx = load(walls.half_x), hy = load(walls.half_y)
-    cdef Floats dx = splat(piece.dx), dy = splat(piece.dy), slack = splat(margin)
+    cdef Floats dx = splat(line.dx), dy = splat(line.dy), slack = splat(margin)
     cdef Floats spread = cross(dx, dy, hx, hy), size = plus(magnitude(hx), magnitude(hy))
     cdef Floats past_line = minus(cross(wx, wy, dx, dy), plus(spread, slack))
     cdef Floats past_wall = minus(cross(wx, wy, hx, hy),
-                                  times_plus(spread, splat(piece.half), times(size, slack)))
+                                  times_plus(spread, splat(line.half), times(size, slack)))
     return at_most(most8(past_line, past_wall), splat(0))
 
 
 cdef inline double near_margin(float margin, double growth) noexcept nogil:
     """What to add to each growth of `may_come_near`, given their sum and the grid's margin.
 
-    Its piece may stick out of the grid by the growths, so let M be L plus both. Rounding moves the
-    piece and a wall by 8 u M + 260 u between them, and computing any of the four tests adds less
-    than 48 u M, measured as growth. This is 64 u (M + 40).
+    Its section may stick out of the grid by the growths, so let M be L plus both. Rounding moves
+    the section and a wall by 8 u M + 260 u between them, and computing any of the four tests adds
+    less than 48 u M, measured as growth. This is 64 u (M + 40).
     """
     return 4 * margin + growth * 2.0 ** -18
 
 
 cdef inline unsigned may_come_near(
-    const Packet *walls, const Piece *piece, float grow_x, float grow_y
+    const Packet *walls, const Section *line, float grow_x, float grow_y
 ) noexcept nogil:
-    """`may_meet` for a piece of any length, grown by this much along each axis."""
-    cdef Floats wx = minus(load(walls.x), splat(piece.x)), wy = minus(load(walls.y), splat(piece.y))
+    """`may_meet` for a section of any length, grown by this much along each axis."""
+    cdef Floats wx = minus(load(walls.x), splat(line.x)), wy = minus(load(walls.y), splat(line.y))
     cdef Floats hx = load(walls.half_x), hy = load(walls.half_y)
-    cdef Floats dx = splat(piece.dx), dy = splat(piece.dy), spread = cross(dx, dy, hx, hy)
-    cdef float run = <float>fabs(piece.dx), rise = <float>fabs(piece.dy)
+    cdef Floats dx = splat(line.dx), dy = splat(line.dy), spread = cross(dx, dy, hx, hy)
+    cdef float run = <float>fabs(line.dx), rise = <float>fabs(line.dy)
     cdef Floats past_line = minus(cross(wx, wy, dx, dy),
                                   plus(spread, splat(grow_x * rise + grow_y * run)))
     cdef Floats past_wall = minus(cross(wx, wy, hx, hy), times_plus(
-        spread, splat(piece.half),
+        spread, splat(line.half),
         times_plus(magnitude(hx), splat(grow_y), times(magnitude(hy), splat(grow_x)))))
-    cdef Floats past_x = minus(magnitude(wx), plus(magnitude(hx), splat(piece.half * run + grow_x)))
+    cdef Floats past_x = minus(magnitude(wx), plus(magnitude(hx), splat(line.half * run + grow_x)))
     cdef Floats past_y = minus(magnitude(wy),
-                               plus(magnitude(hy), splat(piece.half * rise + grow_y)))
+                               plus(magnitude(hy), splat(line.half * rise + grow_y)))
     return at_most(most8(most8(past_line, past_wall), most8(past_x, past_y)), splat(0))
 
 

@@ -8,9 +8,10 @@ from segfast._core.buffer cimport empty, release
 from segfast._core.interrupts cimport PATIENCE, has_time, lone_watch
 from segfast._core.memory cimport allocate, free
 from segfast._exact.arithmetic.bound cimport U
+from segfast._grid.cells cimport least, most
+from segfast._grid.offers.boxes cimport offer_in_box, offer_on_segment
 from segfast._grid.scene cimport Walls
 
-include "neighbours.pxi"
 include "partition.pxi"
 
 cdef enum:

@@ -14,12 +14,12 @@ from segfast._exact.shapes cimport (
     SEGMENT, Point, Wall, end_of, same, same_wall, start_of, wall_between,
 )
 from segfast._grid.cells cimport Box, box_of, overlap
+from segfast._grid.offers.boxes cimport offer_in_box, offer_on_segment
 from segfast._grid.scene cimport JUDGING, Scene, Walls
 from segfast._input.points cimport check, read_mask, read_point
 
 from segfast._core.machine import guarded
 
-include "segfast/_grid/offers/neighbours.pxi"
 include "segfast/_query/ordering.pxi"
 
 cdef struct Crossings:

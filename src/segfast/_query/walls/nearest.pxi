@@ -85,13 +85,6 @@ cdef inline object nearest_one(const Walls *scene, const NearestQuestion *q):
     return nearest
 
 
-cdef inline void prefetch_rows(
-    const Walls *scene, const double *points, int row, int n
-) noexcept nogil:
-    prefetch_around(scene.grids, point_in(points, 2, min(row + SOON, n - 1)),
-                    point_in(points, 2, min(row + 2 * SOON, n - 1)))
-
-
 cdef int nearest_rows(Block *b, Tier tier, int n) except -1 nogil:
     cdef const Walls *scene = <const Walls *>b.runner.subject
     cdef NearestScratch *s = <NearestScratch *>b.runner.scratch
@@ -102,7 +95,7 @@ cdef int nearest_rows(Block *b, Tier tier, int n) except -1 nogil:
     cdef int row
     for row in range(n):
         if packet_count(scene.grids) > LARGE:
-            prefetch_rows(scene, points, row, n)
+            prefetch_around(scene.grids, points, row, n)
         q = NearestQuestion(point_in(points, 2, row), b.given[1][row], b.given[2][row])
         s.best[row] = nearest_wall(scene, q, &b.runner.watch) if is_marked(&good, row) else NO_WALL
     round_found(&rounding, b, n, 1, s.best, s.starts, s.ends)

@@ -16,7 +16,7 @@ from segfast._calls.batch.vector_loop cimport run_tier, valid_rows
 from segfast._calls.records cimport Hit, Move, Nearest
 from segfast._core.interrupts cimport Watch, lone_watch, tick
 from segfast._core.layers cimport sees
-from segfast._core.machine cimport INFINITY, bits_of, double_of, rarely
+from segfast._core.machine cimport INFINITY, NAN, bits_of, double_of, rarely
 from segfast._exact.arithmetic cimport exact, fine, rough
 from segfast._exact.arithmetic.signs cimport Context
 from segfast._exact.columns cimport (
@@ -37,16 +37,15 @@ from segfast._exact.shapes cimport (
     AIMED, RAY, SEGMENT, STRAIGHT, Bearing, Point, Shape, Wall, end_of, is_finite, is_origin,
     point_in, same, same_wall, start_of, tidy, wall_between,
 )
-from segfast._grid.cells cimport NO_WALL, least
+from segfast._grid.cells cimport LARGE, NO_WALL, least, most, packet_count
+from segfast._grid.offers.around cimport Around, offer_around, prefetch_around
+from segfast._grid.offers.band cimport Band, offer_near
+from segfast._grid.offers.lines cimport Wave, offer_along, offer_along_all
 from segfast._grid.scene cimport JUDGING, Scene, Walls
 from segfast._input.points cimport brief, check, read_mask, read_number, read_point
 
 from segfast._core.machine import guarded
 
-include "segfast/_grid/offers/walk.pxi"
-include "segfast/_grid/offers/wave.pxi"
-include "segfast/_grid/offers/around.pxi"
-include "segfast/_grid/offers/band.pxi"
 include "crossings.pxi"
 include "raycast.pxi"
 include "sight.pxi"

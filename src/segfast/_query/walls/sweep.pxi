@@ -141,7 +141,7 @@ cdef int sweep_rows(Block *b, Tier tier, int n) except -1 nogil:
     cdef SweepAnswer out
     cdef int row
     for row in range(n):
-        prefetch_rows(<const Walls *>b.runner.subject, b.given[0], row, n)
+        prefetch_around((<const Walls *>b.runner.subject).grids, b.given[0], row, n)
         q = MoveQuestion(point_in(b.given[0], 2, row), point_in(b.given[1], 2, row),
                          b.given[2][row], b.given[3][row], 0.0)
         out = SweepAnswer(NO_WALL, rough.Hit(NAN, NAN, rough.nowhere(), rough.nowhere()))

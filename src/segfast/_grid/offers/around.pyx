@@ -1,29 +1,22 @@
-# Offering the walls about a point, nearest first: scan a widening disc of cells, each row of which
-# is one run of packets.
+# levels: avx2 avx512
+# tuning: loops
+"""Nearest-neighbour search on the grid: scan a widening disc of cells, a row at a time."""
 
 from libc.math cimport fabs, sqrt
 from libc.stdint cimport uint64_t
 
-from segfast._core.interrupts cimport Watch, tick
+from segfast._core.interrupts cimport tick
 from segfast._core.lanes cimport Floats, at_most, least8, load, lowest_bit, lowest_of, splat, store
-from segfast._core.machine cimport INFINITY, prefetch, rarely
+from segfast._core.machine cimport INFINITY, rarely
 from segfast._exact.arithmetic.bound cimport U
 from segfast._exact.screens.packets cimport PACKET, Viewpoint, distance_margin, squared_distances
 from segfast._exact.shapes cimport Point
-from segfast._grid.cells cimport PAD, Grid, cell_at, finer_grid, least, most, place, refs_of
-
-cdef extern from *:
-    const double FIRST_RADIUS "0.45"  # in cells; among walls, the nearest is usually within it
+from segfast._grid.cells cimport (
+    PAD, RUN, Grid, Run, cell_at, finer_grid, least, most, place, refs_of,
+)
 
 cdef enum:
     SHORTLIST = 32  # packets
-    RUN = 8         # a run is listed this many at a time, whatever its length
-
-cdef struct Around:  # a query's own struct starts with this one
-    Point p
-    double reach  # the distance past which nothing matters; the judge may lower it
-    int (*judge)(Around *around, int wall) except -1 nogil
-    Watch *watch
 
 cdef struct Disc:  # the point in one grid. Lengths are in cell widths.
     double x
@@ -35,18 +28,13 @@ cdef struct Disc:  # the point in one grid. Lengths are in cell widths.
     Viewpoint viewpoint
     double margin      # of the screen, in its own unit
 
-cdef struct Run:
-    int start
-    int stop
-
 cdef struct Shortlist:  # packets of one grid, waiting to be measured together
     int[SHORTLIST + RUN] packets
     int count
 
 
-cdef inline int offer_around(const Grid *grids, Around *around) except -1 nogil:
-    """Offer every wall that is within reach of the point."""
-    return seek(grids, grids, around)
+cdef int offer_around(const Grid *grids, Around *around) except -1 nogil:
+    return scan_disc(grids, grids, around)
 
 
 cdef inline float screen_limit(const Disc *d, double reach) noexcept nogil:
@@ -87,7 +75,8 @@ cdef int measure(
         eight = squared_distances(g.packets + waiting.packets[k], d.viewpoint)
         store(squares + PACKET * k, eight)
         lowest = least8(eight, lowest)
-    # Unless the judge refuses these, its reach then leaves none for the second round.
+    # The judge usually takes one of the nearest, and its reach then leaves none for the second
+    # round. That is needed when it refuses them, as for a mask.
     cdef double nearest = least(sqrt(lowest_of(lowest)) + 3 * d.margin, 1e19)
     cdef float limit = min(<float>(nearest * nearest), screen_limit(d, around.reach))
     offer_within(g, around, waiting, squares, -1, limit)
@@ -95,7 +84,7 @@ cdef int measure(
         offer_within(g, around, waiting, squares, limit, screen_limit(d, around.reach))
     for k in range(waiting.count if rarely(g.nests) else 0):
         if finer_grid(g, waiting.packets[k]):
-            seek(grids, grids + finer_grid(g, waiting.packets[k]), around)
+            scan_disc(grids, grids + finer_grid(g, waiting.packets[k]), around)
     k, waiting.count = waiting.count, 0
     return tick(around.watch, 64 * (1 + k))
 
@@ -103,6 +92,7 @@ cdef int measure(
 cdef inline int enlist(
     const Grid *grids, const Grid *g, Around *around, const Disc *d, Shortlist *waiting, Run run
 ) except -1 nogil:
+    """Add a run of packets to the shortlist, and measure that whenever it is full."""
     cdef int k, count
     while True:
         for k in range(RUN):
@@ -137,7 +127,7 @@ cdef inline Disc disc_about(const Grid *g, Point p) noexcept nogil:
                 0.5 * g.scale[0] * (1 + 64 * U), viewpoint, distance_margin(viewpoint))
 
 
-cdef int seek(const Grid *grids, const Grid *g, Around *around) except -1 nogil:
+cdef int scan_disc(const Grid *grids, const Grid *g, Around *around) except -1 nogil:
     cdef Disc d = disc_about(g, around.p)
     cdef double aside = most(most(-d.x, d.x - g.size[0]) - d.slack_x, 0.0)
     cdef double above = most(most(-d.y, d.y - g.size[1]) - d.slack_y, 0.0) * d.row_height
@@ -175,24 +165,3 @@ cdef int seek(const Grid *grids, const Grid *g, Around *around) except -1 nogil:
             return 0
         guess, inner, old_rows = 1.3 * guess + unit, radius, rows
         tick(around.watch, 16 * (rows.stop - rows.start))
-
-
-cdef inline void prefetch_around(const Grid *g, Point soon, Point later) noexcept nogil:
-    """Ask for the packets about one coming point, and the cells about another."""
-    cdef int x, y, row
-    cdef Py_ssize_t packet
-    cdef const int *starts
-    x, y = cell_at(place(g, 0, later.x), g.size[0]), cell_at(place(g, 1, later.y), g.size[1])
-    prefetch(g.clearance + <Py_ssize_t>y * g.size[0] + x)
-    for row in range(max(y - 1, 0), min(y + 2, g.size[1])):
-        prefetch(g.starts + <Py_ssize_t>row * g.size[0] + x)
-    # The first disc reaches two rows, and about three packets in each.
-    x = cell_at(place(g, 0, soon.x) - FIRST_RADIUS, g.size[0])
-    y = cell_at(place(g, 1, soon.y) - FIRST_RADIUS, g.size[1])
-    for row in range(y, min(y + 2, g.size[1])):
-        starts = g.starts + <Py_ssize_t>row * g.size[0] + x
-        for packet in range(starts[0], starts[0] + 3):
-            prefetch(g.packets[packet].x)
-            prefetch(g.packets[packet].half_x)
-        prefetch(refs_of(g, starts[0]))
-        prefetch(refs_of(g, starts[0] + 2))

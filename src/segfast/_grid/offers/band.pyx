@@ -1,27 +1,26 @@
-# Offering the walls near a line, roughly in order: take the cells in slabs across its main axis.
+# levels: avx2 avx512
+# tuning: loops
+"""Grid traversal for a thick line. It takes the cells in slabs across the line's main axis:
+
+         slab 1  slab 2  slab 3
+        |       |       |# # # #|     Each slab is a little wider than the band. Its cells (#) are
+        |       |# # # #|# # ___|     those about the section of the line that comes near it.
+        |# # # #|#___---|--- # #|
+        |# o--- |# # # #|       |
+        |# # # #|       |       |  -> main axis
+"""
 
 from libc.math cimport fabs
 from libc.stdint cimport uint64_t
 
-from segfast._core.interrupts cimport Watch, tick
+from segfast._core.interrupts cimport tick
 from segfast._core.lanes cimport lowest_bit
 from segfast._core.machine cimport rarely
-from segfast._exact.screens.packets cimport PACKET, Piece, may_come_near, near_margin
-from segfast._exact.shapes cimport Point
-from segfast._grid.cells cimport PAD, Grid, cell_at, finer_grid, least, most, place, refs_of
+from segfast._exact.screens.packets cimport PACKET, Section, may_come_near, near_margin
+from segfast._grid.cells cimport (
+    PAD, RUN, Grid, Run, cell_at, finer_grid, least, most, place, refs_of,
+)
 from segfast._grid.track cimport Track, aim
-
-cdef enum:
-    RECENT = 16  # walls remembered, so that one in several cells is seldom offered again
-
-cdef struct Band:  # a query's own struct starts with this one
-    Point origin
-    Point step     # finite, and rounded at most once
-    double radius
-    double reach   # the t past which nothing matters, above zero; the judge may lower it, or end
-    int (*judge)(Band *band, int wall) except -1 nogil  # the search with minus infinity
-    Watch *watch
-    int[RECENT] recent
 
 cdef struct Course:  # a band in one grid, in cells. Its middle line is at start + s * way.
     double[2] start
@@ -30,11 +29,10 @@ cdef struct Course:  # a band in one grid, in cells. Its middle line is at start
     double speed     # a bound on s / t
     double first     # the range of s in which it can reach the grid
     double last
-    int main
+    int main         # the axis along which it crosses more cells
 
 
-cdef inline int offer_near(const Grid *grids, Band *band) except -1 nogil:
-    """Offer every wall that comes within the radius of the line, at a t from 0 to its reach."""
+cdef int offer_near(const Grid *grids, Band *band) except -1 nogil:
     cdef int k
     for k in range(RECENT):
         band.recent[k] = -1
@@ -67,14 +65,14 @@ cdef inline Course course_in(const Grid *g, const Band *band) noexcept nogil:
 
 
 cdef inline int offer_listed(
-    const Grid *grids, const Grid *g, Band *band, const Course *c, const Piece *piece,
+    const Grid *grids, const Grid *g, Band *band, const Course *c, const Section *section,
     const int *packets, int count,
 ) except -1 nogil:
     """Screen up to a RUN of packets at once, so that few branches hang on their lanes."""
     cdef uint64_t lanes = 0
     cdef int k, wall
     for k in range(count):
-        lanes |= <uint64_t>may_come_near(g.packets + packets[k], piece, <float>c.grow[0],
+        lanes |= <uint64_t>may_come_near(g.packets + packets[k], section, <float>c.grow[0],
                                          <float>c.grow[1]) << PACKET * k
     while lanes and band.reach > 0:
         k, lanes = lowest_bit(lanes), lanes & (lanes - 1)
@@ -99,8 +97,8 @@ cdef inline int offer_slab(
     cdef double half = 0.5 * most(least(most(one, two) + c.grow[main], stop) - begin, 0.0)
     cdef double[2] middle = [c.start[0] + (begin + half) * c.way[0],
                              c.start[1] + (begin + half) * c.way[1]]
-    cdef Piece piece = Piece(<float>middle[0], <float>middle[1], <float>c.way[0], <float>c.way[1],
-                             <float>half)
+    cdef Section section = Section(<float>middle[0], <float>middle[1], <float>c.way[0],
+                                   <float>c.way[1], <float>half)
     cdef double spread = half * fabs(c.way[other]) + c.grow[other]
     cdef int[2] lo, hi
     cdef const int *starts
@@ -119,7 +117,7 @@ cdef inline int offer_slab(
                 packets[count + k] = run.start + k
             taken = min(run.stop - run.start, RUN - count)
             count, run.start = count + taken, run.start + taken
-        offer_listed(grids, g, band, c, &piece, packets, count)
+        offer_listed(grids, g, band, c, &section, packets, count)
         if count < RUN:
             break
         count = 0
