@@ -118,7 +118,7 @@ if TYPE_CHECKING:
     from segfast import script as script
     from segfast import tiled as tiled
     from segfast._calls.codes import Contact, Containment, Location
-    from segfast._polygon.single import point_in_polygon
+    from segfast._planar.locate.single import point_in_polygon
     from segfast.index import BoxIndex, EdgeIndex, MeshIndex, Pairs, SegmentIndex
 else:
 
@@ -126,7 +126,7 @@ else:
         if name in ("Contact", "Containment", "Location"):
             value = _records.enumeration(name)
         elif name == "point_in_polygon":
-            value = __import__("segfast._polygon.single", fromlist=[name]).point_in_polygon
+            value = __import__("segfast._planar.locate.single", fromlist=[name]).point_in_polygon
         elif name in _INDEXES:
             value = getattr(__import__("segfast.index", fromlist=[name]), name)
         elif name in _MODULES:

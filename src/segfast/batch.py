@@ -19,8 +19,7 @@ from segfast._calls.batch.loops import OPERATIONS
 from segfast._core.machine import in_default_mode
 from segfast._input.arrays import Array, ArrayLike, as_flag, as_numbers, np
 from segfast._input.points import is_zero
-from segfast._polygon.many import LOCATE
-from segfast._polygon.planning import prepared
+from segfast._planar.locate.locator import LOCATE_IN_POLYGON, polygon_locator
 
 if TYPE_CHECKING:
     from segfast._input.hints import Points
@@ -318,8 +317,8 @@ def point_in_polygon(
     The polygon is indexed if there are enough points to repay that. A fault in it is an error.
     """
     points = as_numbers(p, "p", of_points=True)
-    subject = in_default_mode(prepared, polygon, points.size // 2)
-    return LOCATE.run((points,), workers, out, subject)[0]
+    locator = polygon_locator(polygon, points.size // 2)
+    return LOCATE_IN_POLYGON.run((points,), workers, out, locator)[0]
 
 
 def raycast_box(

@@ -22,7 +22,6 @@ LAYERS = [
     "_query",
     "_light",
     "_volume",
-    "_polygon",
     "_planar",
     CORE,
     "_camera",

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from segfast._input.geometries import is_geometry, opened, rings_in
 from segfast._input.items import UNORDERED, items_of
 
@@ -81,6 +83,23 @@ def rings_of(value: Any, name: str) -> list[Any]:
     if not (items and _is_ring(items[0], f"{name}[0]")):
         return [items]
     return [_points_of(ring, f"{name} ring {k}") for k, ring in enumerate(items)]
+
+
+def read_polygon(value: Any, name: str) -> list[Any]:
+    """Each ring as a tuple of unread points, or as a (k, 2) array of finite doubles.
+
+    Only a polygon that holds arrays loads NumPy.
+    """
+    rings = rings_of(value, name)
+    if set(map(type, rings)) <= {list}:
+        sizes = list(map(len, rings))
+        refuse_scraps(name, len(rings), sizes.count(1), sizes.count(2))
+        return list(map(tuple, rings))
+
+    from segfast._input.polygons import read_rings
+
+    points, starts = read_rings(rings, name)
+    return [points[start:stop] for start, stop in pairwise(starts.tolist())]
 
 
 def _points_of(ring: Any, name: str) -> Any:

@@ -13,7 +13,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 
 from segfast._calls.records import Record
-from segfast._core.machine import in_default_mode
+from segfast._core.machine import guarded
 from segfast._core.words import counted
 from segfast._input.arrays import Array, frozen, np
 from segfast._input.segments import as_segments
@@ -23,7 +23,8 @@ from segfast._level.joining import joined
 from segfast._level.near_misses import tolerances
 from segfast._level.noding import settle
 from segfast._level.snapping import check_drift, distinct_walls, split_segments
-from segfast._planar.graph import LOCATE, Graph, Locator, first_equal
+from segfast._planar.graph import Graph, first_equal
+from segfast._planar.locate.locator import LOCATE_FACE, Locator, face_locator
 from segfast._query.walls.pairing import as_limit
 from segfast._svg.picture import picture
 from segfast.index import _storage as storage
@@ -68,15 +69,14 @@ class Rooms(Sequence[Room]):
 
     __module__ = "segfast.level"
     __slots__ = (
-        "__weakref__", "_areas", "_corners", "_faces", "_first_rings", "_graph", "_locator",
-        "_rings", "_segments", "_source", "_starts",
+        "__weakref__", "_areas", "_corners", "_faces", "_first_rings", "_locator", "_rings",
+        "_segments", "_source", "_starts",
     )  # fmt: skip
 
     def __init__(self, *_: Any, **__: Any) -> None:
         raise TypeError("Rooms are made by level.rooms(segments)")
 
     def _assemble(self, pieces: Array, source: Array, graph: Graph) -> Rooms:
-        self._graph = graph
         self._segments, self._source = frozen(pieces), frozen(source)
         self._faces = frozen(graph.faces.astype(np.int64))
         self._areas = graph.areas()
@@ -122,13 +122,12 @@ class Rooms(Sequence[Room]):
 
     def locate_many(self, p: Points, *, out: Array | None = None, workers: int = 1) -> Array:
         """`locate` for each row, as in `batch`. An invalid row gets -1."""
-        return LOCATE.run((p,), workers, out, self._locator or self._new_locator())[0]
+        return LOCATE_FACE.run((p,), workers, out, self._locator or self._new_locator())[0]
 
     def _new_locator(self) -> Locator:
         """Threads that race to the first query each make the same one."""
-        locator: Locator = in_default_mode(Locator, self._graph)
-        self._locator = locator
-        return locator
+        self._locator = face_locator(self._segments, self._faces)
+        return self._locator
 
     def __len__(self) -> int:
         return len(self._areas)
@@ -152,7 +151,7 @@ class Rooms(Sequence[Room]):
         rings = [self._corners[starts[k] : starts[k + 1]] for k in own]
         area = self._areas.item(room)
         if math.isnan(area):
-            area = self._areas[room] = in_default_mode(_exact_area, rings)
+            area = self._areas[room] = _exact_area(rings)
         return Room(rings[0], tuple(rings[1:]), area)
 
     def __eq__(self, other: object) -> bool:
@@ -170,14 +169,15 @@ class Rooms(Sequence[Room]):
         points, walls = self._segments.astype("<f8").tobytes(), self._source.astype("<i8").tobytes()
         return storage.reduced(self, Rooms, points, walls, storage.checksum(points, walls))
 
+    @guarded
     def __setstate__(self, state: Any) -> None:
         with storage.restoring(self, "Rooms object", state, 3) as (points, walls, checksum):
             storage.verify(checksum, points, walls)
             stored = as_segments(np.frombuffer(points, "<f8").reshape(-1, 4), "segments")
             source = np.frombuffer(walls, "<i8").astype(np.int64).reshape(len(stored))
-            if not in_default_mode(_are_pieces, stored):  # the graph must get no others
+            if not _are_pieces(stored):  # the graph must get no others
                 raise ValueError("its pieces do not meet only at their ends")
-        in_default_mode(lambda: self._assemble(stored, source, Graph(stored)))
+        self._assemble(stored, source, Graph(stored))
 
 
 def find_rooms(segments: Array, snap: float, limit: int) -> Rooms:
@@ -199,6 +199,7 @@ def _are_pieces(segments: Array) -> bool:
     return are_distinct and pairs_within(segments, 0) is not None
 
 
+@guarded
 def _exact_area(rings: list[Array]) -> float:
     """Correctly rounded: for a sliver, or a room whose products overflow or underflow."""
     twice = Fraction()

@@ -2,11 +2,7 @@ from typing import final
 
 from typing_extensions import Self
 
-from segfast._calls.batch.driver import Operation
-from segfast._calls.batch.job import Subject
 from segfast._input.arrays import Array
-
-LOCATE: Operation
 
 @final
 class Graph:
@@ -20,11 +16,6 @@ class Graph:
     def rings(self) -> tuple[Array, Array, Array]: ...
     def areas(self) -> Array: ...
     def covered(self, starts: Array, polygons: Array, count: int) -> Array: ...
-
-@final
-class Locator(Subject):
-    def __new__(cls, graph: Graph) -> Self: ...
-    def locate(self, point: object) -> int: ...
 
 def divide(pieces: Array, which: Array, points: Array) -> tuple[Array, Array]: ...
 def first_equal(pieces: Array) -> Array: ...

@@ -12,21 +12,15 @@ from libc.math cimport fabs, sqrt
 from libc.stdint cimport int64_t, uint32_t
 from libc.string cimport memcpy
 
-from segfast._calls.batch.block cimport Block, first_rows, mark, search
-from segfast._calls.batch.driver cimport operation
-from segfast._calls.batch.job cimport Subject
 from segfast._core.arrays cimport items_of
 from segfast._core.interrupts cimport Watch, lone_watch, tick
 from segfast._core.machine cimport INFINITY, NAN, least, most, rarely
 from segfast._exact.arithmetic.bound cimport U
 from segfast._exact.arithmetic.errorfree cimport Pair, two_sum
-from segfast._exact.columns cimport INDEX, POINT, Columns, gives, takes
-from segfast._exact.kernel cimport Tier
 from segfast._exact.shapes cimport (
     Point, Wall, end_of, is_finite, point_in, precedes, same, start_of, wall_between,
 )
-from segfast._input.points cimport check, read_point
-from segfast._polygon.crossing cimport side_of_edge
+from segfast._planar.locate.crossing cimport side_of_edge
 
 from segfast._input.arrays import np
 
@@ -53,9 +47,6 @@ include "stars.pxi"
 include "sweep.pxi"
 include "rings.pxi"
 include "cover.pxi"
-include "slabs.pxi"
-include "raster.pxi"
-include "locate.pxi"
 include "cuts.pxi"
 include "misses.pxi"
 

@@ -1,1 +1,0 @@
-"""Where a point lies against a polygon: one at a time, or many through an index."""
