@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from segfast import Contact, SegmentIndex, batch, level
-from segfast._level.mesh import scene_of
+from segfast._planar.segments import scene_of
 from segfast._query.walls import pairing
 
 from support import mending, scenes

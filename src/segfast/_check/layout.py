@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 
 from segfast import SegmentIndex, batch, level
+from segfast._core.numbering import lowest_equal
 from segfast._input.arrays import Array, np
 from segfast._tiled.walls import Walls
 
@@ -40,9 +41,8 @@ class Layout(Walls):
         return [room for number, room in enumerate(self.rooms) if number not in solid]
 
     def loose_ends(self) -> Array:
-        ends, uses = np.unique(self.joined.segments.reshape(-1, 2), axis=0, return_counts=True)
-        loose: Array = ends[uses == 1]
-        return loose
+        ends = self.joined.segments.reshape(-1, 2)
+        return ends.compress(np.bincount(lowest_equal(ends)) == 1, axis=0)
 
     def middles(self, report: level.Report) -> Array:
         """The point halfway across each gap."""

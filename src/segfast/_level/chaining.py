@@ -6,9 +6,10 @@ from itertools import pairwise
 
 from segfast import batch
 from segfast._calls.codes import Location
+from segfast._core.numbering import lowest_equal
 from segfast._input.arrays import Array, np
-from segfast._level.mesh import differ
 from segfast._level.thinning import farthest_corners, thinned
+from segfast._planar.segments import differ
 
 
 def chains_of(segments: Array, tol: float) -> list[Array]:
@@ -32,12 +33,10 @@ def chains_of(segments: Array, tol: float) -> list[Array]:
 
 def _partners(ends: Array) -> Array:
     """For each end, the other at its vertex if there are just two, or else -1."""
-    order = np.lexsort((ends[:, 1], ends[:, 0]))
-    in_order = ends[order]
-    bounds = np.flatnonzero(np.concatenate([[True], differ(in_order[1:], in_order[:-1]), [True]]))
-    joints = bounds[:-1][np.diff(bounds) == 2]
+    lowest, each = lowest_equal(ends), np.arange(len(ends))
+    second = np.flatnonzero((np.bincount(lowest)[lowest] == 2) & (lowest != each))
     partners = np.full(len(ends), -1, np.int64)
-    partners[order[joints]], partners[order[joints + 1]] = order[joints + 1], order[joints]
+    partners[second], partners[lowest[second]] = lowest[second], second
     return partners
 
 

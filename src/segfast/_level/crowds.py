@@ -17,9 +17,9 @@ from segfast import Contact, batch
 from segfast._grid.scene import Scene
 from segfast._input.arrays import Array, np
 from segfast._level.cutting import BEND, passing_near
-from segfast._level.mesh import scales, scene_of, scene_of_points, vertices
+from segfast._planar.segments import scales, scene_of, scene_of_points, vertices
+from segfast._planar.welding import weld
 from segfast._query.walls.pairing import meeting, near
-from segfast._query.walls.pairs import weld
 
 _PAIRS_A_PIECE, _SPARE_PAIRS = 16, 65536
 _CROWD = 32  # pieces; fewer are left to be cut pair by pair
@@ -66,7 +66,7 @@ def crowd_cuts(
     for each in np.unique(magnitude):
         alike = sample[magnitude == each]
         bend = max(float(abs(alike).max()) * BEND, math.ulp(0))
-        points = np.concatenate([vertices(alike)[0], _hubs(alike, bend, budget)])
+        points = np.concatenate([vertices(alike), _hubs(alike, bend, budget)])
         point, which = near(scene, points, bend, limit)
         rows = _in_crowds(point)
         point, which = point[rows], which[rows]
@@ -92,5 +92,5 @@ def _hubs(sample: Array, bend: float, budget: int) -> Array:
     squareness = abs(u[:, 0] * v[:, 1] - u[:, 1] * v[:, 0])
     order = np.argsort(-squareness, kind="stable")
     points = contact.point[order[contact.kind[order] == Contact.CROSS]]
-    leader = np.frombuffer(weld(scene_of_points(points), _HUB_WIDTH * bend), np.intc)
+    leader = weld(scene_of_points(points), _HUB_WIDTH * bend)
     return np.asarray(points[np.bincount(leader, minlength=len(points)) >= _HUB_PAIRS])

@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from segfast import batch
 from segfast._input.arrays import Array, np
-from segfast._level.mesh import differ
 from segfast._planar.graph import divide, first_equal
+from segfast._planar.segments import differ
 
 # How far a piece may be bent in one round, as a share of the coordinates. The promised 2**-40 is
 # 128 times this, and bends seldom add up.

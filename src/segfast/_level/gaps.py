@@ -6,10 +6,11 @@ Everything here must run in the default floating-point mode.
 from __future__ import annotations
 
 from segfast import batch
+from segfast._core.numbering import first_of_runs
 from segfast._grid.scene import Scene
 from segfast._input.arrays import Array, np
 from segfast._level.links import Sides
-from segfast._level.mesh import first_of_runs, number_ends, scene_of_points
+from segfast._planar.segments import number_ends, scene_of_points
 from segfast._query.walls import pairing
 from segfast._query.walls.pairs import Neighbourhoods
 
@@ -63,8 +64,8 @@ class Gaps:
         and between the same two sides are one fault."""
         fault = self._leaders(np.arange(len(self.wall)), in_chains=True)
         rows = np.lexsort((self.end, self.wall, self.distance, fault))
-        tie = np.cumsum(first_of_runs(fault[rows], self.distance[rows]))
         is_first = first_of_runs(fault[rows])
+        tie = np.cumsum(is_first | first_of_runs(self.distance[rows]))
         # Rounding keeps the order of distances, but can make unequal ones tie.
         close = np.flatnonzero(np.isin(tie, tie[is_first]) & (np.bincount(tie)[tie] > 1))
         rank = _exact_ranks(self.point[rows[close]], self._far[rows[close]])

@@ -13,9 +13,9 @@ import math
 from segfast import batch
 from segfast._input.arrays import Array, np
 from segfast._level.gaps import Gaps
-from segfast._level.mesh import differ, scene_of
 from segfast._level.noding import ROUNDS, cut, node
 from segfast._level.snapping import check_drift, split_segments
+from segfast._planar.segments import differ, scene_of
 from segfast._query.walls import pairing
 from segfast.index import SegmentIndex
 

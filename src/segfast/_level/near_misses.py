@@ -18,8 +18,8 @@ from collections.abc import Callable
 from segfast._input.arrays import Array, np
 from segfast._level.crowds import budget_for, sample_of, strides
 from segfast._level.cutting import Cutter, Labels, passing_near
-from segfast._level.mesh import differ, number_ends, scales, scene_of, scene_of_points
-from segfast._level.welding import leaders
+from segfast._planar.segments import differ, number_ends, scales, scene_of, scene_of_points
+from segfast._planar.welding import weld
 from segfast._query.walls import pairing
 
 # A share of a wall's largest coordinate. It is at least 256 ulps, which leaves room for a long
@@ -47,7 +47,7 @@ def welded(pieces: Array, tolerance: Array) -> Array:
     order = np.argsort(first_ends, kind="stable")
     points, leash = ends.take(first_ends[order], axis=0), leash[order]
     leader = np.empty_like(order)
-    leader[order] = leaders(scene_of_points(points), np.minimum(radius[order], leash), leash)
+    leader[order] = weld(scene_of_points(points), np.minimum(radius[order], leash), leash)
     moved = points.take(leader[vertex], axis=0)
     return moved.reshape(-1, 2, 2) if differ(moved, ends).any() else pieces
 

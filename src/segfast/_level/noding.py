@@ -19,8 +19,8 @@ from segfast import Contact, batch
 from segfast._input.arrays import Array, np
 from segfast._level.crowds import budget_for, crowd_cuts, pairs_within, strides
 from segfast._level.cutting import BEND, Cutter, Labels, bend_needed, cut, distinct
-from segfast._level.mesh import differ, scene_of
 from segfast._level.near_misses import bent, tolerances
+from segfast._planar.segments import differ, scene_of
 from segfast._query.walls.pairing import as_limit, meeting
 
 __all__ = ["ROUNDS", "bend_needed", "cut", "distinct", "node", "settle", "unsettled"]

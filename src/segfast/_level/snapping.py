@@ -14,10 +14,10 @@ from segfast._grid.scene import Scene
 from segfast._input.arrays import Array, np
 from segfast._level.crowds import budget_for, sample_of, strides
 from segfast._level.gaps import find_gaps
-from segfast._level.mesh import scene_of, scene_of_points, vertices
 from segfast._level.noding import ROUNDS, bend_needed, cut, distinct, node, unsettled
+from segfast._planar.segments import scene_of, scene_of_points, vertices
+from segfast._planar.welding import weld
 from segfast._query.walls import pairing
-from segfast._query.walls.pairs import weld
 
 _SNAP_DRIFT = 4  # the promised limit, in units of `snap`
 _PIN_SPACING = 2.5  # in the same units: too wide for two pins to be welded to one vertex
@@ -100,7 +100,7 @@ def _near_vertices(
     pieces: Array, scene: Scene, snap: float, limit: int
 ) -> tuple[Array, Array] | None:
     """Each piece with each vertex within `snap` of it, or None for more than `limit` of them."""
-    points = vertices(pieces)[0]
+    points = vertices(pieces)
     try:
         vertex, which = pairing.near(scene, points, snap, limit)
     except ValueError:
@@ -127,7 +127,7 @@ def _unstacked(pieces: Array, source: Array, snap: float, limit: int) -> tuple[A
         is_off = batch.orient(walls[which, 0], walls[which, 1], points[vertex]) != 0
         return points[np.unique(vertex[is_off])], which[is_off]
 
-    points, stays_straight = vertices(pieces)[0], np.ones(len(pieces), bool)
+    points, stays_straight = vertices(pieces), np.ones(len(pieces), bool)
     merged, _ = _cut_in_line(pieces, stays_straight, points, limit)
     stays_straight[beside(pieces, beside(merged, points)[0])[1]] = False
     pieces, origin = _cut_in_line(pieces, stays_straight, points, limit)
@@ -155,7 +155,7 @@ def _snap(
     allowed, dragged = _allowed(segments, snap), source[:0]
     for done in range(ROUNDS):
         points = np.concatenate([anchors, pieces.reshape(-1, 2)])
-        leader = np.frombuffer(weld(scene_of_points(points), snap), np.intc)
+        leader = weld(scene_of_points(points), snap)
         welded = points[leader[len(anchors) :]].reshape(-1, 2, 2)
         anchors = points[leader == np.arange(len(points))]
         dragged = np.union1d(dragged, _stray(welded, segments, source, allowed))

@@ -15,7 +15,7 @@ from itertools import count
 
 from segfast import batch
 from segfast._input.arrays import Array, np
-from segfast._level.mesh import differ
+from segfast._planar.segments import differ
 
 _FREE_ROUNDS = 12  # in which any vertex may be the cut: enough for the corners of most outlines
 _SHORT_SPAN = 8  # inner vertices; so few are always cut at the farthest

@@ -15,15 +15,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from segfast._core.numbering import first_of_runs
 from segfast._input.arrays import Array, np
 from segfast._level.crowds import pairs_within
 from segfast._level.cutting import divided
 from segfast._level.joining import joined
-from segfast._level.mesh import first_of_runs, scales
 from segfast._level.near_misses import TOLERANCE
 from segfast._level.noding import settle
 from segfast._level.snapping import check_drift
 from segfast._planar.graph import Graph, first_equal
+from segfast._planar.segments import scales
 
 # More contacts than this make a heap. Below it, a call's own cost outweighs what halving saves.
 _PAIRS_AN_EDGE, _SPARE_PAIRS = 8, 4096
@@ -116,7 +117,9 @@ def _merged(pieces: Array, routes: _Routes) -> tuple[Array, _Routes]:
     """Make equal pieces one, on which a polygon's edges cancel in pairs. Drop any left bare."""
     keys = first_equal(pieces)[routes.piece] << 32 | routes.edge
     keys = np.sort(keys[keys >= 0], kind="stable")  # which is quick, since most are in order
-    runs = np.flatnonzero(first_of_runs(keys >> 32, routes.owner[keys & 0xFFFFFFFF]))
+    runs = np.flatnonzero(
+        first_of_runs(keys >> 32) | first_of_runs(routes.owner[keys & 0xFFFFFFFF])
+    )
     keys = keys[runs[np.diff(runs, append=len(keys)) & 1 == 1]]
     is_new = first_of_runs(keys >> 32)
     piece = np.cumsum(is_new, dtype=np.int64) - 1

@@ -21,8 +21,8 @@ from __future__ import annotations
 import math
 
 from segfast import batch
+from segfast._core.numbering import first_of_runs
 from segfast._input.arrays import Array, np
-from segfast._level.mesh import first_of_runs
 from segfast._mesh.cutting import Cuts, Links, Pieces, links_of, pieces_of
 from segfast._mesh.facing import face_alike
 from segfast._mesh.faults import Faults

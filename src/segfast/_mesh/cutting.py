@@ -9,8 +9,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from segfast._core.numbering import first_of_runs
 from segfast._input.arrays import Array, np
-from segfast._level.mesh import first_of_runs
 from segfast._mesh.sides import OpenEdges
 
 

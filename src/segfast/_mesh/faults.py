@@ -11,8 +11,8 @@ import sys
 from collections.abc import Iterator
 from functools import cached_property
 
+from segfast._core.numbering import first_of_runs
 from segfast._input.arrays import Array, np
-from segfast._level.mesh import first_of_runs
 from segfast._mesh.search import find_crossings, find_crossings_within, find_doubles, find_junctions
 from segfast._tree.build import Tree
 from segfast._volume.numbering import edges_of, is_among, position

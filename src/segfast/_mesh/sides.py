@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from segfast._core.numbering import first_of_runs
 from segfast._input.arrays import Array, np
-from segfast._level.mesh import first_of_runs
 from segfast._volume.numbering import (
     edges_of,
     is_collapsed,

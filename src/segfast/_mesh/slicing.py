@@ -10,7 +10,7 @@ import math
 
 from segfast import batch
 from segfast._input.arrays import Array, np
-from segfast._level.mesh import differ
+from segfast._planar.segments import differ
 
 _FEW_ROUNDINGS = 2.0**-50  # as a share of a double, such as those by which 3 * 2.7 misses 8.1
 

@@ -7,11 +7,11 @@ because each round shortens the open edges and there are only so many pairs of v
 
 from __future__ import annotations
 
+from segfast._core.numbering import lowest_equal
 from segfast._input.arrays import Array, np
 from segfast._mesh.cracks import Cracks
 from segfast._mesh.cutting import pieces_of
 from segfast._mesh.faults import Faults
-from segfast._volume.numbering import lowest_equal
 
 
 def stitch_triangles(

@@ -8,9 +8,9 @@ edges.
 
 from __future__ import annotations
 
+from segfast._core.numbering import lowest_equal
 from segfast._input.arrays import Array, np
 from segfast._volume.components import components
-from segfast._volume.numbering import lowest_equal
 from segfast._volume.surface import Surface, dot
 
 _FOLDED = 0.9  # the cosine of the angle, about 26 degrees, under which a sheet lies back on itself

@@ -1,27 +1,8 @@
-"""One number for each position in a mesh, and one for each edge."""
+"""One number for each edge of a mesh whose equal vertices have one number."""
 
 from __future__ import annotations
 
 from segfast._input.arrays import Array, np
-
-_MIXER = 0x9E3779B97F4A7C15  # 2**64 over the golden ratio; any large odd number would do
-
-
-def lowest_equal(rows: Array) -> Array:
-    """For each row of 64-bit numbers, the lowest that equals it. On vertices, this welds a mesh."""
-    # Sorting by several keys is slow, so only the rows whose hashes are equal get that.
-    hashes = np.zeros(len(rows), np.uint64)
-    for bits in (rows + 0).view(np.uint64).T:  # the sum has no -0.0
-        hashes = (hashes ^ bits) * np.uint64(_MIXER)
-        hashes ^= hashes >> np.uint64(32)
-    in_order = np.sort(hashes)
-    suspects = np.flatnonzero(is_among(hashes, in_order[1:][in_order[1:] == in_order[:-1]]))
-    suspects = suspects[np.lexsort(rows[suspects].T)]
-    is_first = np.ones(len(suspects), bool)
-    is_first[1:] = (rows[suspects[1:]] != rows[suspects[:-1]]).any(axis=1)
-    lowest = np.arange(len(rows), dtype=np.int64)
-    lowest[suspects] = suspects[is_first][np.cumsum(is_first) - 1]
-    return lowest
 
 
 def edge_keys(starts: Array, ends: Array) -> Array:

@@ -8,10 +8,11 @@ they say, so its answer is exact.
 
 from __future__ import annotations
 
+from segfast._core.numbering import lowest_equal
 from segfast._input.arrays import Array, np
 from segfast._volume.doubles import wound_once
 from segfast._volume.ground import is_ground
-from segfast._volume.numbering import is_collapsed, lowest_equal
+from segfast._volume.numbering import is_collapsed
 from segfast._volume.shells import turned_alike
 from segfast._volume.surface import Surface
 from segfast._volume.volume import GROUND, Winding

@@ -11,9 +11,9 @@ from segfast._input.points import as_length
 from segfast._input.segments import as_segments
 from segfast._level.gaps import find_gaps
 from segfast._level.mending import mend_segments
-from segfast._level.mesh import differ, scene_of
 from segfast._level.report import KINDS, Finding, Report
 from segfast._level.snapping import split_segments
+from segfast._planar.segments import differ, scene_of
 from segfast._query.walls import pairing
 from segfast._query.walls.pairing import MAX_PAIRS
 

@@ -240,29 +240,6 @@ cdef class Neighbourhoods:
             release(&pairs)
 
 
-def weld(Scene scene not None, double radius):
-    """For a scene of points: each one's leader, as the bytes of C ints.
-
-    In order, a point without a leader leads itself and all such points within `radius`.
-    """
-    cdef bytearray result = bytearray(b"\xff") * (scene.walls.count * sizeof(int))
-    cdef int *leader = <int *><char *>result
-    cdef Neighbourhoods around = Neighbourhoods(scene, None, radius)
-    cdef Watch watch = lone_watch()
-    cdef Py_ssize_t k
-    cdef int i, other
-    with nogil:
-        for i in range(scene.walls.count):
-            if leader[i] >= 0:
-                continue
-            around.list_near(i, &watch)
-            for k in range(around.found.count):
-                other = (<int *>around.found.data)[k]
-                if leader[other] < 0:
-                    leader[other] = i
-    return result
-
-
 def describe_joints(first, second, mine, others, kind, point):
     """Fill in the `kind` and `point` of each pair of indices that is a plain joint, and give the
     rest a kind of 0. The arrays are contiguous: two of int64, two of segments, int8 and float64."""

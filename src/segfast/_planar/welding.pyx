@@ -1,7 +1,8 @@
-"""Welding vertices, each of which has a radius of its own."""
+"""Welding: making vertices that are near each other one, by moving each onto a *leader*."""
 
 from segfast._core.arrays cimport items_of
 from segfast._core.interrupts cimport Watch, lone_watch, tick
+from segfast._core.machine cimport INFINITY
 from segfast._exact.predicates.walls cimport is_within
 from segfast._exact.shapes cimport Wall, start_of
 from segfast._grid.scene cimport JUDGING, Scene
@@ -10,14 +11,16 @@ from segfast._query.walls.pairs cimport Neighbourhoods
 from segfast._input.arrays import np
 
 
-def leaders(Scene points not None, radii, leashes):
-    """For a scene of points, the one that each is welded to. The arrays are contiguous doubles.
+def weld(Scene points not None, radii, leashes=INFINITY):
+    """For a scene of points, the leader of each. Radii and leashes are one number, or one a point.
 
-    Two points are near if they are within the radius of one and the leash of the other. In order, a
-    point without a leader takes the first leader near it, or else leads itself. The near points
-    that have no leader go with it, so a cluster is listed once, and none moves more than two radii.
+    A point is near another if that is within its radius, and it is within the other's leash. In
+    order, a point without a leader takes the first leader near it, or else leads itself. The near
+    points that have no leader go with it, so a cluster is listed once. No point moves more than
+    two radii; with one radius for all and no leash, none moves more than one.
     """
-    result = np.full(points.walls.count, -1, np.intc)
+    result = np.full(len(points), -1, np.intc)
+    radii, leashes = np.full(len(points), radii, float), np.full(len(points), leashes, float)
     cdef int *leader = <int *>items_of(result, sizeof(int))
     cdef const double *radius = <double *>items_of(radii, sizeof(double))
     cdef const double *leash = <double *>items_of(leashes, sizeof(double))

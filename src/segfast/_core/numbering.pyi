@@ -1,0 +1,6 @@
+from typing import Any
+
+from numpy.typing import NDArray
+
+def lowest_equal(rows: NDArray[Any]) -> NDArray[Any]: ...
+def first_of_runs(keys: NDArray[Any]) -> NDArray[Any]: ...
