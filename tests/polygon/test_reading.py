@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 import segfast
-from segfast._input.polygons import as_polygon, as_polygons
+from segfast._input.polygons import as_polygons
+from segfast._input.rings import read_polygon
 
 from support.points import BAD_POINTS, NOT_POINTS, POINT_TYPES
 
@@ -52,6 +53,10 @@ WITH_HOLES = {
     "two types of array": lambda: [np.array(SHELL, np.uint8), np.array(HOLE, np.float32)],
     "empty rings": lambda: [[], SHELL, np.empty((0, 2)), HOLE],
 }
+
+
+def as_polygon(polygon, name):
+    return as_polygons([polygon], name)[:2]
 
 
 def lists(arrays):
@@ -100,8 +105,8 @@ def test_a_bad_point_is_found(spoil, row):
     hole[row] = (NOT_POINTS | BAD_POINTS)[spoil](hole[row])
     with pytest.raises((TypeError, ValueError), match=r"^solids\[1\] ring 1 "):
         as_polygons([SHELL, [SHELL, hole]], "solids")
-    with pytest.raises((TypeError, ValueError), match=r"^area "):
-        as_polygon(hole, "area")
+    with pytest.raises((TypeError, ValueError), match=r"^polygon "):
+        segfast.point_in_polygon(PROBES[0], hole)
 
 
 @pytest.mark.parametrize(
@@ -131,4 +136,4 @@ def test_messages(polygons, message):
 def test_one_shapely_polygon_needs_no_list_and_is_no_ring():
     assert lists(as_polygons(shape("Polygon", SHELL), "solids")) == [SHELL, [0, 4], [0, 1]]
     with pytest.raises(TypeError, match="area ring 0 must be a list of points, not Polygon"):
-        as_polygon([shape("Polygon", SHELL)], "area")
+        read_polygon([shape("Polygon", SHELL)], "area")

@@ -19,19 +19,6 @@ from segfast._input.paths import read_paths, sizes_of, starts_of
 from segfast._input.rings import is_room, is_shape, refuse_scraps, ring_name, rings_of
 
 
-def as_polygon(value: Any, name: str) -> tuple[Array, Array]:
-    """The (n, 2) points, of which ring k has those from starts[k] up to starts[k + 1]."""
-    return read_rings(rings_of(value, name), name)
-
-
-def read_rings(rings: list[Any], name: str) -> tuple[Array, Array]:
-    """The same, from what `rings_of` gave."""
-    names = (ring_name(name, k, len(rings)) for k in range(len(rings)))
-    points, sizes = read_paths(rings, names)
-    points, sizes = _opened(points, sizes, name)
-    return points, starts_of(sizes[sizes > 0])
-
-
 def as_ring(value: Any, name: str) -> Array:
     """The (k, 2) points of a list of them, or of a geometry that has no more than one ring."""
     if not is_geometry(value):
@@ -105,7 +92,7 @@ def _not_a_list(name: str) -> TypeError:
 
 
 def _opened(points: Array, sizes: Array, name: str) -> tuple[Array, Array]:
-    refuse_scraps(name, len(sizes), int((sizes == 1).sum()), int((sizes == 2).sum()))
+    refuse_scraps(name, len(sizes), set(sizes.tolist()))
     starts, rings = starts_of(sizes), np.flatnonzero(sizes > 1)
     same = in_default_mode(np.equal, points[starts[rings]], points[starts[rings + 1] - 1])
     closed = rings[same[:, 0] & same[:, 1]]

@@ -92,14 +92,15 @@ def read_polygon(value: Any, name: str) -> list[Any]:
     """
     rings = rings_of(value, name)
     if set(map(type, rings)) <= {list}:
-        sizes = list(map(len, rings))
-        refuse_scraps(name, len(rings), sizes.count(1), sizes.count(2))
-        return list(map(tuple, rings))
+        rings = list(map(tuple, rings))
+    else:
+        from segfast._input.paths import read_paths, starts_of
 
-    from segfast._input.polygons import read_rings
-
-    points, starts = read_rings(rings, name)
-    return [points[start:stop] for start, stop in pairwise(starts.tolist())]
+        names = (ring_name(name, k, len(rings)) for k in range(len(rings)))
+        points, sizes = read_paths(rings, names)
+        rings = [points[start:stop] for start, stop in pairwise(starts_of(sizes).tolist())]
+    refuse_scraps(name, len(rings), set(map(len, rings)))
+    return rings
 
 
 def _points_of(ring: Any, name: str) -> Any:
@@ -120,14 +121,14 @@ def ring_name(name: str, number: int, count: int) -> str:
     return f"{name} ring {number}" if count > 1 else name
 
 
-def refuse_scraps(name: str, rings: int, singles: int, pairs: int) -> None:
+def refuse_scraps(name: str, rings: int, sizes: set[int]) -> None:
     """Walls or a contour would pass for rings of two points or one, with nothing inside them."""
-    if rings == singles >= _FEWEST_WALLS:
+    if rings >= _FEWEST_WALLS and sizes == {1}:
         raise ValueError(
             f"{name} holds rings of one point each; for a contour of shape (k, 1, 2), as from "
             "OpenCV, pass contour[:, 0]"
         )
-    if rings == pairs >= _FEWEST_WALLS:
+    if rings >= _FEWEST_WALLS and sizes == {2}:
         raise ValueError(
             f"{name} holds segments, not rings; level.chains joins segments into rings, and "
             "level.rooms finds what they enclose"
