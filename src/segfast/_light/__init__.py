@@ -1,1 +1,1 @@
-"""The visibility polygon of a light among walls."""
+"""The visibility polygon of a light among walls. `light.pyx` lists the steps."""

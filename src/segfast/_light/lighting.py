@@ -17,13 +17,14 @@ from segfast._light.rims import SQUARE, regular_ring
 if TYPE_CHECKING:
     from segfast._input.hints import Point
 
-MAX_SIDES = 65_536  # which keep within 1.2e-9 of the radius from a circle
+MAX_SIDES = 65_536  # such a polygon is within 1.2e-9 radii of a circle
 _FLOAT32_TAU = 6.2831854820251465  # a full turn as Blender stores it, which is a little more
 
 
 def lit(
     scene: Scene, origin: Point, reach: float, cone: Any, sides: Any, facing: Any, mask: int
 ) -> Array:
+    """The (n, 2) polygon. One that has no area is padded to three vertices."""
     edges, ring = _cone_edges(cone), _ring(sides)
     found = lit_polygon(scene, origin, as_number(reach, "reach"), ring, edges, facing, mask)
     polygon = np.frombuffer(found).reshape(-1, 3)[:, :2]
@@ -31,6 +32,7 @@ def lit(
 
 
 def _ring(sides: Any) -> bytes:
+    """The corners of the rim that `sides` asks for."""
     if sides is None:
         return SQUARE
     try:

@@ -12,8 +12,8 @@ SQUARE = struct.pack("8d", 1, 1, -1, 1, -1, -1, 1, -1)
 
 _ONE = 10**60
 _PI = 3_141592653589793238462643383279502884197169399375105820974944
-# The step errs by some 100 units, and each corner adds that again. Rounding so many digits away
-# drops all of it, and so gives 0, 1/2 and 1 exactly.
+# The rotation from one corner to the next errs by some 100 units, and the errors add up round the
+# ring. Rounding to a multiple of this drops them all, and so gives 0, 1/2 and 1 exactly.
 _NOISE = 10**12
 
 
