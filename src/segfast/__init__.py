@@ -13,60 +13,10 @@ if _machine.interpreter is not __import__("sys"):
     )
 
 from segfast._calls import records as _records
-from segfast._calls import single as _calls
-from segfast._calls.records import (
-    Approach,
-    BoxHit,
-    Closest,
-    Hit,
-    Intersection,
-    MeshHit,
-    MeshNearest,
-    Move,
-    Nearest,
-    PlaneHit,
-    TriangleHit,
-)
+from segfast._calls import single as _single
+from segfast._calls.single import *  # noqa: F403
 
 __version__ = "0.1.0"
-
-__all__ = [
-    "Approach",
-    "BoxHit",
-    "BoxIndex",
-    "Closest",
-    "Contact",
-    "Containment",
-    "EdgeIndex",
-    "Hit",
-    "Intersection",
-    "Location",
-    "MeshHit",
-    "MeshIndex",
-    "MeshNearest",
-    "Move",
-    "Nearest",
-    "Pairs",
-    "PlaneHit",
-    "SegmentIndex",
-    "TriangleHit",
-    "build_info",
-    "classify_point",
-    "closest_approach",
-    "closest_point",
-    "factors",
-    "intersection",
-    "intersection_point",
-    "intersects",
-    "on_segment",
-    "orient",
-    "point_in_polygon",
-    "raycast_box",
-    "raycast_capsule",
-    "raycast_plane",
-    "raycast_sphere",
-    "raycast_triangle",
-]
 
 if _machine.compiler.startswith("MSVC"):  # pip hides what the build has said of this
     __import__("warnings").warn(
@@ -78,21 +28,6 @@ if _machine.compiler.startswith("MSVC"):  # pip hides what the build has said of
     )
 
 TYPE_CHECKING = False  # importing `typing` would cost more than the rest of this package
-
-orient = _calls.orient
-classify_point = _calls.classify_point
-on_segment = _calls.on_segment
-factors = _calls.factors
-intersects = _calls.intersects
-intersection_point = _calls.intersection_point
-intersection = _calls.intersection
-closest_point = _calls.closest_point
-closest_approach = _calls.closest_approach
-raycast_box = _calls.raycast_box
-raycast_sphere = _calls.raycast_sphere
-raycast_plane = _calls.raycast_plane
-raycast_triangle = _calls.raycast_triangle
-raycast_capsule = _calls.raycast_capsule
 
 
 def build_info() -> "dict[str, Any]":
@@ -117,13 +52,17 @@ if TYPE_CHECKING:
     from segfast import mesh as mesh
     from segfast import script as script
     from segfast import tiled as tiled
-    from segfast._calls.codes import Contact, Containment, Location
-    from segfast._planar.locate.single import point_in_polygon
-    from segfast.index import BoxIndex, EdgeIndex, MeshIndex, Pairs, SegmentIndex
+    from segfast._calls.codes import Contact as Contact
+    from segfast._calls.codes import Containment as Containment
+    from segfast._calls.codes import Location as Location
+    from segfast._calls.results import *  # noqa: F403
+    from segfast._planar.locate.single import point_in_polygon as point_in_polygon
+    from segfast.index import *  # noqa: F403
 else:
 
     def __getattr__(name: str) -> object:
-        if name in ("Contact", "Containment", "Location"):
+        """Load what the import has left for its first use, which includes the list of names."""
+        if name in _records.ENUMERATIONS:
             value = _records.enumeration(name)
         elif name == "point_in_polygon":
             value = __import__("segfast._planar.locate.single", fromlist=[name]).point_in_polygon
@@ -131,6 +70,11 @@ else:
             value = getattr(__import__("segfast.index", fromlist=[name]), name)
         elif name in _MODULES:
             value = __import__(f"segfast.{name}", fromlist=["*"])
+        elif name == "__all__":
+            classes = *_records.declared_records(), *_records.ENUMERATIONS, *_INDEXES
+            value = sorted([*classes, *_single.__all__, "build_info", "point_in_polygon"])
+        elif name[:1].isupper() and name in _records.declared_records():
+            value = _records.declared_records()[name]
         else:
             raise AttributeError(f"module 'segfast' has no attribute {name!r}")
         globals()[name] = value
@@ -141,4 +85,4 @@ else:
 
         # help() fetches every name that is listed here.
         missing = () if find_spec("numpy") else (*_INDEXES, "batch", "level", "mesh", "tiled")
-        return sorted({*__all__, *_MODULES, "__version__"}.difference(missing))
+        return sorted({*__getattr__("__all__"), *_MODULES, "__version__"}.difference(missing))

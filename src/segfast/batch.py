@@ -13,6 +13,7 @@ from __future__ import annotations
 from math import inf
 from typing import TYPE_CHECKING, Final
 
+import segfast
 from segfast._calls.arrays import ArrayRecord
 from segfast._calls.batch.driver import Operation
 from segfast._calls.batch.loops import OPERATIONS
@@ -57,10 +58,14 @@ __all__ = [
 INVALID: Final = -128
 
 
+# Each record of arrays takes its fields from the single call's record. The annotations are for
+# type checkers, which cannot derive one class's from another's.
+
+
 class Intersection(ArrayRecord):
     """`segfast.Intersection` as arrays; `kind` holds Contact codes."""
 
-    __slots__ = __match_args__ = ("kind", "point", "end", "t", "u")
+    __slots__ = __match_args__ = segfast.Intersection.__match_args__
     kind: Array
     point: Array
     end: Array
@@ -76,7 +81,7 @@ class Intersection(ArrayRecord):
 class Closest(ArrayRecord):
     """`segfast.Closest` as arrays."""
 
-    __slots__ = __match_args__ = ("point", "t", "distance")
+    __slots__ = __match_args__ = segfast.Closest.__match_args__
     point: Array
     t: Array
     distance: Array
@@ -85,7 +90,7 @@ class Closest(ArrayRecord):
 class Approach(ArrayRecord):
     """`segfast.Approach` as arrays."""
 
-    __slots__ = __match_args__ = ("point_a", "point_b", "t", "u", "distance")
+    __slots__ = __match_args__ = segfast.Approach.__match_args__
     point_a: Array
     point_b: Array
     t: Array
@@ -106,14 +111,14 @@ class _Found(ArrayRecord):
 class PlaneHit(_Found):
     """`segfast.PlaneHit` as arrays."""
 
-    __slots__ = __match_args__ = ("t", "point")
+    __slots__ = __match_args__ = segfast.PlaneHit.__match_args__
     t: Array
 
 
 class Hit(_Found):
     """`segfast.Hit` as arrays; a miss has index -1."""
 
-    __slots__ = __match_args__ = ("index", "t", "u", "point", "normal")
+    __slots__ = __match_args__ = segfast.Hit.__match_args__
     index: Array
     t: Array
     u: Array
@@ -123,7 +128,7 @@ class Hit(_Found):
 class Nearest(_Found):
     """`segfast.Nearest` as arrays; a miss has index -1."""
 
-    __slots__ = __match_args__ = ("index", "point", "t", "distance")
+    __slots__ = __match_args__ = segfast.Nearest.__match_args__
     index: Array
     t: Array
     distance: Array
@@ -132,7 +137,7 @@ class Nearest(_Found):
 class Move(ArrayRecord):
     """`segfast.Move` as arrays; a body that touched no wall has index -1 and a NaN normal."""
 
-    __slots__ = __match_args__ = ("position", "motion", "index", "normal")
+    __slots__ = __match_args__ = segfast.Move.__match_args__
     position: Array
     motion: Array
     index: Array
@@ -147,7 +152,7 @@ class Move(ArrayRecord):
 class TriangleHit(_Found):
     """`segfast.TriangleHit` as arrays."""
 
-    __slots__ = __match_args__ = ("t", "u", "v", "point")
+    __slots__ = __match_args__ = segfast.TriangleHit.__match_args__
     t: Array
     u: Array
     v: Array
@@ -156,7 +161,7 @@ class TriangleHit(_Found):
 class MeshHit(_Found):
     """`segfast.MeshHit` as arrays; a miss has index -1."""
 
-    __slots__ = __match_args__ = ("index", "t", "u", "v", "point", "normal")
+    __slots__ = __match_args__ = segfast.MeshHit.__match_args__
     index: Array
     t: Array
     u: Array
@@ -167,7 +172,7 @@ class MeshHit(_Found):
 class MeshNearest(_Found):
     """`segfast.MeshNearest` as arrays; a miss has index -1."""
 
-    __slots__ = __match_args__ = ("index", "point", "u", "v", "distance")
+    __slots__ = __match_args__ = segfast.MeshNearest.__match_args__
     index: Array
     u: Array
     v: Array
@@ -177,7 +182,7 @@ class MeshNearest(_Found):
 class BoxHit(_Found):
     """`segfast.BoxHit` as arrays; a miss has index -1."""
 
-    __slots__ = __match_args__ = ("index", "t", "t_exit", "point", "normal")
+    __slots__ = __match_args__ = segfast.BoxHit.__match_args__
     index: Array
     t: Array
     t_exit: Array

@@ -2,14 +2,17 @@
 
 import copy
 import enum
+import gc
 import pickle
 import pickletools
+import typing
 
 import numpy as np
 import pytest
 
 import segfast
 from segfast import Contact, Location, batch
+from segfast._calls import records
 
 from support import oracle
 from support.checks import FIELDS, arrays, assert_same
@@ -153,3 +156,56 @@ def test_batch_records_compare_by_value(name):
     record, same, other = (make(name, batch, **{argument: points + dx}) for dx in (0, 0, 0.25))
     assert record == same
     assert record != other
+
+
+@pytest.mark.parametrize("name", records.declared_records())
+def test_a_declared_record_is_exported_and_has_a_typed_twin(name):
+    cls, twin = getattr(segfast, name), getattr(batch, name)
+    assert name in segfast.__all__ and name in batch.__all__
+    assert twin.__match_args__ == cls.__match_args__
+    assert typing.get_type_hints(twin).keys() >= {*cls.__match_args__}
+    assert not gc.is_tracked(cls.__new__(cls))
+    with pytest.raises(TypeError, match="immutable"):
+        cls.extra = 1
+    with pytest.raises(TypeError, match="base type"):
+        type("Subclass", (cls,), {})
+
+
+def test_a_field_reads_only_its_own_record_and_never_writes():
+    hit = segfast.Hit(1, 0.5, 0.25, (1, 2), (0, 1))
+    with pytest.raises(TypeError):
+        segfast.MeshHit.normal.__get__(hit)
+    with pytest.raises(AttributeError, match="immutable"):
+        segfast.Hit.t.__set__(hit, 0.0)
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "error"),
+    [
+        ("Hit", (1.5, 0, 0, (1, 2), (1, 2)), TypeError),
+        ("Hit", (1, None, 0, (1, 2), (1, 2)), TypeError),
+        ("Hit", (1, 0, 0, (1, 2), (1, 2, 3)), ValueError),
+        ("PlaneHit", (0, (1, 2)), ValueError),
+        ("Intersection", (9, None, None, None, None), ValueError),
+    ],
+)
+def test_a_constructor_checks_each_field(name, values, error):
+    with pytest.raises(error):
+        getattr(segfast, name)(*values)
+
+
+def test_a_declaration_with_an_unknown_annotation_is_refused():
+    with pytest.raises(TypeError, match=r"label must be one of float, .*, not str"):
+        records.record(type("Labelled", (), {"__annotations__": {"label": "str"}}))
+
+
+def test_records_load_on_first_use_and_without_typing(run_python):
+    code = """if True:
+        import sys
+        before = {*sys.modules}
+        import segfast
+        print("segfast._calls.results" in sys.modules)
+        print(type(segfast.closest_point((0, 0), (1, 1), (2, 2))) is segfast.Closest)
+        print({"enum", "typing"} & {*sys.modules} - before)
+    """
+    assert run_python("-c", code).split() == ["False", "True", "set()"]

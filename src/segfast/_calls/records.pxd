@@ -1,86 +1,17 @@
-cimport cython
-
-from segfast._exact.shapes cimport Point
-
+# Making the named results of results.py, and the enumerations' members, from compiled code.
+#
+# Both are asked for by the name of their class, which is loaded on first use so that
+# `import segfast` does not pay for it.
 
 cdef class Record:
-    cdef int dim  # of its points; 0 until it is filled
-
-    cdef _fill(self, tuple values)
+    cdef int dim  # of its points; 0 until it is filled, and -1 if it has none
 
 
-# The fields hold only numbers, tuples of floats and enum members, so no cycle can form.
-@cython.final
-@cython.no_gc
-cdef class Intersection(Record):
-    cdef readonly object kind, point, end, t, u
+# A record that holds a copy of an answer struct, whose points have `dim` coordinates. The struct
+# must have a Point for each of the record's points and a double for each other field, in order.
+cdef object new_record(str name, int dim, const void *answer)
+# The same for a record whose first field is the index of what a search found. `rest` lacks it.
+cdef object new_indexed_record(str name, int dim, Py_ssize_t index, const void *rest)
 
-
-# The rest make a Python object only of a field that is read: all would cost more than the geometry.
-@cython.final
-cdef class Closest(Record):
-    cdef readonly double t, distance
-    cdef Point p
-
-
-@cython.final
-cdef class Approach(Record):
-    cdef readonly double t, u, distance
-    cdef Point p, q
-
-
-@cython.final
-cdef class PlaneHit(Record):
-    cdef readonly double t
-    cdef Point p
-
-
-@cython.final
-cdef class Hit(Record):
-    cdef readonly Py_ssize_t index
-    cdef readonly double t, u
-    cdef Point p, facing
-
-
-@cython.final
-cdef class Nearest(Record):
-    cdef readonly Py_ssize_t index
-    cdef readonly double t, distance
-    cdef Point p
-
-
-@cython.final
-cdef class Move(Record):
-    cdef readonly Py_ssize_t index
-    cdef Point p, going, facing
-
-
-@cython.final
-cdef class TriangleHit(Record):
-    cdef readonly double t, u, v
-    cdef Point p
-
-
-@cython.final
-cdef class MeshHit(Record):
-    cdef readonly Py_ssize_t index
-    cdef readonly double t, u, v
-    cdef Point p, facing
-
-
-@cython.final
-cdef class MeshNearest(Record):
-    cdef readonly Py_ssize_t index
-    cdef readonly double u, v, distance
-    cdef Point p
-
-
-@cython.final
-cdef class BoxHit(Record):
-    cdef readonly Py_ssize_t index
-    cdef readonly double t, t_exit
-    cdef Point p, facing
-
-
-# The member of an enumeration of codes.py, which is loaded on first use.
+# The member of an enumeration of codes.py.
 cdef object member(str name, double code)

@@ -1,29 +1,78 @@
-"""Named results: immutable, compared by value, and pickled under their public names."""
+"""Named results: immutable, compared by value, and pickled under their public names.
+
+There are two sorts. An ordinary subclass of `Record` keeps Python objects in its `__slots__`. A
+class that results.py declares with `@record` keeps a copy of an answer struct instead, and makes a
+Python object only of a field that is read, since making them all would cost more than the geometry:
+
+    Hit:  | object header | dim | index | t | u | point x y z | normal x y z |
+                                 '------------ a row of doubles ------------'
+"""
 
 cimport cython
-from cpython.object cimport PyObject_GenericSetAttr, PyTypeObject
+from cpython.dict cimport PyDict_GetItemWithError
+from cpython.long cimport PyLong_FromDouble
+from cpython.object cimport Py_TYPE, PyObject, PyObject_GenericSetAttr, PyTypeObject
+from cpython.ref cimport Py_XDECREF
+from libc.math cimport isnan
+from libc.string cimport memcpy
 
+from segfast._core.machine cimport NAN
+from segfast._exact.columns cimport CODE, FOUND_POINT, INDEX, NUMBER, TRUTH, Found, found_width
+from segfast._exact.shapes cimport Point
 from segfast._input.points cimport as_tuple, read_point
 
-# The module outlives a purge of sys.modules, so the enumerations kept here keep their identity.
-cdef dict loaded = {}
+cdef extern from "Python.h":
+    ctypedef struct PyType_Slot:
+        int slot
+        void *pfunc
+
+    ctypedef struct PyType_Spec:
+        const char *name
+        int basicsize
+        int itemsize
+        unsigned flags
+        PyType_Slot *slots
+
+    const int Py_nb_bool, Py_tp_dealloc
+    const unsigned Py_TPFLAGS_DEFAULT, Py_TPFLAGS_IMMUTABLETYPE
+    object PyType_FromSpecWithBases(PyType_Spec *spec, object bases)
+    object _PyObject_New(PyTypeObject *cls)  # leaves all but the header unset
+
+ENUMERATIONS = ("Contact", "Containment", "Location")  # of codes.py
+
+# The annotations of a field, each with its kind of column and a point's dimension. P_co is a point
+# that may be 2D or 3D. Any of them may be followed by " | None", for which an answer has NaN.
+cdef dict ANNOTATIONS = {
+    "float": (NUMBER, 0),
+    "int": (INDEX, 0),
+    "bool": (TRUTH, 0),
+    "Pair": (FOUND_POINT, 2),
+    "Triple": (FOUND_POINT, 3),
+    "P_co": (FOUND_POINT, 0),
+    **dict.fromkeys(ENUMERATIONS, (CODE, 0)),
+}
+
+# This module outlives a purge of sys.modules, so the classes kept here keep their identity.
+cdef dict members_of = {}  # an enumeration's members by its name, in order from the code -2
+cdef dict declared = {}    # the classes of results.py by name
+cdef dict fields_of = {}   # the Fields of each of those classes
 
 
 def enumeration(str name):
-    """Location, Contact or Containment."""
+    """The class of that name in codes.py."""
     return type(member(name, 0))
 
 
 cdef object member(str name, double code):
-    members = loaded.get(name)
+    members = members_of.get(name)
     if members is None:
         from segfast._calls import codes
         by_value = {int(each): each for each in getattr(codes, name)}
-        members = loaded.setdefault(name, tuple([by_value.get(k) for k in range(-2, 4)]))
+        members = members_of.setdefault(name, tuple([by_value.get(k) for k in range(-2, 4)]))
     return (<tuple>members)[<int>code + 2]
 
 
-cdef dict twins = {}  # a dataclass for each tuple of fields
+cdef dict dataclass_of = {}  # for each tuple of field names
 
 
 @cython.final
@@ -42,10 +91,10 @@ cdef class DataclassAttribute:
 
     def __get__(self, instance, owner):
         fields = owner.__match_args__
-        if fields not in twins:
+        if fields not in dataclass_of:
             from dataclasses import make_dataclass
-            twins[fields] = make_dataclass("Record", fields, repr=False, frozen=True)
-        return getattr(twins[fields], self.name)
+            dataclass_of[fields] = make_dataclass("Record", fields, repr=False, frozen=True)
+        return getattr(dataclass_of[fields], self.name)
 
 
 cdef class Record:
@@ -77,13 +126,14 @@ cdef class Record:
             values += tuple([named[field] for field in fields[len(values):]])
         if self.dim:
             raise AttributeError(f"{type(self).__name__} is immutable")
-        self._fill(values)
-        self.dim = self.dim or -1
-
-    cdef _fill(self, tuple values):
-        cdef Py_ssize_t place
-        for place, field in enumerate(<tuple?>self.__match_args__):
-            PyObject_GenericSetAttr(self, field, values[place])
+        cdef int place, dim = 0
+        cdef tuple in_row = fields_of.get(type(self))
+        for place in range(len(values)):
+            if in_row is None:
+                PyObject_GenericSetAttr(self, fields[place], values[place])
+            else:
+                dim = (<Field>in_row[place]).write(self, values[place], dim)
+        self.dim = dim or -1
 
     def _values(self):
         return tuple([getattr(self, field) for field in self.__match_args__])
@@ -115,216 +165,138 @@ cdef class Record:
         return type(self), self._values()
 
 
-@cython.final
-@cython.no_gc
-cdef class Intersection(Record):
-    """How two shapes meet. It is falsy without contact, and then all but `kind` are None.
+GenericRecord = Record  # they differ only to type checkers
 
-    `t` and `u` locate `point` on the first and the second shape. An overlap runs from `point` to
-    `end`, which is None if it is unbounded. For one shared point, `end == point`.
+
+cdef inline double *row_of(Record record) noexcept:
+    return <double *>(<char *><void *>record + sizeof(Record))
+
+
+@cython.final
+@cython.internal
+cdef class Field:
+    """The descriptor of one field in a record's row of doubles."""
+
+    cdef type owner
+    cdef bytes name
+    cdef str annotation  # without " | None"
+    cdef bint optional
+    cdef Found kind
+    cdef int dim         # of a point, or 0 for the record's own
+    cdef int start       # in the row
+
+    def __init__(self, str name, str annotation, int start):
+        self.name, self.start = name.encode(), start
+        self.annotation = annotation.removesuffix(" | None")
+        self.optional = self.annotation != annotation
+        if self.annotation not in ANNOTATIONS:
+            raise TypeError(f"{name} must be one of {', '.join(ANNOTATIONS)}, not {annotation}")
+        self.kind, self.dim = ANNOTATIONS[self.annotation]
+
+    def __get__(self, record, owner):
+        if type(record) is not self.owner:
+            if record is None:
+                return self
+            raise TypeError(f"{self.name.decode()} is a field of {self.owner.__name__}")
+        cdef const double *value = row_of(<Record>record) + self.start
+        if self.optional and isnan(value[0]):
+            return None
+        if self.kind == NUMBER:
+            return value[0]
+        if self.kind == FOUND_POINT:
+            return as_tuple((<Record>record).dim, (<const Point *>value)[0])
+        if self.kind == INDEX:
+            return PyLong_FromDouble(value[0])
+        return value[0] > 0 if self.kind == TRUTH else member(self.annotation, value[0])
+
+    def __set__(self, record, value):
+        raise AttributeError(f"{self.owner.__name__} is immutable")
+
+    cdef int write(self, Record record, value, int dim) except -1:
+        """Store a constructor's argument. Takes and returns the dimension of the points so far."""
+        cdef double *target = row_of(record) + self.start
+        if self.optional and value is None:
+            target[0] = NAN
+        elif self.kind == FOUND_POINT:
+            return read_point(value, self.name, self.dim or dim, <Point *>target)
+        elif self.kind == INDEX:
+            target[0] = <Py_ssize_t>value
+        else:
+            target[0] = enumeration(self.annotation)(value) if self.kind == CODE else value
+        return dim
+
+
+cdef int starts_positive(Record record) noexcept:
+    return row_of(record)[0] > 0
+
+
+cdef void deallocate(PyObject *record) noexcept:
+    """A row of doubles refers to nothing, so the default's search for references is skipped."""
+    cdef PyTypeObject *cls = record.ob_type
+    cls.tp_free(record)
+    Py_XDECREF(<PyObject *>cls)
+
+
+def record(declaration):
+    """A decorator that makes a compiled type from a class's name, docstring and annotations.
+
+    If the first field is a code, the record is as truthy as that code. The type is made through
+    the C API because a `class` statement has its instances tracked by the garbage collector, which
+    makes them slow to create and to free.
     """
+    cdef Field field
+    cdef int width = 0
+    fields = {}
+    for name, annotation in declaration.__annotations__.items():
+        field = fields[name] = Field(name, annotation, width)
+        width += found_width(field.kind, 3)
 
-    __match_args__ = ("kind", "point", "end", "t", "u")
-
-    cdef _fill(self, tuple values):
-        self.kind, self.point, self.end, self.t, self.u = values
-
-    def __bool__(self):
-        return self.kind > 0
-
-
-@cython.final
-cdef class Closest(Record):
-    """The closest `point` of a shape, its parameter `t`, and its `distance`."""
-
-    __match_args__ = ("point", "t", "distance")
-
-    cdef _fill(self, tuple values):
-        point, self.t, self.distance = values
-        self.dim = read_point(point, "point", 0, &self.p)
-
-    @property
-    def point(self):
-        return as_tuple(self.dim, self.p)
-
-
-@cython.final
-cdef class Approach(Record):
-    """The closest points of two shapes, their parameters `t` and `u`, and their `distance`."""
-
-    __match_args__ = ("point_a", "point_b", "t", "u", "distance")
-
-    cdef _fill(self, tuple values):
-        a, b, self.t, self.u, self.distance = values
-        self.dim = read_point(b, "point_b", read_point(a, "point_a", 0, &self.p), &self.q)
-
-    @property
-    def point_a(self):
-        return as_tuple(self.dim, self.p)
-
-    @property
-    def point_b(self):
-        return as_tuple(self.dim, self.q)
+    cdef PyType_Slot end = PyType_Slot(0, NULL)
+    cdef PyType_Slot[3] slots = [PyType_Slot(Py_tp_dealloc, <void *>deallocate), end, end]
+    if (<Field>next(iter(fields.values()))).kind == CODE:
+        slots[1] = PyType_Slot(Py_nb_bool, <void *>starts_positive)
+    cdef bytes public_name = f"segfast.{declaration.__name__}".encode()
+    cdef PyType_Spec spec = PyType_Spec(public_name, sizeof(Record) + width * sizeof(double), 0,
+                                        Py_TPFLAGS_DEFAULT, &slots[0])
+    cls = PyType_FromSpecWithBases(&spec, (Record,))
+    cls._public_name = public_name  # Python 3.10 does not copy it
+    cls.__module__, cls.__doc__, cls.__match_args__ = "segfast", declaration.__doc__, tuple(fields)
+    for name, field in fields.items():
+        field.owner = cls
+        setattr(cls, name, field)
+    (<PyTypeObject *>cls).tp_flags |= Py_TPFLAGS_IMMUTABLETYPE
+    fields_of[cls] = tuple(fields.values())
+    return declared.setdefault(declaration.__name__, cls)
 
 
-@cython.final
-cdef class PlaneHit(Record):
-    """Where a ray meets a plane: at `point`, after `t` lengths of its direction."""
-
-    __match_args__ = ("t", "point")
-
-    cdef _fill(self, tuple values):
-        self.t, point = values
-        self.dim = read_point(point, "point", 3, &self.p)
-
-    @property
-    def point(self):
-        return as_tuple(self.dim, self.p)
+def declared_records():
+    """The classes of results.py by name. Loading that module calls `record` for each."""
+    __import__("segfast._calls.results")
+    return declared
 
 
-@cython.final
-cdef class Hit(Record):
-    """The first wall or edge on a ray. `t` is on the ray, `u` on it; `normal` faces the ray."""
-
-    __match_args__ = ("index", "t", "u", "point", "normal")
-
-    cdef _fill(self, tuple values):
-        self.index, self.t, self.u, point, normal = values
-        self.dim = read_point(normal, "normal", read_point(point, "point", 0, &self.p),
-                              &self.facing)
-
-    @property
-    def point(self):
-        return as_tuple(self.dim, self.p)
-
-    @property
-    def normal(self):
-        return as_tuple(self.dim, self.facing)
+cdef inline Record unfilled(str name, int dim):
+    cdef PyObject *cls = PyDict_GetItemWithError(declared, name)
+    if cls == NULL:
+        loaded = declared_records()[name]
+        cls = <PyObject *>loaded
+    cdef Record made = <Record>_PyObject_New(<PyTypeObject *>cls)
+    made.dim = dim
+    return made
 
 
-@cython.final
-cdef class Nearest(Record):
-    """The nearest segment, its closest `point`, that point's parameter `t`, and its `distance`."""
-
-    __match_args__ = ("index", "point", "t", "distance")
-
-    cdef _fill(self, tuple values):
-        self.index, point, self.t, self.distance = values
-        self.dim = read_point(point, "point", 0, &self.p)
-
-    @property
-    def point(self):
-        return as_tuple(self.dim, self.p)
+cdef inline size_t row_bytes(Record record) noexcept:
+    return Py_TYPE(record).tp_basicsize - sizeof(Record)
 
 
-@cython.final
-cdef class Move(Record):
-    """Where a body ends its step, and its `motion` as the walls have clipped or reflected it.
-
-    `index` and `normal` are those of the last wall that it touched, or -1 and None.
-    """
-
-    __match_args__ = ("position", "motion", "index", "normal")
-
-    cdef _fill(self, tuple values):
-        position, motion, self.index, normal = values
-        self.dim = read_point(position, "position", 2, &self.p)
-        read_point(motion, "motion", 2, &self.going)
-        if self.index >= 0:
-            read_point(normal, "normal", 2, &self.facing)
-
-    @property
-    def position(self):
-        return as_tuple(2, self.p)
-
-    @property
-    def motion(self):
-        return as_tuple(2, self.going)
-
-    @property
-    def normal(self):
-        return as_tuple(2, self.facing) if self.index >= 0 else None
+cdef object new_record(str name, int dim, const void *answer):
+    cdef Record made = unfilled(name, dim)
+    memcpy(row_of(made), answer, row_bytes(made))
+    return made
 
 
-@cython.final
-cdef class TriangleHit(Record):
-    """Where a ray meets a triangle: at `point` = a + u (b - a) + v (c - a), which is at `t`."""
-
-    __match_args__ = ("t", "u", "v", "point")
-
-    cdef _fill(self, tuple values):
-        self.t, self.u, self.v, point = values
-        self.dim = read_point(point, "point", 3, &self.p)
-
-    @property
-    def point(self):
-        return as_tuple(self.dim, self.p)
-
-
-@cython.final
-cdef class MeshHit(Record):
-    """The first triangle on a ray, as in a TriangleHit. The unit `normal` faces the ray."""
-
-    __match_args__ = ("index", "t", "u", "v", "point", "normal")
-
-    cdef _fill(self, tuple values):
-        self.index, self.t, self.u, self.v, point, normal = values
-        self.dim = read_point(point, "point", 3, &self.p)
-        read_point(normal, "normal", self.dim, &self.facing)
-
-    @property
-    def point(self):
-        return as_tuple(self.dim, self.p)
-
-    @property
-    def normal(self):
-        return as_tuple(self.dim, self.facing)
-
-
-@cython.final
-cdef class MeshNearest(Record):
-    """The nearest triangle, its closest `point` = a + u (b - a) + v (c - a), and its `distance`."""
-
-    __match_args__ = ("index", "point", "u", "v", "distance")
-
-    cdef _fill(self, tuple values):
-        self.index, point, self.u, self.v, self.distance = values
-        self.dim = read_point(point, "point", 3, &self.p)
-
-    @property
-    def point(self):
-        return as_tuple(self.dim, self.p)
-
-
-@cython.final
-cdef class BoxHit(Record):
-    """The first box on a ray, entered at `t` and `point`, by the face with this `normal`."""
-
-    __match_args__ = ("index", "t", "t_exit", "point", "normal")
-
-    cdef _fill(self, tuple values):
-        self.index, self.t, self.t_exit, point, normal = values
-        self.dim = read_point(point, "point", 0, &self.p)
-        read_point(normal, "normal", self.dim, &self.facing)
-
-    @property
-    def point(self):
-        return as_tuple(self.dim, self.p)
-
-    @property
-    def normal(self):
-        return as_tuple(self.dim, self.facing)
-
-
-# A compiled class takes its __module__, and so its name in a pickle, from this string.
-(<PyTypeObject *>Intersection).tp_name = "segfast.Intersection"
-(<PyTypeObject *>Closest).tp_name = "segfast.Closest"
-(<PyTypeObject *>Approach).tp_name = "segfast.Approach"
-(<PyTypeObject *>PlaneHit).tp_name = "segfast.PlaneHit"
-(<PyTypeObject *>Hit).tp_name = "segfast.Hit"
-(<PyTypeObject *>Nearest).tp_name = "segfast.Nearest"
-(<PyTypeObject *>Move).tp_name = "segfast.Move"
-(<PyTypeObject *>TriangleHit).tp_name = "segfast.TriangleHit"
-(<PyTypeObject *>MeshHit).tp_name = "segfast.MeshHit"
-(<PyTypeObject *>MeshNearest).tp_name = "segfast.MeshNearest"
-(<PyTypeObject *>BoxHit).tp_name = "segfast.BoxHit"
+cdef object new_indexed_record(str name, int dim, Py_ssize_t index, const void *rest):
+    cdef Record made = unfilled(name, dim)
+    row_of(made)[0] = index
+    memcpy(row_of(made) + 1, rest, row_bytes(made) - sizeof(double))
+    return made

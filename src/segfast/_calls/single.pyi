@@ -1,10 +1,9 @@
-from typing import Literal, TypeAlias, overload
+from typing import Literal, overload
 
 from segfast._calls.codes import Location
-from segfast._calls.records import Approach, Closest, Meeting, Miss, PlaneHit, TriangleHit
+from segfast._calls.hints import Meeting, Miss, Shape
+from segfast._calls.results import Approach, Closest, PlaneHit, TriangleHit
 from segfast._input.hints import Pair, Point, Triple
-
-Shape: TypeAlias = Literal["segment", "ray", "line"]
 
 def orient(a: Point, b: Point, c: Point) -> int: ...
 def classify_point(p: Point, a: Point, b: Point, *, tol: float = 0.0) -> Location: ...

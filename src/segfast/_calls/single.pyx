@@ -8,11 +8,11 @@ Infinity is spelled 1e999, since `inspect` can read only literals in a compiled 
 from libc.math cimport isnan
 
 from segfast._calls cimport operations
-from segfast._calls.records cimport Approach, Closest, Intersection, PlaneHit, TriangleHit, member
+from segfast._calls.records cimport member, new_record
 from segfast._core.machine cimport rarely
 from segfast._exact.arithmetic cimport rough
 from segfast._exact.kernel cimport Kernel, answer_one, cast_through
-from segfast._exact.shapes cimport OVERLAP, SEGMENT, Point
+from segfast._exact.shapes cimport SEGMENT, Point
 from segfast._input.points cimport as_tuple, read_number, read_point, read_shape, refuse
 
 from segfast._core.machine import guarded
@@ -169,14 +169,7 @@ def intersection(a, b, c, d, *, first="segment", second="segment"):
     read_segments(a, b, c, d, 2, &ends)
     cdef rough.TwoShapes q = with_shapes(&ends, first, second)
     ask(operations.intersection(), 2, &q, &out)
-    cdef Intersection result = Intersection.__new__(Intersection)
-    result.dim, result.kind = 2, member("Contact", out.kind)
-    if out.kind > 0:
-        result.point = result.end = as_tuple(2, out.point)
-        result.t, result.u = out.t, out.u
-    if out.kind == <int>OVERLAP:
-        result.end = None if isnan(out.end.x) else as_tuple(2, out.end)
-    return result
+    return new_record("Intersection", 2, &out)
 
 
 @guarded
@@ -192,9 +185,7 @@ def closest_point(p, a, b, *, kind="segment"):
     read_point(b, "b", dim, &q.b)
     q.kind = read_shape(kind, "kind")
     ask(operations.closest_point(), dim, &q, &out)
-    cdef Closest result = Closest.__new__(Closest)
-    result.dim, result.p, result.t, result.distance = dim, out.point, out.t, out.distance
-    return result
+    return new_record("Closest", dim, &out)
 
 
 @guarded
@@ -209,10 +200,7 @@ def closest_approach(a, b, c, d, *, first="segment", second="segment"):
     cdef int dim = read_segments(a, b, c, d, 0, &ends)
     cdef rough.TwoShapes q = with_shapes(&ends, first, second)
     ask(operations.closest_approach(), dim, &q, &out)
-    cdef Approach result = Approach.__new__(Approach)
-    result.dim, result.p, result.q = dim, out.point_a, out.point_b
-    result.t, result.u, result.distance = out.t, out.u, out.distance
-    return result
+    return new_record("Approach", dim, &out)
 
 
 @guarded
@@ -262,11 +250,7 @@ def raycast_plane(origin, direction, point, normal, *, max_t=1e999, through=Fals
     read_point(normal, "normal", 3, &q.normal)
     q.max_t = read_number(max_t, "max_t")
     cast(operations.raycast_plane(), through, 3, &q, &out)
-    if isnan(out.t):
-        return None
-    cdef PlaneHit result = PlaneHit.__new__(PlaneHit)
-    result.dim, result.t, result.p = 3, out.t, out.point
-    return result
+    return None if isnan(out.t) else new_record("PlaneHit", 3, &out)
 
 
 @guarded
@@ -284,11 +268,7 @@ def raycast_triangle(origin, direction, a, b, c, *, max_t=1e999, through=False):
     read_point(c, "c", 3, &q.c)
     q.max_t = read_number(max_t, "max_t")
     cast(operations.raycast_triangle(), through, 3, &q, &out)
-    if isnan(out.t):
-        return None
-    cdef TriangleHit result = TriangleHit.__new__(TriangleHit)
-    result.dim, result.t, result.u, result.v, result.p = 3, out.t, out.u, out.v, out.point
-    return result
+    return None if isnan(out.t) else new_record("TriangleHit", 3, &out)
 
 
 @guarded
@@ -308,7 +288,9 @@ def raycast_capsule(origin, direction, a, b, radius, *, max_t=1e999, through=Fal
     return as_pair(inside)
 
 
-# A pickle must name the package: this module may be for a CPU that the reader does not have.
-for call in list(globals().values()):
-    if type(call) is type(orient):
-        call.__module__ = "segfast"
+# `segfast` exports every public function of this module. A pickle of one must name the package,
+# since this build of the module may be for a CPU that the reader does not have.
+__all__ = [name for name, value in globals().items()
+           if getattr(value, "__module__", None) == __name__ and not name.startswith("_")]
+for name in __all__:
+    globals()[name].__module__ = "segfast"

@@ -2,7 +2,7 @@ from typing import Literal
 
 from segfast._calls.batch.driver import Operation
 from segfast._calls.codes import Containment
-from segfast._calls.records import BoxHit, Hit, MeshHit, MeshNearest, Nearest
+from segfast._calls.results import BoxHit, Hit, MeshHit, MeshNearest, Nearest
 from segfast._input.hints import Point, Triple
 from segfast._tree.scene import Scene
 

@@ -12,7 +12,7 @@ from segfast._calls.batch.block cimport (
 from segfast._calls.batch.driver cimport operation
 from segfast._calls.batch.tiers cimport answer_block
 from segfast._calls.batch.vector_loop cimport run_tier
-from segfast._calls.records cimport BoxHit, Hit, MeshHit, MeshNearest, Nearest, member
+from segfast._calls.records cimport member, new_record
 from segfast._core.interrupts cimport lone_watch, tick
 from segfast._core.lanes cimport lowest_bit, sign_bits
 from segfast._core.layers cimport sees
@@ -119,11 +119,7 @@ cdef class MeshQueries(Queries):
         q.min_t = 0.0 if min_t is None else read_number(min_t, "min_t")
         if not ask(self, mesh_ray_columns(min_t is not None, through), cast_on_mesh, &q, &out):
             return None
-        cdef MeshHit hit = MeshHit.__new__(MeshHit)
-        hit.dim, hit.index, hit.facing = 3, <Py_ssize_t>out.index, out.found.normal
-        hit.t, hit.u, hit.v = out.found.hit.t, out.found.hit.u, out.found.hit.v
-        hit.p = out.found.hit.point
-        return hit
+        return new_record("MeshHit", 3, &out)
 
     @guarded
     def line_of_sight(self, a, b, *, mask=4294967295):
@@ -144,10 +140,7 @@ cdef class MeshQueries(Queries):
         read_nearest(p, max_distance, mask, &q)
         if not ask(self, nearest_columns(0), seek_nearest, &q, &out):
             return None
-        cdef MeshNearest found = MeshNearest.__new__(MeshNearest)
-        found.dim, found.index, found.p = 3, <Py_ssize_t>out.index, out.found.point
-        found.u, found.v, found.distance = out.found.u, out.found.v, out.found.distance
-        return found
+        return new_record("MeshNearest", 3, &out)
 
     @guarded
     def contains(self, p, *, rule="nonzero", mask=4294967295):
@@ -187,10 +180,7 @@ cdef class EdgeQueries(Queries):
         q.radius = read_number(radius, "radius")
         if not ask(self, edge_ray_columns(through), cast_on_edges, &q, &out):
             return None
-        cdef Hit hit = Hit.__new__(Hit)
-        hit.dim, hit.index, hit.t, hit.u = 3, <Py_ssize_t>out.index, out.found.t, out.found.u
-        hit.p, hit.facing = out.found.point, out.found.normal
-        return hit
+        return new_record("Hit", 3, &out)
 
     @guarded
     def nearest(self, p, *, max_distance=1e999, mask=4294967295):
@@ -203,10 +193,7 @@ cdef class EdgeQueries(Queries):
         read_nearest(p, max_distance, mask, &q)
         if not ask(self, nearest_columns(0), seek_nearest_edge, &q, &out):
             return None
-        cdef Nearest found = Nearest.__new__(Nearest)
-        found.dim, found.index, found.p = 3, <Py_ssize_t>out.index, out.found.point
-        found.t, found.distance = out.found.t, out.found.distance
-        return found
+        return new_record("Nearest", 3, &out)
 
 
 cdef class BoxQueries(Queries):
@@ -223,8 +210,4 @@ cdef class BoxQueries(Queries):
                                       0 if self.scene is None else self.scene.dim, &q)
         if not ask(self, box_ray_columns(dim, through), cast_on_boxes, &q, &out):
             return None
-        cdef BoxHit hit = BoxHit.__new__(BoxHit)
-        hit.dim, hit.index, hit.p = dim, <Py_ssize_t>out.index, out.found.point
-        hit.t, hit.t_exit = out.found.inside.enter, out.found.inside.leave
-        hit.facing = out.found.normal
-        return hit
+        return new_record("BoxHit", dim, &out)

@@ -79,10 +79,7 @@ cdef inline object nearest_one(const Walls *scene, const NearestQuestion *q):
         return None
     cdef rough.Closest found
     round_foot(q.p, scene.walls + best, &found)
-    cdef Nearest nearest = Nearest.__new__(Nearest)
-    nearest.dim, nearest.index, nearest.p = 2, best, found.point
-    nearest.t, nearest.distance = found.t, found.distance
-    return nearest
+    return new_indexed_record("Nearest", 2, best, &found)
 
 
 cdef int nearest_rows(Block *b, Tier tier, int n) except -1 nogil:

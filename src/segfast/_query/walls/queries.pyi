@@ -1,5 +1,5 @@
 from segfast._calls.batch.driver import Operation
-from segfast._calls.records import Hit, Move, Nearest
+from segfast._calls.results import Hit, Move, Nearest
 from segfast._grid.scene import Scene
 from segfast._input.hints import Pair, Point
 

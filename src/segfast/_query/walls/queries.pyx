@@ -13,7 +13,7 @@ from segfast._calls.batch.block cimport (
 from segfast._calls.batch.driver cimport operation
 from segfast._calls.batch.tiers cimport answer_block
 from segfast._calls.batch.vector_loop cimport run_tier, valid_rows
-from segfast._calls.records cimport Hit, Move, Nearest
+from segfast._calls.records cimport new_indexed_record, new_record
 from segfast._core.interrupts cimport Watch, lone_watch, tick
 from segfast._core.layers cimport sees
 from segfast._core.machine cimport INFINITY, NAN, bits_of, double_of, rarely
@@ -157,7 +157,7 @@ cdef class Queries:
         read_move(center, motion, radius, mask, &q)
         if not ask(self, sweep_columns(), sweep_row, &q, &out):
             return None
-        return as_hit(<int>out.index, &out.found)
+        return new_record("Hit", 2, &out)
 
     @guarded
     def slide(self, center, motion, radius, *, mask=4294967295):
@@ -170,7 +170,7 @@ cdef class Queries:
         cdef MoveAnswer out
         read_move(center, motion, radius, mask, &q)
         ask(self, slide_columns(), slide_row, &q, &out)
-        return as_move(&out)
+        return new_record("Move", 2, &out)
 
     @guarded
     def bounce(self, center, motion, radius=0.0, *, max_bounces=8, mask=4294967295):
@@ -183,7 +183,7 @@ cdef class Queries:
         read_move(center, motion, radius, mask, &q)
         q.max_bounces = checked_bounces(max_bounces)
         ask(self, bounce_columns(), bounce_row, &q, &out)
-        return as_move(&out)
+        return new_record("Move", 2, &out)
 
 
 cdef int read_move(center, motion, radius, mask, MoveQuestion *q) except -1:
@@ -191,13 +191,6 @@ cdef int read_move(center, motion, radius, mask, MoveQuestion *q) except -1:
     read_point(motion, "motion", 2, &q.motion)
     q.radius, q.mask = read_number(radius, "radius"), read_mask(mask)
     return 0
-
-
-cdef object as_move(const MoveAnswer *out):
-    cdef Move move = Move.__new__(Move)
-    move.dim, move.index = 2, <Py_ssize_t>out.index
-    move.p, move.going, move.facing = out.position, out.motion, out.normal
-    return move
 
 
 cdef inline int ask(

@@ -140,13 +140,6 @@ cdef int round_through(Point origin, Point target, const Wall *w, rough.Hit *hit
     return answer_one(aimed_through(ray_hit()), 2, &met, hit)
 
 
-cdef inline object as_hit(int wall, const rough.Hit *found):
-    cdef Hit hit = Hit.__new__(Hit)
-    hit.dim, hit.index, hit.t, hit.u = 2, wall, found.t, found.u
-    hit.p, hit.facing = found.point, found.normal
-    return hit
-
-
 cdef inline object raycast_one(
     const Walls *scene, const RayQuestion *q, bint has_min_t, bint is_through
 ):
@@ -165,7 +158,7 @@ cdef inline object raycast_one(
         round_through(q.origin, q.direction, wall, &found)
     else:
         answer_one(ray_hit(), 2, &met, &found)
-    return as_hit(best, &found)
+    return new_indexed_record("Hit", 2, best, &found)
 
 
 cdef inline Marks valid_rays(const Block *b, int n, bint has_min_t, bint is_through) noexcept nogil:
