@@ -1,47 +1,60 @@
-"""Building the grids. Each is fitted to its walls, and a shared allowance keeps memory linear."""
+"""Building the grids that cells.pxd describes, in time and memory linear in the number of walls.
+
+Each grid takes these steps, in `add_grid`:
+
+1. Choose its box and its cells (fit.pxd).
+2. Rasterise the walls into *listings*, each a cell and a wall, and group those by cell.
+3. Give each crowded cell a finer grid, by the same steps. All finer grids share one allowance.
+4. Deal each cell's walls into packets, and round them to float32.
+5. Measure each cell's distance to the nearest full one (clearance.pxd).
+"""
 
 cimport cython
 from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
-from libc.math cimport sqrt
 from libc.stdint cimport uint8_t
 from libc.string cimport memcpy, memset
 
-from segfast._core.buffer cimport empty, release, reserve
+from segfast._core.buckets cimport count_item, lay_out_buckets, new_buckets, next_place
+from segfast._core.buffer cimport empty, push, release, reserve
 from segfast._core.interrupts cimport Watch, lone_watch, tick
 from segfast._core.machine cimport INFINITY, NAN, prefetch, rarely
 from segfast._core.memory cimport allocate, free
+from segfast._core.raster cimport rasterise
 from segfast._exact.screens.packets cimport PACKET, Packet, margin_for, put_wall
 from segfast._exact.shapes cimport SEGMENT, end_of, start_of
 from segfast._grid.cells cimport (
-    MARGIN, MAX_CELLS, PAD, Box, box_of, cell_at, cell_count, common, least, most, packet_count,
-    place, region,
+    MARGIN, PAD, Box, box_of, cell_count, least, most, packet_count, place, region,
 )
+from segfast._grid.clearance cimport measure_clearance
+from segfast._grid.fit cimport fit_box, fit_cells
 from segfast._grid.track cimport Track, lay_any_track, stop_of
 
 from segfast._core.machine import guarded
 
-include "fit.pxi"
-include "clearance.pxi"
-
 cdef enum:
     CROWD = 8 * PACKET  # a cell with more walls than this may get a grid of its own
-    FEWEST_CELLS = 8    # for that grid to pay
+    FEWEST_CELLS = 8    # for that grid to be worth having
     ROOT_SPREAD = 6     # extra listings for each wall, from crossing cell boundaries
     FINE_SPREAD = 2     # the same in a finer grid, which long walls would only multiply into
     ALLOWANCE = 12      # listings for each wall, over all the finer grids
     MAX_DEPTH = 24
     MAX_WALLS = 1 << 26  # so that listings can be counted in 31 bits
-    LISTING_WORK = 8
+    LISTING_WORK = 8    # for `tick`
 
 cdef struct Listing:
     int cell
     int wall
 
+cdef struct Lister:  # the context in which one wall is rasterised
+    Buffer *listings
+    int width  # of the grid, in cells
+    int wall
+
 cdef struct Builder:
     const Wall *walls
     Buffer *grids
-    Buffer listings
-    Py_ssize_t allowance
+    Buffer listings       # of the grid that was last filled
+    Py_ssize_t allowance  # what is left of it
     Watch watch
 
 cdef struct Lists:  # cell c has the walls refs[starts[c]:starts[c + 1]], before they are packed
@@ -60,6 +73,7 @@ cdef inline int in_cells(const Grid *g, const Wall *w, Wall *ends) except -1 nog
 
 
 cdef int clip(const Grid *g, const Wall *w, Wall *ends) except -1 nogil:
+    """The same, for a wall that reaches beyond the grid."""
     cdef Track t
     lay_any_track(g, start_of(w), end_of(w), SEGMENT, &t)
     cdef double stop = stop_of(&t, 1.0)
@@ -68,6 +82,7 @@ cdef int clip(const Grid *g, const Wall *w, Wall *ends) except -1 nogil:
 
 
 cdef inline int list_wall(Buffer *out, const Grid *g, const Wall *w, int wall) except -1 nogil:
+    """Add a listing for each cell that the wall comes within PAD of."""
     cdef Wall ends
     if not in_cells(g, w, &ends):
         return 0
@@ -76,8 +91,9 @@ cdef inline int list_wall(Buffer *out, const Grid *g, const Wall *w, int wall) e
     cdef int x0 = <int>(b.lo[0] - PAD), wide = <int>(b.hi[0] + PAD) - x0
     cdef int y0 = <int>(b.lo[1] - PAD), tall = <int>(b.hi[1] + PAD) - y0
     if (wide | tall) > 1:
-        return list_long_wall(out, g, ends, wall)
-    # The common case, without a branch: write four, and keep the distinct.
+        return list_long_wall(Lister(out, g.size[0], wall), ends)
+    # Most walls lie within two cells by two, and get all the cells of their box. To avoid a branch,
+    # four listings are written in such an order that the wanted ones come first.
     reserve(out, 4, sizeof(Listing))
     cdef Listing *listings = <Listing *>out.data + out.count
     cdef int cell = y0 * g.size[0] + x0
@@ -88,28 +104,22 @@ cdef inline int list_wall(Buffer *out, const Grid *g, const Wall *w, int wall) e
     return 0
 
 
-cdef int list_long_wall(Buffer *out, const Grid *g, Wall w, int wall) except -1 nogil:
-    """In each row, list the cells about the part of the wall that comes within PAD of the row."""
-    if w.ay > w.by:
-        w = Wall(w.bx, w.by, w.ax, w.ay)
-    cdef double inverse = 1 / (w.by - w.ay), enter, leave
-    cdef int row, column, last
-    for row in range(<int>(w.ay - PAD), <int>(w.by + PAD) + 1):
-        # For a level wall these shares are infinite or NaN, and so become all of it.
-        enter = w.ax + (w.bx - w.ax) * least(most((row - PAD - w.ay) * inverse, 0.0), 1.0)
-        leave = w.ax + (w.bx - w.ax) * most(least((row + 1 + PAD - w.ay) * inverse, 1.0), 0.0)
-        column, last = <int>(least(enter, leave) - PAD), <int>(most(enter, leave) + PAD)
-        reserve(out, last + 1 - column, sizeof(Listing))
-        while column <= last:
-            (<Listing *>out.data)[out.count] = Listing(row * g.size[0] + column, wall)
-            out.count, column = out.count + 1, column + 1
+cdef inline int list_span(int row, int first, int last, void *context) except -1 nogil:
+    cdef Lister *lister = <Lister *>context
+    cdef int cell
+    for cell in range(row * lister.width + first, row * lister.width + last + 1):
+        (<Listing *>push(lister.listings, sizeof(Listing)))[0] = Listing(cell, lister.wall)
     return 0
 
 
+cdef int list_long_wall(Lister lister, Wall w) except -1 nogil:
+    return rasterise(w.ax, w.ay, w.bx, w.by, PAD, list_span, &lister)
+
+
 cdef int fill(Builder *b, const Grid *g, const int *members, int n, Lists *lists) except -1 nogil:
-    """List the walls, and sort the listings by cell."""
+    """List the walls, and group the listings by cell with a counting sort."""
     cdef Py_ssize_t cells = cell_count(g), i, before
-    cdef Grid own = g[0]  # which the compiler can keep in registers
+    cdef Grid own = g[0]  # a copy, which the compiler can keep in registers
     b.listings.count = 0
     reserve(&b.listings, 2 * <Py_ssize_t>n, sizeof(Listing))
     for i in range(n):
@@ -118,25 +128,21 @@ cdef int fill(Builder *b, const Grid *g, const int *members, int n, Lists *lists
         tick(&b.watch, LISTING_WORK * (1 + b.listings.count - before))
     cdef const Listing *listings = <Listing *>b.listings.data
     cdef Py_ssize_t count = b.listings.count
-    lists.starts = <int *>allocate((cells + 2) * sizeof(int))
+    lists.starts = new_buckets(cells)
     lists.refs = <int *>allocate((count + PACKET) * sizeof(int))
-    cdef int *starts = lists.starts
-    cdef int *refs = lists.refs
-    memset(starts, 0, (cells + 2) * sizeof(int))
-    memset(refs + count, 0, PACKET * sizeof(int))
+    cdef Lists grouped = lists[0]
+    memset(grouped.refs + count, 0, PACKET * sizeof(int))  # `deal_refs` reads whole packets
     for i in range(count):
-        starts[listings[i].cell + 2] += 1
+        count_item(grouped.starts, listings[i].cell)
     tick(&b.watch, LISTING_WORK * count)
-    for i in range(cells):
-        starts[i + 2] += starts[i + 1]
+    lay_out_buckets(grouped.starts, cells)
     for i in range(count):
-        refs[starts[listings[i].cell + 1]] = listings[i].wall
-        starts[listings[i].cell + 1] += 1
+        grouped.refs[next_place(grouped.starts, listings[i].cell)] = listings[i].wall
     return tick(&b.watch, LISTING_WORK * count)
 
 
 cdef int refine(Builder *b, Grid *g, Lists lists, int depth) except -1 nogil:
-    """Start the list of each crowded cell with a finer grid, which then stands for all of it."""
+    """Give crowded cells finer grids. Such a cell's first ref becomes ~k, for grid number k."""
     cdef Py_ssize_t cell
     cdef int count, finer, x, y
     cdef Box limit
@@ -151,7 +157,13 @@ cdef int refine(Builder *b, Grid *g, Lists lists, int depth) except -1 nogil:
     return 0
 
 
-cdef int lay_out(Builder *b, Grid *g, Lists lists) except -1 nogil:
+cdef inline int lanes_of(Lists lists, Py_ssize_t cell) noexcept nogil:
+    """How many lanes of packets a cell fills: one for each wall, or one for its finer grid."""
+    cdef int count = lists.starts[cell + 1] - lists.starts[cell]
+    return 1 if rarely(count > CROWD) and lists.refs[lists.starts[cell]] < 0 else count
+
+
+cdef int deal_refs(Builder *b, Grid *g, Lists lists) except -1 nogil:
     """Give each cell its packets, and each lane its ref."""
     cdef Py_ssize_t cell, cells = cell_count(g), packet
     cdef int count, lane
@@ -159,18 +171,13 @@ cdef int lay_out(Builder *b, Grid *g, Lists lists) except -1 nogil:
     cdef int *starts = <int *>allocate((cells + 1) * sizeof(int))
     g.starts, starts[0] = starts, 0
     for cell in range(cells):
-        count = lists.starts[cell + 1] - lists.starts[cell]
-        if rarely(count > CROWD) and lists.refs[lists.starts[cell]] < 0:
-            count = 1
-        starts[cell + 1] = starts[cell] + (count + PACKET - 1) // PACKET
+        starts[cell + 1] = starts[cell] + (lanes_of(lists, cell) + PACKET - 1) // PACKET
     g.refs = <int *>allocate((starts[cells] + 1) * PACKET * sizeof(int))
     cdef int *refs = g.refs
     for cell in range(cells):
-        listed, count = lists.refs + lists.starts[cell], lists.starts[cell + 1] - lists.starts[cell]
-        if rarely(count > CROWD) and listed[0] < 0:
-            count = 1
+        listed, count = lists.refs + lists.starts[cell], lanes_of(lists, cell)
         packet = starts[cell]
-        while True:  # an empty cell writes a packet too, which the next overwrites: a branch fewer
+        while True:  # to save a branch, an empty cell writes a packet too; the next overwrites it
             for lane in range(PACKET):
                 refs[PACKET * packet + lane] = listed[lane] | -(lane >= count)  # or NO_WALL
             packet, listed, count = packet + 1, listed + PACKET, count - PACKET
@@ -204,16 +211,15 @@ cdef int add_grid(Builder *b, int *members, int n, const Box *limit, int depth) 
     cdef Grid g
     cdef Lists lists = Lists(NULL, NULL)
     memset(&g, 0, sizeof(Grid))
-    fit(&g, b.walls, members, n, limit)
-    divide(&g, b.walls, members + g.stray_count, n - g.stray_count,
-           FINE_SPREAD if depth else ROOT_SPREAD)
+    fit_box(&g, b.walls, members, n, limit)
+    fit_cells(&g, b.walls, members + g.stray_count, n - g.stray_count,
+              FINE_SPREAD if depth else ROOT_SPREAD)
     tick(&b.watch, LISTING_WORK * n)
     if depth and (cell_count(&g) < FEWEST_CELLS or most(g.box.hi[0] - g.box.lo[0],
                                                         g.box.hi[1] - g.box.lo[1]) < 1e-270):
         return 0
-    reserve(b.grids, 1, sizeof(Grid))
     cdef int number = <int>b.grids.count
-    b.grids.count += 1
+    push(b.grids, sizeof(Grid))  # filled in last, since finer grids may move the buffer
     try:
         g.margin = margin_for(max(g.size[0], g.size[1]))
         g.strays = <int *>allocate((g.stray_count + 1) * sizeof(int))
@@ -222,47 +228,20 @@ cdef int add_grid(Builder *b, int *members, int n, const Box *limit, int depth) 
         if depth:
             b.allowance -= b.listings.count + cell_count(&g) + PACKET
         refine(b, &g, lists, depth)
-        lay_out(b, &g, lists)
+        deal_refs(b, &g, lists)
         pack(b, &g)
         g.clearance = <uint8_t *>allocate(cell_count(&g))
         measure_clearance(&g)
     finally:
-        (<Grid *>b.grids.data)[number] = g  # whose owner frees what it holds, finished or not
+        (<Grid *>b.grids.data)[number] = g  # the Structure frees it, even if it is unfinished
         free(lists.starts)
         free(lists.refs)
     return number
 
 
-cdef int build(const Wall *walls, int n, Buffer *grids) except -1 nogil:
-    cdef Builder b = Builder(walls, grids, empty(), ALLOWANCE * <Py_ssize_t>n, lone_watch())
-    cdef Box everywhere = Box([-INFINITY, -INFINITY], [INFINITY, INFINITY])
-    cdef int *members = <int *>allocate((n + 1) * sizeof(int))
-    cdef int i
-    try:
-        for i in range(n):
-            members[i] = i
-        add_grid(&b, members, n, &everywhere, 0)
-    finally:
-        release(&b.listings)
-        free(members)
-    return 0
-
-
 @cython.final
 cdef class Structure:
-    """The grids over a contiguous (n, 2, 2) array of finite doubles, which must never change."""
-
-    def __init__(self, segments):
-        self.build(segments)
-
-    @guarded
-    def build(self, segments):
-        if len(segments) > MAX_WALLS:
-            raise ValueError(f"segments has {len(segments)} rows; an index holds {MAX_WALLS}")
-        PyObject_GetBuffer(segments, &self.view, PyBUF_SIMPLE)
-        self.walls, self.count = <const Wall *>self.view.buf, <int>len(segments)
-        with nogil:
-            build(self.walls, self.count, &self.grids)
+    """Some walls and the grids over them, of which the first is the root. See `build_grids`."""
 
     def __dealloc__(self):
         cdef Py_ssize_t k
@@ -285,3 +264,26 @@ cdef class Structure:
             total += cell_count(g) * (sizeof(int) + 1)
             total += (packet_count(g) + 1) * (sizeof(Packet) + PACKET * sizeof(int))
         return total
+
+
+@guarded
+def build_grids(segments):
+    """The Structure of a contiguous (n, 2, 2) array of finite doubles, which must never change."""
+    if len(segments) > MAX_WALLS:
+        raise ValueError(f"segments has {len(segments)} rows; an index holds {MAX_WALLS}")
+    cdef Structure s = Structure()
+    PyObject_GetBuffer(segments, &s.view, PyBUF_SIMPLE)
+    s.walls, s.count = <const Wall *>s.view.buf, <int>len(segments)
+    cdef Builder b = Builder(s.walls, &s.grids, empty(), ALLOWANCE * len(segments), lone_watch())
+    cdef Box everywhere = Box([-INFINITY, -INFINITY], [INFINITY, INFINITY])
+    cdef int *members = <int *>allocate((s.count + 1) * sizeof(int))
+    cdef int i
+    try:
+        with nogil:
+            for i in range(s.count):
+                members[i] = i
+            add_grid(&b, members, s.count, &everywhere, 0)
+    finally:
+        release(&b.listings)
+        free(members)
+    return s

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from segfast._core.numbering import lowest_equal
-from segfast._grid.build import Structure
+from segfast._grid.build import build_grids
 from segfast._grid.scene import Scene
 from segfast._input.arrays import Array, np
 
 
 def scene_of(segments: Array) -> Scene:
-    return Scene(Structure(np.ascontiguousarray(segments)), None)
+    return Scene(build_grids(np.ascontiguousarray(segments)), None)
 
 
 def scene_of_points(points: Array) -> Scene:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from segfast import batch
 from segfast._core.machine import in_default_mode
-from segfast._grid.build import Structure
+from segfast._grid.build import Structure, build_grids
 from segfast._grid.scene import Scene
 from segfast._input.arrays import ALL_BITS, Array, ArrayLike, as_flag, as_indices, frozen, np
 from segfast._input.points import is_zero
@@ -47,7 +47,7 @@ class SegmentIndex(_searches.Queries):
         checked = as_segments(segments, "segments")
         if layers is None and isinstance(segments, SegmentIndex):
             layers = segments.layers
-        self._assemble(checked, as_layers(layers, len(checked)), None, Structure(checked))
+        self._assemble(checked, as_layers(layers, len(checked)), None, build_grids(checked))
 
     def _assemble(
         self, segments: Array, layers: Array, source: Array | None, structure: Structure
@@ -69,7 +69,7 @@ class SegmentIndex(_searches.Queries):
         """
         segments, source, count = in_default_mode(split_polylines, lines, closed)
         bits = as_layers(layers, count, "polyline")[source]
-        return cls.__new__(cls)._assemble(segments, bits, source, Structure(segments))
+        return cls.__new__(cls)._assemble(segments, bits, source, build_grids(segments))
 
     def with_layers(self, layers: ArrayLike | None) -> SegmentIndex:
         """The same segments with new layers, one for each segment, sharing the search structure."""
@@ -129,7 +129,7 @@ class SegmentIndex(_searches.Queries):
             layers = as_layers(np.frombuffer(bits, "<u4").reshape(len(segments)), len(segments))
             if lines is not None:
                 lines = np.frombuffer(lines, "<i8").astype(np.int64).reshape(len(segments))
-            self._assemble(segments, layers, lines, Structure(segments))
+            self._assemble(segments, layers, lines, build_grids(segments))
 
     def raycast_many(
         self,

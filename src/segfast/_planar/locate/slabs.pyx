@@ -22,7 +22,8 @@ cdef enum:
 
 cdef struct Builder:
     Slabs *slabs
-    int count     # of edges
+    int count       # of edges
+    bint may_cross  # as a polygon's edges may
     # For each end of each edge: 2 k if it is floor k, and 2 k + 1 if it is inside slab k.
     int *heights
     Watch watch
@@ -159,8 +160,8 @@ cdef int mark_runs(Builder *b, Entry *entries, int count) except -1 nogil:
     for i in reversed(range(count)):
         e = &edges[entries[i].edge].wall
         entries[i].run, entries[i].flips = 1, edges[entries[i].edge].flip
-        if (f != NULL and order_at_ends(e, f, False, &b.watch) >= 0
-                and order_at_ends(e, f, True, &b.watch) >= 0):
+        if f != NULL and (not b.may_cross or (order_at_ends(e, f, False, &b.watch) >= 0
+                                              and order_at_ends(e, f, True, &b.watch) >= 0)):
             entries[i].run += entries[i + 1].run
             entries[i].flips ^= entries[i + 1].flips
         f = e
@@ -191,7 +192,7 @@ cdef int build_slabs(Slabs *s, segments, const int *faces) except -1:
     cdef Py_ssize_t *edge_order = <Py_ssize_t *>items_of(by_x, sizeof(Py_ssize_t))
     cdef Py_ssize_t *end_order = <Py_ssize_t *>items_of(by_height, sizeof(Py_ssize_t))
     cdef double *ends = <double *>items_of(segments, sizeof(double))
-    cdef Builder b = Builder(s, len(segments), NULL, lone_watch())
+    cdef Builder b = Builder(s, len(segments), faces == NULL, NULL, lone_watch())
     s.outside, s.count = OUTSIDE if faces == NULL else -1, -1
     s.edges = <Edge *>allocate((b.count + 1) * sizeof(Edge))
     s.floors = <Floor *>allocate((2 * b.count // ENDS_IN_SLAB + 2) * sizeof(Floor))

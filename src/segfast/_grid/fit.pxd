@@ -1,7 +1,16 @@
-# Choosing a grid's box and its cells.
+# Choosing a grid's box and the number of its cells. These choices change only the speed of queries.
+#
+# A grid is made for the walls that `members` numbers, within the box `limit`: the whole plane for
+# the root, and one crowded cell for a finer grid.
+
+from libc.math cimport sqrt
+
+from segfast._core.machine cimport INFINITY, rarely
+from segfast._exact.shapes cimport Wall
+from segfast._grid.cells cimport MARGIN, MAX_CELLS, Box, Grid, box_of, cell_at, common, least, most
 
 cdef enum:
-    STRAYS = 8     # how many walls on each side may be left out of a grid's box
+    STRAYS = 8      # how many walls on each side may be left out of a grid's box
     CELL_WALLS = 4  # on average; with those that reach in from next door they fill a packet
 
 
@@ -15,9 +24,11 @@ cdef inline void keep_lowest(double *lowest, double value) noexcept nogil:
         lowest[i] = value
 
 
-cdef Box core_of(const Wall *walls, const int *members, int n, const Box *limit) noexcept nogil:
+cdef inline Box core_of(
+    const Wall *walls, const int *members, int n, const Box *limit
+) noexcept nogil:
     """A box three times the size of the one that holds all but a few of the walls."""
-    cdef double[4][STRAYS + 1] lowest
+    cdef double[4][STRAYS + 1] lowest  # of the low x, the low y, and the negated high x and high y
     cdef int i, axis
     cdef Box b
     for i in range(STRAYS + 1):
@@ -34,8 +45,11 @@ cdef Box core_of(const Wall *walls, const int *members, int n, const Box *limit)
     return b
 
 
-cdef void fit(Grid *g, const Wall *walls, int *members, int n, const Box *limit) noexcept nogil:
-    """Choose the box. Strays, which would stretch it, move to the front of `members`."""
+cdef inline void fit_box(
+    Grid *g, const Wall *walls, int *members, int n, const Box *limit
+) noexcept nogil:
+    """Set `box` and `stray_count`. A stray is a wall that reaches out of the core, and would stretch
+    the box so that the others crowd a few cells. Strays move to the front of `members`."""
     cdef Box core = core_of(walls, members, n, limit) if n > 8 * STRAYS else limit[0]
     cdef Box whole, part, extent = Box([INFINITY, INFINITY], [-INFINITY, -INFINITY])
     cdef int i, axis
@@ -57,14 +71,16 @@ cdef void fit(Grid *g, const Wall *walls, int *members, int n, const Box *limit)
             g.box.lo[axis] = g.box.hi[axis] = 0
 
 
-cdef void divide(Grid *g, const Wall *walls, const int *members, int n, int spread) noexcept nogil:
-    """Choose cells that are square for short walls, drawn out along long ones, and
-    few enough that walls are listed `spread` extra times on average."""
+cdef inline void fit_cells(
+    Grid *g, const Wall *walls, const int *members, int n, int spread
+) noexcept nogil:
+    """Set `size`, `scale` and `aspect`. The cells are square for short walls, and drawn out along
+    long ones. They are few enough that a wall is in at most `spread` extra cells on average."""
     cdef double[2] half, crossed = [0.0, 0.0]
     cdef double[2] cells
     cdef int i, axis
     cdef Box b
-    for axis in range(2):
+    for axis in range(2):  # half the box's size, which cannot overflow
         half[axis] = most(0.5 * g.box.hi[axis] - 0.5 * g.box.lo[axis], 1e-270)
     for axis in range(2):  # keep the ratio of the scales far from overflow
         half[axis] = most(half[axis], half[1 - axis] * 1e-30)
@@ -73,7 +89,8 @@ cdef void divide(Grid *g, const Wall *walls, const int *members, int n, int spre
         for axis in range(2):
             crossed[axis] += most(0.5 * b.hi[axis] - 0.5 * b.lo[axis], 0.0) / half[axis]
 
-    # An extra column costs a listing for each wall that crosses it, and a step for each ray.
+    # An extra column costs a listing for each wall that crosses it, and a step for each ray
+    # that does. `ratio` is the number of columns over that of rows which makes the sum least.
     cdef double total = <double>n / <int>CELL_WALLS + 1, shape = sqrt(half[0] / half[1])
     cdef double rays = 0.25 * sqrt(n + 1)
     cdef double ratio = (crossed[1] + rays * shape) / (crossed[0] + rays / shape)
