@@ -28,7 +28,7 @@ from segfast._camera.arguments import (
 )
 from segfast._camera.frustum import Cloud, Lens, closest_shot
 from segfast._camera.vectors import ARITHMETIC, camera_axes, moved, rounded, unit
-from segfast._core.machine import in_default_mode
+from segfast._core.machine import guarded
 from segfast._input.points import as_number, as_point
 
 if TYPE_CHECKING:
@@ -79,6 +79,7 @@ class Vantage(Record):
     visible: float
 
 
+@guarded
 def fit_sphere(
     center: Point, radius: float, direction: Point, fov: float, *, aspect: float = 1.0
 ) -> Triple:
@@ -104,6 +105,7 @@ def fit_sphere(
         return x, y, z
 
 
+@guarded
 def fit_points(
     points: PointSet,
     direction: Point,
@@ -149,6 +151,7 @@ def fit_orthographic(
 def fit_orthographic(
     points: PointSet, direction: Point, *, up: Point = ..., aspect: float = ..., margin: float = ...
 ) -> View[Triple]: ...
+@guarded
 def fit_orthographic(
     points: PointSet,
     direction: Point | None = None,
@@ -191,6 +194,7 @@ def bounding_sphere(points: Iterable[Pair]) -> tuple[Pair, float]: ...
 def bounding_sphere(points: Iterable[Triple]) -> tuple[Triple, float]: ...
 @overload
 def bounding_sphere(points: PointSet) -> tuple[Coordinates, float]: ...
+@guarded
 def bounding_sphere(points: PointSet) -> tuple[Coordinates, float]:
     """Return the `(center, radius)` of the smallest sphere, or in 2D circle, that holds `points`.
 
@@ -203,9 +207,10 @@ def bounding_sphere(points: PointSet) -> tuple[Coordinates, float]:
     """
     from segfast._camera.sphere import smallest_sphere  # which loads `fractions` and `random`
 
-    return in_default_mode(lambda: smallest_sphere(read_points(points)))
+    return smallest_sphere(read_points(points))
 
 
+@guarded
 def best_view(
     points: PointSet,
     obstacles: MeshIndex,

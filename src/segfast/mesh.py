@@ -11,7 +11,7 @@ import operator
 from typing import TYPE_CHECKING
 
 from segfast._calls.arrays import ArrayRecord
-from segfast._core.machine import in_default_mode
+from segfast._core.machine import guarded
 from segfast._input.arrays import Array, np
 from segfast._input.meshes import as_corners, as_vertices
 from segfast._input.points import as_length, as_number
@@ -21,7 +21,7 @@ from segfast._mesh.report import Finding, Report
 from segfast._mesh.sides import distinct
 from segfast._mesh.slicing import slice_triangles
 from segfast._mesh.stitching import stitch_triangles
-from segfast._query.walls.pairing import as_limit
+from segfast._query.collecting import as_limit
 from segfast._volume.numbering import edges_of, side_keys
 from segfast.level import Split
 
@@ -51,6 +51,7 @@ def edges(triangles: Rows) -> Array:
     return np.asarray(found[found[:, 0] != found[:, 1]])
 
 
+@guarded
 def check(vertices: Points, edges: Rows, *, tol: float = 0.0, max_pairs: int = MAX_PAIRS) -> Report:
     """Find doubles, T-junctions and crossings, in that order, each sorted by `first` and `second`.
 
@@ -66,10 +67,10 @@ def check(vertices: Points, edges: Rows, *, tol: float = 0.0, max_pairs: int = M
     """
     points = as_vertices(vertices)
     ends = as_corners(edges, "edges", 2, len(points))
-    tol, limit = as_length(tol, "tol"), as_limit(max_pairs)
-    return in_default_mode(check_edges, points, ends, tol, limit)
+    return check_edges(points, ends, as_length(tol, "tol"), as_limit(max_pairs))
 
 
+@guarded
 def stitch(
     vertices: Points, triangles: Rows, *, tol: float = 0.0, max_pairs: int = MAX_PAIRS
 ) -> Stitched:
@@ -87,10 +88,10 @@ def stitch(
     """
     points = as_vertices(vertices)
     corners = as_corners(triangles, "triangles", 3, len(points))
-    tol, limit = as_length(tol, "tol"), as_limit(max_pairs)
-    return Stitched(*in_default_mode(stitch_triangles, points, corners, tol, limit))
+    return Stitched(*stitch_triangles(points, corners, as_length(tol, "tol"), as_limit(max_pairs)))
 
 
+@guarded
 def slice(vertices: Points, triangles: Rows, height: float, *, axis: int = 2) -> Split:
     """The 2D walls where the mesh passes `height` on `axis`, in the order of the other two axes.
 
@@ -105,8 +106,7 @@ def slice(vertices: Points, triangles: Rows, height: float, *, axis: int = 2) ->
     """
     points = as_vertices(vertices)
     corners = as_corners(triangles, "triangles", 3, len(points))
-    height, axis = in_default_mode(as_number, height, "height"), _as_axis(axis)
-    return Split(*in_default_mode(slice_triangles, points, corners, height, axis))
+    return Split(*slice_triangles(points, corners, as_number(height, "height"), _as_axis(axis)))
 
 
 def _as_axis(axis: int) -> int:

@@ -11,7 +11,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from segfast._core.machine import in_default_mode
+from segfast._core.machine import guarded
 from segfast._input.arrays import Array, np
 from segfast._tiled.collecting import Collection, Shape
 from segfast._tiled.loading import collect
@@ -50,8 +50,9 @@ class Map:
 
     __slots__ = ("_shapes", "_spots", "lines", "points", "skipped", "solids")
 
+    @guarded
     def __init__(self, found: Collection) -> None:
-        counts = found.skipped + in_default_mode(find_swallowed, found.shapes)
+        counts = found.skipped + find_swallowed(found.shapes)
         skipped = [Skipped(layer, reason, count) for (layer, reason), count in counts.items()]
         spots = [(sorted(spot.names), spot.point) for spot in found.spots]
         self._assemble(found.shapes, spots, skipped)
@@ -68,6 +69,7 @@ class Map:
                 named.setdefault(name, []).append(point)
         self.points: dict[str, Array] = {name: np.array(some) for name, some in named.items()}
 
+    @guarded
     def walls(self) -> Array:
         """The (n, 2, 2) walls: the outline of the solids, and the lines, cut where they meet.
 
@@ -86,8 +88,7 @@ class Map:
                 f"not all objects may be walls: {'; '.join(sorted(kinds - {''})[:10])}. "
                 "Say which are with load's layer=, ignore=, solid= or hollow="
             )
-        walls: Walls = in_default_mode(Walls, self._shapes)
-        return walls.joined.segments
+        return Walls(self._shapes).joined.segments
 
     def point(self, name: str) -> tuple[float, float]:
         """The one point or spawn with this name or class. None, or several, is a ValueError."""
@@ -112,6 +113,7 @@ class Map:
             self._assemble([Shape(*shape) for shape in shapes], spots, skipped)
 
 
+@guarded
 def load(
     path: str | os.PathLike[str],
     *,

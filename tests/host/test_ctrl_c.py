@@ -145,7 +145,7 @@ TOOLS = {
     "a torch": lambda: on_tiny(unit_ring(N), "visibility", (0, 0), 2, cone=(1, 2), sides=64),
     "a mounted light": lambda: on_tiny(spokes(N), "visibility", HUB, 2, facing=(1, 0)),
     "a slide": lambda: on_tiny(spokes(N // 4), "slide", HUB, (1, -1), 0.1),
-    "pairs by a partition": lambda: on_tiny(sheaf(N // 2), "pairs"),
+    "pairs by a BSP tree": lambda: on_tiny(sheaf(N // 2), "pairs"),
     "a polygon's index": lambda: partial(
         batch.point_in_polygon, POINTS[:500, :2] * TINY, POINTS[-200:, :2] * TINY
     ),

@@ -207,7 +207,7 @@ HUNGRY_CALLS = {
     "query_box": lambda: on_walls("query_box", (0, 0), (1, 1)),
     "pairs": lambda: on_walls("pairs"),
     "pairs, two workers": lambda: on_walls("pairs", walls=scattered(2400, 0.01), workers=2),
-    "pairs by a partition": lambda: on_walls("pairs", walls=sheaf(400)),
+    "pairs by a BSP tree": lambda: on_walls("pairs", walls=sheaf(400)),
     "visibility": lambda: on_walls("visibility", (0.5, 0.5), 1),
     "visibility in a ring": lambda: on_walls("visibility", (0, 0), 2, walls=unit_ring(2000)),
     "mesh": lambda: on_a_ball("MeshIndex", "query", *DIAGONAL),

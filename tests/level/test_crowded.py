@@ -1,4 +1,4 @@
-"""Where walls crowd the grid, a partition offers them instead. It must miss none."""
+"""Where walls crowd the grid, a BSP tree offers them instead. It must miss none."""
 
 import numpy as np
 import pytest
@@ -10,7 +10,7 @@ from segfast._query.walls import pairing
 from support import mending, scenes
 from support.checks import assert_same
 
-COUNT = 600  # enough for each of these scenes to get a partition
+COUNT = 600  # enough for each of these scenes to get a BSP tree
 
 
 def fans(count):

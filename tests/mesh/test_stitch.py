@@ -315,13 +315,13 @@ def test_no_edge_is_searched_twice(monkeypatch):
     turns, fan = np.linspace(0, 0.5, 200), [(0, k, k + 1) for k in range(1, 199)]
     corners = np.stack([np.cos(turns), np.sin(turns), 0 * turns], axis=1)[fan].reshape(-1, 3)
     corners += np.random.default_rng(0).normal(0, 1e-7, corners.shape)
-    rounds, search = [], faults.find_junctions
+    rounds, search = [], faults.FaultSearch
 
-    def spy(tree, vertices, edges, *terms):
+    def spy(tree, kind, tol, vertices, edges):
         rounds.append(edges)
-        return search(tree, vertices, edges, *terms)
+        return search(tree, kind, tol, vertices, edges)
 
-    monkeypatch.setattr(faults, "find_junctions", spy)
+    monkeypatch.setattr(faults, "FaultSearch", spy)
     mesh.stitch(corners, np.arange(len(corners)).reshape(-1, 3), tol=1e-3)
     edges = np.concatenate(rounds)
     assert len(rounds) > 1 and len(np.unique(edges, axis=0)) == len(edges)

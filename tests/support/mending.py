@@ -98,7 +98,7 @@ def assert_not_dragged(walls, result, snap):
 
 
 def samples():
-    """Exact arithmetic needs the most room on the widest exponents, and a partition recurses."""
+    """Exact arithmetic needs the most room on the widest exponents, and a BSP tree recurses."""
     ends = np.reshape(quads("extremes", 6), (-1, 2, 2))
     for gap in TINIEST, 1, 1e300:
         yield "level.mend", partial(level.mend, ends, gap=gap)

@@ -14,7 +14,6 @@ from typing import Any
 
 from segfast._camera.rows import Rows
 from segfast._camera.vectors import Vector
-from segfast._core.machine import in_default_mode
 from segfast._input.geometries import vertices_of
 from segfast._input.lists import Numbers, is_array
 from segfast._input.points import as_number, as_point, as_point_list
@@ -105,7 +104,7 @@ def read_points(points: Any, name: str = "points") -> Rows:
 def _read_at_once(points: Any, name: str) -> Rows | None:
     """Return None for all but a sound sequence of points: the slower reader says what is wrong."""
     with contextlib.suppress(TypeError, ValueError):
-        numbers = in_default_mode(Numbers, points, name, True, _inner_array)
+        numbers = Numbers(points, name, True, _inner_array)
         if numbers.shape[1:] in ((2,), (3,)):
             rows = Rows(memoryview(numbers.data).cast("d"), numbers.shape[1])
             return rows if rows.finite else None

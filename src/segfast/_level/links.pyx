@@ -128,7 +128,7 @@ cdef class Sides:
                     break
                 link(&net, self.marks, near, n, &watch)
                 own = root(parent, <int>owner[vertex])
-                best = nearest_apart(point_in(around.search.asked, 2, vertex),
+                best = nearest_apart(point_in(around.broad.rows, 2, vertex),
                                      around.scene.walls.walls, parent, own, near, n, &watch)
                 if best != NONE:
                     self.keep(own, root(parent, best), near, n)

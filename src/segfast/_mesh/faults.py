@@ -1,4 +1,4 @@
-"""Collecting a mesh's faults from the compiled searches: within one limit, and in order.
+"""A mesh's faults, as sorted pairs of indices. The searches themselves are in `search.pyx`.
 
 Edges that share a vertex never cross, but their boxes all overlap there, so a search among the
 spokes of a hub would take quadratic time to find nothing. Each hub's spokes are therefore a group,
@@ -7,13 +7,14 @@ which is compared with the other edges and never with itself.
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterator
 from functools import cached_property
 
 from segfast._core.numbering import first_of_runs
 from segfast._input.arrays import Array, np
-from segfast._mesh.search import find_crossings, find_crossings_within, find_doubles, find_junctions
+from segfast._mesh.search import CrossingsWithin, FaultSearch
+from segfast._query.collecting import Budget, collect, sorted_pairs
+from segfast._query.pair_search import PairSearch
 from segfast._tree.build import Tree
 from segfast._volume.numbering import edges_of, is_among, position
 
@@ -21,12 +22,18 @@ MAX_PAIRS = 1_000_000  # a report of about 100 MB; 1,415 equal vertices make mor
 _HUB = 64  # a vertex with more edges is a hub; for fewer, a group costs more than it saves
 
 
+def _too_many(limit: int) -> ValueError:
+    return ValueError(
+        f"there are more than max_pairs={limit} pairs; raise the limit, lower tol, "
+        "or look for many vertices or edges in one place"
+    )
+
+
 class Faults:
-    """The searches of one call. Each gives two arrays of indices, sorted as pairs."""
+    """The searches of one call, which share a budget. Each gives two arrays of indices, sorted."""
 
     def __init__(self, vertices: Array, tol: float, limit: int) -> None:
-        self._vertices, self.tol, self._limit = vertices, tol, limit
-        self._room = min(limit, sys.maxsize)
+        self._vertices, self.tol, self.budget = vertices, tol, Budget(limit, _too_many)
         # The keys of the edges that `cuts` has searched, and each vertex and key that it found.
         self._searched, self._junctions = np.empty(0, np.int64), np.empty((2, 0), np.int64)
 
@@ -34,38 +41,31 @@ class Faults:
     def _points(self) -> Tree:
         return Tree.of_boxes(self._vertices, self._vertices)
 
-    def spend(self, count: int) -> None:
-        """Count pairs against the limit."""
-        self._require_room(count)
-        self._room -= count
-
     def doubles(self) -> tuple[Array, Array]:
         """Vertices within the tolerance of each other, the lower first."""
-        return _in_order(self._take(find_doubles(self._points, self._vertices, *self._terms())))
+        return self._take(FaultSearch(self._points, "double", self.tol, self._vertices))
 
     def junctions(self, edges: Array) -> tuple[Array, Array]:
         """Each vertex that is inside an edge, and that edge."""
-        found = find_junctions(self._points, self._vertices, edges, False, *self._terms())
-        return _in_order(self._take(found))
+        return self._take(FaultSearch(self._points, "junction", self.tol, self._vertices, edges))
 
     def cuts(self, among: Array, edge_keys: Array) -> tuple[Array, Array]:
-        """The junctions of some vertices that leave two shorter edges, sorted by edge first.
+        """Each vertex `among` some that would cut an edge into two shorter ones, and that edge.
 
-        Both arguments are sorted. An edge is searched only once, so later calls must bring no new
-        vertices. The caller spends the junctions that it uses.
+        Both arguments are sorted, and the result is sorted by edge first. An edge is searched only
+        once, and remembered, so later calls must bring no new vertices. The pairs must fit the
+        budget, but the caller spends only those that it uses.
         """
         new = edge_keys[~is_among(edge_keys, self._searched)]
         points, ends = self._vertices.take(among, axis=0), edges_of(new).astype(np.int32)
-        tree = Tree.of_boxes(points, points)
-        found = find_junctions(tree, self._vertices, ends, True, *self._terms())
-        keys = np.frombuffer(found, np.int64)
-        self._require_room(len(keys))
+        search = FaultSearch(Tree.of_boxes(points, points), "cut", self.tol, self._vertices, ends)
+        vertex, edge = collect(search, self.budget)
         self._searched = np.sort(np.concatenate([self._searched, new]))
-        self._junctions = np.hstack([self._junctions, [among[keys >> 32], new[keys & 0xFFFFFFFF]]])
+        self._junctions = np.hstack([self._junctions, [among[vertex], new[edge]]])
 
         vertex, edge = self._junctions[0], position(self._junctions[1], edge_keys)
-        edge, vertex = _in_order((edge << 32 | vertex)[(edge >= 0) & is_among(vertex, among)])
-        self._require_room(len(edge))
+        edge, vertex = sorted_pairs((edge << 32 | vertex)[(edge >= 0) & is_among(vertex, among)])
+        self.budget.require(len(edge))
         return vertex, edge
 
     def crossings(self, edges: Array) -> tuple[Array, Array]:
@@ -74,52 +74,36 @@ class Faults:
         is_spoke = np.maximum(degree[:, 0], degree[:, 1]) > _HUB
         plain, spokes = np.flatnonzero(~is_spoke), np.flatnonzero(is_spoke)
         tree = Tree.of_edges(self._vertices, edges[plain], None)
-        keys = [
-            self._take_rows(find_crossings_within(tree, *self._terms()), plain, plain),
-            self._across(tree, edges, plain, spokes),
-        ]
+        first, second = self._take(CrossingsWithin(tree, self.tol))
+        found = [(plain[first], plain[second]), self._across(tree, edges, plain, spokes)]
         hubs = edges[spokes, degree[spokes].argmax(axis=1)]
         for sides in _rival_groups(spokes, hubs):
-            held, asking = sorted(sides, key=lambda rows: self._bulk(edges[rows]))
+            held, others = sorted(sides, key=lambda rows: self._bulk(edges[rows]))
             tree = Tree.of_edges(self._vertices, edges[held], None)
-            keys.append(self._across(tree, edges, held, asking))
-        return _in_order(np.concatenate(keys))
+            found.append(self._across(tree, edges, held, others))
+        one, other = np.hstack(found).astype(np.int64)
+        return sorted_pairs(np.minimum(one, other) << 32 | np.maximum(one, other))
 
-    def _across(self, tree: Tree, edges: Array, held: Array, asking: Array) -> Array:
-        """The crossings between some rows and those that a tree holds."""
-        found = find_crossings(tree, self._vertices, edges[asking], *self._terms())
-        return self._take_rows(found, asking, held)
+    def _across(self, tree: Tree, edges: Array, held: Array, others: Array) -> tuple[Array, Array]:
+        """The crossings between the rows of `edges` that a tree holds, and some others."""
+        search = FaultSearch(tree, "crossing", self.tol, self._vertices, edges[others])
+        first, second = self._take(search)
+        return others[first], held[second]
 
     def _bulk(self, edges: Array) -> float:
-        """The volume of the edges' boxes. A tree of the flatter ones has fewer to offer."""
+        """The volume of the edges' boxes. The smaller it is, the less a tree of them offers."""
         with np.errstate(all="ignore"):
             a, b = self._vertices[edges.T]
             return float(np.abs(b - a).prod(axis=1).sum())
 
-    def _terms(self) -> tuple[float, int]:
-        return self.tol, self._room
-
-    def _take(self, found: bytearray) -> Array:
-        keys = np.frombuffer(found, np.int64)
-        self.spend(len(keys))
-        return keys
-
-    def _take_rows(self, found: bytearray, firsts: Array, seconds: Array) -> Array:
-        """Pairs of places in two lists of rows, as pairs of rows with the lower first."""
-        keys = self._take(found)
-        one, other = firsts[keys >> 32].astype(np.int64), seconds[keys & 0xFFFFFFFF]
-        return np.asarray(np.minimum(one, other) << 32 | np.maximum(one, other))
-
-    def _require_room(self, count: int) -> None:
-        if count > self._room:
-            raise ValueError(
-                f"there are more than max_pairs={self._limit} pairs; raise the limit, lower tol, "
-                "or look for many vertices or edges in one place"
-            )
+    def _take(self, search: PairSearch) -> tuple[Array, Array]:
+        first, second = collect(search, self.budget)
+        self.budget.spend(len(first))
+        return first, second
 
 
 def _rival_groups(spokes: Array, hubs: Array) -> Iterator[list[Array]]:
-    """Two sets of spokes at a time, which set each hub's against each other hub's once."""
+    """Pairs of sets of spokes, by halving the hubs. Any two hubs are on opposite sides once."""
     order = np.argsort(hubs, kind="stable")
     pending = [np.split(spokes[order], np.flatnonzero(first_of_runs(hubs[order]))[1:])]
     while pending:
@@ -128,8 +112,3 @@ def _rival_groups(spokes: Array, hubs: Array) -> Iterator[list[Array]]:
             halves = groups[: len(groups) // 2], groups[len(groups) // 2 :]
             pending += halves
             yield [np.concatenate(half) for half in halves]
-
-
-def _in_order(keys: Array) -> tuple[Array, Array]:
-    keys = np.sort(keys)
-    return keys >> 32, keys & 0xFFFFFFFF

@@ -1,11 +1,17 @@
+from typing import final
+
+from typing_extensions import Self
+
 from segfast._input.arrays import Array
+from segfast._query.pair_search import PairSearch
 from segfast._tree.build import Tree
 
-def find_doubles(tree: Tree, vertices: Array, tol: float, room: int) -> bytearray: ...
-def find_junctions(
-    tree: Tree, vertices: Array, edges: Array, shortening: bool, tol: float, room: int
-) -> bytearray: ...
-def find_crossings(
-    tree: Tree, vertices: Array, edges: Array, tol: float, room: int
-) -> bytearray: ...
-def find_crossings_within(tree: Tree, tol: float, room: int) -> bytearray: ...
+@final
+class FaultSearch(PairSearch):
+    def __new__(
+        cls, tree: Tree, kind: str, tol: float, vertices: Array, edges: Array | None = None
+    ) -> Self: ...
+
+@final
+class CrossingsWithin(PairSearch):
+    def __new__(cls, tree: Tree, tol: float) -> Self: ...

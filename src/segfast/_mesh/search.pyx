@@ -1,18 +1,20 @@
-"""The searches for a mesh's faults. The tree offers, and the questions of near.pxd decide.
+"""The searches for a mesh's faults: doubles, T-junctions and crossings. Each is a `PairSearch`.
 
-Each gives an int64 for each pair, with the first index in its upper half, in no order. It stops
-soon after it has found more than `room`.
+A BVH of vertices or of edges offers its leaves, and the exact questions of edges.pxd decide.
 """
 
-from libc.stdint cimport int64_t
+cimport cython
 
 from segfast._core.arrays cimport items_of
-from segfast._core.buffer cimport Buffer, contents, empty, release, reserve
+from segfast._core.buffer cimport Buffer, push, release
 from segfast._core.interrupts cimport Watch, lone_watch, tick
 from segfast._core.lanes cimport lowest_bit
-from segfast._core.machine cimport INFINITY, least, most
-from segfast._exact.shapes cimport Point, point_in, same
-from segfast._mesh.near cimport boxes_apart, cut_shortens, edges_cross, is_inside, is_near
+from segfast._core.machine cimport INFINITY
+from segfast._exact.predicates.edges cimport (
+    box_between, cut_shortens, edges_cross, locate, may_be_within,
+)
+from segfast._exact.shapes cimport INSIDE, Cuboid, Point, point_in, same
+from segfast._query.pair_search cimport PairSearch, Slice, add_pair
 from segfast._tree.build cimport Tree
 from segfast._tree.nodes cimport LEAF, Bvh, Leaf, Search, point_of
 from segfast._tree.offers cimport offer_between, offer_in_box
@@ -20,126 +22,191 @@ from segfast._tree.offers cimport offer_between, offer_in_box
 cdef enum:
     # In rough nanoseconds. Work is counted as if each question went to the exact arithmetic.
     QUESTION_WORK = 1000
+    # Long slanting edges have a box that is mostly empty. Once a leaf's box has been offered this
+    # many leaves, it is quicker for each of its edges to search along itself.
+    MOST_OFFERS = 96
 
-ctypedef int (*Judge)(Search *search, const Leaf *leaf) except -1 nogil
-
-cdef struct Hunt:
+cdef struct RowQuery:  # the search about one vertex, or along one edge
     Search search
+    Slice *found
     double tol
-    int row           # of the vertex or edge that asks
+    bint shortening   # a junction counts only if a cut there leaves two shorter edges
+    const int *after  # NULL, or the edge's own slot in the BVH: only later slots count
+    int row           # the number of the vertex or edge
     Point a           # the vertex, or the edge's start
     Point b           # the edge's end
-    const int *after  # NULL, or the asking edge's own slot: earlier ones have asked already
-    bint shortening   # a junction counts only if a cut there leaves two shorter edges
-    Buffer pairs
-    Py_ssize_t room
+
+cdef struct LeafQuery:  # the search by all the edges of one leaf together, with the box of them all
+    Search search
+    Slice *found
+    double tol
+    const Leaf *leaf
+    Cuboid whole
+    Cuboid[LEAF] boxes  # of each edge
+    int offers          # so far
+
+cdef struct LeafList:  # a search that only lists what it is offered
+    Search search
+    Buffer *leaves
 
 
-cdef inline bint is_full(const Hunt *hunt) noexcept nogil:
-    return hunt.pairs.count > hunt.room
-
-
-cdef int keep(Hunt *hunt, int64_t first, int64_t second) except -1 nogil:
-    reserve(&hunt.pairs, 1, sizeof(int64_t))
-    (<int64_t *>hunt.pairs.data)[hunt.pairs.count] = first << 32 | second
-    hunt.pairs.count += 1
-    if is_full(hunt):
-        hunt.search.reach = -1
-    return 0
+cdef inline Cuboid edge_box(const Leaf *leaf, Py_ssize_t lane) noexcept nogil:
+    return box_between(point_of(leaf, lane, 0), point_of(leaf, lane, 3))
 
 
 cdef int judge_doubles(Search *search, const Leaf *leaf) except -1 nogil:
-    cdef Hunt *hunt = <Hunt *>search
+    cdef RowQuery *q = <RowQuery *>search
     cdef Py_ssize_t lane
     cdef Point p
     for lane in range(leaf.count):
         p = point_of(leaf, lane, 0)
-        if leaf.ids[lane] > hunt.row and (same(3, p, hunt.a) or is_near(hunt.a, p, p, hunt.tol)):
-            keep(hunt, hunt.row, leaf.ids[lane])
+        if leaf.ids[lane] > q.row and (same(3, p, q.a) or locate(q.a, p, p, q.tol)):
+            add_pair(q.found, q.row, leaf.ids[lane])
     return tick(search.watch, QUESTION_WORK)
 
 
 cdef int judge_junctions(Search *search, const Leaf *leaf) except -1 nogil:
-    cdef Hunt *hunt = <Hunt *>search
+    cdef RowQuery *q = <RowQuery *>search
     cdef Py_ssize_t lane
-    cdef Point p, a = hunt.a, b = hunt.b
+    cdef Point p, a = q.a, b = q.b
     for lane in range(leaf.count):
         p = point_of(leaf, lane, 0)
-        if same(3, p, a) | same(3, p, b) or not is_inside(p, a, b, hunt.tol):
+        if same(3, p, a) | same(3, p, b) or locate(p, a, b, q.tol) != INSIDE:
             continue
-        if not hunt.shortening or cut_shortens(p, a, b):
-            keep(hunt, leaf.ids[lane], hunt.row)
+        if not q.shortening or cut_shortens(p, a, b):
+            add_pair(q.found, leaf.ids[lane], q.row)
     return tick(search.watch, QUESTION_WORK)
 
 
 cdef int judge_crossings(Search *search, const Leaf *leaf) except -1 nogil:
-    cdef Hunt *hunt = <Hunt *>search
+    cdef RowQuery *q = <RowQuery *>search
+    cdef Cuboid box = box_between(q.a, q.b)
     cdef Py_ssize_t lane
-    cdef Point c, d, a = hunt.a, b = hunt.b
     for lane in range(leaf.count):
-        if hunt.after != NULL and leaf.ids + lane <= hunt.after:
+        if q.after != NULL and leaf.ids + lane <= q.after:
             continue
-        c, d = point_of(leaf, lane, 0), point_of(leaf, lane, 3)
-        if not boxes_apart(a, b, c, d, hunt.tol) and edges_cross(a, b, c, d, hunt.tol):
-            keep(hunt, hunt.row, leaf.ids[lane])
+        if (may_be_within(box, edge_box(leaf, lane), q.tol)
+                and edges_cross(q.a, q.b, point_of(leaf, lane, 0), point_of(leaf, lane, 3), q.tol)):
+            add_pair(q.found, q.row, leaf.ids[lane])
     return tick(search.watch, QUESTION_WORK)
 
 
-cdef int along_edge(const Bvh *tree, Hunt *hunt) except -1 nogil:
-    if same(3, hunt.a, hunt.b):  # it has no inside
+cdef inline int search_along(const Bvh *bvh, RowQuery *q, Point a, Point b) except -1 nogil:
+    """An edge without length has no inside, and so neither junctions nor crossings."""
+    q.a, q.b = a, b
+    return 0 if same(3, a, b) else offer_between(bvh, &q.search, a, b, q.tol)
+
+
+@cython.final
+cdef class FaultSearch(PairSearch):
+    """The search for one `kind` of fault between what a tree holds, and some vertices or edges.
+
+    - "double": each vertex, with each later one of the tree that is within tol. It takes no edges.
+    - "junction": each vertex of the tree that is inside one of the edges, with that edge.
+    - "cut": those of the junctions where a cut would leave two shorter edges.
+    - "crossing": each of the edges, with each edge of the tree that crosses it.
+    """
+
+    cdef Tree tree
+    cdef tuple arrays  # held, since the next two point into them
+    cdef const double *vertices
+    cdef const int *edges  # or NULL
+    cdef RowQuery query    # what all the rows have in common
+
+    def __cinit__(self, Tree tree not None, str kind, double tol, vertices, edges=None):
+        self.tree, self.arrays = tree, (vertices, edges)
+        self.query.tol, self.query.shortening = tol, kind == "cut"
+        self.vertices = <double *>items_of(vertices, sizeof(double))
+        if kind == "double":
+            self.rows, self.query.search.judge = len(vertices), judge_doubles
+        else:
+            self.rows, self.edges = len(edges), <int *>items_of(edges, sizeof(int))
+            self.query.search.judge = judge_crossings if kind == "crossing" else judge_junctions
+
+    cdef int advance(self, Slice *s) except -1 nogil:
+        cdef RowQuery q = self.query
+        q.search.watch, q.found, q.row = &s.watch, s, <int>s.row
+        if self.edges == NULL:
+            q.a, q.search.reach = point_in(self.vertices, 3, s.row), q.tol
+            offer_in_box(&self.tree.bvh, &q.search, q.a, q.a)
+        else:
+            search_along(&self.tree.bvh, &q, point_in(self.vertices, 3, self.edges[2 * s.row]),
+                         point_in(self.vertices, 3, self.edges[2 * s.row + 1]))
+        s.row += 1
+        return tick(&s.watch, QUESTION_WORK)
+
+
+cdef int judge_leaf_pair(Search *search, const Leaf *leaf) except -1 nogil:
+    """Find the crossings between the query's edges and those in later slots of the BVH."""
+    cdef LeafQuery *q = <LeafQuery *>search
+    cdef const Leaf *own = q.leaf
+    cdef Py_ssize_t lane, mine
+    cdef unsigned near  # a bit for each of its own edges
+    cdef Cuboid box
+    q.offers += 1
+    if q.offers > MOST_OFFERS:
+        search.reach = -1
+    if search.reach < 0 or leaf.ids < own.ids:
         return 0
-    return offer_between(tree, &hunt.search, hunt.a, hunt.b, hunt.tol)
+    for lane in range(leaf.count):
+        box, near = edge_box(leaf, lane), 0
+        if not may_be_within(box, q.whole, q.tol):
+            continue
+        for mine in range(lane if leaf.ids == own.ids else own.count):
+            near |= <unsigned>may_be_within(box, q.boxes[mine], q.tol) << mine
+        while near:
+            mine, near = lowest_bit(near), near & (near - 1)
+            if edges_cross(point_of(own, mine, 0), point_of(own, mine, 3),
+                           point_of(leaf, lane, 0), point_of(leaf, lane, 3), q.tol):
+                add_pair(q.found, own.ids[mine], leaf.ids[lane])
+    return tick(search.watch, LEAF * QUESTION_WORK)
 
 
-cdef inline Hunt hunt_for(Judge judge, double tol, Py_ssize_t room) noexcept:
-    cdef Point unset = Point(0.0, 0.0, 0.0)
-    return Hunt(search=Search(0.0, judge, NULL), tol=tol, row=0, a=unset, b=unset,
-                after=NULL, shortening=False, pairs=empty(), room=room)
+cdef int list_leaf(Search *search, const Leaf *leaf) except -1 nogil:
+    (<Leaf *>push((<LeafList *>search).leaves, sizeof(Leaf)))[0] = leaf[0]
+    return 0
 
 
-cdef bytearray run(Hunt hunt, Tree tree, vertex_array, edge_array):
-    """Ask along each edge, or about each vertex if there is no array of edges."""
-    cdef bint has_edges = edge_array is not None
-    cdef const double *vertices = <double *>items_of(vertex_array, sizeof(double))
-    cdef const int *edges = <int *>items_of(edge_array, sizeof(int)) if has_edges else NULL
-    cdef Py_ssize_t row, rows = len(edge_array if has_edges else vertex_array)
-    cdef Watch watch = lone_watch()
-    hunt.search.watch = &watch
-    try:
+@cython.final
+cdef class CrossingsWithin(PairSearch):
+    """The search for each pair of a tree's own edges that cross, once.
+
+    Its rows are the tree's leaves. A leaf's edges are neighbours, so one walk serves them all.
+    """
+
+    cdef Tree tree
+    cdef double tol
+    cdef Buffer leaves
+
+    def __cinit__(self, Tree tree not None, double tol):
+        cdef Watch watch = lone_watch()
+        cdef LeafList everything = LeafList(Search(INFINITY, list_leaf, &watch), &self.leaves)
         with nogil:
-            for row in range(rows):
-                hunt.row = <int>row
-                if has_edges:
-                    hunt.a = point_in(vertices, 3, edges[2 * row])
-                    hunt.b = point_in(vertices, 3, edges[2 * row + 1])
-                    along_edge(&tree.bvh, &hunt)
-                else:
-                    hunt.a, hunt.search.reach = point_in(vertices, 3, row), hunt.tol
-                    offer_in_box(&tree.bvh, &hunt.search, hunt.a, hunt.a)
-                if is_full(&hunt):
-                    break
-                tick(&watch, QUESTION_WORK)
-        return contents(&hunt.pairs, sizeof(int64_t))
-    finally:
-        release(&hunt.pairs)
+            offer_in_box(&tree.bvh, &everything.search, tree.bvh.middle, tree.bvh.middle)
+        self.tree, self.tol, self.rows = tree, tol, self.leaves.count
 
+    def __dealloc__(self):
+        release(&self.leaves)
 
-def find_doubles(Tree tree not None, vertices, double tol, Py_ssize_t room):
-    """Each vertex with each later one within tol, from a tree of the vertices."""
-    return run(hunt_for(judge_doubles, tol, room), tree, vertices, None)
+    cdef int advance(self, Slice *s) except -1 nogil:
+        cdef const Leaf *leaf = <Leaf *>self.leaves.data + s.row
+        cdef Py_ssize_t lane, before = s.pairs.count
+        cdef LeafQuery q
+        q.search = Search(self.tol, judge_leaf_pair, &s.watch)
+        q.found, q.tol, q.leaf, q.offers, q.whole = s, self.tol, leaf, 0, edge_box(leaf, 0)
+        for lane in range(leaf.count):
+            q.boxes[lane] = edge_box(leaf, lane)
+            q.whole = Cuboid(box_between(q.whole.lo, q.boxes[lane].lo).lo,
+                             box_between(q.whole.hi, q.boxes[lane].hi).hi)
+        offer_in_box(&self.tree.bvh, &q.search, q.whole.lo, q.whole.hi)
+        s.row += 1
+        if q.offers <= MOST_OFFERS:
+            return 0
 
-
-def find_junctions(
-    Tree tree not None, vertices, edges, bint shortening, double tol, Py_ssize_t room
-):
-    """Each vertex of the tree that is inside an edge, with that edge."""
-    cdef Hunt hunt = hunt_for(judge_junctions, tol, room)
-    hunt.shortening = shortening
-    return run(hunt, tree, vertices, edges)
-
-
-def find_crossings(Tree tree not None, vertices, edges, double tol, Py_ssize_t room):
-    """Each of the edges with each edge of the tree that crosses it."""
-    return run(hunt_for(judge_crossings, tol, room), tree, vertices, edges)
-
-include "within.pxi"
+        s.pairs.count = before  # that walk was given up, so each edge starts again by itself
+        cdef RowQuery one
+        one.search, one.found, one.tol = Search(0.0, judge_crossings, &s.watch), s, self.tol
+        for lane in range(leaf.count):
+            one.row, one.after = leaf.ids[lane], leaf.ids + lane
+            search_along(&self.tree.bvh, &one, point_of(leaf, lane, 0), point_of(leaf, lane, 3))
+        return 0

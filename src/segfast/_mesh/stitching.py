@@ -25,7 +25,7 @@ def stitch_triangles(
         cuts = cracks.find(faults)
         if not len(cuts.edge):
             return pieces, source
-        faults.spend(len(cuts.edge))
+        faults.budget.spend(len(cuts.edge))
 
         # The triangles are cut as they were given, so their own corners keep their numbers.
         made = pieces_of(pieces, cracks.rim, cuts)

@@ -33,7 +33,7 @@ def weld(Scene points not None, radii, leashes=INFINITY):
         for i in range(points.walls.count):
             if leader[i] >= 0:
                 continue
-            around.search.radius = radius[i]
+            around.broad.radius = radius[i]
             around.list_near(i, &watch)
             near, first, count = <int *>around.found.data, i, 0
             for k in range(<int>around.found.count):

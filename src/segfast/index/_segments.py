@@ -11,7 +11,7 @@ from math import inf
 from typing import TYPE_CHECKING, Any
 
 from segfast import batch
-from segfast._core.machine import in_default_mode
+from segfast._core.machine import guarded, in_default_mode
 from segfast._grid.build import Structure, build_grids
 from segfast._grid.scene import Scene
 from segfast._input.arrays import ALL_BITS, Array, ArrayLike, as_flag, as_indices, frozen, np
@@ -222,6 +222,7 @@ class SegmentIndex(_searches.Queries):
         """The sorted indices of all segments that meet a closed box. Exact."""
         return np.unique(as_indices(walls_in_box(self._scene, lo, hi, mask)))
 
+    @guarded
     def pairs(
         self,
         other: Walls | None = None,

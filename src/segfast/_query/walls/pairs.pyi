@@ -4,16 +4,15 @@ from typing_extensions import Self
 
 from segfast._grid.scene import Scene
 from segfast._input.arrays import Array
+from segfast._query.pair_search import PairSearch
 
 @final
-class Meetings:
+class Meetings(PairSearch):
     def __new__(cls, scene: Scene, other: Scene | None, joints: bool) -> Self: ...
-    def find(self, start: int, stop: int) -> tuple[int, bytearray]: ...
 
 @final
-class Neighbourhoods:
+class Neighbourhoods(PairSearch):
     def __new__(cls, scene: Scene, points: Array | None, radius: float) -> Self: ...
-    def find(self, start: int, stop: int) -> tuple[int, bytearray]: ...
 
 def describe_joints(
     first: Array, second: Array, mine: Array, others: Array, kind: Array, point: Array

@@ -1,14 +1,17 @@
-"""All pairs of walls that meet, and of points and walls that are near. A pair is one int64 key."""
+"""The searches for pairs in 2D: walls that meet, and points that are near walls. Both are exact.
+
+Everything here must be called in the default floating-point mode.
+"""
 
 cimport cython
-from libc.stdint cimport int64_t, uint8_t
-from libc.stdlib cimport qsort
-from libc.string cimport memset
+from libc.stdint cimport int64_t, int8_t
 
-from segfast._core.buffer cimport Buffer, contents, empty, release, reserve
-from segfast._core.interrupts cimport Watch, has_time, lone_watch, tick
+from segfast._core.arrays cimport items_of
+from segfast._core.buffer cimport release
+from segfast._core.interrupts cimport has_time, lone_watch, tick
 from segfast._core.machine cimport Flag, prefetch, rarely
-from segfast._core.memory cimport allocate, free
+from segfast._core.memory cimport allocate, allocate_zeros, free
+from segfast._core.sorting cimport sort
 from segfast._exact.predicates.walls cimport against, contact_of, is_within, meets, side_of
 from segfast._exact.questions cimport Intersection, TwoShapes
 from segfast._exact.screens.walls cimport Span, distance_span
@@ -16,23 +19,25 @@ from segfast._exact.shapes cimport (
     OVERLAP, SEGMENT, TOUCH, Point, Wall, end_of, point_in, same, start_of,
 )
 from segfast._grid.cells cimport Box, box_of, overlap
-from segfast._grid.scene cimport JUDGING, Memory, Scene, Walls
-
-include "segfast/_grid/offers/either.pxi"
-include "segfast/_grid/offers/everything.pxi"
+from segfast._grid.offers.bsp cimport release_bsp
+from segfast._grid.offers.candidates cimport (
+    NO_RADIUS, choose_structure, list_by_place, offer_to_row,
+)
+from segfast._grid.scene cimport JUDGING
+from segfast._query.pair_search cimport Slice, add_pair
 
 cdef enum:
     FEW = 16  # walls, which are quicker to compare with each other than to sort
-    CANDIDATES = 256  # pairs that are listed, and their walls asked for, before they are judged
-    LEAD = 16  # places between asking for a wall and reading it
+    CANDIDATES = 256  # pairs that are listed, and their walls prefetched, before they are judged
+    PREFETCH_AHEAD = 16  # rows between prefetching a row's own wall and reading it
 
 
-cdef int by_value(const void *a, const void *b) noexcept nogil:
-    return (<const int *>a)[0] - (<const int *>b)[0]
+cdef inline int is_less(const void *a, const void *b, void *context) except -1 nogil:
+    return (<const int *>a)[0] < (<const int *>b)[0]
 
 
-cdef inline void keep_distinct(Buffer *found, int after) noexcept nogil:
-    """Drop the repeats, and the walls up to `after`."""
+cdef inline int keep_distinct(Buffer *found, int after, Watch *watch) except -1 nogil:
+    """From a buffer of walls, drop the repeats and those numbered up to `after`."""
     cdef int *walls = <int *>found.data
     cdef Py_ssize_t i, j, kept = 0
     cdef bint is_new
@@ -41,20 +46,15 @@ cdef inline void keep_distinct(Buffer *found, int after) noexcept nogil:
         kept += walls[i] > after
     found.count, kept = kept, 0
     if found.count > FEW:
-        qsort(walls, found.count, sizeof(int), by_value)
+        sort(walls, found.count, sizeof(int), is_less, NULL, watch)
     for i in range(found.count):
         is_new = True
+        # Once they are sorted, only the last that was kept can be the same.
         for j in range(max(kept - 1, 0) if found.count > FEW else 0, kept):
             is_new &= walls[j] != walls[i]
         walls[kept] = walls[i]
         kept += is_new
     found.count = kept
-
-
-cdef inline int add_pair(Buffer *pairs, int64_t first, int64_t second) except -1 nogil:
-    reserve(pairs, 1, sizeof(int64_t))
-    (<int64_t *>pairs.data)[pairs.count] = first << 32 | second
-    pairs.count += 1
     return 0
 
 
@@ -62,20 +62,20 @@ cdef inline Flag share_end(const TwoShapes *q) noexcept nogil:
     return same(2, q.a, q.c) | same(2, q.b, q.c) | same(2, q.a, q.d) | same(2, q.b, q.d)
 
 
-cdef inline int heading(Point a, Point b) noexcept nogil:
-    """One of nine numbers, for the signs of b - a. Reversing the two negates it."""
+cdef inline int sign_code(Point a, Point b) noexcept nogil:
+    """One of nine numbers, for the signs of b - a in x and y. Swapping a and b negates it."""
     return 3 * ((b.x > a.x) - (b.x < a.x)) + (b.y > a.y) - (b.y < a.y)
 
 
 cdef inline Flag is_plain_joint(const TwoShapes *q) noexcept nogil:
-    """Whether they leave a shared end on different headings, and so share nothing else."""
-    cdef int first = heading(q.a, q.b), second = heading(q.c, q.d)
+    """Whether two segments leave a shared end with different signs, and so share nothing else."""
+    cdef int first = sign_code(q.a, q.b), second = sign_code(q.c, q.d)
     return (((same(2, q.a, q.c) | same(2, q.b, q.d)) & (first != second))
             | ((same(2, q.a, q.d) | same(2, q.b, q.c)) & (first != -second)))
 
 
 cdef inline int is_pair(const TwoShapes *q, bint joints) except -1 nogil:
-    """Whether they meet, leaving aside a shared end unless `joints`."""
+    """Whether two segments meet, leaving aside a shared end unless `joints`."""
     cdef Intersection found
     if not share_end(q):
         return meets(q)
@@ -88,126 +88,101 @@ cdef inline int is_pair(const TwoShapes *q, bint joints) except -1 nogil:
 
 
 @cython.final
-cdef class Meetings:
+cdef class Meetings(PairSearch):
     """The search for the walls of a scene that meet those of another, or of itself for None.
 
-    It takes the walls in the order of their places, so that it reads memory a region at a time.
-    Like all of this module, it must be entered in the default floating-point mode.
+    Its rows are the scene's walls in the order of their cells, so that it reads memory a region at
+    a time. Several threads may run it at once.
     """
 
     cdef Scene scene, other
-    cdef Search search
-    cdef bint is_alone
-    cdef int *order
+    cdef BroadPhase broad
+    cdef int *order  # the wall of each row
 
     def __cinit__(self, Scene scene not None, Scene other, bint joints):
-        self.scene, self.other = scene, scene if other is None else other
-        self.is_alone = other is None
-        self.search.asked, self.search.stride = <const double *>scene.walls.walls, 4
-        self.search.radius, self.search.joints = <int>NO_RADIUS, joints
-        self.order = <int *>allocate((scene.walls.count + 1) * sizeof(int))
+        self.scene, self.other, self.rows = scene, other, scene.walls.count
+        self.broad.scene = &scene.walls if other is None else &other.walls
+        self.broad.rows, self.broad.stride = <const double *>scene.walls.walls, 4
+        self.broad.radius, self.broad.joints = <int>NO_RADIUS, joints
+        self.order = <int *>allocate((self.rows + 1) * sizeof(int))
         with nogil:
-            list_by_place(scene.walls.grids, scene.walls.count, self.order)
-            choose_structure(&self.other.walls, &self.search, scene.walls.count)
+            list_by_place(&scene.walls, self.order)
+            choose_structure(&self.broad, self.rows)
 
     def __dealloc__(self):
         free(self.order)
-        discard(&self.search.partition)
+        release_bsp(&self.broad.bsp)
 
-    cdef int add_candidates(
-        self, int start, int stop, Buffer *found, Buffer *pairs, Watch *watch
-    ) except -1 nogil:
-        """Add the pairs that may meet for the walls from place `start`, and return the next."""
-        cdef const Wall *walls = self.scene.walls.walls
-        cdef const Walls *others = &self.other.walls
-        cdef Py_ssize_t i, enough = pairs.count + CANDIDATES
-        cdef int wall
-        while start < stop and pairs.count < enough and has_time(watch):
-            prefetch(walls + self.order[min(start + LEAD, stop - 1)])
-            wall, start = self.order[start], start + 1
-            offer(others, &self.search, wall, found, watch)
-            keep_distinct(found, wall if self.is_alone else -1)
-            for i in range(found.count):
-                prefetch(others.walls + (<int *>found.data)[i])
-                add_pair(pairs, wall, (<int *>found.data)[i])
-        return start
+    cdef int advance(self, Slice *s) except -1 nogil:
+        """List some candidates while their walls are prefetched, and only then judge them."""
+        cdef Py_ssize_t judged = s.pairs.count
+        cdef int wall, rival
+        while s.row < s.stop and s.pairs.count < judged + CANDIDATES and has_time(&s.watch):
+            prefetch(self.scene.walls.walls + self.order[min(s.row + PREFETCH_AHEAD, s.stop - 1)])
+            wall, s.row = self.order[s.row], s.row + 1
+            offer_to_row(&self.broad, wall, &s.offered, &s.watch)
+            keep_distinct(&s.offered, wall if self.other is None else -1, &s.watch)
+            for rival in (<int *>s.offered.data)[:s.offered.count]:
+                prefetch(self.broad.scene.walls + rival)
+                add_pair(s, wall, rival)
+        return self.judge(s, judged)
 
-    cdef int keep_meetings(self, Buffer *pairs, Py_ssize_t kept, Watch *watch) except -1 nogil:
-        """Keep those of the pairs after the first `kept` that do meet."""
-        cdef int64_t *keys = <int64_t *>pairs.data
+    cdef int judge(self, Slice *s, Py_ssize_t kept) except -1 nogil:
+        """Keep the first `kept` pairs, and those of the rest that do meet."""
+        cdef int64_t *keys = <int64_t *>s.pairs.data
         cdef const Wall *w
         cdef const Wall *rival
         cdef Box mine, theirs
         cdef TwoShapes q
         cdef Py_ssize_t i
-        for i in range(kept, pairs.count):
+        for i in range(kept, s.pairs.count):
             keys[kept], w = keys[i], self.scene.walls.walls + (keys[i] >> 32)
-            rival = self.other.walls.walls + <int>keys[i]
+            rival = self.broad.scene.walls + <int>keys[i]
             mine, theirs = box_of(w), box_of(rival)
-            if overlap(&mine, &theirs):  # float32 cannot part walls far smaller than their cells
+            # The grid's float32 screen cannot separate walls that are far smaller than their cells.
+            if overlap(&mine, &theirs):
                 q = against(start_of(w), end_of(w), SEGMENT, rival)
-                kept += is_pair(&q, self.search.joints)
-                tick(watch, JUDGING)
-        pairs.count = kept
+                kept += is_pair(&q, self.broad.joints)
+                tick(&s.watch, JUDGING)
+        s.pairs.count = kept
         return 0
-
-    def find(self, int start, int stop):
-        """Pair the walls from place `start` until `stop`, for a moment at most.
-
-        Returns the place that it reached, and the keys first << 32 | second as bytes.
-        """
-        cdef Watch watch = lone_watch()
-        cdef Buffer found = empty(), pairs = empty()
-        cdef Py_ssize_t kept
-        try:
-            with nogil:
-                while start < stop and has_time(&watch):
-                    kept = pairs.count
-                    start = self.add_candidates(start, stop, &found, &pairs, &watch)
-                    self.keep_meetings(&pairs, kept, &watch)
-            return start, contents(&pairs, sizeof(int64_t))
-        finally:
-            release(&found)
-            release(&pairs)
 
 
 @cython.final
-cdef class Neighbourhoods:
+cdef class Neighbourhoods(PairSearch):
     """The search, on one thread, for the walls within a radius of each of some points.
 
-    `points` is a contiguous (n, 2) array, or None for those of a scene of points.
+    `points` is a contiguous (n, 2) array, or None for those of a scene whose walls are points.
     """
 
     def __cinit__(self, Scene scene not None, points, double radius):
-        self.scene, self.search.radius = scene, radius
-        self.seen = <uint8_t *>allocate(scene.walls.count + 1)
-        memset(self.seen, False, scene.walls.count)
+        self.scene, self.points = scene, points
+        self.broad.scene, self.broad.radius = &scene.walls, radius
+        self.seen = <uint8_t *>allocate_zeros(scene.walls.count + 1)
+        self.rows = len(scene if points is None else points)
         if points is None:
-            self.search.asked, self.search.stride = <const double *>scene.walls.walls, 4
+            self.broad.rows, self.broad.stride = <const double *>scene.walls.walls, 4
             return
-        self.points = Memory(points)
-        self.search.asked, self.search.stride = <const double *>self.points.view.buf, 2
-        cdef Py_ssize_t count = self.points.view.len // (2 * sizeof(double))
+        self.broad.rows, self.broad.stride = <double *>items_of(points, sizeof(double)), 2
         with nogil:
-            choose_structure(&scene.walls, &self.search, count)
+            choose_structure(&self.broad, self.rows)
 
     def __dealloc__(self):
         free(self.seen)
         release(&self.found)
-        discard(&self.search.partition)
+        release_bsp(&self.broad.bsp)
 
     cdef int list_near(self, Py_ssize_t point, Watch *watch) except -1 nogil:
-        """Make `found` the walls near one point, in no order."""
-        cdef Point p = point_in(self.search.asked + self.search.stride * point, 2, 0)
-        cdef double radius = self.search.radius
+        cdef Point p = point_in(self.broad.rows + self.broad.stride * point, 2, 0)
+        cdef double radius = self.broad.radius
         cdef Py_ssize_t i, count = 0
         cdef const Wall *w
         cdef Span distance
-        offer(&self.scene.walls, &self.search, point, &self.found, watch)
+        offer_to_row(&self.broad, point, &self.found, watch)
         cdef int *walls = <int *>self.found.data
         cdef uint8_t *seen = self.seen
         cdef int wall
-        for i in range(self.found.count):
+        for i in range(self.found.count):  # drop the repeats
             wall = walls[count] = walls[i]
             count += not seen[wall]
             seen[wall] = True
@@ -223,40 +198,55 @@ cdef class Neighbourhoods:
                 self.found.count += distance.high < radius
         return tick(watch, JUDGING * count)
 
-    def find(self, int start, int stop):
-        """As `Meetings.find`, for the pairs of a point and a wall."""
-        cdef Buffer pairs = empty()
-        cdef Watch watch = lone_watch()
-        cdef Py_ssize_t i
-        try:
-            with nogil:
-                while start < stop and has_time(&watch):
-                    self.list_near(start, &watch)
-                    for i in range(self.found.count):
-                        add_pair(&pairs, start, (<int *>self.found.data)[i])
-                    start += 1
-            return start, contents(&pairs, sizeof(int64_t))
-        finally:
-            release(&pairs)
+    cdef int advance(self, Slice *s) except -1 nogil:
+        cdef int wall
+        self.list_near(s.row, &s.watch)
+        for wall in (<int *>self.found.data)[:self.found.count]:
+            add_pair(s, s.row, wall)
+        s.row += 1
+        return 0
+
+
+def weld(Scene scene not None, double radius):
+    """For a scene of points: each one's leader, as the bytes of C ints.
+
+    In order, a point without a leader leads itself and all such points within `radius`.
+    """
+    cdef bytearray result = bytearray(b"\xff") * (scene.walls.count * sizeof(int))
+    cdef int *leader = <int *><char *>result
+    cdef Neighbourhoods around = Neighbourhoods(scene, None, radius)
+    cdef Watch watch = lone_watch()
+    cdef int i, other
+    with nogil:
+        for i in range(scene.walls.count):
+            if leader[i] >= 0:
+                continue
+            around.list_near(i, &watch)
+            for other in (<int *>around.found.data)[:around.found.count]:
+                if leader[other] < 0:
+                    leader[other] = i
+    return result
 
 
 def describe_joints(first, second, mine, others, kind, point):
-    """Fill in the `kind` and `point` of each pair of indices that is a plain joint, and give the
-    rest a kind of 0. The arrays are contiguous: two of int64, two of segments, int8 and float64."""
-    cdef Memory firsts = Memory(first), seconds = Memory(second), kinds = Memory(kind)
-    cdef Memory ab = Memory(mine), cd = Memory(others), points = Memory(point)
-    cdef double *xy = <double *>points.view.buf
+    """Fill in the `kind` and `point` of each pair of indices that is a plain joint.
+
+    The other pairs get a kind of 0. Most pairs of a level are joints, and need no arithmetic.
+    """
+    cdef const int64_t *firsts = <int64_t *>items_of(first, sizeof(int64_t))
+    cdef const int64_t *seconds = <int64_t *>items_of(second, sizeof(int64_t))
+    cdef const Wall *walls = <Wall *>items_of(mine, sizeof(double))
+    cdef const Wall *rivals = <Wall *>items_of(others, sizeof(double))
+    cdef int8_t *kinds = <int8_t *>items_of(kind, sizeof(int8_t))
+    cdef double *xy = <double *>items_of(point, sizeof(double))
+    cdef Py_ssize_t i, count = len(kind)
     cdef const Wall *wall
     cdef TwoShapes q
-    cdef Py_ssize_t i
     cdef Point joint
-    cdef int at_start
     with nogil:
-        for i in range(kinds.view.len):
-            wall = <Wall *>ab.view.buf + (<int64_t *>firsts.view.buf)[i]
-            q = against(start_of(wall), end_of(wall), SEGMENT,
-                        <Wall *>cd.view.buf + (<int64_t *>seconds.view.buf)[i])
-            (<char *>kinds.view.buf)[i] = <char>(<int>TOUCH * is_plain_joint(&q))
-            at_start = same(2, q.a, q.c) | same(2, q.a, q.d)
-            joint = point_in(&wall.ax, 2, not at_start)
+        for i in range(count):
+            wall = walls + firsts[i]
+            q = against(start_of(wall), end_of(wall), SEGMENT, rivals + seconds[i])
+            kinds[i] = <int8_t>(<int>TOUCH * is_plain_joint(&q))
+            joint = point_in(&wall.ax, 2, not (same(2, q.a, q.c) | same(2, q.a, q.d)))
             xy[2 * i], xy[2 * i + 1] = joint.x + 0.0, joint.y + 0.0

@@ -1,0 +1,44 @@
+# The exact questions that the mesh tools ask of vertices and edges in 3D. A distance of just `tol`
+# counts as within it. The inline functions try a screen of boxes first.
+
+from segfast._core.machine cimport least, most
+from segfast._exact.questions cimport PointAndSegment, TwoSegments
+from segfast._exact.shapes cimport OFF_LINE, Cuboid, Point, same
+
+# `locate` and `edges_cross`, past their screens.
+cdef int locate_exactly(const PointAndSegment *q) except -1 nogil
+cdef int cross_exactly(const TwoSegments *q, double tol) except -1 nogil
+# Whether ap and pb are both shorter than ab.
+cdef int cut_shortens(Point p, Point a, Point b) except -1 nogil
+
+
+cdef inline Cuboid box_between(Point a, Point b) noexcept nogil:
+    return Cuboid(Point(least(a.x, b.x), least(a.y, b.y), least(a.z, b.z)),
+                  Point(most(a.x, b.x), most(a.y, b.y), most(a.z, b.z)))
+
+
+cdef inline bint may_be_within(Cuboid one, Cuboid other, double tol) noexcept nogil:
+    # Rounding keeps order, so a rounded gap exceeds tol only if the true one does.
+    cdef double x = most(one.lo.x - other.hi.x, other.lo.x - one.hi.x)
+    cdef double y = most(one.lo.y - other.hi.y, other.lo.y - one.hi.y)
+    cdef double z = most(one.lo.z - other.hi.z, other.lo.z - one.hi.z)
+    return most(most(x, y), z) <= tol
+
+
+cdef inline int locate(Point p, Point a, Point b, double tol) except -1 nogil:
+    """The Location that `classify_point` gives, but OFF_LINE for BEFORE and AFTER too.
+
+    So it is true if p is within tol of the edge ab.
+    """
+    if not may_be_within(Cuboid(p, p), box_between(a, b), tol):
+        return OFF_LINE
+    cdef PointAndSegment q = PointAndSegment(p, a, b, tol)
+    return locate_exactly(&q)
+
+
+cdef inline int edges_cross(Point a, Point b, Point c, Point d, double tol) except -1 nogil:
+    """Whether two edges are within tol, and no end of either is within tol of the other."""
+    if same(3, a, c) | same(3, a, d) | same(3, b, c) | same(3, b, d):
+        return False
+    cdef TwoSegments q = TwoSegments(a, b, c, d)
+    return cross_exactly(&q, tol)
