@@ -17,7 +17,6 @@ import segfast
 from segfast._calls.arrays import ArrayRecord
 from segfast._calls.batch.driver import Operation
 from segfast._calls.batch.loops import OPERATIONS
-from segfast._core.machine import in_default_mode
 from segfast._input.arrays import Array, ArrayLike, as_flag, as_numbers, np
 from segfast._input.points import is_zero
 from segfast._planar.locate.locator import LOCATE_IN_POLYGON, polygon_locator

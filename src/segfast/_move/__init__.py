@@ -1,1 +1,1 @@
-"""Bodies that move among the walls: their proved legs, pushing out, sliding and bouncing."""
+"""Bodies that slide and bounce: a mover that knows no shape, and the shapes that it moves."""

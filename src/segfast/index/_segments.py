@@ -18,17 +18,21 @@ from segfast._input.arrays import ALL_BITS, Array, ArrayLike, as_flag, as_indice
 from segfast._input.points import is_zero
 from segfast._input.segments import as_layers, as_segments, split_polylines
 from segfast._light import lighting
+from segfast._move.circle import BOUNCE, SLIDE, Moves, checked_bounces
 from segfast._query.walls import pairing
-from segfast._query.walls import queries as _searches
 from segfast._query.walls.gather import walls_along, walls_in_box
+from segfast._query.walls.nearest import NEAREST, NearestWalls
 from segfast._query.walls.pairing import MAX_PAIRS, Pairs
+from segfast._query.walls.raycast import RAYCAST, Raycasts
+from segfast._query.walls.sight import PASSAGE, SIGHT, SightLines
+from segfast._query.walls.sweep import SWEEP, Sweeps
 from segfast.index import _storage as storage
 
 if TYPE_CHECKING:
     from segfast._input.hints import Pair, Point, Points, Shapes, Walls
 
 
-class SegmentIndex(_searches.Queries):
+class SegmentIndex(Raycasts, SightLines, NearestWalls, Sweeps, Moves):
     """An immutable set of 2D segments, safe to share between threads.
 
     `segments` is an (n, 2, 2) or (n, 4) array, which is copied. `layers` holds 32 bits for each
@@ -144,7 +148,7 @@ class SegmentIndex(_searches.Queries):
     ) -> batch.Hit:
         """`raycast` for each row, as in `batch`. A miss has index -1 and NaN elsewhere."""
         rays = origin, direction, max_t, mask, *(() if min_t is None else (min_t,))
-        cast = _searches.RAYCAST[min_t is not None, as_flag(through, "through")]
+        cast = RAYCAST[min_t is not None, as_flag(through, "through")]
         return batch.Hit(*cast.run(rays, workers, None, self._scene))
 
     def line_of_sight_many(
@@ -159,8 +163,8 @@ class SegmentIndex(_searches.Queries):
     ) -> Array:
         """`line_of_sight` for each row, as in `batch`."""
         if is_zero(radius):
-            return _searches.SIGHT.run((a, b, mask), workers, out, self._scene)[0]
-        return _searches.PASSAGE.run((a, b, mask, radius), workers, out, self._scene)[0]
+            return SIGHT.run((a, b, mask), workers, out, self._scene)[0]
+        return PASSAGE.run((a, b, mask, radius), workers, out, self._scene)[0]
 
     def nearest_many(
         self,
@@ -171,7 +175,7 @@ class SegmentIndex(_searches.Queries):
         workers: int = 1,
     ) -> batch.Nearest:
         """`nearest` for each row, as in `batch`. A miss has index -1 and NaN elsewhere."""
-        found = _searches.NEAREST.run((p, max_distance, mask), workers, None, self._scene)
+        found = NEAREST.run((p, max_distance, mask), workers, None, self._scene)
         return batch.Nearest(*found)
 
     def sweep_many(
@@ -185,7 +189,7 @@ class SegmentIndex(_searches.Queries):
     ) -> batch.Hit:
         """`sweep` for each row, as in `batch`. A miss has index -1 and NaN elsewhere."""
         steps = center, motion, radius, mask
-        return batch.Hit(*_searches.SWEEP.run(steps, workers, None, self._scene))
+        return batch.Hit(*SWEEP.run(steps, workers, None, self._scene))
 
     def slide_many(
         self,
@@ -198,7 +202,7 @@ class SegmentIndex(_searches.Queries):
     ) -> batch.Move:
         """`slide` for each row, as in `batch`. The bodies do not meet each other."""
         steps = center, motion, radius, mask
-        return batch.Move(*_searches.SLIDE.run(steps, workers, None, self._scene))
+        return batch.Move(*SLIDE.run(steps, workers, None, self._scene))
 
     def bounce_many(
         self,
@@ -211,8 +215,8 @@ class SegmentIndex(_searches.Queries):
         workers: int = 1,
     ) -> batch.Move:
         """`bounce` for each row, as in `batch`. `max_bounces` is one number for all."""
-        steps = center, motion, radius, mask, _searches.checked_bounces(max_bounces)
-        return batch.Move(*_searches.BOUNCE.run(steps, workers, None, self._scene))
+        steps = center, motion, radius, mask, checked_bounces(max_bounces)
+        return batch.Move(*BOUNCE.run(steps, workers, None, self._scene))
 
     def query(self, a: Point, b: Point, *, mask: int = ALL_BITS) -> Array:
         """The indices of all segments that the segment ab meets, in exact order from a."""

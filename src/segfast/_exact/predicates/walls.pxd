@@ -3,10 +3,10 @@
 from segfast._core.machine cimport INFINITY
 from segfast._exact.arithmetic.signs cimport filtering
 from segfast._exact.questions cimport (
-    FAILED, MORE, CapsuleCast, Corner, Hit, Intersection, Order, TwoSegments, TwoShapes,
+    FAILED, LESS, MORE, CapsuleCast, Corner, Hit, Intersection, Order, TwoSegments, TwoShapes,
 )
 from segfast._exact.screens.filters cimport orient, segments_intersect
-from segfast._exact.screens.walls cimport Span
+from segfast._exact.screens.walls cimport Span, distance_span
 from segfast._exact.shapes cimport SEGMENT, Bearing, Point, Shape, Wall, end_of, start_of
 
 # Bounds on the t at which the first shape, which has length, first meets the second: within an ulp
@@ -45,6 +45,14 @@ cdef inline TwoShapes against(Point a, Point b, Shape shape, const Wall *w) noex
 
 cdef inline int is_within(Point p, const Wall *w, double distance) except -1 nogil:
     return distance == INFINITY or distance_against(p, w, distance) != MORE
+
+
+cdef inline Order compare_distance(Point p, const Wall *w, double distance) except FAILED nogil:
+    """`distance_against` behind a screen, for a caller that has not already looked in doubles."""
+    cdef Span span = distance_span(p, w)
+    if span.high < distance or span.low > distance:
+        return LESS if span.high < distance else MORE
+    return distance_against(p, w, distance)
 
 
 cdef inline int meets(const TwoShapes *q) except -1 nogil:

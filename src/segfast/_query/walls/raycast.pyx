@@ -1,5 +1,38 @@
-# The first wall on a ray. Plain doubles dismiss or take nearly every offer; the kernels judge the
-# rest.
+# levels: avx2
+# tuning: loops
+"""The first wall on a ray. A screen in doubles settles nearly every offer, and the exact
+predicates settle the rest."""
+
+from libc.stdint cimport uint32_t
+
+from segfast._calls.batch.block cimport ROWS, Block, Marks, first_rows, search, without
+from segfast._calls.batch.driver cimport operation
+from segfast._calls.batch.vector_loop cimport valid_rows
+from segfast._calls.records cimport new_indexed_record
+from segfast._core.interrupts cimport Watch, lone_watch, tick
+from segfast._core.layers cimport sees
+from segfast._core.machine cimport rarely
+from segfast._exact.columns cimport (
+    DIRECTION, FOUND_POINT, INDEX, LENGTH, LIMIT, MASK, NUMBER, POINT, Columns, aims_through,
+    given_kind, gives, takes, through_point, valid,
+)
+from segfast._exact.kernel cimport Tier
+from segfast._exact.min_t cimport counts_after, threshold
+from segfast._exact.predicates.walls cimport against, entry_order, entry_span, rival_order
+from segfast._exact.questions cimport EQUAL, MORE, Hit, Order, TwoShapes
+from segfast._exact.screens.walls cimport Span
+from segfast._exact.shapes cimport AIMED, RAY, SEGMENT, Shape, Wall, point_in, same_wall
+from segfast._grid.cells cimport NO_WALL, least
+from segfast._grid.offers.lines cimport Lines, Offer, Wave, offer_along, offer_along_all
+from segfast._grid.scene cimport JUDGING, Walls
+from segfast._input.points cimport check, read_mask, read_number, read_point
+from segfast._query.running cimport Queries, subject_of
+from segfast._query.walls.crossings cimport (
+    FEW_OFFERS, GATHERED, Spans, row_or_spare, span_for, spans_for,
+)
+from segfast._query.walls.rounding cimport round_ray_hit, round_ray_hits
+
+from segfast._core.machine import guarded
 
 cdef struct Rays:
     Lines lines  # a row's reach is a bound above the best wall's t, or at first max_t
@@ -10,16 +43,17 @@ cdef struct Rays:
     # Like `reach`, these have a spare place at -1, where what is not to be kept is written.
     double *below        # a bound below the best wall's t, or at first max_t
     int *best            # NO_WALL at first
-    Offer refused        # the last that took a careful look to refuse, or at first a row of -1
+    # The last offer that only the exact test could refuse, so that a copy of that wall, or the
+    # same wall in the next cell, is not tested again. At first its row is -1.
+    Offer refused
 
 cdef struct RayScratch:
     Wave wave
     double[1 + ROWS] reach, below
     int[1 + ROWS] best
-    double[2 * ROWS] starts, ends  # of each row's wall
 
 
-cdef int judge_carefully(Rays *rays, int row, int wall) except -1 nogil:
+cdef int judge_hit_exactly(Rays *rays, int row, int wall) except -1 nogil:
     cdef const Wall *walls = rays.scene.walls
     cdef int best = rays.best[row]
     if best != NO_WALL and same_wall(walls + wall, walls + best):
@@ -56,7 +90,7 @@ cdef int judge_carefully(Rays *rays, int row, int wall) except -1 nogil:
     return 0
 
 
-cdef inline int consider_hit(const Rays *own, Rays *rays, Offer offer, Span t) except -1 nogil:
+cdef inline int judge_hit(const Rays *own, Rays *rays, Offer offer, Span t) except -1 nogil:
     """`own` is a copy of `rays` that the compiler can keep in registers."""
     cdef Py_ssize_t row = offer.row
     cdef double earliest = own.min_t[row] if own.min_t else 0.0
@@ -64,8 +98,8 @@ cdef inline int consider_hit(const Rays *own, Rays *rays, Offer offer, Span t) e
     cdef int surely_first = (t.low > earliest) & (t.high < own.below[row])
     cdef int surely_not = (t.high < earliest) | (t.low > own.lines.reach[row])
     if rarely(seen > surely_first | surely_not):
-        return judge_carefully(rays, offer.row, offer.wall)
-    row = row_or_spare(row, seen & surely_first)  # a toss-up, so not a branch
+        return judge_hit_exactly(rays, offer.row, offer.wall)
+    row = row_or_spare(row, seen & surely_first)  # a branch here would be unpredictable
     own.best[row], own.below[row], own.lines.reach[row] = offer.wall, t.low, t.high
     return 0
 
@@ -82,35 +116,11 @@ cdef int judge_hits(Lines *lines, const Offer *offers, int n) except -1 nogil:
         else:
             spans_for(lines, SEGMENT, own.scene.walls, offers, count, &spans)
         for i in range(count):
-            consider_hit(&own, rays, offers[i], Span(spans.low[i], spans.high[i]))
+            judge_hit(&own, rays, offers[i], Span(spans.low[i], spans.high[i]))
         offers, n = offers + count, n - count
     for i in range(n):
-        consider_hit(&own, rays, offers[i],
-                     span_for(lines, lines.shape, own.scene.walls, offers[i]))
+        judge_hit(&own, rays, offers[i], span_for(lines, lines.shape, own.scene.walls, offers[i]))
     return 0
-
-
-cdef inline Kernel ray_hit() noexcept nogil:
-    return kernel(
-        Columns("origin direction c d", takes(POINT, DIRECTION, POINT, POINT),
-                gives(NUMBER, NUMBER, FOUND_POINT, FOUND_POINT), 2),
-        CONSTRUCTS, <void *>rough.ray_hit, <void *>fine.ray_hit, <void *>exact.ray_hit)
-
-
-cdef int ray_hit_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return run_tier(ray_hit(), b, tier, n)
-
-
-cdef int through_hit_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return run_tier(aimed_through(ray_hit()), b, tier, n)
-
-
-cdef struct RayQuestion:
-    Point origin
-    Point direction
-    double max_t
-    double mask
-    double min_t
 
 
 cdef inline Columns ray_columns(bint has_min_t, bint is_through) noexcept nogil:
@@ -122,7 +132,7 @@ cdef inline Columns ray_columns(bint has_min_t, bint is_through) noexcept nogil:
     return through_point(c) if is_through else c
 
 
-cdef inline int first_wall(
+cdef int first_wall(
     const Walls *scene, const RayQuestion *q, bint has_min_t, bint is_through, Watch *watch
 ) except -2 nogil:
     cdef double[2] reach = [0.0, q.max_t], below = [0.0, q.max_t]
@@ -135,34 +145,8 @@ cdef inline int first_wall(
     return best[1]
 
 
-cdef int round_through(Point origin, Point target, const Wall *w, rough.Hit *hit) except -1 nogil:
-    cdef rough.RayAndWall met = rough.RayAndWall(origin, target, start_of(w), end_of(w))
-    return answer_one(aimed_through(ray_hit()), 2, &met, hit)
-
-
-cdef inline object raycast_one(
-    const Walls *scene, const RayQuestion *q, bint has_min_t, bint is_through
-):
-    """A question without a min_t has 0 there."""
-    cdef Watch watch = lone_watch()
-    if is_through or not valid(ray_columns(True, False), 2, q):
-        check(ray_columns(True, is_through), 2, q)
-    cdef int best = first_wall(scene, q, has_min_t, is_through, &watch)
-    if best == NO_WALL:
-        return None
-    cdef const Wall *wall = scene.walls + best
-    cdef rough.RayAndWall met = rough.RayAndWall(q.origin, q.direction, start_of(wall),
-                                                 end_of(wall))
-    cdef rough.Hit found
-    if is_through:
-        round_through(q.origin, q.direction, wall, &found)
-    else:
-        answer_one(ray_hit(), 2, &met, &found)
-    return new_indexed_record("Hit", 2, best, &found)
-
-
 cdef inline Marks valid_rays(const Block *b, int n, bint has_min_t, bint is_through) noexcept nogil:
-    """Only constant columns make a vector loop."""
+    """Each case is written out, since only constant columns make a vector loop."""
     if has_min_t and is_through:
         return valid_rows(ray_columns(True, True), b, n)
     if has_min_t:
@@ -183,17 +167,44 @@ cdef int raycast_rows(Block *b, Tier tier, int n) except -1 nogil:
         lines=Lines(b.given[0], b.given[1], shape, &s.reach[1], judge_hits, &b.runner.watch),
         scene=scene, max_t=b.given[2], min_t=min_t, mask=b.given[3], below=&s.below[1],
         best=&s.best[1], refused=Offer(-1, NO_WALL))
-    cdef Description rounding = described(ray_hit(), ray_hit_rows)
     cdef int row
-    if is_through:
-        rounding = described(aimed_through(ray_hit()), through_hit_rows)
     for row in range(n):
         s.reach[1 + row] = s.below[1 + row] = rays.max_t[row]
         s.best[1 + row] = NO_WALL
     offer_along_all(scene.grids, &rays.lines, good, n, &s.wave)
-    round_found(&rounding, b, n, 2, rays.best, s.starts, s.ends)
+    round_ray_hits(b, n, rays.best)
     b.marks = without(first_rows(n), good)
     return 0
+
+
+cdef class Raycasts(Queries):
+    @guarded
+    def raycast(
+        self, origin, direction, *, min_t=None, max_t=1e999, mask=4294967295, through=False
+    ):
+        """The first segment on a ray, up to and including `max_t` lengths of `direction`.
+
+        Grazing an end, starting on a segment and running along one all hit, at the first shared
+        point. With `min_t`, only segments first met at a greater t count. `t` and `u` are
+        correctly rounded, and `point` is rounded so that it is never behind its wall. `through`
+        makes `direction` a point that the ray reaches at t = 1.
+        """
+        cdef RayQuestion q
+        cdef Hit hit
+        read_point(origin, "origin", 2, &q.origin)
+        read_point(direction, "direction", 2, &q.direction)
+        q.max_t, q.mask = read_number(max_t, "max_t"), read_mask(mask)
+        q.min_t = 0.0 if min_t is None else read_number(min_t, "min_t")
+        cdef const Walls *scene = <const Walls *>subject_of(self)
+        cdef Watch watch = lone_watch()
+        cdef bint is_through = through
+        if is_through or not valid(ray_columns(True, False), 2, &q):  # the common case is inlined
+            check(ray_columns(True, is_through), 2, &q)
+        cdef int best = first_wall(scene, &q, min_t is not None, is_through, &watch)
+        if best == NO_WALL:
+            return None
+        round_ray_hit(q.origin, q.direction, is_through, scene.walls + best, &hit)
+        return new_indexed_record("Hit", 2, best, &hit)
 
 
 RAYCAST = {

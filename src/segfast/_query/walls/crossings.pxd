@@ -1,4 +1,7 @@
-# The first look at the walls that are offered to lines, which rays and sight share.
+# The screen in doubles for the walls that are offered to lines, which rays and sight share.
+#
+# It gives bounds on the t at which a line crosses a wall: minus infinity if it surely does not, and
+# NaN if that is too close to call.
 
 from libc.string cimport memcpy
 
@@ -31,7 +34,7 @@ cdef inline Span span_for(
 cdef inline void spans_for(
     const Lines *lines, Shape shape, const Wall *walls, const Offer *offers, int n, Spans *spans
 ) noexcept nogil:
-    """The same for 1 to GATHERED offers: copy their lines and walls side by side for a loop."""
+    """The same for 1 to GATHERED offers, whose lines and walls are gathered for a vector loop."""
     cdef double[2 * GATHERED] a, b, c, d
     cdef const double *first = lines.first
     cdef const double *second = lines.second
@@ -49,3 +52,11 @@ cdef inline void spans_for(
         wall = Wall(c[2 * i], c[2 * i + 1], d[2 * i], d[2 * i + 1])
         t = span_of(point_in(a, 2, i), point_in(b, 2, i), shape, &wall)
         spans.low[i], spans.high[i] = t.low, t.high
+
+
+cdef inline Py_ssize_t row_or_spare(Py_ssize_t row, int wanted) noexcept nogil:
+    """The row if `wanted` is 1, and -1 if it is 0, without a branch.
+
+    The queries' arrays have a spare place at -1, which takes the writes that are not wanted.
+    """
+    return row | (wanted - 1)

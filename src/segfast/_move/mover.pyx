@@ -1,0 +1,167 @@
+"""Sliding and bouncing, for a body of any shape: propose, then prove.
+
+A body goes in straight legs. The end of each is proposed in plain doubles, and an exact cast then
+proves that no wall blocks the way there. So rounding cannot take a body through a wall.
+"""
+
+from libc.math cimport fabs
+
+from segfast._core.machine cimport least, most
+from segfast._exact.shapes cimport Point, is_origin, tidy
+from segfast._move.body cimport (
+    BLOCKED, CLEAR, OVERLAPPING, RUNG_BITS, VEER, Body, ContactPoint, can_be_flush, height_of,
+    is_near, skin_at,
+)
+from segfast._move.recovery cimport push_out
+from segfast._move.vectors cimport clipped, cross, dot, from_to, largest, moved_by
+
+cdef enum:
+    GRAZES = 8      # walls that the shortened leg may meet in turn, before the body stays put
+    STALLS = 32     # legs in a row that may get nowhere
+    SQUEEZES = 8    # tries at a gap with no room to spare
+    LEGS = 1000000  # each meets a new wall, so no level needs as many
+
+
+cdef int advance(Body *b, Point target, double *share) except -1 nogil:
+    """Go towards a target, and give the share of the way that it got. True if a wall stopped it.
+
+    A body that turns out to overlap a wall stays where it is, with `overlaps` set.
+    """
+    cdef ContactPoint contact
+    cdef Point flush, leg
+    cdef double t
+    cdef int attempt, found
+    share[0] = 1.0
+    for attempt in range(GRAZES):
+        found = b.collider.cast(b, target, &contact)
+        b.checks_start, b.overlaps = False, found == OVERLAPPING
+        if b.overlaps:
+            return False
+        if found == CLEAR:
+            b.position = target
+            return attempt > 0
+        b.contact, b.skin = contact, skin_at(b, contact.point)
+        b.is_flush = can_be_flush(b, &flush) and b.collider.is_clear(b, flush)
+        if b.is_flush:
+            b.position, share[0] = flush, share[0] * contact.t
+            return True
+        leg = from_to(b.position, target)
+        t = contact.t - b.skin / fabs(dot(leg, contact.normal))  # a skin short of the wall
+        if not t > 0:
+            break
+        target, share[0] = moved_by(b.position, t, leg), share[0] * t
+    share[0] = 0.0
+    return True
+
+
+cdef inline bint face_each_other(Point normal, Point other) noexcept nogil:
+    return dot(normal, other) < 0 and largest(cross(normal, other)) < VEER
+
+
+cdef int has_overshot(Body *b, Point motion, Point going) except -1 nogil:
+    """Whether a leg that met no wall has gone past the place where the body should rest.
+
+                motion |
+                       v     o . . . . > o       a short leg, a skin above the first wall
+                ``--..__     |     __..--``
+                        ``--.v.--``              the lowest point of a nearly flat wedge
+
+    The leg clears the second wall, since that rises by less than the skin. In the next step the
+    body would slide back in the same way, for ever.
+    """
+    cdef ContactPoint contact
+    if dot(going, going) > 16 * b.skin * largest(motion):  # too long a leg for that
+        return False
+    return (b.collider.cast(b, moved_by(b.position, 1.0, motion), &contact) == BLOCKED
+            and is_near(b, contact.wall, 8 * b.skin)
+            and b.collider.is_wedged(motion, b.contact.normal, contact.normal))
+
+
+cdef int slide_legs(Body *b, Point motion, Point *going) except -1 nogil:
+    """Slide a body that has a radius, and give what the walls leave of its motion.
+
+    After each wall it follows what that wall leaves of the *given* motion. So it only ever gains
+    ground in that direction, and cannot go to and fro.
+    """
+    cdef Point start = b.position, target = moved_by(start, 1.0, motion)
+    cdef double time = 1.0, share, lift
+    cdef int leg, stalls = 0, squeezes = 0
+    cdef bint touches_both
+    cdef Body before = b[0]
+    going[0] = motion
+    for leg in range(LEGS):
+        if not advance(b, target, &share):
+            if leg == 0 or not has_overshot(b, motion, going[0]):
+                return 0
+            b.position, going[0] = before.position, Point(0.0, 0.0, 0.0)
+            break
+        time *= 1 - share
+        stalls = stalls + 1 if largest(from_to(before.position, b.position)) <= 16 * b.skin else 0
+        touches_both = leg > 0 and is_near(b, before.contact.wall, 8 * b.skin)
+        going[0] = Point(0.0, 0.0, 0.0)
+        if touches_both and face_each_other(before.contact.normal, b.contact.normal):
+            if squeezes < SQUEEZES:
+                b.collider.squeeze(b, &before, motion, time, squeezes, &target, going)
+            squeezes += 1
+        elif not (touches_both
+                  and b.collider.is_wedged(motion, before.contact.normal, b.contact.normal)):
+            going[0] = clipped(motion, b.contact.normal)
+            target = moved_by(b.position, time, going[0])
+            if not b.is_flush:  # keep a skin away at the leg's end too, where it may be thicker
+                lift = most(skin_at(b, target) - height_of(b, b.position), 0.0)
+                target = moved_by(target, lift, b.contact.normal)
+        if stalls == STALLS:  # three walls or more turn it in a circle, and no two make a wedge
+            going[0] = Point(0.0, 0.0, 0.0)
+        if is_origin(3, going[0]):
+            break
+        before = b[0]
+    if largest(from_to(start, b.position)) <= 512 * b.skin:
+        b.position = start  # it has come to rest, so it must not jitter even in the last bit
+    return 0
+
+
+cdef int bounce_legs(Body *b, Point goal, Point *going, int max_bounces) except -1 nogil:
+    """Each wall mirrors the goal, so stopping a skin short of a wall does not shorten the path.
+
+    At the wall after the last bounce the body stops, already turned for its next step.
+    """
+    cdef double share, depth, spare
+    cdef ContactPoint last
+    cdef Point normal, spent
+    cdef int leg
+    for leg in range(max_bounces + 1):
+        last = b.contact
+        if not advance(b, goal, &share):
+            break
+        normal = b.contact.normal
+        going[0] = moved_by(going[0], -2 * least(dot(going[0], normal), 0.0), normal)
+        if leg and b.radius > 0 and face_each_other(last.normal, normal):
+            # A body that all but touches both walls of a corridor cannot bounce, and so slides.
+            # One that has shrunk to fit has up to a rung to spare on each side: allow that twice.
+            spare = b.radius * 4 / (1 << (52 - RUNG_BITS)) + 8 * b.skin
+            if is_near(b, last.wall, spare):
+                return slide_legs(b, from_to(b.position, goal), &spent)
+        depth = -height_of(b, goal)
+        goal = moved_by(goal, most(2 * depth, depth + (0.0 if b.is_flush else skin_at(b, goal))),
+                        normal)
+    return 0
+
+
+cdef int slide(Body *b, Point motion, Move *move) except -1 nogil:
+    cdef Point going
+    slide_legs(b, motion, &going)
+    if b.overlaps and push_out(b, motion):
+        slide_legs(b, motion, &going)
+    move[0] = Move(tidy(b.position), tidy(going), b.contact.wall, b.contact.normal)
+    return 0
+
+
+cdef int bounce(Body *b, Point motion, int max_bounces, Move *move) except -1 nogil:
+    cdef Point going = motion, goal = moved_by(b.position, 1.0, motion)
+    bounce_legs(b, goal, &going, max_bounces)
+    if b.overlaps and push_out(b, motion):
+        if b.radius:  # a point has moved by only a hair, and keeps its goal
+            goal = moved_by(b.position, 1.0, motion)
+        bounce_legs(b, goal, &going, max_bounces)
+    move[0] = Move(tidy(b.position), tidy(going), b.contact.wall, b.contact.normal)
+    return 0

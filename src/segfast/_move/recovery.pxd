@@ -1,0 +1,5 @@
+from segfast._exact.shapes cimport Point
+from segfast._move.body cimport Body
+
+# Free a body that overlaps a wall. True if it can now move, perhaps with a smaller radius.
+cdef int push_out(Body *b, Point motion) except -1 nogil
