@@ -22,8 +22,9 @@ LAYERS = [
     "_move",
     "_light",
     "_volume",
-    "_planar",
+    "_planar.locate",
     CORE,
+    "_planar",
     "_camera",
     "_svg",
     "_level",
@@ -38,6 +39,8 @@ LAYERS = [
 
 
 def layer(module):
+    if module.startswith("segfast._planar.locate"):  # the noder calls `batch`, which calls this
+        return "_planar.locate"
     top = [*module.split("."), ""][1]
     if top.startswith("_") or top in LAYERS:
         return top

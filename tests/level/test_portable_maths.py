@@ -16,7 +16,7 @@ from support.manual import ROOT
 # These take angles from the caller, or give only pixels.
 EXEMPT = ["camera.py", "_camera/*", "_light/lighting.py", "_svg/*", "_tiled/*"]
 HARMLESS = {
-    ("_planar/stars.pxi", "unstable sort"),  # a first guess, which an exact sort finishes
+    ("_planar/graph.pyx", "unstable sort"),  # a first guess, which an exact sort finishes
     ("_volume/surface.py", "unstable sort"),  # it only brings equal keys together
 }
 

@@ -17,15 +17,15 @@ from segfast._core.machine import guarded
 from segfast._core.words import counted
 from segfast._input.arrays import Array, frozen, np
 from segfast._input.segments import as_segments
-from segfast._level.crowds import pairs_within
-from segfast._level.cutting import cut
-from segfast._level.joining import joined
-from segfast._level.near_misses import tolerances
-from segfast._level.noding import settle
-from segfast._level.snapping import check_drift, distinct_walls, split_segments
-from segfast._planar.graph import Graph, first_equal
+from segfast._level.snapping import split_walls
+from segfast._planar.crowds import pairs_within
+from segfast._planar.cutting import lowest_copy
+from segfast._planar.drift import check_drift
+from segfast._planar.graph import Graph
+from segfast._planar.joining import joined
 from segfast._planar.locate.locator import LOCATE_FACE, Locator, face_locator
-from segfast._query.walls.pairing import as_limit
+from segfast._planar.noding import node
+from segfast._planar.pieces import distinct_walls
 from segfast._svg.picture import picture
 from segfast.index import _storage as storage
 
@@ -80,10 +80,10 @@ class Rooms(Sequence[Room]):
         self._segments, self._source = frozen(pieces), frozen(source)
         self._faces = frozen(graph.faces.astype(np.int64))
         self._areas = graph.areas()
-        sides, self._starts, keys = graph.rings()
-        self._corners = frozen(pieces.reshape(-1, 2).take(sides, axis=0))
+        edges, self._starts, keys = graph.rings()
+        self._corners = frozen(pieces.reshape(-1, 2).take(edges, axis=0))
         self._rings = np.argsort(keys, kind="stable")  # by room, and its outline first
-        self._first_rings = np.searchsorted(keys[self._rings], 2 * np.arange(graph.rooms + 1))
+        self._first_rings = np.searchsorted(keys[self._rings], 2 * np.arange(graph.face_count + 1))
         self._locator: Locator | None = None
         return self
 
@@ -181,21 +181,17 @@ class Rooms(Sequence[Room]):
 
 
 def find_rooms(segments: Array, snap: float, limit: int) -> Rooms:
-    def tolerance_of(source: Array) -> Array:
-        return tolerances(segments)[source]
-
-    limit, scale = as_limit(limit), float(abs(segments).max(initial=0))
     with np.errstate(all="ignore"):
-        walls = split_segments(segments, snap, limit) if snap else distinct_walls(segments)
-        settled = walls if snap else settle(*walls, cut, tolerance_of, limit)
-        pieces, source, graph = joined(walls, settled, cut, tolerance_of, scale, limit)
-        if pieces is not walls[0]:
-            check_drift(pieces, segments, source, snap)
-    return Rooms.__new__(Rooms)._assemble(pieces, source, graph)
+        walls = split_walls(segments, snap, limit) if snap else distinct_walls(segments)
+        noded = walls if snap else node(walls, limit)
+        pieces, graph = joined(walls, noded, float(abs(segments).max(initial=0)), limit)
+        if pieces is not walls:
+            check_drift(pieces.segments, segments, pieces.source, snap)
+    return Rooms.__new__(Rooms)._assemble(pieces.segments, pieces.source, graph)
 
 
 def _are_pieces(segments: Array) -> bool:
-    are_distinct = np.array_equal(first_equal(segments), np.arange(len(segments)))
+    are_distinct = np.array_equal(lowest_copy(segments), np.arange(len(segments)))
     return are_distinct and pairs_within(segments, 0) is not None
 
 

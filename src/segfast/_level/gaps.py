@@ -1,6 +1,7 @@
 """Finding gaps: vertices with a wall nearby that is not linked to them nearby.
 
-Everything here must run in the default floating-point mode.
+Two walls are linked, near a vertex, if a chain of walls that meet leads from one to the other and
+each of them is within `gap` of that vertex. So a sharp corner is no gap, but a narrow doorway is.
 """
 
 from __future__ import annotations
@@ -10,20 +11,11 @@ from segfast._core.numbering import first_of_runs
 from segfast._grid.scene import Scene
 from segfast._input.arrays import Array, np
 from segfast._level.links import Sides
-from segfast._planar.segments import number_ends, scene_of_points
-from segfast._query.walls import pairing
+from segfast._planar.graph import number_ends
+from segfast._planar.segments import scene_of_points
 from segfast._query.walls.pairs import Neighbourhoods
 
 _NO_CONTACTS = np.empty(0, np.int64), np.empty(0, np.int64)
-
-
-def find_gaps(
-    walls: Array, scene: Scene, gap: float, limit: int, contacts: tuple[Array, Array] = _NO_CONTACTS
-) -> tuple[Array, Array, Array, Array]:
-    """For each fault: a wall, the nearest one across the gap, the first's vertex, the distance."""
-    gaps = Gaps(walls, scene, gap, limit, contacts)
-    rows = gaps.faults()
-    return gaps.wall[rows], gaps.across[rows], gaps.point[rows], gaps.distance[rows]
 
 
 class Gaps:
@@ -40,20 +32,17 @@ class Gaps:
         limit: int,
         contacts: tuple[Array, Array] = _NO_CONTACTS,
     ) -> None:
-        places, ends = number_ends(walls)
-        points, owner, across = walls.reshape(-1, 2)[places], places // 2, np.empty_like(places)
-        self._sides = Sides(len(walls), len(points))
+        first_ends, ends = number_ends(walls)  # left to right, which keeps the search in cache
+        points = walls.reshape(-1, 2).take(first_ends, axis=0)
         around, links = Neighbourhoods(scene, points, gap), _links(*contacts, len(walls))
-        limit = pairing.as_limit(limit)
-        if not self._sides.find(around, owner, ends, *links, across, min(limit, 1 << 62)):
-            raise pairing.too_many(limit)
+        self._sides = Sides(walls, first_ends, ends, *links, around, min(limit, 1 << 62))
 
-        self._gap, self._vertex = gap, np.flatnonzero(across >= 0).astype(np.int64)
+        self._gap, self._vertex = gap, np.flatnonzero(self._sides.across >= 0).astype(np.int64)
         self.point: Array = points[self._vertex]
-        self.wall: Array = owner[self._vertex]  # the first that has the vertex
-        self.end: Array = places[self._vertex] % 2  # which of that wall's ends it is
+        # The first wall that has the vertex, and which of its ends that is.
+        self.wall, self.end = np.divmod(first_ends[self._vertex], 2)
         self.is_loose: Array = np.bincount(ends)[self._vertex] == 1  # no other wall ends there
-        self.across: Array = across[self._vertex]  # the nearest wall that is not linked to it
+        self.across: Array = self._sides.across[self._vertex]  # the nearest wall not linked to it
         self._far = walls[self.across]
         closest = batch.closest_point(self.point, self._far[:, 0], self._far[:, 1])
         self.foot: Array = closest.point
@@ -81,14 +70,16 @@ class Gaps:
         return np.flatnonzero(self._leaders(rows, in_chains=False) == np.arange(len(rows)))
 
     def _leaders(self, rows: Array, *, in_chains: bool) -> Array:
-        leaders = np.empty(len(rows), np.intc)
         around = Neighbourhoods(scene_of_points(self.point[rows]), None, self._gap)
-        self._sides.group(around, self._vertex[rows], leaders, in_chains)
-        return leaders
+        return self._sides.group(around, self._vertex[rows], in_chains)
 
 
 def _links(first: Array, second: Array, count: int) -> tuple[Array, Array]:
-    """List each pair under the wall that has fewer, so that a long floor lists no posts."""
+    """The contacts as the `starts` and `links` of the Network in links.pyx.
+
+    Each is listed under the wall that has fewer. Otherwise a long floor would list all its posts,
+    and that list would be read at every vertex near the floor.
+    """
     contacts = np.bincount(first, minlength=count) + np.bincount(second, minlength=count)
     swap = contacts[first] > contacts[second]
     keys = np.sort(np.where(swap, second << 32 | first, first << 32 | second))

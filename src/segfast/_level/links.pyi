@@ -7,17 +7,16 @@ from segfast._query.walls.pairs import Neighbourhoods
 
 @final
 class Sides:
-    def __new__(cls, walls: int, vertices: int) -> Self: ...
-    def find(
-        self,
-        around: Neighbourhoods,
-        owners: Array,
+    def __new__(
+        cls,
+        walls: Array,
+        first_ends: Array,
         ends: Array,
         starts: Array,
         links: Array,
-        found: Array,
+        around: Neighbourhoods,
         limit: int,
-    ) -> bool: ...
-    def group(
-        self, around: Neighbourhoods, vertices: Array, found: Array, in_chains: bool
-    ) -> None: ...
+    ) -> Self: ...
+    @property
+    def across(self) -> Array: ...
+    def group(self, around: Neighbourhoods, vertices: Array, in_chains: bool) -> Array: ...

@@ -1,4 +1,13 @@
-"""The two sides of a gap: the walls near a vertex that are linked to it, and those that are not."""
+"""The two sides of a gap: the walls near a vertex that are linked to it, and those that are not.
+
+For each vertex in turn, union-find groups the walls near it that meet each other:
+
+            own side   far side
+          -----o       |            The vertex's own group is one side. The nearest wall in any
+              /        +-----       other group is *across* the gap, and its group is the far side.
+
+Two vertices at gaps show the same fault if they are near each other and between the same sides.
+"""
 
 cimport cython
 from libc.stdint cimport int64_t
@@ -8,7 +17,7 @@ from segfast._core.arrays cimport items_of
 from segfast._core.buffer cimport Buffer, release, reserve
 from segfast._core.interrupts cimport Watch, lone_watch, tick
 from segfast._core.machine cimport INFINITY
-from segfast._core.memory cimport allocate, free
+from segfast._core.memory cimport allocate, allocate_zeros, free
 from segfast._core.union_find cimport root, unite
 from segfast._exact.predicates.walls cimport distance_order
 from segfast._exact.questions cimport EQUAL, LESS, MORE, Order
@@ -17,17 +26,20 @@ from segfast._exact.shapes cimport Point, Wall, point_in
 from segfast._grid.scene cimport JUDGING
 from segfast._query.walls.pairs cimport Neighbourhoods
 
+from segfast._input.arrays import np
+from segfast._query.walls.pairing import too_many
+
 cdef enum:
     NONE = -1
     LINK_WORK = 4
 
 cdef struct Network:  # how the walls meet
-    const int64_t *ends    # the two vertices of each wall
+    const int *ends        # the two vertices of each wall
     const int64_t *starts  # wall w meets links[starts[w]:starts[w + 1]] other than at a joint
     const int64_t *links   # each such pair is here once
 
 cdef struct Marks:  # about the vertex in hand; all are NONE between vertices
-    int *parent  # for each near wall, one that it is linked to; a group's root has itself
+    int *parent  # the union-find of the near walls
     int *holder  # for each vertex, a near wall that ends there
 
 
@@ -38,7 +50,7 @@ cdef inline int64_t *integers(array) except? NULL:
 cdef int link(
     const Network *net, Marks marks, const int *near, int n, Watch *watch
 ) except -1 nogil:
-    """Group the near walls that meet. A joint costs one look, however many walls share it."""
+    """Group the near walls that meet. A joint costs one step a wall, however many share it."""
     cdef int i, wall
     cdef int64_t k
     for i in range(n):
@@ -56,7 +68,7 @@ cdef int link(
     return 0
 
 
-cdef int nearest_apart(
+cdef int nearest_across(
     Point p, const Wall *walls, int *parent, int own, const int *near, int n, Watch *watch
 ) except -2 nogil:
     """The nearest wall outside the group `own`, the lowest of equals, or NONE."""
@@ -78,58 +90,49 @@ cdef int nearest_apart(
 
 @cython.final
 cdef class Sides:
-    """Every array is of contiguous int64, and the floating-point mode must be the default."""
+    """The sides of every vertex's gap. `across` has the nearest wall across it, or -1.
 
+    `first_ends` and `ends` are from `number_ends`, and `around` lists the walls near each vertex.
+    More than `limit` such pairs of a vertex and a wall are a ValueError.
+    """
+
+    cdef readonly object across
     cdef Marks marks
     # Vertex v has walls[starts[v]:starts[v + 1]]: w for each wall on its own side of its gap, and
     # ~w for each on the far side, which is the group of the nearest wall that is not linked to it.
     cdef Py_ssize_t *starts
     cdef Buffer walls
 
-    def __cinit__(self, Py_ssize_t walls, Py_ssize_t vertices):
-        self.starts = <Py_ssize_t *>allocate((vertices + 1) * sizeof(Py_ssize_t))
-        self.marks.parent = <int *>allocate((walls + vertices + 1) * sizeof(int))
-        self.marks.holder, self.starts[0] = self.marks.parent + walls, 0
-        memset(self.marks.parent, NONE, (walls + vertices) * sizeof(int))
-
-    def __dealloc__(self):
-        free(self.starts)
-        free(self.marks.parent)
-        release(&self.walls)
-
-    cdef int keep(self, int own, int far, const int *near, int n) except -1 nogil:
-        cdef int i, group
-        reserve(&self.walls, n, sizeof(int))
-        for i in range(n):
-            group = root(self.marks.parent, near[i])
-            (<int *>self.walls.data)[self.walls.count] = near[i] if group == own else ~near[i]
-            self.walls.count += (group == own) | (group == far)
-        return 0
-
-    def find(
-        self, Neighbourhoods around not None, owners, ends, starts, links, found, int64_t limit
+    def __cinit__(
+        self, walls, first_ends, ends, starts, links, Neighbourhoods around not None, int64_t limit
     ):
-        """Fill `found` with the nearest wall across each vertex's gap, or -1. A vertex is an end of
-        its owner. False if there are more than `limit` pairs of a vertex and a near wall."""
-        cdef Network net = Network(integers(ends), integers(starts), integers(links))
-        cdef const int64_t *owner = integers(owners)
-        cdef int64_t *across = integers(found)
-        cdef Py_ssize_t vertex, count = len(owners)
+        cdef Py_ssize_t vertex, count = len(first_ends), wall_count = len(walls)
+        self.across = np.empty(count, np.int64)
+        self.starts = <Py_ssize_t *>allocate_zeros((count + 1) * sizeof(Py_ssize_t))
+        self.marks.parent = <int *>allocate((wall_count + count + 1) * sizeof(int))
+        self.marks.holder = self.marks.parent + wall_count
+        memset(self.marks.parent, NONE, (wall_count + count) * sizeof(int))
+        cdef const Wall *wall = <Wall *>items_of(walls, sizeof(double))
+        cdef Network net = Network(
+            <int *>items_of(ends, sizeof(int)), integers(starts), integers(links))
+        cdef const int64_t *first_end = integers(first_ends)
+        cdef int64_t *across = integers(self.across)
         cdef int *parent = self.marks.parent
         cdef Watch watch = lone_watch()
         cdef const int *near
         cdef int i, n, own, best
+        cdef int64_t spare = limit
         with nogil:
             for vertex in range(count):
                 around.list_near(vertex, &watch)
                 near, n = <int *>around.found.data, <int>around.found.count
-                limit -= n
-                if limit < 0:
+                spare -= n
+                if spare < 0:
                     break
                 link(&net, self.marks, near, n, &watch)
-                own = root(parent, <int>owner[vertex])
-                best = nearest_apart(point_in(around.broad.rows, 2, vertex),
-                                     around.scene.walls.walls, parent, own, near, n, &watch)
+                own = root(parent, <int>(first_end[vertex] // 2))
+                best = nearest_across(point_in(<const double *>wall, 2, first_end[vertex]),
+                                      wall, parent, own, near, n, &watch)
                 if best != NONE:
                     self.keep(own, root(parent, best), near, n)
                 across[vertex], self.starts[vertex + 1] = best, self.walls.count
@@ -137,7 +140,23 @@ cdef class Sides:
                     parent[near[i]] = NONE
                     self.marks.holder[net.ends[2 * near[i]]] = NONE
                     self.marks.holder[net.ends[2 * near[i] + 1]] = NONE
-        return limit >= 0
+        if spare < 0:
+            raise too_many(limit)
+
+    def __dealloc__(self):
+        free(self.starts)
+        free(self.marks.parent)
+        release(&self.walls)
+
+    cdef int keep(self, int own, int far, const int *near, int n) except -1 nogil:
+        """Add the near walls that are in the groups with these two roots."""
+        cdef int i, group
+        reserve(&self.walls, n, sizeof(int))
+        for i in range(n):
+            group = root(self.marks.parent, near[i])
+            (<int *>self.walls.data)[self.walls.count] = near[i] if group == own else ~near[i]
+            self.walls.count += (group == own) | (group == far)
+        return 0
 
     cdef void mark(self, int64_t vertex, bint is_on) noexcept nogil:
         """Mark the walls of a vertex's own side with 0 and those of its far side with 1."""
@@ -148,7 +167,10 @@ cdef class Sides:
             self.marks.parent[max(wall, ~wall)] = (wall < 0) if is_on else NONE
 
     cdef int matches(self, int64_t vertex, Watch *watch) except -1 nogil:
-        """Whether a vertex's two sides share walls with the marked ones, in either order."""
+        """Whether a vertex's two sides share walls with the marked ones, in either order.
+
+        That is own with own and far with far, or else own with far and far with own.
+        """
         cdef Py_ssize_t k
         cdef int wall, side, shared = 0  # a bit for each of its sides with each marked one
         for k in range(self.starts[vertex], self.starts[vertex + 1]):
@@ -158,18 +180,19 @@ cdef class Sides:
         tick(watch, LINK_WORK * (self.starts[vertex + 1] - self.starts[vertex]))
         return shared & 0b1001 == 0b1001 or shared & 0b0110 == 0b0110
 
-    def group(self, Neighbourhoods around not None, vertices, found, bint in_chains):
-        """Fill the C ints of `found` with a leader for each of some vertices at gaps, which are the
-        points of `around`. One follows an earlier one that is near it and between the same sides.
-        `in_chains` lets it follow a follower, so that all those of one long gap have one leader."""
+    def group(self, Neighbourhoods around not None, vertices, bint in_chains):
+        """A leader for each of some vertices at gaps, which are the points of `around`.
+
+        One follows an earlier one that is near it and between the same sides. `in_chains` lets it
+        follow a follower, so that all those of one long gap have one leader.
+        """
+        found = np.arange(len(vertices), dtype=np.intc)
         cdef const int64_t *vertex = integers(vertices)
         cdef int *leader = <int *>items_of(found, sizeof(int))
         cdef int i, other, count = <int>len(vertices)
         cdef Watch watch = lone_watch()
         cdef Py_ssize_t k
         with nogil:
-            for i in range(count):
-                leader[i] = i
             for i in range(count):
                 if leader[i] != i and not in_chains:
                     continue
@@ -185,3 +208,4 @@ cdef class Sides:
                 self.mark(vertex[i], False)
             for i in range(count):
                 leader[i] = leader[leader[i]]
+        return found

@@ -13,32 +13,33 @@ import math
 from segfast import batch
 from segfast._input.arrays import Array, np
 from segfast._level.gaps import Gaps
-from segfast._level.noding import ROUNDS, cut, node
-from segfast._level.snapping import check_drift, split_segments
+from segfast._level.snapping import split_walls
+from segfast._planar.bends import BEND
+from segfast._planar.drift import check_drift
+from segfast._planar.noding import ROUNDS, node_afresh
+from segfast._planar.pieces import Pieces, labelled
 from segfast._planar.segments import differ, scene_of
 from segfast._query.walls import pairing
 from segfast.index import SegmentIndex
 
-# A slanted wall seldom passes exactly through the point that it was drawn to. Within this share of
-# its coordinates, a few ulps, it is led through that point, as `split` does at a rounded crossing.
-_ROUNDING = 2.0**-47
 _CHAIN_REACTION = 4  # rounds of bridges; those of later rounds were called for by other bridges
 _WALLS_AT_A_FOOT = 3  # a bridge, and the two parts of the wall that it meets
 
 
-def mend_segments(segments: Array, gap: float, limit: int) -> tuple[Array, Array]:
-    """The pieces, and the source of each, or -1."""
-    pieces, source = split_segments(segments, 0.0, limit)
+def mend_walls(segments: Array, gap: float, limit: int) -> Pieces:
+    """The source of a bridge is -1."""
+    noded = split_walls(segments, 0.0, limit)
     if not gap:
-        return pieces, source
+        return noded
     walls, bridged = segments + 0.0, 0  # the sources, as they are lengthened
     with np.errstate(all="ignore"):
         for _ in range(ROUNDS):
+            pieces, source = noded.segments, noded.source
             gaps = Gaps(pieces, scene_of(pieces), gap, limit)
             if not len(gaps.wall):
                 own = source >= 0
                 check_drift(pieces[own], walls, source[own])
-                return pieces, source
+                return noded
             index = SegmentIndex(pieces)
             rows, met, points = _lengthenings(gaps, walls, source, index, gap)
             if len(rows):
@@ -52,14 +53,18 @@ def mend_segments(segments: Array, gap: float, limit: int) -> tuple[Array, Array
                 points = bridges[:, 1]
                 pieces = np.concatenate([pieces, bridges])
                 source = np.concatenate([source, np.full(len(bridges), -1)])
-            pieces, source, _ = node(*cut(pieces, source, met, points), limit)
+            noded = node_afresh(labelled(pieces, source).cut(met, points), limit)
     raise RuntimeError(f"new gaps still open after {ROUNDS} rounds; try a smaller gap")
 
 
 def _rounding(walls: Array) -> Array:
-    """How far each wall may be led aside. An upright or level one stays so."""
+    """How far each wall may be bent. A vertical or horizontal one may not.
+
+    A slanted wall seldom passes exactly through the point that it was drawn to. Within a few ulps
+    it is led through that point, as the noder does at a rounded crossing.
+    """
     is_slanted = (walls[:, 0] != walls[:, 1]).all(axis=1)
-    slack: Array = np.maximum(abs(walls).max(axis=(1, 2)) * _ROUNDING, math.ulp(0))
+    slack: Array = np.maximum(abs(walls).max(axis=(1, 2)) * BEND, math.ulp(0))
     return np.where(is_slanted, slack, 0)
 
 
@@ -80,8 +85,8 @@ def _lengthenings(
     hit = index.raycast_many(tip, _directions(back, tip), min_t=0, max_t=gap)
     met, points = np.array(hit.index), np.where(hit.index[:, None] < 0, tip, hit.point)
 
-    # An end that points at a vertex, but for rounding, would miss it or cut off a crumb beside it.
-    # It stops at the first, or it would swallow a short wall that lies in line with it.
+    # An end that points at a vertex, but for rounding, would miss it or cut a tiny piece off beside
+    # it. So it is led to the nearest such vertex; a farther one could be past a short wall in line.
     rounding, reach = _rounding(wall), np.full(len(rows), np.inf)
     for piece in np.where(met < 0, gaps.across[rows], met), gaps.across[rows]:
         for corner in index.segments[piece].transpose(1, 0, 2):
@@ -106,6 +111,7 @@ def _bridges(gaps: Gaps, pieces: Array) -> tuple[Array, Array]:
     rounding = _rounding(far)
     for corner in far[:, 0], far[:, 1]:
         foot = np.where(batch.on_segment(foot, corner, corner, tol=rounding)[:, None], corner, foot)
+    # A vertex that misses a wall only by rounding needs no bridge: the wall is bent through it.
     rests = (gaps.distance[rows] <= rounding) & differ(foot, far[:, 0]) & differ(foot, far[:, 1])
     foot[rests] = start[rests]
     return np.stack([start, foot], axis=1), met
@@ -116,7 +122,11 @@ def _carried_on(
 ) -> tuple[Array, Array]:
     """Add the bridges that these will call for among long walls that lie side by side.
 
-    There each bridge ends at a new vertex with a gap to the next wall, which would cost a round.
+    ------o------    The foot of each bridge is a new vertex, which has a gap to the next wall.
+          |          Finding those one after another would cost a round for each wall, so a ray
+    ------+------    carries the bridge straight on, for as long as the next wall is within
+          :          `gap`.
+    -------------
     """
     found, pieces = [(bridges, met)], index.segments
     going = differ(bridges[:, 0], bridges[:, 1])

@@ -27,20 +27,6 @@ def scales(segments: Array) -> Array:
     return np.asarray(np.maximum(np.maximum(ax, ay), np.maximum(bx, by)))
 
 
-def number_ends(walls: Array) -> tuple[Array, Array]:
-    """Number the vertices from left to right, so that a search keeps to one region at a time.
-
-    Gives the first of the 2 n ends that is at each vertex, and the vertex of each end.
-    """
-    ends = walls.reshape(-1, 2)
-    lowest = lowest_equal(ends)
-    firsts = np.flatnonzero(np.bincount(lowest))
-    firsts = firsts[np.lexsort(ends[firsts].T[::-1])]
-    vertex = np.empty_like(lowest)
-    vertex[firsts] = np.arange(len(firsts))
-    return firsts, vertex[lowest]
-
-
 def vertices(segments: Array) -> Array:
     """The distinct ends, in order of first appearance."""
     ends = segments.reshape(-1, 2)

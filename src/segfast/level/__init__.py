@@ -1,9 +1,11 @@
 """Level tools, for 2D walls: make them, check and mend them, find their rooms, and draw them."""
 
+from segfast._level.faces import Room, Rooms
+from segfast._level.report import Finding, Report
 from segfast.level._lines import chains, from_grid
 from segfast.level._pictures import to_svg
-from segfast.level._rooms import Room, Rooms, outline, rooms
-from segfast.level._walls import Finding, Report, Split, check, mend, split
+from segfast.level._rooms import outline, rooms
+from segfast.level._walls import Split, check, mend, split
 
 __all__ = [
     "Finding",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from segfast._core.machine import in_default_mode
+from segfast._core.machine import guarded
 from segfast._input.arrays import Array, ArrayLike
 from segfast._input.points import as_length, as_point
 from segfast._input.segments import as_segments
@@ -14,9 +14,8 @@ from segfast._level.tiles import walls_of_tiles
 if TYPE_CHECKING:
     from segfast._input.hints import Point, Rows, Walls
 
-__all__ = ["chains", "from_grid"]
 
-
+@guarded
 def from_grid(solid: Rows, *, cell: ArrayLike | Point = 1.0, origin: Point = (0, 0)) -> Array:
     """The (n, 2, 2) walls between the true tiles of `solid[row, column]` and the rest.
 
@@ -28,9 +27,10 @@ def from_grid(solid: Rows, *, cell: ArrayLike | Point = 1.0, origin: Point = (0,
     >>> from_grid([[1, 1]], cell=16).tolist()[0]
     [[0.0, 0.0], [32.0, 0.0]]
     """
-    return in_default_mode(walls_of_tiles, solid, cell, as_point(origin, "origin", 2))
+    return walls_of_tiles(solid, cell, as_point(origin, "origin", 2))
 
 
+@guarded
 def chains(segments: Walls, *, tol: float = 0.0) -> list[Array]:
     """Join walls that share ends into (k, 2) polylines, in the order of their lowest walls.
 
@@ -42,4 +42,4 @@ def chains(segments: Walls, *, tol: float = 0.0) -> list[Array]:
     >>> chains([[(0, 0), (1, 0)], [(2, 1), (2, 0)], [(1, 0), (2, 0)]])[0].tolist()
     [[0.0, 0.0], [2.0, 0.0], [2.0, 1.0]]
     """
-    return in_default_mode(chains_of, as_segments(segments, "segments"), as_length(tol, "tol"))
+    return chains_of(as_segments(segments, "segments"), as_length(tol, "tol"))

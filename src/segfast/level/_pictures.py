@@ -15,8 +15,6 @@ from segfast._svg.picture import Room, picture
 if TYPE_CHECKING:
     from segfast._input.hints import Point, PointSet, Rows, Walls
 
-__all__ = ["to_svg"]
-
 
 def to_svg(
     segments: Walls,

@@ -4,21 +4,22 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from segfast._core.machine import in_default_mode
+from segfast._core.machine import guarded
 from segfast._input.points import as_length
 from segfast._input.polygons import as_polygons
 from segfast._input.segments import as_segments
-from segfast._level.faces import Room, Rooms, find_rooms
-from segfast._level.union import outline_of
-from segfast._query.walls.pairing import MAX_PAIRS, as_limit
+from segfast._level.faces import Rooms, find_rooms
+from segfast._planar.overlay import union
+from segfast._planar.pieces import EVEN_ODD
+from segfast._query.collecting import as_limit
+from segfast._query.walls.pairing import MAX_PAIRS
 from segfast.level._walls import Split
 
 if TYPE_CHECKING:
     from segfast._input.hints import Shapes, Walls
 
-__all__ = ["Room", "Rooms", "outline", "rooms"]
 
-
+@guarded
 def rooms(segments: Walls, *, snap: float = 0.0, max_pairs: int = MAX_PAIRS) -> Rooms:
     """The bounded faces between the walls, once they are cut as `split` cuts them.
 
@@ -32,10 +33,10 @@ def rooms(segments: Walls, *, snap: float = 0.0, max_pairs: int = MAX_PAIRS) -> 
     (6.0, 0, -1)
     """
     checked, snap = as_segments(segments, "segments"), as_length(snap, "snap")
-    found: Rooms = in_default_mode(find_rooms, checked, snap, max_pairs)
-    return found
+    return find_rooms(checked, snap, as_limit(max_pairs))
 
 
+@guarded
 def outline(polygons: Shapes, *, max_pairs: int = MAX_PAIRS) -> Split:
     """The boundary of the polygons' union: pieces with the solid on their left, and no seam.
 
@@ -47,5 +48,4 @@ def outline(polygons: Shapes, *, max_pairs: int = MAX_PAIRS) -> Split:
     >>> outline([[(0, 0), (1, 0), (0, 1)], [(1, 1), (1, 0), (0, 1)]]).source.tolist()
     [0, 0, 1, 1]
     """
-    checked, limit = as_polygons(polygons, "polygons"), as_limit(max_pairs)
-    return Split(*in_default_mode(outline_of, *checked, limit))
+    return Split(*union(*as_polygons(polygons, "polygons"), EVEN_ODD, as_limit(max_pairs)))

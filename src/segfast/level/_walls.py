@@ -5,22 +5,21 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from segfast._calls.arrays import ArrayRecord
-from segfast._core.machine import in_default_mode
+from segfast._core.machine import guarded
 from segfast._input.arrays import Array, np
 from segfast._input.points import as_length
 from segfast._input.segments import as_segments
-from segfast._level.gaps import find_gaps
-from segfast._level.mending import mend_segments
-from segfast._level.report import KINDS, Finding, Report
-from segfast._level.snapping import split_segments
+from segfast._level.gaps import Gaps
+from segfast._level.mending import mend_walls
+from segfast._level.report import KINDS, Report
+from segfast._level.snapping import split_walls
 from segfast._planar.segments import differ, scene_of
 from segfast._query.walls import pairing
+from segfast._query.collecting import as_limit
 from segfast._query.walls.pairing import MAX_PAIRS
 
 if TYPE_CHECKING:
     from segfast._input.hints import Walls
-
-__all__ = ["Finding", "Report", "Split", "check", "mend", "split"]
 
 
 class Split(ArrayRecord):
@@ -37,6 +36,7 @@ class Split(ArrayRecord):
         return {"type": "MultiLineString", "coordinates": self.segments.reshape(-1, 2, 2).tolist()}
 
 
+@guarded
 def check(segments: Walls, *, gap: float = 0.0, max_pairs: int = MAX_PAIRS) -> Report:
     """Find crossings, T-junctions, overlaps, zero-length segments and gaps, exactly.
 
@@ -45,26 +45,24 @@ def check(segments: Walls, *, gap: float = 0.0, max_pairs: int = MAX_PAIRS) -> R
     `gap` none is looked for, and the summary says so. NaN or infinity is a ValueError, and so are
     more than `max_pairs` contacts.
     """
-    return in_default_mode(_check, segments, as_length(gap, "gap"), max_pairs)
-
-
-def _check(given: Walls, gap: float, limit: int) -> Report:
-    segments = as_segments(given, "segments")
+    gap, segments = as_length(gap, "gap"), as_segments(segments, "segments")
     has_length = differ(segments[:, 0], segments[:, 1])
     ids, dots = np.flatnonzero(has_length), np.flatnonzero(~has_length)
     walls = segments.take(ids, axis=0) if len(dots) else segments
-    scene = scene_of(walls)
+    scene, limit = scene_of(walls), as_limit(max_pairs)
     first, second = pairing.meeting(scene, joints=False, limit=limit)
     pairs = pairing.described(first, second, walls, walls, 1)
 
-    # KINDS starts with the names of CROSS, TOUCH and OVERLAP.
+    # The columns of each kind of finding. KINDS starts with the names of CROSS, TOUCH and OVERLAP.
     found = [
         (pairs.kind - 1, ids[first], ids[second], pairs.point, np.zeros(len(first))),
         (_all(dots, "zero_length"), dots, np.full(len(dots), -1), segments[dots, 0], 0.0 * dots),
     ]
     if gap:
-        first, second, point, distance = find_gaps(walls, scene, gap, limit, (first, second))
-        found.append((_all(first, "gap"), ids[first], ids[second], point, distance))
+        gaps = Gaps(walls, scene, gap, limit, (first, second))
+        rows = gaps.faults()
+        first, second = ids[gaps.wall[rows]], ids[gaps.across[rows]]
+        found.append((_all(rows, "gap"), first, second, gaps.point[rows], gaps.distance[rows]))
     kind, first, second, point, distance = map(np.concatenate, zip(*found, strict=True))
     order = np.lexsort((second, first))
     names = np.array(KINDS)[kind[order]]
@@ -76,6 +74,7 @@ def _all(rows: Array, kind: str) -> Array:
     return np.full(len(rows), KINDS.index(kind), np.int8)
 
 
+@guarded
 def split(segments: Walls, *, snap: float = 0.0, max_pairs: int = MAX_PAIRS) -> Split:
     """Cut segments into pieces that meet only at their ends, in the order of the input.
 
@@ -86,9 +85,11 @@ def split(segments: Walls, *, snap: float = 0.0, max_pairs: int = MAX_PAIRS) -> 
     The result is validated exactly; a failure is a RuntimeError.
     """
     checked, snap = as_segments(segments, "segments"), as_length(snap, "snap")
-    return Split(*in_default_mode(split_segments, checked, snap, max_pairs))
+    pieces = split_walls(checked, snap, as_limit(max_pairs))
+    return Split(pieces.segments, pieces.source)
 
 
+@guarded
 def mend(segments: Walls, *, gap: float, max_pairs: int = MAX_PAIRS) -> Split:
     """Close the gaps that `check` finds without moving a wall, and `split` the result.
 
@@ -98,4 +99,5 @@ def mend(segments: Walls, *, gap: float, max_pairs: int = MAX_PAIRS) -> Split:
     findings comes back unchanged, and `check` with the same gap finds nothing in the result.
     """
     checked, gap = as_segments(segments, "segments"), as_length(gap, "gap")
-    return Split(*in_default_mode(mend_segments, checked, gap, max_pairs))
+    pieces = mend_walls(checked, gap, as_limit(max_pairs))
+    return Split(pieces.segments, pieces.source)

@@ -16,7 +16,7 @@ import math
 from segfast import Contact, batch
 from segfast._grid.scene import Scene
 from segfast._input.arrays import Array, np
-from segfast._level.cutting import BEND, passing_near
+from segfast._planar.bends import BEND, passing_near
 from segfast._planar.segments import scales, scene_of, scene_of_points, vertices
 from segfast._planar.welding import weld
 from segfast._query.walls.pairing import meeting, near

@@ -1,4 +1,4 @@
-"""Splitting segments until they meet only at their ends.
+"""The one noder: it cuts labelled pieces until they meet only at their ends, in *joints*.
 
 Cutting two pieces at their rounded crossing bends both a little, which can carry one over a
 nearby vertex and so make new crossings. Rounding those in turn need not converge. So where an end
@@ -7,23 +7,21 @@ instead, and no vertex is made. Every cut lies in the circle that has its piece 
 pieces only get shorter, and vertices never move.
 
 That is an argument, not a proof. What is guaranteed is the check: the work ends only when exact
-predicates find no contact but joints, and each piece is measured against its source.
+predicates find no contact but joints, and drift.py measures each piece against its source.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 
 from segfast import Contact, batch
 from segfast._input.arrays import Array, np
-from segfast._level.crowds import budget_for, crowd_cuts, pairs_within, strides
-from segfast._level.cutting import BEND, Cutter, Labels, bend_needed, cut, distinct
-from segfast._level.near_misses import bent, tolerances
+from segfast._planar.bends import BEND, bend_needed
+from segfast._planar.crowds import budget_for, crowd_cuts, pairs_within, strides
+from segfast._planar.near_misses import bent
+from segfast._planar.pieces import Pieces, labelled, tolerances
 from segfast._planar.segments import differ, scene_of
-from segfast._query.walls.pairing import as_limit, meeting
-
-__all__ = ["ROUNDS", "bend_needed", "cut", "distinct", "node", "settle", "unsettled"]
+from segfast._query.walls.pairing import meeting
 
 ROUNDS = 200
 _SLICE = 65536  # pairs whose cuts are found at once
@@ -33,76 +31,60 @@ def unsettled() -> RuntimeError:
     return RuntimeError(f"the pieces have not settled after {ROUNDS} rounds; try another snap")
 
 
-def node(pieces: Array, source: Array, limit: int) -> tuple[Array, Array, bool]:
-    """Cut distinct pieces until only joints are left. Also says whether anything was cut."""
-    each = np.arange(len(pieces), dtype=np.int64)
-    result, origin = settle(pieces, each, cut, lambda origin: tolerances(pieces)[origin], limit)
-    return (pieces, source, False) if result is pieces else (result, source[origin], True)
+def node(pieces: Pieces, limit: int, pair: Array | None = None) -> Pieces:
+    """Cut distinct pieces until only joints are left. If none needs a cut, it is the same object.
 
-
-def settle(
-    pieces: Array,
-    labels: Labels,
-    cutter: Cutter[Labels],
-    tolerance_of: Callable[[Labels], Array],
-    limit: int,
-    pair: Array | None = None,
-) -> tuple[Array, Labels]:
-    """`node` with any labels, from which `tolerance_of` finds the tolerance of each piece's wall.
-
-    `pair` is the pieces' contacts, if `pairs_within` has found them already.
+    `limit` is the caller's `max_pairs`. `pair` is the contacts, if `pairs_within` has found them.
     """
-    budget = budget_for(pieces)
-    if pair is None and budget < as_limit(limit):
-        pair = pairs_within(pieces, budget)
+    budget = budget_for(pieces.segments)
+    if pair is None and budget < limit:
+        pair = pairs_within(pieces.segments, budget)
         if pair is None:
-            pieces, labels = _uncrowded(pieces, labels, cutter, tolerance_of, limit)
+            pieces = _uncrowded(pieces, limit)
     for done in range(ROUNDS):
         if pair is None:
-            pair = np.stack(meeting(scene_of(pieces), joints=False, limit=limit))
+            pair = np.stack(meeting(scene_of(pieces.segments), joints=False, limit=limit))
         if pair.size == 0:
-            return pieces, labels
+            return pieces
         starts = range(0, pair.shape[1], _SLICE)
-        parts = [_cuts(pieces, pair[:, i : i + _SLICE], done) for i in starts]
+        parts = [_cuts(pieces.segments, pair[:, i : i + _SLICE], done) for i in starts]
         which, points = (np.concatenate(column) for column in zip(*parts, strict=True))
         del parts
         pair = None
-        pieces, labels = cutter(pieces, labels, which, points)
+        pieces = pieces.cut(which, points)
     raise unsettled()
 
 
-def _uncrowded(
-    walls: Array,
-    labels: Labels,
-    cutter: Cutter[Labels],
-    tolerance_of: Callable[[Labels], Array],
-    limit: int,
-) -> tuple[Array, Labels]:
-    """Part the crowds, without losing an exact contact.
+def node_afresh(walls: Pieces, limit: int) -> Pieces:
+    """`node` for walls that were edited. Each has the tolerance of its own coordinates."""
+    return node(labelled(walls.segments, walls.source, tolerances(walls.segments)), limit)
+
+
+def _uncrowded(walls: Pieces, limit: int) -> Pieces:
+    """Cut the crowds at their common points (see crowds.py), without losing an exact contact.
 
     Leading a wall through a rounded hub bends it off any vertex that lay exactly on it. Listing
     those contacts first would take quadratic time in a stack. So they are cut here, once the crowds
     are thin and before any other crossing is rounded, when each is still a near miss.
     """
-    pieces, scene = walls, scene_of(walls)
-    for stride in strides(len(walls)):
-        which, points = crowd_cuts(pieces, scene, stride, budget_for(walls), limit)
+    pieces, scene, budget = walls, scene_of(walls.segments), budget_for(walls.segments)
+    for stride in strides(len(walls.segments)):
+        which, points = crowd_cuts(pieces.segments, scene, stride, budget, limit)
         if len(which):
-            pieces, labels = cutter(pieces, labels, which, points)
-            scene = scene_of(pieces)
-    if pieces is walls:
-        return pieces, labels
-    return bent(pieces, labels, cutter, tolerance_of, limit)
+            pieces = pieces.cut(which, points)
+            scene = scene_of(pieces.segments)
+    return pieces if pieces is walls else bent(pieces, limit)
 
 
 def _cuts(pieces: Array, pair: Array, done: int) -> tuple[Array, Array]:
-    """The pieces to cut, and where, to part a (2, m) array of pairs."""
+    """The pieces to cut, and where, to part a (2, m) array of pairs after `done` rounds."""
     both = pieces.take(pair, axis=0)
     contact = batch.intersection(both[0, :, 0], both[0, :, 1], both[1, :, 0], both[1, :, 1])
     overlap = contact.kind == Contact.OVERLAP
 
-    # Four ways to bend: either piece through either end of the other. At first a bend must be tiny
-    # for where it is; later, tiny for its piece, whose ends were rounded at their own scale.
+    # A crossing has four ways to bend: either piece through either end of the other. In the first
+    # two rounds, a bend must be tiny beside the crossing's coordinates. After that it need only be
+    # tiny beside those of its piece, whose ends were rounded at their own scale.
     scale = abs(both).max(axis=(2, 3)) if done > 1 else abs(contact.point).max(axis=1)[None]
     allowed = np.broadcast_to(np.maximum(scale * BEND, math.ulp(0)), pair.shape)
     ways = [(side, end) for side in (0, 1) for end in (0, 1)]
@@ -120,6 +102,7 @@ def _cuts(pieces: Array, pair: Array, done: int) -> tuple[Array, Array]:
     is_bent = needed.min(axis=0) <= allowed[side, rows]
     rows, side, end = rows[is_bent], side[is_bent], end[is_bent]
 
+    # Every other crossing or touch cuts both pieces at its point.
     plain = ~overlap
     plain[rows] = False
     which = [pair[side, rows], *pair[:, plain]]

@@ -6,85 +6,75 @@ proportion to its coordinates. Its ends are welded to the vertices within that d
 bent through any others.
 
 A floor that runs to 1e18, to stand for infinity, has a tolerance as large as a whole level. So each
-vertex also has a *leash*, and joins nothing beyond that. It is in proportion to the walls that end
-there, or to a usual wall if they are far larger than that and yet come as near to the origin.
+vertex also has a *leash*, and joins nothing beyond that. It is in proportion to the smallest wall
+that ends there. But a huge wall that comes as near to the origin as the level does counts as no
+larger than the level's median wall.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 
 from segfast._input.arrays import Array, np
-from segfast._level.crowds import budget_for, sample_of, strides
-from segfast._level.cutting import Cutter, Labels, passing_near
-from segfast._planar.segments import differ, number_ends, scales, scene_of, scene_of_points
+from segfast._planar.bends import passing_near
+from segfast._planar.crowds import budget_for, sample_of, strides
+from segfast._planar.graph import number_ends
+from segfast._planar.pieces import TOLERANCE, Pieces
+from segfast._planar.segments import differ, scene_of, scene_of_points
 from segfast._planar.welding import weld
 from segfast._query.walls import pairing
 
-# A share of a wall's largest coordinate. It is at least 256 ulps, which leaves room for a long
-# chain of transforms, and a sixteenth of the 2**-40 by which a piece may stray in all.
-TOLERANCE = 2.0**-44
 # In tolerances of the vertex's smallest wall. That makes 2**-24 of its coordinates, which is the
 # rounding of a float32, so what a leash allows is still too small to be a detail of the level.
 _LEASH = 2.0**20
 _OCTAVES = 4  # vertices whose leashes are this near in size are searched with one radius
 
 
-def tolerances(walls: Array) -> Array:
-    return scales(walls) * TOLERANCE
+def welded(pieces: Pieces) -> Pieces:
+    """The pieces with nearly equal ends made equal, or the same object if there are none.
 
-
-def welded(pieces: Array, tolerance: Array) -> Array:
-    """The pieces with nearly equal ends made equal, or the same array if there are none.
-
-    The vertex that appears first stays where it is. Pieces may lose their length, or become equal.
+    Of the vertices that become one, that which appears first stays where it is.
     """
-    ends = pieces.reshape(-1, 2)
-    first_ends, vertex = number_ends(pieces)
-    leash, radius = _leashes(pieces, vertex, tolerance), np.zeros(len(first_ends))
+    ends, tolerance = pieces.segments.reshape(-1, 2), pieces.tolerance
+    first_ends, vertex = number_ends(ends)
+    leash, radius = _leashes(pieces.segments, vertex, tolerance), np.zeros(len(first_ends))
     np.maximum.at(radius, vertex, np.repeat(tolerance, 2))
     order = np.argsort(first_ends, kind="stable")
     points, leash = ends.take(first_ends[order], axis=0), leash[order]
     leader = np.empty_like(order)
     leader[order] = weld(scene_of_points(points), np.minimum(radius[order], leash), leash)
     moved = points.take(leader[vertex], axis=0)
-    return moved.reshape(-1, 2, 2) if differ(moved, ends).any() else pieces
+    return pieces.moved(moved.reshape(-1, 2, 2)) if differ(moved, ends).any() else pieces
 
 
-def bent(
-    pieces: Array,
-    labels: Labels,
-    cutter: Cutter[Labels],
-    tolerance_of: Callable[[Labels], Array],
-    limit: int,
-) -> tuple[Array, Labels]:
-    """Lead each piece through the vertices within its tolerance. If none are, it is the same array.
+def bent(pieces: Pieces, limit: int) -> Pieces:
+    """Lead each piece through the vertices within its tolerance; if none are, the same object.
 
     In a stack of walls along one line, every vertex is near most of them. Ever larger samples of
     the vertices are then taken in turn, so that the stack merges as it is cut.
     """
-    tolerance, (first_ends, vertex) = tolerance_of(labels), number_ends(pieces)
-    points = pieces.reshape(-1, 2).take(first_ends, axis=0)
-    leash = _leashes(pieces, vertex, tolerance)
-    cuts = _cuts(pieces, tolerance, points, leash, min(budget_for(pieces), limit))
+    first_ends, vertex = number_ends(pieces.segments)
+    points = pieces.segments.reshape(-1, 2).take(first_ends, axis=0)
+    leash = _leashes(pieces.segments, vertex, pieces.tolerance)
+    cuts = _cuts(pieces, points, leash, min(budget_for(pieces.segments), limit))
     if cuts is not None:
-        return cutter(pieces, labels, *cuts) if len(cuts[0]) else (pieces, labels)
+        return pieces.cut(*cuts) if len(cuts[0]) else pieces
     for stride in *strides(len(points)), 1:
         rows = sample_of(np.arange(len(points)), stride)
-        cuts = _cuts(pieces, tolerance_of(labels), points[rows], leash[rows], limit)
+        cuts = _cuts(pieces, points[rows], leash[rows], limit)
         if cuts is None:
             raise pairing.too_many(limit)
-        pieces, labels = cutter(pieces, labels, *cuts)
-    return pieces, labels
+        pieces = pieces.cut(*cuts)
+    return pieces
 
 
 def _leashes(pieces: Array, vertex: Array, tolerance: Array) -> Array:
-    """For each vertex, given the vertex of each end. None need be longer than every tolerance."""
+    """Each vertex's leash, given the vertex of each end. None exceeds the largest tolerance."""
     if not len(pieces):
         return np.empty(0)
     sizes = np.unique(tolerance)  # so that a wall counts once, however many pieces it has
     a, b = pieces.swapaxes(0, 1)
+    # How near to the origin each piece's box comes, along the axis on which it stays farthest.
     remoteness = np.maximum(*np.maximum(np.minimum(a, b), -np.maximum(a, b)).T)
     most = np.maximum(remoteness * TOLERANCE, sizes[(len(sizes) - 1) // 2])
     leash = np.full(vertex.max() + 1, sizes[-1])
@@ -92,12 +82,10 @@ def _leashes(pieces: Array, vertex: Array, tolerance: Array) -> Array:
     return leash
 
 
-def _cuts(
-    pieces: Array, tolerance: Array, points: Array, leash: Array, limit: int
-) -> tuple[Array, Array] | None:
+def _cuts(pieces: Pieces, points: Array, leash: Array, limit: int) -> tuple[Array, Array] | None:
     """The pieces to bend, and through what; or None if there are over `limit` candidates."""
-    scene, found = scene_of(pieces), [np.empty((2, 0), np.int64)]
-    spare = limit + 2 * len(pieces)  # each piece is also found at its own two ends
+    scene, found = scene_of(pieces.segments), [np.empty((2, 0), np.int64)]
+    spare = limit + 2 * len(scene)  # each piece is also found at its own two ends
     size = np.frexp(np.maximum(leash, math.ulp(0)))[1] // _OCTAVES
     for each in np.unique(size):
         rows = np.flatnonzero(size == each)
@@ -109,6 +97,6 @@ def _cuts(
         spare -= len(row)
     vertex, which = np.concatenate(found, axis=1)
 
-    at = points.take(vertex, axis=0)
-    rows = passing_near(pieces.take(which, axis=0), at, np.minimum(tolerance[which], leash[vertex]))
+    at, allowed = points.take(vertex, axis=0), np.minimum(pieces.tolerance[which], leash[vertex])
+    rows = passing_near(pieces.segments.take(which, axis=0), at, allowed)
     return which[rows], at[rows]
