@@ -10,7 +10,7 @@ ALLOWED = [
     r"segfast\..*\.(__test__|__pyx_capi__)",  # Cython adds these to its modules
     r"segfast\..*\.(Path|Shape)",  # aliases that only annotations use
     r"segfast\._(calls|input)\.hints",  # and files of them
-    r"segfast(\._calls\.single)?\.__all__",  # worked out at run time; type checkers follow the `*`
+    r"segfast(\.batch|\._calls\.single)?\.__all__",  # these are worked out at run time
     r"segfast\..*\.ArrayRecord\.__iter__",  # it only raises, which is None to a type checker
     r"segfast\._light\.rims\.regular_ring",  # to mypy, a cached function takes any arguments
 ]

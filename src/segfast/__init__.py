@@ -40,6 +40,8 @@ def build_info() -> "dict[str, Any]":
     }
 
 
+# The functions of single.pyx and the records of results.py are exported without being listed here.
+# `__getattr__` loads the rest on first use, and the imports below show them to type checkers.
 _INDEXES = ("BoxIndex", "EdgeIndex", "MeshIndex", "Pairs", "SegmentIndex")
 _MODULES = ("batch", "camera", "level", "mesh", "script", "tiled")
 
@@ -61,7 +63,6 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        """Load what the import has left for its first use, which includes the list of names."""
         if name in _records.ENUMERATIONS:
             value = _records.enumeration(name)
         elif name == "point_in_polygon":
@@ -70,7 +71,7 @@ else:
             value = getattr(__import__("segfast.index", fromlist=[name]), name)
         elif name in _MODULES:
             value = __import__(f"segfast.{name}", fromlist=["*"])
-        elif name == "__all__":
+        elif name == "__all__":  # on first use too, since it loads the records
             classes = *_records.declared_records(), *_records.ENUMERATIONS, *_INDEXES
             value = sorted([*classes, *_single.__all__, "build_info", "point_in_polygon"])
         elif name[:1].isupper() and name in _records.declared_records():

@@ -24,36 +24,6 @@ from segfast._planar.locate.locator import LOCATE_IN_POLYGON, polygon_locator
 if TYPE_CHECKING:
     from segfast._input.hints import Points
 
-__all__ = [
-    "INVALID",
-    "Approach",
-    "BoxHit",
-    "Closest",
-    "Hit",
-    "Intersection",
-    "MeshHit",
-    "MeshNearest",
-    "Move",
-    "Nearest",
-    "PlaneHit",
-    "TriangleHit",
-    "classify_point",
-    "closest_approach",
-    "closest_point",
-    "factors",
-    "intersection",
-    "intersection_point",
-    "intersects",
-    "on_segment",
-    "orient",
-    "point_in_polygon",
-    "raycast_box",
-    "raycast_capsule",
-    "raycast_plane",
-    "raycast_sphere",
-    "raycast_triangle",
-]
-
 INVALID: Final = -128
 
 
@@ -404,3 +374,9 @@ def raycast_capsule(
     """`segfast.raycast_capsule` for each row: (t_enter, t_exit) on a last axis, NaN for a miss."""
     rows = origin, direction, a, b, radius, max_t
     return _cast("raycast_capsule", through).run(rows, workers, out)[0]
+
+
+# The public names are those that this module shares with `segfast`. Type checkers cannot follow
+# that, and find the definitions by themselves.
+if not TYPE_CHECKING:
+    __all__ = ["INVALID", *(name for name in segfast.__all__ if name in globals())]

@@ -26,7 +26,7 @@ class Table(Record):
         return self._asdict()
 
     def _plainest(self) -> Array:
-        """An array that has no axes but those of the rows."""
+        """An array with one value in each row, so that its shape is that of the rows."""
         return min(self._arrays().values(), key=np.ndim)
 
     def _chosen(self, index: Any) -> list[Array]:

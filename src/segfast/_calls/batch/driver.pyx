@@ -1,4 +1,8 @@
-"""From any operation's arguments to its arrays: reading, broadcasting, `out=` and invalid rows."""
+"""From any operation's arguments to its arrays: reading, broadcasting, `out=` and invalid rows.
+
+The driver knows no geometry, only the kinds of an operation's columns. It sets up a Job (job.pyx),
+which walks the rows in blocks and takes each block through the tiers (tiers.pyx).
+"""
 
 cimport cython
 from cpython.buffer cimport PyBuffer_Release
@@ -41,11 +45,11 @@ cdef int add_operation(const char *key, Description op) except -1:
 
 @cython.final
 cdef class Operation:
-    """A description, ready to be run from Python."""
+    """A kernel or a search, ready to be run over arrays from Python."""
 
     @guarded
     def run(self, tuple arguments, workers, out=None, Subject subject=None):
-        """The array of each found column. `out` stands for the first."""
+        """A list with an array for each found column. `out`, if given, receives the first."""
         cdef Job job = self.prepare(arguments, subject)
         cdef tuple shape = shape_of(job.lengths, job.axes)
         cdef list results = add_results(job, shape, out)
@@ -68,6 +72,7 @@ cdef class Operation:
         return job.tally
 
     cdef Job prepare(self, tuple arguments, Subject subject):
+        """A job with its inputs read, broadcast and checked, and no outputs yet."""
         cdef Job job = Job.__new__(Job)
         cdef Operand *o
         cdef int k
@@ -108,13 +113,14 @@ cdef class Operation:
 cdef int check_shared(Job job) except -1:
     """Raise for a bad argument that all the rows share, since then no row could be good.
 
-    The other columns are checked as zeros of a kind that has no rule against them. In a call with
-    no axes at all, the points are its one row.
+    It checks one question made of the shared arguments. Each other column is left zero, and given a
+    kind that allows zero. So is a column whose rule compares it with one that is not shared. In a
+    call with no axes at all, the points count as its one row rather than as shared.
     """
     cdef Columns shared = job.op.columns
     cdef double[3 * MAX_GIVEN] question
     cdef double *field = question
-    cdef int k, run = 0  # of shared columns, up to this one
+    cdef int k, run = 0  # how many columns in a row are shared, ending with this one
     cdef Given kind
     memset(question, 0, sizeof(question))
     shared.given = 0
@@ -206,6 +212,7 @@ cdef bint is_usable(Job job, out, tuple shape, dtype, bint has_width) except -1:
             PyBuffer_Release(&target.view)
             return False
     return True
+
 
 cdef struct Extent:
     uintptr_t start

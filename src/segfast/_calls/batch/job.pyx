@@ -1,6 +1,8 @@
 """One batch call's arrays, walked a block at a time, like a generalised ufunc's outer loop.
 
-NumPy's own machinery would copy a whole operand to convert its type.
+An operand that is already packed doubles is used in place. Any other passes through a buffer of one
+block: inputs are converted into it, and outputs copied out of it. So the scratch memory does not
+grow with the call, whereas NumPy's own machinery would copy a whole operand to convert its type.
 """
 
 cimport cython
@@ -10,7 +12,7 @@ from libc.stdint cimport int8_t
 from libc.string cimport memcpy, memset
 
 from segfast._calls.batch.block cimport LINE_BYTES, ROWS, STREAMS, STRIP, first_rows, whole_strips
-from segfast._calls.batch.prefetch cimport Plan, Stretch, plan_ahead, share_of, stream_of
+from segfast._calls.batch.prefetch cimport Plan, Range, plan_prefetch, prefetch_for_copy, stream_of
 from segfast._calls.batch.tiers cimport answer_block
 from segfast._core.interrupts cimport lone_watch
 from segfast._core.memory cimport allocate, free
@@ -22,27 +24,29 @@ from segfast._core.machine import guarded
 
 
 cdef class Subject:
-    """The base of what a search runs on, which the job keeps alive."""
+    """The base class of what a search runs on, such as an index's scene. A job keeps it alive."""
 
 
 cdef inline void write_rows(
-    const Operand *o, bint is_truth, char *target, Py_ssize_t stride, const char *store,
+    const Operand *o, bint is_truth, char *target, Py_ssize_t stride, const char *buffer,
     Py_ssize_t n,
 ) noexcept nogil:
+    """Copy n packed rows to an output, whose rows are `stride` bytes apart."""
     cdef Py_ssize_t i, k
     if is_truth and stride == 1:  # apart from the next case, so that it is vectorised
         for i in range(n):
-            target[i] = (<const int8_t *>store)[i] > 0
+            target[i] = (<const int8_t *>buffer)[i] > 0
     elif o.size == 1:
         for i in range(n):
-            target[i * stride] = (<const int8_t *>store)[i] > 0 if is_truth else store[i]
+            target[i * stride] = (<const int8_t *>buffer)[i] > 0 if is_truth else buffer[i]
     else:
         for i in range(n):
             for k in range(o.width):
-                memcpy(target + i * stride + k * o.step, store + 8 * (i * o.width + k), 8)
+                memcpy(target + i * stride + k * o.step, buffer + 8 * (i * o.width + k), 8)
 
 
 cdef inline bint is_packed(const Operand *o, Py_ssize_t stride) noexcept nogil:
+    """Whether its numbers are aligned and follow each other with no gaps."""
     return o.aligned and stride == o.size * o.width and (o.width == 1 or o.step == o.size)
 
 
@@ -51,8 +55,8 @@ cdef inline bint is_dense(const Operand *o, Py_ssize_t stride, int size) noexcep
     return o.type == FLOAT and o.size == size and not o.swapped and is_packed(o, stride)
 
 
-cdef inline size_t store_bytes(const Operand *o, Py_ssize_t rows) noexcept nogil:
-    """Whole lines, and one more so that the stores use different sets of the cache."""
+cdef inline size_t buffer_bytes(const Operand *o, Py_ssize_t rows) noexcept nogil:
+    """Whole cache lines, and one more so that the buffers use different sets of the cache."""
     return 8 * o.width * whole_strips(min(rows, <Py_ssize_t>ROWS)) + LINE_BYTES
 
 
@@ -74,7 +78,7 @@ cdef class Job:
         free(self.operands)
 
     cdef void arrange(self) noexcept:
-        """Broadcast each operand to the job's axes, and see which can be used as they lie."""
+        """Broadcast each operand to the job's axes, and note which can be used in place."""
         cdef int k, axis, own
         cdef Operand *o
         cdef bint is_constant, is_ready, is_search = self.op.tiers == SEARCHES
@@ -127,70 +131,74 @@ cdef class Job:
         return data + row * o.strides[0]
 
     cdef Py_ssize_t run_from(self, Py_ssize_t row) noexcept nogil:
-        """How many rows follow each other evenly, along the last axis."""
+        """How many rows are left on the last axis from this one on. They are evenly spaced."""
         cdef Py_ssize_t length = self.lengths[self.axes - 1]
         return length - (row % length if self.axes > 1 else row)
 
     cdef void read(
-        self, int k, double *store, Py_ssize_t row, Py_ssize_t n, Prefetch ahead
+        self, int k, double *buffer, Py_ssize_t row, Py_ssize_t n, Prefetch ahead
     ) noexcept nogil:
-        """Pack n rows of an input into a store, and then zeros: stale bits can be slow."""
+        """Convert n rows of an input into a buffer of doubles.
+
+        The rest of the last strip is zeroed, since stale bits may be subnormals, which are slow.
+        """
         cdef const Operand *o = &self.operands[k]
         cdef Py_ssize_t run, stride = o.strides[self.axes - 1]
         if n % STRIP:
-            memset(store + n * o.width, 0, (whole_strips(n) - n) * o.width * sizeof(double))
+            memset(buffer + n * o.width, 0, (whole_strips(n) - n) * o.width * sizeof(double))
         while n:
             run = min(n, self.run_from(row))
             if is_dense(o, stride, sizeof(float)):
-                self.op.widen(<const float *>self.address(k, row), store, run * o.width)
+                self.op.widen(<const float *>self.address(k, row), buffer, run * o.width)
             else:
-                read_rows(o, self.address(k, row), stride, store, run, ahead)
-            store, row, n = store + run * o.width, row + run, n - run
+                read_rows(o, self.address(k, row), stride, buffer, run, ahead)
+            buffer, row, n = buffer + run * o.width, row + run, n - run
 
-    cdef void write(self, int k, const char *store, Py_ssize_t row, Py_ssize_t n) noexcept nogil:
+    cdef void write(self, int k, const char *buffer, Py_ssize_t row, Py_ssize_t n) noexcept nogil:
         cdef const Operand *o = &self.operands[k]
         cdef Py_ssize_t run
         while n:
             run = min(n, self.run_from(row))
             write_rows(o, found_kind(self.op.columns, k - self.given) == TRUTH,
-                       self.address(k, row), o.strides[self.axes - 1], store, run)
-            store, row, n = store + run * o.width * o.size, row + run, n - run
+                       self.address(k, row), o.strides[self.axes - 1], buffer, run)
+            buffer, row, n = buffer + run * o.width * o.size, row + run, n - run
 
     cdef Py_ssize_t run_blocks(
-        self, Runner *runner, char *stores, Py_ssize_t start, Py_ssize_t stop
+        self, Runner *runner, char *buffers, Py_ssize_t start, Py_ssize_t stop
     ) except -1 nogil:
-        cdef Plan plan = plan_ahead(self.op.columns, self.dim, self.operands, self.axes - 1)
+        cdef Plan plan = plan_prefetch(self.op.columns, self.dim, self.operands, self.axes - 1)
         cdef Py_ssize_t row = start, invalid = stop, stride
-        cdef char *store[MAX_COLUMNS]
+        cdef char *buffer[MAX_COLUMNS]
         cdef char *column
         cdef unsigned in_place
         cdef int k, n, first_invalid
         cdef Block b
         b.dim, b.constant, b.runner = self.dim, self.constant, runner
         for k in range(self.count):
-            store[k], stores = stores, stores + store_bytes(&self.operands[k], stop - start)
+            buffer[k], buffers = buffers, buffers + buffer_bytes(&self.operands[k], stop - start)
         for k in range(STREAMS):
-            b.inputs[k] = b.output = Stream(stores, 0, 0)
+            b.inputs[k] = b.output = Stream(buffers, 0, 0)
 
         while row < stop:
             n = <int>min(stop - row, <Py_ssize_t>ROWS)
-            if stop - row > ROWS:
+            if stop - row > ROWS:  # there is a next block to prefetch
                 for k in range(plan.count):
-                    stride = self.operands[plan.stretches[k].operand].strides[self.axes - 1]
-                    b.inputs[k] = stream_of(plan.stretches[k], self.dim,
-                                            self.address(plan.stretches[k].operand, row), stride)
+                    stride = self.operands[plan.ranges[k].operand].strides[self.axes - 1]
+                    b.inputs[k] = stream_of(plan.ranges[k], self.dim,
+                                            self.address(plan.ranges[k].operand, row), stride)
                 stride = self.operands[self.given].strides[self.axes - 1]
-                b.output = stream_of(Stretch(self.given, 0, ROWS * stride), self.dim,
+                b.output = stream_of(Range(self.given, 0, ROWS * stride), self.dim,
                                      self.address(self.given, row), stride)
+            # The loops read and write whole strips, so a ragged block goes through the buffers.
             in_place = self.packed if n % STRIP == 0 and self.run_from(row) >= n else 0
             for k in range(self.count):
-                column = self.address(k, row) if in_place >> k & 1 else store[k]
+                column = self.address(k, row) if in_place >> k & 1 else buffer[k]
                 if k >= self.given:
                     b.found[k - self.given] = column
                     continue
                 b.given[k] = <const double *>column
-                if column == store[k] and (row == start or not self.constant >> k & 1):
-                    self.read(k, <double *>column, row, n, share_of(b.inputs[k], self.dim))
+                if column == buffer[k] and (row == start or not self.constant >> k & 1):
+                    self.read(k, <double *>column, row, n, prefetch_for_copy(b.inputs[k], b.dim))
 
             b.marks = first_rows(n)
             first_invalid = answer_block(&self.op, &b, n)
@@ -198,22 +206,22 @@ cdef class Job:
                 invalid = min(invalid, row + first_invalid)
             for k in range(self.given, self.count):
                 if not in_place >> k & 1:
-                    self.write(k, store[k], row, n)
+                    self.write(k, buffer[k], row, n)
             row += n
         return invalid
 
     cdef Py_ssize_t run(self, Py_ssize_t start, Py_ssize_t stop, const char *halted) except -1:
         """Do the rows from `start` to `stop`. Returns the first invalid one, or `stop`."""
-        cdef size_t size = LINE_BYTES + self.op.scratch, stores = 0
+        cdef size_t size = LINE_BYTES + self.op.scratch, buffers = 0
         cdef Runner runner
         cdef int k
         for k in range(self.count):
-            stores += store_bytes(&self.operands[k], stop - start)
-        cdef char *memory = <char *>allocate(size + stores)
+            buffers += buffer_bytes(&self.operands[k], stop - start)
+        cdef char *memory = <char *>allocate(size + buffers)
         cdef char *aligned = memory + -<size_t>memory % LINE_BYTES
         memset(&runner, 0, sizeof(Runner))
         runner.watch = lone_watch()
-        runner.watch.halted, runner.scratch = halted, aligned + stores
+        runner.watch.halted, runner.scratch = halted, aligned + buffers
         runner.columns = self.op.columns
         if self.subject is not None:
             runner.subject = self.subject.data
@@ -229,6 +237,6 @@ cdef class Job:
 
     @guarded
     def run_share(self, Py_ssize_t start, Py_ssize_t stop, bytearray halted not None):
-        """The same for one of several threads, with None for no invalid row."""
+        """`run` for one of several threads, with None for no invalid row."""
         cdef Py_ssize_t invalid = self.run(start, stop, PyByteArray_AS_STRING(halted))
         return invalid if invalid < stop else None

@@ -1,6 +1,6 @@
 # levels: avx2
 # tuning: loops
-"""The longest vector loops. To keep the wheel small, they are not built for AVX-512."""
+"""The operations with the longest vector loops. To keep the wheel small, AVX-512 is left out."""
 
 from segfast._calls.batch.driver cimport add_operation
 from segfast._calls.operations cimport list_long_operations

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 _FEWEST_ROWS = 2048  # for each thread: fewer take less time than starting it
 _MOST_THREADS = 256
-_SHARES = 8  # for each thread, so that one with dear rows does not hold up the call
+_SHARES = 8  # for each thread, so that one with slow rows does not hold up the call
 _WAIT = 0.05  # seconds; on Windows, Ctrl-C does not end a wait for a thread
 
 

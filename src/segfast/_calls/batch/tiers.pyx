@@ -1,4 +1,9 @@
-"""Take a block through an operation's tiers, packing the rows that each leaves for the next."""
+"""Take a block through an operation's tiers, from the cheapest arithmetic to the exact one.
+
+Each tier leaves marked the rows that it is not sure of. Those are packed side by side (stream
+compaction), so that the next tier's vector loop has full lanes, and their answers are scattered
+back. The exact tier takes a row at a time, and the rows that it leaves are the invalid ones.
+"""
 
 from libc.stdint cimport int64_t, int8_t
 from libc.string cimport memcpy, memset
@@ -20,14 +25,14 @@ from segfast._exact.columns cimport (
 from segfast._exact.kernel cimport EXACT, FINE, Tier
 
 cdef enum:
-    INVALID = -128  # the blank of a code
+    INVALID = -128  # the code of a row that has no answer
     # The widest column, and a line more so that columns use different sets of the cache.
     COLUMN_BYTES = 3 * 8 * ROWS + LINE_BYTES
-    # A tier that leaves too much of a block sits out the next blocks. Fewer rows than this say too
-    # little, and trying one block in 16 costs little.
+    # A tier that settles too little of a block is skipped for the next blocks. It must have left
+    # more rows than FAIR_SAMPLE, or that could be chance. Trying one block in 16 costs little.
     FAIR_SAMPLE = 64
     SKIPPED_BLOCKS = 15
-    ROW_WORK = 16  # in a vector loop
+    ROW_WORK = 16  # what a row of a vector loop counts towards the next check for Ctrl-C
 
 
 cdef int answer_block(const Description *op, Block *b, int n) except -1 nogil:
@@ -64,7 +69,10 @@ cdef int answer_block(const Description *op, Block *b, int n) except -1 nogil:
 
 
 cdef inline int most_left(Tier tier, int tried) noexcept nogil:
-    """With more rows left than this, the next tier alone is quicker. FINE is hardly cheaper."""
+    """With more rows left than this, going straight to the next tier would have been quicker.
+
+    FINE costs nearly as much as the tier after it, so it must settle more to be worth its time.
+    """
     return tried // 2 if tier == FINE else tried - tried // 8
 
 
@@ -75,6 +83,7 @@ cdef inline bint has_later_loop(const Description *op, Tier tier) noexcept nogil
 cdef inline void copy_row(
     const char *source, char *target, Py_ssize_t row, Py_ssize_t place, int size, bint packing
 ) noexcept nogil:
+    """From a `row` of the block to its `place` among the packed rows if `packing`, or back."""
     memcpy(target + size * (place if packing else row), source + size * (row if packing else place),
            size)
 
@@ -116,11 +125,11 @@ cdef int run_packed(
         if not b.constant >> k & 1:
             size = 8 * given_width(given_kind(op.columns, k), b.dim)
             move_rows(<const char *>b.given[k], store, rows, size, True, n)
-            memset(store + size * n, 0, size * (whole_strips(n) - n))  # stale bits can be slow
+            memset(store + size * n, 0, size * (whole_strips(n) - n))  # subnormals are slow
             packed.given[k], store = <const double *>store, store + COLUMN_BYTES
     for k in range(count_of(op.columns.found)):
         packed.found[k], store = store, store + COLUMN_BYTES
-    for k in range(STREAMS):  # the first tier has asked for the next block, so go one further
+    for k in range(STREAMS):  # the first tier has prefetched the next block, so go one further
         packed.inputs[k].start += packed.inputs[k].lead
     packed.output.start += packed.output.lead
 
@@ -135,12 +144,14 @@ cdef int run_packed(
 
 
 cdef inline char *packing_of(Runner *runner) except NULL nogil:
+    """The memory for packed columns, aligned to a cache line and allocated on first use."""
     if runner.packing == NULL:
         runner.packing = <char *>allocate((MAX_GIVEN + MAX_FOUND) * COLUMN_BYTES + LINE_BYTES)
     return runner.packing + -<size_t>runner.packing % LINE_BYTES
 
 
 cdef int answer_each(const Description *op, Block *b, const int *rows, int n) except -1 nogil:
+    """Answer the listed rows one by one, exactly or by a search, and mark the invalid ones."""
     cdef Inputs inputs = inputs_of(b)
     cdef double[3 * MAX_GIVEN] question
     cdef double[3 * MAX_FOUND] answer
@@ -161,14 +172,14 @@ cdef int answer_each(const Description *op, Block *b, const int *rows, int n) ex
         size = exactly(op.exact, aims_through(op.columns), b.dim, question, answer)
         put_answer(op, b, rows[i], answer)
         b.runner.tally.most_bytes = max(b.runner.tally.most_bytes, size)
-        tick(&b.runner.watch, size)  # about a nanosecond for each
+        tick(&b.runner.watch, size)  # a byte of big numbers takes about a nanosecond
     return 0
 
 
 cdef inline void put_column(
     Found kind, int dim, char *column, int row, const double *field
 ) noexcept nogil:
-    """A NULL field is blank."""
+    """Write one field of an answer, or for NULL the column's blank: INVALID, -1 or NaN."""
     cdef int i, width = found_width(kind, dim)
     if is_byte(kind):
         (<int8_t *>column)[row] = <int8_t>field[0] if field else <int8_t>INVALID
