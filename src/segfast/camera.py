@@ -22,7 +22,6 @@ from segfast._camera.arguments import (
     read_directions,
     read_fill,
     read_points,
-    read_shift,
     read_slope,
     read_vector,
 )
@@ -263,6 +262,6 @@ def best_view(
 
 def _read_lens(fov: float, aspect: float, margin: float, shift: Point) -> Lens:
     slope, fill, ratio = read_slope(fov), read_fill(margin), read_aspect(aspect)
-    right, upward = read_shift(shift)
+    right, upward = map(Decimal, as_point(shift, "shift", 2))
     # At a depth of 1, the whole frame is two slopes high.
     return Lens(slope * fill * ratio, slope * fill, (2 * slope * ratio * right, 2 * slope * upward))

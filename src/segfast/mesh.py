@@ -79,8 +79,8 @@ def stitch(
     An edge is open if only one triangle has it, vertices being compared by position. The vertices
     must be within `tol` of the edge. At any `tol`, no cut flips a triangle, gives an edge a third
     triangle or lengthens the open edges, so a closed mesh is unchanged. No vertex is added or
-    moved, and the pieces are in the order of the input. More than `max_pairs` cuts, or T-junctions
-    among the open edges, are a ValueError.
+    moved, and the triangles are in the order of the input. More than `max_pairs` cuts, or
+    T-junctions among the open edges, are a ValueError.
 
     >>> vertices = [(0, 0, 0), (4, 0, 0), (0, 4, 0), (1, 0, 0), (0, -4, 0)]
     >>> stitch(vertices, [(0, 1, 2), (3, 0, 4)]).triangles.tolist()

@@ -57,10 +57,6 @@ def read_fill(margin: float) -> Decimal:
     return 1 - Decimal(empty)
 
 
-def read_shift(shift: Any) -> Vector:
-    return [Decimal(c) for c in as_point(shift, "shift", 2)]
-
-
 def read_directions(directions: Any) -> list[tuple[float, ...]]:
     if isinstance(directions, (list, tuple)) and directions and isinstance(directions[0], Real):
         raise TypeError("directions must be a list of 3D directions; for one, pass [direction]")
@@ -102,7 +98,7 @@ def read_points(points: Any, name: str = "points") -> Rows:
 
 
 def _read_at_once(points: Any, name: str) -> Rows | None:
-    """Return None for all but a sound sequence of points: the slower reader says what is wrong."""
+    """The quick way, for a valid list of points. None leaves it to the slow one to find fault."""
     with contextlib.suppress(TypeError, ValueError):
         numbers = Numbers(points, name, True, _inner_array)
         if numbers.shape[1:] in ((2,), (3,)):

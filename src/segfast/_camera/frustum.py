@@ -17,7 +17,7 @@ from segfast._camera.vectors import Vector, decimals, dot, moved, rounded
 # A search rounds a weight, an offset, a product and two sums, each by up to 2**-53, and the
 # magnitudes of its three terms add up to at most √3 lengths: under 2**-49 of the offset.
 _SEARCH_ERROR = Decimal.from_float(2.0**-49)
-_UPRIGHT = Decimal(0), Decimal(0)
+_NO_SHEAR = Decimal(0), Decimal(0)
 
 
 class _Place(NamedTuple):
@@ -33,18 +33,18 @@ class Cloud:
     The origin is the point nearest the camera. Each offset from it is then rounded in
     proportion to that point's own distance, and a far background cannot blur the foreground.
 
-    With a lens shift, the line through the middle of the frame has the slopes `lean`. The sides are
-    measured from that line, and this shear makes the frustum symmetric again.
+    With a lens shift, the line through the middle of the frame has the slopes `shear`. The sides
+    are measured from that line, which makes the frustum symmetric again.
     """
 
-    def __init__(self, rows: Rows, axes: Sequence[Vector], lean: Vector = _UPRIGHT) -> None:
+    def __init__(self, rows: Rows, axes: Sequence[Vector], shear: Vector = _NO_SHEAR) -> None:
         right, up, forward = (axis[: rows.dim] for axis in axes)
         self._rows = rows
-        # The first give a point's coordinates, and the second lead from those back to the point.
-        self._gauges = moved(right, forward, -lean[0]), moved(up, forward, -lean[1]), forward
-        self._steps = right, up, moved(moved(forward, right, lean[0]), up, lean[1])
-        # Leaning lengthens both the weights of a search and an offset of a given depth.
-        self.search_error = _SEARCH_ERROR * (1 + abs(lean[0]) + abs(lean[1])) ** 2
+        # The rows of the matrix that gives camera coordinates, and the columns of its inverse.
+        self._to_camera = moved(right, forward, -shear[0]), moved(up, forward, -shear[1]), forward
+        self._from_camera = right, up, moved(moved(forward, right, shear[0]), up, shear[1])
+        # A shear lengthens both the weights of a search and an offset of a given depth.
+        self.search_error = _SEARCH_ERROR * (1 + abs(shear[0]) + abs(shear[1])) ** 2
         # Below 2**1020, the sum of three differences is finite. The scale must be finite too.
         largest = max(map(abs, rows.lo + rows.hi))
         self._scale = math.ldexp(1, min(1020 - math.frexp(largest)[1], 1023))
@@ -53,16 +53,17 @@ class Cloud:
         self._origin = decimals(self._start)
 
     def _search(self, toward: Vector) -> tuple[float, ...]:
+        """Return the outermost point in a direction, to within `search_error`."""
         largest = max(map(abs, toward)) or 1  # 2D points have no forward axis
         return self._rows.outermost(self._start, self._scale, [float(c / largest) for c in toward])
 
     def _locate(self, toward: Vector, axis: int) -> _Place:
         offset = moved(decimals(self._search(toward)), self._origin, Decimal(-1))
-        return _Place(dot(offset, self._gauges[axis]), dot(offset, self._gauges[2]))
+        return _Place(dot(offset, self._to_camera[axis]), dot(offset, self._to_camera[2]))
 
     def outermost(self, axis: int, slope: Decimal) -> tuple[_Place, _Place]:
         """Return the points with the least side + slope · z and the greatest side − slope · z."""
-        sideways, tilt = self._gauges[axis], [-slope * c for c in self._gauges[2]]
+        sideways, tilt = self._to_camera[axis], [-slope * c for c in self._to_camera[2]]
         low, high = (self._locate(moved(tilt, sideways, Decimal(sign)), axis) for sign in (-1, 1))
         return low, high
 
@@ -73,24 +74,28 @@ class Cloud:
 
     def to_world(self, *coordinates: Decimal) -> Vector:
         point: Vector = self._origin
-        for axis, distance in zip(self._steps, coordinates, strict=True):
+        for axis, distance in zip(self._from_camera, coordinates, strict=True):
             point = moved(point, axis, distance)
         return point
 
 
 class Lens(NamedTuple):
-    """The slopes of a frustum, less the margin, from its middle line; and those of that line."""
+    """A frustum, as slopes: how far a line moves sideways in one unit of depth.
+
+    `horizontal` and `vertical` are those of its sides, less the margin, against the line through
+    the middle of the frame. `shear` has the two slopes of that line, which a lens shift tilts.
+    """
 
     horizontal: Decimal
     vertical: Decimal
-    lean: Vector
+    shear: Vector
 
 
 def closest_shot(
     rows: Rows, axes: Sequence[Vector], lens: Lens
 ) -> tuple[tuple[float, ...], float, float]:
     """Return the position of the closest camera that sees all, and the least and greatest depth."""
-    cloud = Cloud(rows, axes, lens.lean)
+    cloud = Cloud(rows, axes, lens.shear)
     front, back = cloud.extent(2)
     (x, x_z), (y, y_z) = _closest(cloud, 0, lens.horizontal), _closest(cloud, 1, lens.vertical)
     z = min(x_z, y_z, front)  # `front` matters only if rounding has misled a search
@@ -98,7 +103,7 @@ def closest_shot(
         x = _centred(cloud, 0, lens.horizontal, z)
     if z < y_z:
         y = _centred(cloud, 1, lens.vertical, z)
-    causes = f"points, fov, aspect{', shift' if any(lens.lean) else ''} and margin"
+    causes = f"points, fov, aspect{', shift' if any(lens.shear) else ''} and margin"
     *position, near, far = rounded([*cloud.to_world(x, y, z), front - z, back - z], causes)
     return tuple(position), near, far
 

@@ -1,27 +1,22 @@
 from collections.abc import Sequence
-from typing import Any, final
+from typing import Any, Final, final
 
 from typing_extensions import Self
 
 @final
 class Rows:
+    numbers: Final[Any]
+    dim: Final[int]
+    finite: Final[bool]
+    lo: Final[tuple[float, ...]]
+    hi: Final[tuple[float, ...]]
     def __new__(cls, numbers: Any, dim: int) -> Self: ...
-    @property
-    def numbers(self) -> Any: ...
-    @property
-    def dim(self) -> int: ...
-    @property
-    def finite(self) -> bool: ...
-    @property
-    def lo(self) -> tuple[float, ...]: ...
-    @property
-    def hi(self) -> tuple[float, ...]: ...
     def __len__(self) -> int: ...
     def __getitem__(self, index: int, /) -> tuple[float, ...]: ...
     def outermost(
         self, origin: Sequence[float], scale: float, weights: Sequence[float]
     ) -> tuple[float, ...]: ...
-    def suspects(
+    def maybe_outside(
         self,
         shrink: float,
         grow: float,

@@ -1,4 +1,4 @@
-"""The steps that visit every point, for a list and an array alike. This needs no NumPy."""
+"""The cameras' loops over all the points, for a list and an array alike. This needs no NumPy."""
 
 cimport cython
 from libc.math cimport fabs, isfinite
@@ -10,16 +10,17 @@ from segfast._exact.arithmetic.errorfree cimport Pair, two_product, two_sum
 
 cdef enum:  # rough nanoseconds
     ROW_WORK = 4
-    SUSPECT_WORK = 200
+    REPORT_WORK = 200
 
-# Bounds on the error of an excess, |p - centre|² - radius², where each axis of p - centre is at
-# most 1 and the radius at most 2. Let u = 2**-53. Underflow adds only a few times 2**-1074.
+# A point's *excess* is |p - centre|² - radius², which is positive outside a ball. These bound its
+# error, where each axis of p - centre is at most 1 and the radius at most 2. Let u = 2**-53.
+# Underflow adds only a few times 2**-1074.
 #
 # In doubles, a difference drops three terms of up to u each, so its square is off by 7u. Three such
 # squares, their sums and the radius come to under 40u, and this is 128u.
 cdef double ROUGH_ERROR = 2.0 ** -46
-# In pairs, only the low parts round. They add up to under 40u, and take part in under 30 roundings
-# or dropped terms, which comes to 1200u². This is 4096u².
+# In double-doubles, only the low parts round. They add up to under 40u, and take part in under 30
+# roundings or dropped terms, which comes to 1200u². This is 4096u².
 cdef double FINE_ERROR = 2.0 ** -94
 
 cdef struct Ball:
@@ -123,8 +124,11 @@ cdef class Rows:
             tick(&watch, ROW_WORK)
         return self[best]
 
-    def suspects(self, double shrink, double grow, origin, rest, square):
-        """The distinct points that are not surely inside a `Ball`, each with about its excess."""
+    def maybe_outside(self, double shrink, double grow, origin, rest, square):
+        """The distinct points that are not surely inside a ball, each with about its excess.
+
+        The arguments are the fields of a `Ball`.
+        """
         cdef Watch watch = lone_watch()
         cdef dict found = {}
         cdef double excess
@@ -140,6 +144,6 @@ cdef class Rows:
                 excess = fine_excess(&ball, self.row(i), self.dim)
             if excess >= -FINE_ERROR:
                 found[self.as_tuple(self.row(i))] = excess
-                tick(&watch, SUSPECT_WORK)
+                tick(&watch, REPORT_WORK)
             tick(&watch, ROW_WORK)
         return found

@@ -6,7 +6,7 @@ Clarkson's method finds it in expected linear time. Solve for a random pool of a
 to the pool all the points left outside, and repeat. About √n are expected outside, and one of them
 is among the four or fewer that fix the answer, so the fifth pass over the points finds none.
 
-Within the pool, the sphere takes in the furthest point until it holds them all. Floats only
+Within the pool, the sphere grows to enclose the furthest point until it holds all. Floats only
 dismiss points and choose among the rest; each sphere and each decision is in exact numbers.
 """
 
@@ -40,8 +40,9 @@ class _Ball(NamedTuple):
 def smallest_sphere(rows: Rows) -> tuple[Point, float]:
     """Return the nearest doubles to its centre, and the least radius from there that holds all."""
     search = _Search(rows)
-    exact = search.hold_all(_Ball([*map(Fraction, rows[0])], Fraction(0), [rows[0]]), _taking_in)
+    exact = search.hold_all(_Ball([*map(Fraction, rows[0])], Fraction(0), [rows[0]]), _enclosing)
     center = tuple(float(c) + 0.0 for c in exact.center)  # adding 0.0 turns -0.0 into 0.0
+    # Rounding has moved the centre, so the radius is found again from there.
     start = _reaching(_Ball([*map(Fraction, center)], Fraction(0)), exact.support[0])
     return center, _root_above(search.hold_all(start, _reaching).square)
 
@@ -63,24 +64,25 @@ class _Search:
             pool = Rows(array("d", chain.from_iterable(self._pool)), self._rows.dim)
             while point := self._furthest_outside(pool, ball):
                 ball = widen(ball, point)
-            newcomers = self._suspects(self._rows, ball).keys() - self._pool
+            newcomers = self._maybe_outside(self._rows, ball).keys() - self._pool
             if not newcomers:
                 return ball
             self._pool |= newcomers
 
     def _furthest_outside(self, rows: Rows, ball: _Ball) -> Point | None:
-        excess = self._suspects(rows, ball)
+        excess = self._maybe_outside(rows, ball)
         ranked = sorted(excess, key=excess.__getitem__, reverse=True)
         return next((p for p in ranked if _square_distance(p, ball.center) > ball.square), None)
 
-    def _suspects(self, rows: Rows, ball: _Ball) -> dict[Point, float]:
+    def _maybe_outside(self, rows: Rows, ball: _Ball) -> dict[Point, float]:
         scale, origin = self._scale, [float(c) for c in ball.center]
         rest = [_pair((c - Fraction(o)) * scale) for c, o in zip(ball.center, origin, strict=True)]
         shrink, grow = min(float(scale), 1.0), max(float(scale), 1.0)
-        return rows.suspects(shrink, grow, origin, rest, _pair(ball.square * scale * scale))
+        return rows.maybe_outside(shrink, grow, origin, rest, _pair(ball.square * scale * scale))
 
 
 def _pair(value: Fraction) -> tuple[float, float]:
+    """Return it as a double-double."""
     high = float(value)
     return high, float(value - Fraction(high))
 
@@ -104,19 +106,19 @@ def _root_above(square: Fraction) -> float:
     return nearest if Fraction(nearest) >= root else math.nextafter(nearest, math.inf)
 
 
-def _taking_in(ball: _Ball, point: Point) -> _Ball:
+def _enclosing(ball: _Ball, point: Point) -> _Ball:
     """Return the smallest sphere round a ball's support and a point outside that ball.
 
     The point lies on it. A sphere that holds all is the smallest if and only if its centre is in
     the hull of the points on it, so the first such sphere through some of the support is the one.
     """
-    # In integers, from the new point: a `unit` of them to the length 1.
+    # Work in integers: offsets from the new point, multiplied by their common denominator `unit`.
     origin, *others = ([Fraction(c) for c in p] for p in (point, *ball.support))
     unit = max(c.denominator for c in chain(origin, *others))
     offsets = [[int((c - o) * unit) for c, o in zip(p, origin, strict=True)] for p in others]
     for size in range(1, len(point) + 1):
         for chosen in combinations(range(len(offsets)), size):
-            found = _central_circumcenter([offsets[i] for i in chosen])
+            found = _inner_circumcenter([offsets[i] for i in chosen])
             if found is None:
                 continue
             top, bottom = found
@@ -130,7 +132,7 @@ def _taking_in(ball: _Ball, point: Point) -> _Ball:
     raise AssertionError("every set of points has a smallest sphere")
 
 
-def _central_circumcenter(corners: list[list[int]]) -> tuple[list[int], int] | None:
+def _inner_circumcenter(corners: list[list[int]]) -> tuple[list[int], int] | None:
     """Return the circumcentre of the simplex of 0 and `corners`, as numerators and a denominator.
 
     A simplex that is flat, or does not hold its circumcentre, gives None.

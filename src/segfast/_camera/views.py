@@ -10,16 +10,16 @@ from segfast._camera.rows import Rows
 from segfast._camera.vectors import Vector, camera_axes
 from segfast._input.arrays import np
 
-# Degrees below level, a ring of views for each, the most natural first since ties go to the first.
-# No view is straight down, where `up` would not say how the picture is turned.
+# Each ring of views looks down by so many degrees. A tie goes to the first view, so the most
+# natural come first. None is straight down, where `up` would not say how the picture is turned.
 _PITCHES = 36, 18, 54, 0, 72
-_LEVEL_VIEWS = 20  # as far apart as the rings
+_LEVEL_VIEWS = 20  # in the level ring, which puts them as far apart as the rings are
 
 # A point computed on a face, such as its centre, is rounded to one side of it or the other, and
 # would be hidden half the time. So sight stops short by this share of the way: 256 roundings of a
 # float32, and a small part of a pixel.
 _SHORTFALL = 2.0**-16
-_BLOCK = 1 << 14  # points between looks at whether a view can still win
+_BLOCK = 1 << 14  # points between checks of whether a view can still win
 
 
 def default_directions(up: Vector) -> list[tuple[float, ...]]:

@@ -1,8 +1,9 @@
-"""Measuring the faults of a mesh, which the searches have already decided."""
+"""The report of `mesh.check`: the searches decide what the faults are, and this measures them."""
 
 from __future__ import annotations
 
 from segfast import batch
+from segfast._core.numbering import lowest_equal
 from segfast._input.arrays import Array, np
 from segfast._mesh.faults import Faults
 from segfast._mesh.report import KINDS, Report
@@ -13,7 +14,8 @@ def check_edges(vertices: Array, edges: Array, tol: float, limit: int) -> Report
     # Doubles come first: a heap of equal vertices is then refused before its edges are compared.
     doubles = faults.doubles()
     junctions = faults.junctions(edges)
-    crossings = faults.crossings(_welded(vertices, *doubles)[edges])
+    # Edges that end at equal vertices are given the same one, so that a hub is seen as a hub.
+    crossings = faults.crossings(lowest_equal(vertices).astype(np.int32)[edges])
     pairs = doubles, junctions, crossings
 
     def ends(rows: Array) -> tuple[Array, Array]:
@@ -34,11 +36,3 @@ def check_edges(vertices: Array, edges: Array, tol: float, limit: int) -> Report
         edges.astype(np.int64),
         tol,
     )
-
-
-def _welded(vertices: Array, first: Array, second: Array) -> Array:
-    """For each vertex the lowest at the same place, so that edges which end there share it."""
-    equal = (vertices[first] == vertices[second]).all(axis=1)
-    lowest = np.arange(len(vertices), dtype=np.int32)
-    np.minimum.at(lowest, second[equal], first[equal].astype(np.int32))
-    return lowest

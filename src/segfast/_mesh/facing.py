@@ -1,4 +1,7 @@
-"""Whether two triangles face the same way: the exact sign of their normals' dot product."""
+"""Whether two triangles face the same way: the exact sign of their normals' dot product.
+
+Doubles with an error bound settle nearly all, and fractions the rest.
+"""
 
 from __future__ import annotations
 

@@ -16,7 +16,7 @@ from segfast._mesh.search import CrossingsWithin, FaultSearch
 from segfast._query.collecting import Budget, collect, sorted_pairs
 from segfast._query.pair_search import PairSearch
 from segfast._tree.build import Tree
-from segfast._volume.numbering import edges_of, is_among, position
+from segfast._volume.numbering import edge_keys, edges_of, is_among, position
 
 MAX_PAIRS = 1_000_000  # a report of about 100 MB; 1,415 equal vertices make more
 _HUB = 64  # a vertex with more edges is a hub; for fewer, a group costs more than it saves
@@ -49,21 +49,21 @@ class Faults:
         """Each vertex that is inside an edge, and that edge."""
         return self._take(FaultSearch(self._points, "junction", self.tol, self._vertices, edges))
 
-    def cuts(self, among: Array, edge_keys: Array) -> tuple[Array, Array]:
+    def cuts(self, among: Array, keys: Array) -> tuple[Array, Array]:
         """Each vertex `among` some that would cut an edge into two shorter ones, and that edge.
 
-        Both arguments are sorted, and the result is sorted by edge first. An edge is searched only
-        once, and remembered, so later calls must bring no new vertices. The pairs must fit the
-        budget, but the caller spends only those that it uses.
+        The edges are given by their `keys`. Both arguments are sorted, and the result is sorted by
+        edge first. An edge is searched only once, and remembered, so later calls must bring no new
+        vertices. The pairs must fit the budget, but the caller spends only those that it uses.
         """
-        new = edge_keys[~is_among(edge_keys, self._searched)]
+        new = keys[~is_among(keys, self._searched)]
         points, ends = self._vertices.take(among, axis=0), edges_of(new).astype(np.int32)
         search = FaultSearch(Tree.of_boxes(points, points), "cut", self.tol, self._vertices, ends)
         vertex, edge = collect(search, self.budget)
         self._searched = np.sort(np.concatenate([self._searched, new]))
         self._junctions = np.hstack([self._junctions, [among[vertex], new[edge]]])
 
-        vertex, edge = self._junctions[0], position(self._junctions[1], edge_keys)
+        vertex, edge = self._junctions[0], position(self._junctions[1], keys)
         edge, vertex = sorted_pairs((edge << 32 | vertex)[(edge >= 0) & is_among(vertex, among)])
         self.budget.require(len(edge))
         return vertex, edge
@@ -81,8 +81,7 @@ class Faults:
             held, others = sorted(sides, key=lambda rows: self._bulk(edges[rows]))
             tree = Tree.of_edges(self._vertices, edges[held], None)
             found.append(self._across(tree, edges, held, others))
-        one, other = np.hstack(found).astype(np.int64)
-        return sorted_pairs(np.minimum(one, other) << 32 | np.maximum(one, other))
+        return sorted_pairs(edge_keys(*np.hstack(found).astype(np.int64)))
 
     def _across(self, tree: Tree, edges: Array, held: Array, others: Array) -> tuple[Array, Array]:
         """The crossings between the rows of `edges` that a tree holds, and some others."""

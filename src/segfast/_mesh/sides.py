@@ -4,21 +4,17 @@ from __future__ import annotations
 
 from segfast._core.numbering import first_of_runs
 from segfast._input.arrays import Array, np
-from segfast._volume.numbering import (
-    edges_of,
-    is_collapsed,
-    position,
-    side_keys,
-)
+from segfast._volume.numbering import edges_of, is_collapsed, position, side_keys
 
 
 def distinct(keys: Array) -> Array:
+    """The keys, sorted and without repeats."""
     keys = np.sort(keys, axis=None)
     return np.asarray(keys[first_of_runs(keys)])
 
 
 class OpenEdges:
-    """The edges that only one triangle has, in the order of their `keys`.
+    """The mesh's border: the edges that only one triangle has, in the order of their `keys`.
 
     `triangles` must be welded by `lowest_equal`. A collapsed one is a mere line, and has no sides.
     Each open edge is the side `side` of the triangle `row`, and runs as that does from `start` to
@@ -39,10 +35,10 @@ class OpenEdges:
         is_end[edges_of(self.keys)] = True
         self.vertices = np.flatnonzero(is_end)
         at_ends = is_end[triangles]
-        suspects = np.flatnonzero(at_ends & at_ends[:, [1, 2, 0]])
-        edge = position(sides.ravel()[suspects], self.keys)
+        candidates = np.flatnonzero(at_ends & at_ends[:, [1, 2, 0]])
+        edge = position(sides.ravel()[candidates], self.keys)
         found = np.empty(len(self.keys), np.int64)
-        found[edge[edge >= 0]] = suspects[edge >= 0]
+        found[edge[edge >= 0]] = candidates[edge >= 0]
         self.row, self.side = np.divmod(found, 3)
         self.start = triangles[self.row, self.side]
         self.end = triangles[self.row, (self.side + 1) % 3]

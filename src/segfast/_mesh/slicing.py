@@ -1,7 +1,7 @@
 """Cutting a mesh with a plane that is square to an axis.
 
 Which sides cross the plane follows from comparisons alone. Each crossing is correctly rounded, so
-it does not depend on which triangle asks, or on which way the side runs.
+it is the same for both triangles that share a side, whichever way the side runs.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ from segfast import batch
 from segfast._input.arrays import Array, np
 from segfast._planar.segments import differ
 
-_FEW_ROUNDINGS = 2.0**-50  # as a share of a double, such as those by which 3 * 2.7 misses 8.1
+_FEW_ROUNDINGS = 2.0**-50  # a relative error, such as the one by which 3 * 2.7 misses 8.1
 
 
 def slice_triangles(

@@ -10,26 +10,26 @@ from __future__ import annotations
 from segfast._core.numbering import lowest_equal
 from segfast._input.arrays import Array, np
 from segfast._mesh.cracks import Cracks
-from segfast._mesh.cutting import pieces_of
+from segfast._mesh.cutting import fragments_of
 from segfast._mesh.faults import Faults
 
 
 def stitch_triangles(
     vertices: Array, triangles: Array, tol: float, limit: int
 ) -> tuple[Array, Array]:
-    """The pieces, in the order of the triangles that they came from, and those triangles."""
+    """The new triangles, in the order of those that they came from, and the rows of those."""
     faults, lowest = Faults(vertices, tol, limit), lowest_equal(vertices)
-    pieces, source = triangles.astype(np.int64), np.arange(len(triangles), dtype=np.int64)
+    fragments, source = triangles.astype(np.int64), np.arange(len(triangles), dtype=np.int64)
     while True:
-        cracks = Cracks(vertices, lowest[pieces], triangles.take(source, axis=0))
+        cracks = Cracks(vertices, lowest[fragments], triangles.take(source, axis=0))
         cuts = cracks.find(faults)
         if not len(cuts.edge):
-            return pieces, source
+            return fragments, source
         faults.budget.spend(len(cuts.edge))
 
         # The triangles are cut as they were given, so their own corners keep their numbers.
-        made = pieces_of(pieces, cracks.rim, cuts)
-        count = np.bincount(made.row, minlength=len(pieces))
-        parent = np.repeat(np.arange(len(pieces)), np.maximum(count, 1))
-        pieces, source = pieces.take(parent, axis=0), source[parent]
-        pieces[np.flatnonzero(count[parent])] = made.corners
+        made = fragments_of(fragments, cracks.border, cuts)
+        count = np.bincount(made.row, minlength=len(fragments))
+        parent = np.repeat(np.arange(len(fragments)), np.maximum(count, 1))
+        fragments, source = fragments.take(parent, axis=0), source[parent]
+        fragments[np.flatnonzero(count[parent])] = made.corners

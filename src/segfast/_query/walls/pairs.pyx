@@ -8,7 +8,7 @@ from libc.stdint cimport int64_t, int8_t
 
 from segfast._core.arrays cimport items_of
 from segfast._core.buffer cimport release
-from segfast._core.interrupts cimport has_time, lone_watch, tick
+from segfast._core.interrupts cimport has_time, tick
 from segfast._core.machine cimport Flag, prefetch, rarely
 from segfast._core.memory cimport allocate, allocate_zeros, free
 from segfast._core.sorting cimport sort
@@ -205,27 +205,6 @@ cdef class Neighbourhoods(PairSearch):
             add_pair(s, s.row, wall)
         s.row += 1
         return 0
-
-
-def weld(Scene scene not None, double radius):
-    """For a scene of points: each one's leader, as the bytes of C ints.
-
-    In order, a point without a leader leads itself and all such points within `radius`.
-    """
-    cdef bytearray result = bytearray(b"\xff") * (scene.walls.count * sizeof(int))
-    cdef int *leader = <int *><char *>result
-    cdef Neighbourhoods around = Neighbourhoods(scene, None, radius)
-    cdef Watch watch = lone_watch()
-    cdef int i, other
-    with nogil:
-        for i in range(scene.walls.count):
-            if leader[i] >= 0:
-                continue
-            around.list_near(i, &watch)
-            for other in (<int *>around.found.data)[:around.found.count]:
-                if leader[other] < 0:
-                    leader[other] = i
-    return result
 
 
 def describe_joints(first, second, mine, others, kind, point):
