@@ -8,7 +8,7 @@ import pytest
 from segfast._planar.graph import Graph
 from segfast._planar.noding import node
 from segfast._planar.overlay import depths, union
-from segfast._planar.pieces import EVEN_ODD, NONZERO, polygon_edges
+from segfast._planar.pieces import EVEN_ODD, NONZERO, labelled
 
 from support import scenes
 
@@ -43,7 +43,7 @@ def beside(piece):
 def noded(rings, rule):
     edges = np.concatenate([scenes.loop(ring) for ring in rings])
     polygon = np.repeat(np.arange(len(rings)), [len(ring) for ring in rings])
-    pieces = node(polygon_edges(edges, polygon, np.zeros(len(edges)), rule), LIMIT)
+    pieces = node(labelled(edges, np.arange(len(edges)), edges, polygon, rule).moved(edges), LIMIT)
     return pieces, Graph(pieces.segments)
 
 

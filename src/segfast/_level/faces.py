@@ -183,8 +183,7 @@ class Rooms(Sequence[Room]):
 def find_rooms(segments: Array, snap: float, limit: int) -> Rooms:
     with np.errstate(all="ignore"):
         walls = split_walls(segments, snap, limit) if snap else distinct_walls(segments)
-        noded = walls if snap else node(walls, limit)
-        pieces, graph = joined(walls, noded, float(abs(segments).max(initial=0)), limit)
+        pieces, graph = joined(walls, walls if snap else node(walls, limit), limit)
         if pieces is not walls:
             check_drift(pieces.segments, segments, pieces.source, snap)
     return Rooms.__new__(Rooms)._assemble(pieces.segments, pieces.source, graph)

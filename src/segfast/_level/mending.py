@@ -53,7 +53,7 @@ def mend_walls(segments: Array, gap: float, limit: int) -> Pieces:
                 points = bridges[:, 1]
                 pieces = np.concatenate([pieces, bridges])
                 source = np.concatenate([source, np.full(len(bridges), -1)])
-            noded = node_afresh(labelled(pieces, source).cut(met, points), limit)
+            noded = node_afresh(labelled(pieces, source, walls).cut(met, points), limit)
     raise RuntimeError(f"new gaps still open after {ROUNDS} rounds; try a smaller gap")
 
 

@@ -15,7 +15,7 @@ from segfast._planar.bends import bend_needed
 from segfast._planar.crowds import budget_for, sample_of, strides
 from segfast._planar.drift import allowed_drift, check_drift, strays, too_far
 from segfast._planar.noding import ROUNDS, node, node_afresh, unsettled
-from segfast._planar.pieces import Pieces, distinct_walls, labelled, tolerances
+from segfast._planar.pieces import Pieces, distinct_walls, labelled
 from segfast._planar.segments import scene_of, scene_of_points, vertices
 from segfast._planar.welding import weld
 from segfast._query.walls import pairing
@@ -39,12 +39,12 @@ def _snap_within_limit(segments: Array, walls: Pieces, snap: float, limit: int) 
     pinned, pins = np.empty(0, np.int64), np.empty((0, 2))  # a source and a point for each pin
     for _ in range(_ATTEMPTS):
         start = walls.cut(np.searchsorted(walls.source, pinned), pins) if len(pins) else walls
-        pieces, dragged = _snap(segments, walls.segments.reshape(-1, 2), start, snap, limit)
-        source = pieces.source
+        pieces, dragged = _snap(walls.segments.reshape(-1, 2), start, snap, limit)
         if not len(dragged):
-            return labelled(pieces.segments, source, tolerances(segments)[source])
-        own = np.isin(source, dragged)
-        more = _pins(segments, np.repeat(source[own], 2), pieces.segments[own].reshape(-1, 2), snap)
+            return pieces
+        own = np.isin(pieces.source, dragged)
+        ends = pieces.segments[own].reshape(-1, 2)
+        more = _pins(segments, np.repeat(pieces.source[own], 2), ends, snap)
         pinned, pins = np.concatenate([pinned, more[0]]), np.concatenate([pins, more[1]])
     raise too_far(dragged[0], allowed_drift(segments, snap), snap)
 
@@ -79,7 +79,7 @@ def _cut_in_line(segments: Array, chosen: Array, points: Array, limit: int) -> P
 
     It takes ever larger samples of the points, so that a stack merges as it is cut.
     """
-    pieces = labelled(segments, np.arange(len(segments)))
+    pieces = labelled(segments, np.arange(len(segments)), segments)
     for stride in *strides(len(points)), 1:
         sample, rows = sample_of(points, stride), np.flatnonzero(chosen[pieces.source])
         vertex, which = pairing.near(scene_of(pieces.segments[rows]), sample, 0.0, limit)
@@ -105,7 +105,7 @@ def _unstacked(pieces: Pieces, snap: float, limit: int) -> Pieces:
     merged = _cut_in_line(walls, stays_straight, points, limit)
     stays_straight[beside(walls, beside(merged.segments, points)[0])[1]] = False
     parts = _cut_in_line(walls, stays_straight, points, limit)
-    return labelled(parts.segments, pieces.source[parts.source])
+    return labelled(parts.segments, pieces.source[parts.source], pieces.inputs)
 
 
 def _bends(pieces: Array, which: Array, points: Array) -> tuple[Array, Array]:
@@ -118,21 +118,19 @@ def _bends(pieces: Array, which: Array, points: Array) -> tuple[Array, Array]:
     return which[now], points[now]
 
 
-def _snap(
-    segments: Array, anchors: Array, pieces: Pieces, snap: float, limit: int
-) -> tuple[Pieces, Array]:
+def _snap(anchors: Array, pieces: Pieces, snap: float, limit: int) -> tuple[Pieces, Array]:
     """Weld, bend and cut until none of the three has anything to do, and no gap is left.
 
     Also gives the sources that were dragged too far. If there are any, the work is unfinished.
     Vertices are welded to the `anchors` first, and one that is not welded to another never moves.
     """
-    allowed, dragged = allowed_drift(segments, snap), np.empty(0, np.int64)
+    allowed, dragged = allowed_drift(pieces.inputs, snap), np.empty(0, np.int64)
     for done in range(ROUNDS):
         points = np.concatenate([anchors, pieces.segments.reshape(-1, 2)])
         leader = weld(scene_of_points(points), snap)
         welded = points[leader[len(anchors) :]].reshape(-1, 2, 2)
         anchors = points[leader == np.arange(len(points))]
-        dragged = np.union1d(dragged, strays(welded, segments, pieces.source, allowed))
+        dragged = np.union1d(dragged, strays(welded, pieces.inputs, pieces.source, allowed))
         pieces = pieces.moved(welded)
 
         walls, scene = pieces.segments, scene_of(pieces.segments)

@@ -24,8 +24,7 @@ cdef enum:
     ITEM_WORK = 16
 
 cdef struct Label:  # as LABEL in pieces.py
-    int64_t source
-    double tolerance
+    int source
     int polygon
     int count
 

@@ -12,18 +12,19 @@ add up past the promised bound in a level whose true details are as small as its
 from __future__ import annotations
 
 from segfast._planar.graph import Graph
-from segfast._planar.near_misses import bent, welded
+from segfast._planar.near_misses import TOLERANCE, bent, welded
 from segfast._planar.noding import node
-from segfast._planar.pieces import TOLERANCE, Pieces
+from segfast._planar.pieces import Pieces
 
 # One for the walls, one for their crossings, and one for what those bends bring together. In each,
 # a weld moves a piece by at most two tolerances and a bend by one, out of the sixteen allowed.
 _ROUNDS = 3
 
 
-def joined(uncut: Pieces, noded: Pieces, scale: float, limit: int) -> tuple[Pieces, Graph]:
-    """`noded` is what `node` made of the `uncut` walls, whose largest coordinate is `scale`."""
-    reach = 2 * TOLERANCE * scale  # twice, since cutting may have bent a wall away from a vertex
+def joined(uncut: Pieces, noded: Pieces, limit: int) -> tuple[Pieces, Graph]:
+    """`noded` is what `node` made of the `uncut` walls."""
+    # Twice the largest tolerance, since cutting may have bent a wall away from a vertex.
+    reach = 2 * TOLERANCE * float(abs(uncut.inputs).max(initial=0))
     graph, searched = Graph(noded.segments, reach), uncut
     for _ in range(_ROUNDS):
         if not graph.may_miss:

@@ -19,11 +19,14 @@ from segfast._input.arrays import Array, np
 from segfast._planar.bends import passing_near
 from segfast._planar.crowds import budget_for, sample_of, strides
 from segfast._planar.graph import number_ends
-from segfast._planar.pieces import TOLERANCE, Pieces
-from segfast._planar.segments import differ, scene_of, scene_of_points
+from segfast._planar.pieces import Pieces
+from segfast._planar.segments import differ, scales, scene_of, scene_of_points
 from segfast._planar.welding import weld
 from segfast._query.walls import pairing
 
+# A share of a wall's largest coordinate. It is at least 256 ulps, which leaves room for a long
+# chain of transforms, and a sixteenth of the 2**-40 by which a piece may stray in all.
+TOLERANCE = 2.0**-44
 # In tolerances of the vertex's smallest wall. That makes 2**-24 of its coordinates, which is the
 # rounding of a float32, so what a leash allows is still too small to be a detail of the level.
 _LEASH = 2.0**20
@@ -35,7 +38,7 @@ def welded(pieces: Pieces) -> Pieces:
 
     Of the vertices that become one, that which appears first stays where it is.
     """
-    ends, tolerance = pieces.segments.reshape(-1, 2), pieces.tolerance
+    ends, tolerance = pieces.segments.reshape(-1, 2), _tolerances(pieces)
     first_ends, vertex = number_ends(ends)
     leash, radius = _leashes(pieces.segments, vertex, tolerance), np.zeros(len(first_ends))
     np.maximum.at(radius, vertex, np.repeat(tolerance, 2))
@@ -55,7 +58,7 @@ def bent(pieces: Pieces, limit: int) -> Pieces:
     """
     first_ends, vertex = number_ends(pieces.segments)
     points = pieces.segments.reshape(-1, 2).take(first_ends, axis=0)
-    leash = _leashes(pieces.segments, vertex, pieces.tolerance)
+    leash = _leashes(pieces.segments, vertex, _tolerances(pieces))
     cuts = _cuts(pieces, points, leash, min(budget_for(pieces.segments), limit))
     if cuts is not None:
         return pieces.cut(*cuts) if len(cuts[0]) else pieces
@@ -66,6 +69,12 @@ def bent(pieces: Pieces, limit: int) -> Pieces:
             raise pairing.too_many(limit)
         pieces = pieces.cut(*cuts)
     return pieces
+
+
+def _tolerances(pieces: Pieces) -> Array:
+    """For each piece, the largest tolerance of its sources."""
+    scale = scales(pieces.inputs)[pieces.labels["source"]]
+    return np.asarray(np.maximum.reduceat(scale, pieces.starts[:-1]) * TOLERANCE)
 
 
 def _leashes(pieces: Array, vertex: Array, tolerance: Array) -> Array:
@@ -97,6 +106,7 @@ def _cuts(pieces: Pieces, points: Array, leash: Array, limit: int) -> tuple[Arra
         spare -= len(row)
     vertex, which = np.concatenate(found, axis=1)
 
-    at, allowed = points.take(vertex, axis=0), np.minimum(pieces.tolerance[which], leash[vertex])
+    at = points.take(vertex, axis=0)
+    allowed = np.minimum(_tolerances(pieces)[which], leash[vertex])
     rows = passing_near(pieces.segments.take(which, axis=0), at, allowed)
     return which[rows], at[rows]

@@ -20,8 +20,7 @@ from segfast._planar.drift import check_drift
 from segfast._planar.graph import Graph
 from segfast._planar.joining import joined
 from segfast._planar.noding import node
-from segfast._planar.pieces import TOLERANCE, Pieces, polygon_edges
-from segfast._planar.segments import scales
+from segfast._planar.pieces import Pieces, labelled
 
 # More contacts than this make a heap. Below it, a call's own cost outweighs what halving saves.
 _PAIRS_AN_EDGE, _SPARE_PAIRS = 8, 4096
@@ -37,16 +36,18 @@ def union(
     sizes = np.diff(ring_starts[polygon_starts])
     polygon = np.repeat(np.arange(len(sizes), dtype=np.int64), sizes)
     with np.errstate(all="ignore"):
-        boundary, source = _overlay(edges, polygon, scales(edges), rule, limit, is_last=True)
+        boundary, source = _overlay(edges, polygon, edges, rule, limit, is_last=True)
         check_drift(boundary, edges, source)
     return boundary, polygon[source]
 
 
 def _overlay(
-    edges: Array, polygon: Array, scale: Array, rule: int, limit: int, *, is_last: bool = False
+    edges: Array, polygon: Array, inputs: Array, rule: int, limit: int, *, is_last: bool = False
 ) -> tuple[Array, Array]:
-    """The boundary, and each piece's edge. `scale` is that of the input edge that each is from."""
-    pieces = polygon_edges(edges, polygon - polygon[:1], scale * TOLERANCE, rule)
+    """The boundary, and each piece's edge. `inputs` has the input edge that each is from."""
+    pieces = labelled(edges, np.arange(len(edges)), inputs, polygon - polygon[:1], rule).moved(
+        edges
+    )
     firsts, pair = np.flatnonzero(first_of_runs(polygon)), None
     if len(firsts) > 2:
         budget = _PAIRS_AN_EDGE * len(edges) + _SPARE_PAIRS
@@ -54,15 +55,15 @@ def _overlay(
         # A contact copies every label of both pieces, and equal polygons put many on one piece.
         if pair is None or np.diff(pieces.starts)[pair].sum() > 2 * budget:
             k = firsts[len(firsts) // 2]
-            low, low_edge = _overlay(edges[:k], polygon[:k], scale[:k], rule, limit)
-            high, high_edge = _overlay(edges[k:], polygon[k:], scale[k:], rule, limit)
+            low, low_edge = _overlay(edges[:k], polygon[:k], inputs[:k], rule, limit)
+            high, high_edge = _overlay(edges[k:], polygon[k:], inputs[k:], rule, limit)
             both, edge = np.concatenate([low, high]), np.concatenate([low_edge, high_edge + k])
             half = np.repeat([0, 1], [len(low), len(high)])
-            boundary, source = _overlay(both, half, scale[edge], rule, limit, is_last=is_last)
+            boundary, source = _overlay(both, half, inputs[edge], rule, limit, is_last=is_last)
             return boundary, edge[source]
     noded = node(pieces, limit, pair)
     if is_last:
-        noded, graph = joined(pieces, noded, float(scale.max(initial=0)), limit)
+        noded, graph = joined(pieces, noded, limit)
     else:
         graph = Graph(noded.segments)
     return _boundary(noded, depths(noded, graph) > 0)

@@ -3,7 +3,6 @@
 Each piece has one or more *labels*, with these fields:
 
 - `source`: the input segment that runs along the piece, or the lowest if there are several.
-- `tolerance`: how far that segment may be moved to close a near miss.
 - `polygon`: the polygon that the segment is an edge of. It never falls as `source` rises.
 - `count`: how many of that polygon's edges run along the piece, less those that run against it.
 
@@ -24,66 +23,48 @@ from typing import NamedTuple
 
 from segfast._input.arrays import Array, np
 from segfast._planar.cutting import divide, lowest_copy, merge
-from segfast._planar.segments import scales
 
-LABEL = np.dtype([("source", "i8"), ("tolerance", "f8"), ("polygon", "i"), ("count", "i")])
+LABEL = np.dtype([("source", np.intc), ("polygon", np.intc), ("count", np.intc)])
 
 # A fill rule is a mask: a winding number is inside if it has any of these bits. EVEN_ODD drops the
 # labels with even counts, so it leaves winding numbers right only in their parity.
 WALLS, EVEN_ODD, NONZERO = 0, 1, ~0
-
-# A share of a wall's largest coordinate. It is at least 256 ulps, which leaves room for a long
-# chain of transforms, and a sixteenth of the 2**-40 by which a piece may stray in all.
-TOLERANCE = 2.0**-44
 
 
 class Pieces(NamedTuple):
     segments: Array  # (m, 2, 2)
     labels: Array  # piece i has labels[starts[i]:starts[i + 1]], in order of source
     starts: Array
+    inputs: Array  # the segments that the sources number
     rule: int
 
     @property
     def source(self) -> Array:
         """The lowest of each piece."""
-        return self.labels["source"].take(self.starts[:-1])
-
-    @property
-    def tolerance(self) -> Array:
-        """The largest of each piece."""
-        return np.maximum.reduceat(self.labels["tolerance"], self.starts[:-1])
+        return self.labels["source"][self.starts[:-1]].astype(np.int64)
 
     def cut(self, which: Array, points: Array) -> Pieces:
         """Lead piece which[k] through points[k]. The parts are distinct, and have length."""
         which, points = np.ascontiguousarray(which, np.int64), np.ascontiguousarray(points)
         parts, parents = divide(np.ascontiguousarray(self.segments), which, points)
-        return Pieces(*merge(parts, parents, self.labels, self.starts, self.rule), self.rule)
+        merged = merge(parts, parents, self.labels, self.starts, self.rule)
+        return Pieces(*merged, self.inputs, self.rule)
 
     def moved(self, segments: Array) -> Pieces:
         """The pieces with new ends, merged as after a cut."""
         return self._replace(segments=segments).cut(np.empty(0), np.empty((0, 2)))
 
 
-def tolerances(walls: Array) -> Array:
-    return scales(walls) * TOLERANCE
-
-
-def labelled(segments: Array, source: Array, tolerance: Array | float = 0.0) -> Pieces:
-    """Each segment as a wall of its own, even if it repeats another or has no length."""
-    labels = np.zeros(len(segments), LABEL)
-    labels["source"], labels["tolerance"], labels["count"] = source, tolerance, 1
-    return Pieces(segments, labels, np.arange(len(segments) + 1, dtype=np.intc), WALLS)
+def labelled(
+    segments: Array, source: Array, inputs: Array, polygon: Array | int = 0, rule: int = WALLS
+) -> Pieces:
+    """Each segment as a piece with one label. Nothing is merged until the first cut or move."""
+    labels = np.empty(len(segments), LABEL)
+    labels["source"], labels["polygon"], labels["count"] = source, polygon, 1
+    return Pieces(segments, labels, np.arange(len(segments) + 1, dtype=np.intc), inputs, rule)
 
 
 def distinct_walls(segments: Array) -> Pieces:
-    """The segments that have a length and repeat no earlier one, with no -0.0."""
-    kept = np.flatnonzero(lowest_copy(np.ascontiguousarray(segments)) == np.arange(len(segments)))
-    walls = segments.take(kept, axis=0) + 0.0
-    return labelled(walls, kept, tolerances(walls))
-
-
-def polygon_edges(edges: Array, polygon: Array, tolerance: Array, rule: int) -> Pieces:
-    """The edges of closed rings, merged under a fill rule."""
-    pieces = labelled(edges, np.arange(len(edges)), tolerance)
-    pieces.labels["polygon"] = polygon
-    return pieces._replace(rule=rule).moved(edges)
+    """The contiguous segments that have a length and repeat no earlier one, with no -0.0."""
+    kept = np.flatnonzero(lowest_copy(segments) == np.arange(len(segments)))
+    return labelled(segments.take(kept, axis=0) + 0.0, kept, segments)

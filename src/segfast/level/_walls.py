@@ -14,8 +14,8 @@ from segfast._level.mending import mend_walls
 from segfast._level.report import KINDS, Report
 from segfast._level.snapping import split_walls
 from segfast._planar.segments import differ, scene_of
-from segfast._query.walls import pairing
 from segfast._query.collecting import as_limit
+from segfast._query.walls import pairing
 from segfast._query.walls.pairing import MAX_PAIRS
 
 if TYPE_CHECKING:
