@@ -1,3 +1,5 @@
+# The Python object that owns a BVH.
+
 cimport cython
 
 from segfast._core.buffer cimport Buffer

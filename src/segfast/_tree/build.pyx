@@ -1,39 +1,44 @@
-"""Building the tree: choose the frame, bound each item, split from the top, and fill the leaves."""
+"""Building the BVH that nodes.pxd lays out, from the top down.
+
+It chooses the frame, bounds each item in float32, and then fills a node at a time by splitting its
+range of items up to seven times. Items are copied to their leaves as those are made. Any finite
+input gives a BVH of at most MOST_DEPTH levels.
+"""
 
 cimport cython
 from libc.math cimport fabs, frexp, ldexp
 from libc.stdint cimport int32_t, uint32_t
-from libc.stdlib cimport qsort
 from libc.string cimport memcpy, memmove, memset
 
-from segfast._core.buffer cimport empty, release, reserve, shrink
+from segfast._core.arrays cimport items_of
+from segfast._core.buffer cimport empty, push, release, reserve, shrink
 from segfast._core.interrupts cimport Watch, lone_watch, tick
-from segfast._core.lanes cimport Floats, least8, load, minus, plus, splat, store, swap_halves
 from segfast._core.machine cimport INFINITY, least, most
 from segfast._core.memory cimport allocate, free
+from segfast._core.sorting cimport sort
 from segfast._exact.screens.boxes cimport float_below
 from segfast._exact.shapes cimport BOX, CAPSULE, TRIANGLE, Item, Point, Solid, point_in
-from segfast._grid.scene cimport Memory
-from segfast._tree.nodes cimport HORIZON, LEAF, MOST_SPLITS, WIDTH, Node, in_frame
+from segfast._tree.nodes cimport HORIZON, LEAF, WIDTH, Leaf, Node, in_frame, leaf_code, leaf_of
+from segfast._tree.split cimport Bounds, Range, half_area, measure, split, vector_of
 
 from segfast._core.machine import guarded
 
-include "split.pxi"
-
 cdef enum:
     MAX_ITEMS = 1 << 27
-    SAMPLE = 63  # items that choose the frame; their medians ignore any strays
-    INDEX_BITS = 0x30000000  # with any index, the bits of an ordinary float, which is quick
-    LINE_BYTES = 64
-    ITEM_WORK = 16
+    SAMPLE = 63  # the items that choose the frame
+    # An item's index rides in a float of its bounds. Adding this makes its bits those of a normal
+    # float, since arithmetic on a subnormal one is slow.
+    INDEX_BITS = 0x30000000
+    LINE_BYTES = 64  # of cache
+    ITEM_WORK = 16   # in the rough nanoseconds that `tick` counts
 
 cdef struct Source:  # the arrays that the items come from
     Solid solid
     int count
-    const double *first   # vertices, or low corners
-    const double *second  # NULL, radii or high corners
-    const int32_t *corners
-    int dim               # of boxes
+    const double *first     # vertices, or low corners
+    const double *second    # NULL, radii or high corners
+    const int32_t *corners  # the vertex numbers of each triangle or edge
+    int dim                 # of boxes
 
 cdef struct Task:  # a node that is still to be filled
     int node
@@ -56,17 +61,21 @@ cdef inline Item item_from(const Source *s, Py_ssize_t i) noexcept nogil:
     return item
 
 
-cdef int by_size(const void *first, const void *second) noexcept nogil:
-    cdef double x = (<const double *>first)[0], y = (<const double *>second)[0]
-    return (x > y) - (x < y)
+cdef int is_less(const void *first, const void *second, void *_context) except -1 nogil:
+    return (<const double *>first)[0] < (<const double *>second)[0]
 
 
-cdef double median(double *values, int n) noexcept nogil:
-    qsort(values, n, sizeof(double), by_size)
+cdef double median(double *values, int n, Watch *watch) except? -1 nogil:
+    """It leaves the values sorted."""
+    sort(values, n, sizeof(double), is_less, NULL, watch)
     return values[n // 2]
 
 
-cdef void choose_frame(const Source *s, Bvh *tree) noexcept nogil:
+cdef int choose_frame(const Source *s, Bvh *bvh, Watch *watch) except -1 nogil:
+    """Take the middle and the size from medians of a sample, which a few far-off items cannot move.
+
+    So float32 keeps its precision where most of the items are.
+    """
     cdef int n = min(s.count, <int>SAMPLE), i, axis, exponent
     cdef Item[SAMPLE] items
     cdef double[SAMPLE] values
@@ -77,23 +86,24 @@ cdef void choose_frame(const Source *s, Bvh *tree) noexcept nogil:
     for axis in range(3 if n else 0):
         for i in range(n):
             values[i] = items[i].fields[axis]
-        middle[axis] = median(values, n)
-    for i in range(n):  # how far either of its first two points is from the middle, halved
+        middle[axis] = median(values, n, watch)
+    for i in range(n):  # half the distance from the middle to the farther of its first two points
         values[i] = 0.0
         for axis in range(6):
             values[i] = most(values[i], fabs(0.5 * items[i].fields[axis] - 0.5 * middle[axis % 3]))
     if n:
-        size = median(values, n)
+        size = median(values, n, watch)
         size = size if size else values[n - 1]
     frexp(most(size, 1e-280) if size else 1.0, &exponent)
-    tree.middle, tree.scale = Point(middle[0], middle[1], middle[2]), ldexp(1.0,
-                                                                            -min(exponent, 1000))
+    bvh.middle, bvh.scale = point_in(middle, 3, 0), ldexp(1.0, -min(exponent, 1000))
+    return 0
 
 
-cdef inline void bound(const Bvh *tree, const Item *item, int index, Bounds *b) noexcept nogil:
-    cdef Point p = in_frame(tree, item.triangle.a), q = in_frame(tree, item.triangle.b)
-    cdef Point r = in_frame(tree, item.triangle.c) if tree.solid == TRIANGLE else q
-    cdef double radius = 0.5 * item.capsule.radius * tree.scale if tree.solid == CAPSULE else 0.0
+cdef inline void bound(const Bvh *bvh, const Item *item, int index, Bounds *b) noexcept nogil:
+    """An item's box in the frame, rounded outward. Every kind of item starts with two points."""
+    cdef Point p = in_frame(bvh, item.triangle.a), q = in_frame(bvh, item.triangle.b)
+    cdef Point r = in_frame(bvh, item.triangle.c) if bvh.solid == TRIANGLE else q
+    cdef double radius = 0.5 * item.capsule.radius * bvh.scale if bvh.solid == CAPSULE else 0.0
     cdef double[6] corner = [
         least(least(p.x, q.x), r.x), least(least(p.y, q.y), r.y), least(least(p.z, q.z), r.z),
         -most(most(p.x, q.x), r.x), -most(most(p.y, q.y), r.y), -most(most(p.z, q.z), r.z)]
@@ -116,36 +126,43 @@ cdef inline float unbounded(float low) noexcept nogil:
     return low if low > <float>-HORIZON else <float>-INFINITY
 
 
+cdef inline double area_of(const Range *r) noexcept nogil:
+    return half_area(vector_of(&r.bounds))
+
+
 cdef int fill_node(Bounds *items, Task task, Buffer *nodes, Buffer *tasks) except -1 nogil:
-    """Split the widest part until there are enough, and leave a task for each that is no leaf."""
+    """Split a range into a node's children, and leave a task for each child that is not a leaf.
+
+    The part with the largest area is split next, until there are eight parts or all fit in leaves.
+    """
     cdef Range[WIDTH] parts
     cdef int count = task.range.stop > task.range.start, k, widest, axis, size
+    cdef int depth = task.depth + 1  # of its children
     cdef double area, most_area
     cdef Range first
     parts[0] = task.range
     while count < WIDTH:
         widest, most_area = -1, -1.0
         for k in range(count):
-            area = half_area(eight(&parts[k].bounds))
+            area = area_of(parts + k)
             if parts[k].stop - parts[k].start > LEAF and area > most_area:
                 widest, most_area = k, area
         if widest < 0:
             break
         split(items, parts + widest, parts + count)
         count += 1
+    # Screening eight children costs no more than fewer, so split a leaf too if its area shrinks.
     k = 0
-    while k < count < WIDTH:  # a spare lane costs nothing to screen, so part any leaf that gains
+    while k < count < WIDTH:
         size, first = parts[k].stop - parts[k].start, parts[k]
         if size > 1:
             split(items, &first, parts + count)
-        if size > 1 and (half_area(eight(&first.bounds)) + half_area(eight(&parts[count].bounds))
-                         < half_area(eight(&parts[k].bounds))):
+        if size > 1 and area_of(&first) + area_of(parts + count) < area_of(parts + k):
             parts[k], count = first, count + 1
         else:
             k += 1
 
     reserve(nodes, WIDTH + 1, sizeof(Node))
-    reserve(tasks, WIDTH, sizeof(Task))
     cdef Node *node = <Node *>nodes.data + task.node
     memset(node, 0, sizeof(Node))
     node.used = (1u << count) - 1
@@ -158,48 +175,44 @@ cdef int fill_node(Bounds *items, Task task, Buffer *nodes, Buffer *tasks) excep
             node.bounds[3 + axis][k] = -unbounded(parts[k].bounds.minus_high[axis])
         size = parts[k].stop - parts[k].start
         if size <= LEAF:
-            node.children[k] = ~(LEAF * parts[k].start + size - 1)
+            node.children[k] = leaf_code(parts[k].start, size)
         else:
             node.children[k] = <int>nodes.count
-            (<Task *>tasks.data)[tasks.count] = Task(<int>nodes.count, task.depth + 1, parts[k])
-            nodes.count, tasks.count = nodes.count + 1, tasks.count + 1
+            (<Task *>push(tasks, sizeof(Task)))[0] = Task(node.children[k], depth, parts[k])
+            nodes.count += 1
     return 0
 
 
-cdef void fill_leaves(
-    const Source *s, const Bounds *items, const Node *node, double *fields, int *ids
-) noexcept nogil:
-    cdef Py_ssize_t first, count, lane, field
+cdef void fill_leaf(const Source *s, const Bounds *items, Bvh *bvh, int code) noexcept nogil:
+    """Copy a leaf's items to it. A leaf's slots are its items' places among the bounds."""
+    cdef Leaf leaf = leaf_of(bvh, code)
+    cdef Py_ssize_t lane, field
     cdef Item item
-    cdef int k
-    for k in range(WIDTH):
-        if node.children[k] >= 0:
-            continue
-        first, count = ~node.children[k] // LEAF, ~node.children[k] % LEAF + 1
-        for lane in range(count):
-            ids[first + lane] = index_in(items + first + lane)
-            item = item_from(s, ids[first + lane])
-            for field in range(<int>s.solid):
-                fields[first * <int>s.solid + field * count + lane] = item.fields[field]
+    for lane in range(leaf.count):
+        (<int *>leaf.ids)[lane] = index_in(items + (leaf.ids - bvh.ids) + lane)
+        item = item_from(s, leaf.ids[lane])
+        for field in range(<int>s.solid):
+            (<double *>leaf.fields)[field * leaf.count + lane] = item.fields[field]
 
 
-cdef int build(const Source *s, Bvh *tree, Buffer *nodes) except -1 nogil:
+cdef int build(const Source *s, Bvh *bvh, Buffer *nodes) except -1 nogil:
     cdef Py_ssize_t i, numbers = <Py_ssize_t>s.count * <int>s.solid
     cdef Watch watch = lone_watch()
     cdef Buffer tasks = empty()  # in place of recursion, which could outgrow a small stack
     cdef Task task
+    cdef int child
     cdef Item item
-    tree.count, tree.solid = s.count, s.solid
-    tree.fields = <double *>allocate((numbers + LEAF) * sizeof(double))
-    tree.ids = <int *>allocate((s.count + LEAF) * sizeof(int))
-    memset(<double *>tree.fields + numbers, 0, LEAF * sizeof(double))
-    memset(<int *>tree.ids + s.count, 0, LEAF * sizeof(int))
-    choose_frame(s, tree)
+    bvh.count, bvh.solid = s.count, s.solid
+    bvh.fields = <double *>allocate((numbers + LEAF) * sizeof(double))
+    bvh.ids = <int *>allocate((s.count + LEAF) * sizeof(int))
+    memset(<double *>bvh.fields + numbers, 0, LEAF * sizeof(double))
+    memset(<int *>bvh.ids + s.count, 0, LEAF * sizeof(int))
+    choose_frame(s, bvh, &watch)
     cdef Bounds *items = <Bounds *>allocate((s.count + 1) * sizeof(Bounds))
     try:
         for i in range(s.count):
             item = item_from(s, i)
-            bound(tree, &item, <int>i, items + i)
+            bound(bvh, &item, <int>i, items + i)
             tick(&watch, ITEM_WORK)
         task.node = task.range.start = task.range.splits = 0
         task.depth, task.range.stop = 1, s.count
@@ -208,9 +221,10 @@ cdef int build(const Source *s, Bvh *tree, Buffer *nodes) except -1 nogil:
         nodes.count = 1
         while True:
             fill_node(items, task, nodes, &tasks)
-            tree.depth = max(tree.depth, task.depth)
-            fill_leaves(s, items, <Node *>nodes.data + task.node, <double *>tree.fields,
-                        <int *>tree.ids)
+            bvh.depth = max(bvh.depth, task.depth)
+            for child in (<Node *>nodes.data)[task.node].children:
+                if child < 0:
+                    fill_leaf(s, items, bvh, child)
             tick(&watch, 4 * ITEM_WORK * <Py_ssize_t>(task.range.stop - task.range.start))
             if tasks.count == 0:
                 break
@@ -219,9 +233,9 @@ cdef int build(const Source *s, Bvh *tree, Buffer *nodes) except -1 nogil:
     finally:
         free(items)
         release(&tasks)
-    shrink(nodes, 1, sizeof(Node))
-    tree.nodes = <Node *>(<char *>nodes.data + -<size_t>nodes.data % LINE_BYTES)
-    memmove(<Node *>tree.nodes, nodes.data, nodes.count * sizeof(Node))
+    shrink(nodes, 1, sizeof(Node))  # the spare node is room to move them all to a line of cache
+    bvh.nodes = <Node *>(<char *>nodes.data + -<size_t>nodes.data % LINE_BYTES)
+    memmove(<Node *>bvh.nodes, nodes.data, nodes.count * sizeof(Node))
     return 0
 
 
@@ -230,27 +244,21 @@ def _tree_of(int solid, str name, first, second, corners):
     count = len(first if corners is None else corners)
     if count > MAX_ITEMS:
         raise ValueError(f"{name} has {count} rows; an index holds {<int>MAX_ITEMS}")
-    cdef list held = []
-    cdef Source source = Source(<Solid>solid, count, <const double *>start_of(first, held),
-                                <const double *>start_of(second, held),
-                                <const int32_t *>start_of(corners, held), first.shape[1])
+    cdef Source source = Source(<Solid>solid, count, NULL, NULL, NULL, first.shape[1])
+    source.first = <const double *>items_of(first, sizeof(double))
+    if second is not None:
+        source.second = <const double *>items_of(second, sizeof(double))
+    if corners is not None:
+        source.corners = <const int32_t *>items_of(corners, sizeof(int32_t))
     cdef Tree tree = Tree.__new__(Tree)
     with nogil:
         build(&source, &tree.bvh, &tree.memory)
     return tree
 
 
-cdef const void *start_of(array, list held) except? NULL:
-    if array is None:
-        return NULL
-    cdef Memory memory = Memory(array)
-    held.append(memory)
-    return memory.view.buf
-
-
 @cython.final
 cdef class Tree:
-    """It copies what it needs from contiguous, checked arrays of float64 and int32."""
+    """A BVH. It copies its items from contiguous, checked arrays of float64 and int32."""
 
     @staticmethod
     def of_triangles(vertices, triangles):

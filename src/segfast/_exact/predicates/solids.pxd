@@ -1,15 +1,20 @@
-# The exact questions that a search asks of triangles, capsules and boxes.
+# The exact predicates on triangles, capsules and boxes. Each is right for all finite input.
 
 from segfast._exact.questions cimport FAILED, Order
 from segfast._exact.screens.walls cimport Span
 from segfast._exact.shapes cimport Item, Point, Ray, Solid, Triangle
 
-# Bounds on the t at which a ray first meets an item, or NaN; for a capsule, its rounded t by max_t.
+cdef enum:
+    PREDICATE_WORK = 1024  # what a caller tells `tick` for one of these, in rough nanoseconds
+
+# Tight bounds on the t at which a ray first meets an item, or NaN for a miss. For a capsule both
+# are its correctly rounded t, and a hit after max_t is a miss.
 cdef int solid_span(const Ray *ray, Solid solid, const Item *item, Span *t) except -1 nogil
-# For a triangle or a box: that t against a limit, or against the t of a rival that it also meets.
+# For a triangle or a box: how that t compares with a limit.
 cdef Order solid_order(
     const Ray *ray, Solid solid, const Item *item, double limit
 ) except FAILED nogil
+# How it compares with the t of a rival, which the ray must meet too.
 cdef Order solid_rival_order(
     const Ray *ray, Solid solid, const Item *item, const Item *rival
 ) except FAILED nogil
@@ -17,9 +22,11 @@ cdef Order solid_rival_order(
 cdef int is_edge_on(const Ray *ray, const Item *triangle) except -1 nogil
 # Whether a triangle has a point strictly between two distinct points.
 cdef int triangle_blocks(Point a, Point b, const Triangle *t) except -1 nogil
-# 1 if from the point the corners run counter-clockwise, -1 if clockwise, and otherwise 0.
+# 1 if the corners run counter-clockwise as the point sees them, -1 if clockwise, and otherwise 0.
 cdef int side_of_plane(Point p, const Triangle *t) except -2 nogil
+# Whether a triangle is at most this far from a point. The distance may be infinite.
 cdef int triangle_is_within(Point p, const Triangle *t, double distance) except -1 nogil
+# How a triangle's distance from a point compares with a rival's.
 cdef Order triangle_distance_order(
     Point p, const Triangle *t, const Triangle *rival
 ) except FAILED nogil

@@ -1,5 +1,5 @@
 # tuning: size
-"""The exact questions that a search asks of solids, each by the first arithmetic that is sure."""
+"""The exact predicates on solids. Each takes its answer from the first arithmetic that is sure."""
 
 from segfast._core.machine cimport INFINITY
 from segfast._exact.arithmetic cimport exact, fine, rough
