@@ -1,1 +1,4 @@
-"""What a mesh encloses: the study of its sheets that `MeshIndex.contains` needs."""
+"""What a mesh encloses: a weight for each triangle, and the open edges, for `MeshIndex.contains`.
+
+Start with winding.py, which calls the rest.
+"""

@@ -1,4 +1,4 @@
-"""The connected components of a graph."""
+"""The connected components of a graph, by union-find."""
 
 from segfast._core.arrays cimport items_of
 from segfast._core.interrupts cimport Watch, lone_watch, tick

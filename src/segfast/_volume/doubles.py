@@ -1,6 +1,6 @@
-"""Faces that a mesh has more than once.
+"""Duplicate faces.
 
-A second copy of a face may be the back of a two-sided material, or a slip of the hand, and then it
+A second copy of a face may be the back of a two-sided material, or a modelling mistake, and then it
 must not count: it would cancel the first or double it. Or it may belong to a second solid that
 touches the first there, and then it must. Each part is read in the way that leaves it fewer open
 edges.
@@ -24,11 +24,11 @@ def wound_once(surface: Surface) -> Array:
     fewest = np.full(len(surface), len(surface))
     np.minimum.at(fewest, surface.part, copies)  # above 1 if the whole part is doubled
     as_solids = surface.wound(rank * fewest[surface.part] < copies)
-    as_slips = surface.wound(rank == 0)
-    solids_open, slips_open = (
-        surface.count_in_part(surface.boundary(weights) != 0) for weights in (as_solids, as_slips)
+    as_mistakes = surface.wound(rank == 0)
+    solids_open, mistakes_open = (
+        surface.count_in_part(surface.boundary(each) != 0) for each in (as_solids, as_mistakes)
     )
-    return np.where(solids_open < slips_open, as_solids, as_slips)
+    return np.where(solids_open < mistakes_open, as_solids, as_mistakes)
 
 
 def _copies(surface: Surface) -> tuple[Array, Array]:
@@ -50,7 +50,8 @@ def _copies(surface: Surface) -> tuple[Array, Array]:
     names[0], names[1] = np.bincount(owners, minlength=count), len(surface.uses)
     for name, combine in zip(names[1:], (np.minimum, np.maximum, np.add), strict=True):
         combine.at(name, owners, edges)
-    # Without a junction, a part that looks doubled is a thin tetrahedron, or encloses nothing.
+    # A face of n edges and no inner vertex has n - 2 triangles. A part that looks doubled but has
+    # no non-manifold edge is a thin tetrahedron, or encloses nothing, so it is left alone.
     is_polygon = np.bincount(face, minlength=count) == names[0] - 2
     faces = np.flatnonzero(is_polygon & (surface.count_in_part(surface.uses > 2) > 0))
 
@@ -64,6 +65,6 @@ def _copies(surface: Surface) -> tuple[Array, Array]:
 
 def _is_folded(surface: Surface, seams: Array) -> Array:
     """Whether the two triangles on a seam lie on each other, as two copies do at an open edge."""
-    first, second = (surface.normals[sides // 3] * surface.way[sides, None] for sides in seams.T)
+    first, second = (surface.normals[half // 3] * surface.way[half, None] for half in seams.T)
     sizes = surface.areas[seams // 3]
     return np.asarray(dot(first, second) > _FOLDED * sizes[:, 0] * sizes[:, 1])

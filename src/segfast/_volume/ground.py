@@ -1,7 +1,9 @@
 """Ground: open sheets that face one way, and are wider than all that stands on them.
 
-Ground fills half of the view from anywhere above it. In one sum with the rest, that half would
-cancel much of a prop's winding number, or carry the air beside the prop past a half.
+Ground fills half of the view from anywhere above it, and so its winding number there is nearly a
+half in size. In one sum with the rest, that would cancel much of the winding number inside an
+object that stands on it, or make the air beside the object count as inside. So it is summed
+apart.
 """
 
 from __future__ import annotations
@@ -14,11 +16,11 @@ _WIDER = 1.25  # than any other part; the floor of a room is only as wide as its
 
 
 def is_ground(surface: Surface, weights: Array) -> Array:
-    """For each triangle. A mesh of one part has none, since that is as likely to be a dish."""
+    """Whether each triangle is ground. A mesh of one part has none: that may as well be a bowl."""
     if not surface.part.any() or (surface.uses == 2).all():
         return np.zeros(len(surface), bool)
     parts = surface.grouped(surface.part, weights)
-    extents = parts.hi / 8 - parts.lo / 8
+    extents = parts.hi / 8 - parts.lo / 8  # scaled down so as not to overflow
     widths = extents.max(axis=1)
     order = np.argsort(-widths, kind="stable")
     vectors, areas, widths = parts.vector_areas[order], parts.areas[order], widths[order]

@@ -1,8 +1,9 @@
-"""Shells that are wound against each other.
+"""Shells that are inside out, when others are not.
 
-One that lies within another is a cavity. One that does not is a solid that was mirrored, and would
-cancel any neighbour where they overlap. So all the outermost shells are turned the same way, and
-what lies within each turns with it. A shell may be open, if it is far from flat.
+A shell is a closed sheet, or else a whole part; it may be open if it is far from flat. One that is
+inside out and lies within another is a cavity. One that does not lie within another is a solid
+that was mirrored, and would cancel any neighbour where they overlap. So all the outermost shells
+are turned the same way, and what lies within each turns with it.
 """
 
 from __future__ import annotations
@@ -18,36 +19,37 @@ _ROUND = 0.55  # a shell's vector area, at most, as a share of its area; a hemis
 
 
 def turned_alike(surface: Surface, weights: Array) -> tuple[Array, int]:
-    """The weights, negated in each shell that has to turn; and -1 if all are then inside out."""
+    """The weights, negated in each shell that must turn; and -1 if all end inside out, else 1."""
     labels = surface.shells(weights)
     if not (labels != labels[:1]).any():
         return weights, 1
     shells = surface.grouped(labels, weights)
     volumes = _volumes(surface, weights, shells)
-    # Most of the volume keeps its way, since the flat panels that go with it cannot be turned.
+    # The orientation that most of the volume has is kept. Flat sheets are probably wound to match
+    # it, and have no volume by which they could be turned too.
     ways, usual = np.sign(volumes), -1 if volumes.cumsum()[-1] < 0 else 1
     if not ways.min() < 0 < ways.max():
         return weights, usual
 
-    extents = shells.hi / 8 - shells.lo / 8
+    extents = shells.hi / 8 - shells.lo / 8  # scaled down so that their sum cannot overflow
     largest_first = np.argsort(-(extents[:, 0] + extents[:, 1] + extents[:, 2]), kind="stable")
     outer = _outermost(shells.lo, shells.hi, largest_first[shells.areas[largest_first] > 0])
     signs = ways[outer] * usual
 
     # Bounds are not enough: a shell that sticks out of the closed ones round it is no cavity.
     is_holder = (outer == np.arange(len(outer))) & ~surface.are_open(shells.of, weights)
-    asked = np.flatnonzero(((ways * ways[outer] < 0) & is_holder[outer])[shells.of])
-    if len(asked):
+    cavities = np.flatnonzero(((ways * ways[outer] < 0) & is_holder[outer])[shells.of])
+    if len(cavities):
         rows = np.flatnonzero(is_holder[shells.of])
         holders = surface.vertices, surface.triangles[rows], (weights * signs[shells.of])[rows]
-        numbers, place = np.unique(surface.triangles[asked].ravel(), return_inverse=True)
+        numbers, place = np.unique(surface.triangles[cavities].ravel(), return_inverse=True)
         out = are_outside(surface.vertices[numbers], *holders)
-        signs[np.unique(shells.of[asked].repeat(3)[out[place]])] *= -1
+        signs[np.unique(shells.of[cavities].repeat(3)[out[place]])] *= -1
     return np.where((signs < 0)[shells.of], -weights, weights), usual
 
 
 def _volumes(surface: Surface, weights: Array, shells: Groups) -> Array:
-    """Each one's signed volume about its own middle, or 0 if it is too flat to have one."""
+    """Each shell's signed volume about its own middle, or 0 if it is too flat to have one."""
     count, firsts = np.bincount(shells.of), surface.corners[:, 0]
     middles = np.stack([np.bincount(shells.of, x) / count for x in firsts.T], axis=1)
     cones = weights * dot(firsts - middles[shells.of], surface.normals)

@@ -1,8 +1,10 @@
-"""How triangles hang together, with vertices compared by position.
+"""The connectivity of a triangle mesh, with vertices compared by position.
 
-A *side* is a half-edge: side k of triangle i runs from its corner k to the next, and has the number
-3 i + k. An edge that exactly two triangles have joins them into one *sheet*, and an edge that more
-have is a *junction*. A *part* is all that is joined by edges of either sort.
+Half-edge 3 i + k runs from corner k of triangle i to its next corner. An edge with exactly two
+half-edges is a *seam*, and one with more is non-manifold. A *sheet* is a set of triangles that
+seams connect, and a *part* one that edges of either kind connect.
+
+A triangle's *weight* is 1 to count it as it is, -1 to turn it over, and 0 to leave it out.
 """
 
 from __future__ import annotations
@@ -20,7 +22,7 @@ class Groups(NamedTuple):
     lo: Array
     hi: Array
     areas: Array
-    vector_areas: Array
+    vector_areas: Array  # the sum of the weighted normals, which is zero for a closed surface
 
 
 class Surface:
@@ -30,15 +32,16 @@ class Surface:
         self.vertices, self.triangles = vertices, triangles
         starts, ends = triangles.ravel(), np.roll(triangles, -1, axis=1).ravel()
         keys = edge_keys(starts, ends)
-        # The sides of one edge are together here, in an order that nothing may depend on.
-        self._sides = np.argsort(keys)
-        keys = keys[self._sides]
+        # The half-edges of one edge are together here, in an order that nothing may depend on.
+        self._half_edges = np.argsort(keys)
+        keys = keys[self._half_edges]
         is_first = np.diff(keys, prepend=-1) != 0
         self._keys = keys[is_first]
-        self.edge = np.empty(len(keys), np.int64)  # of each side
-        self.edge[self._sides] = np.cumsum(is_first) - 1
-        self.way = np.where(starts < ends, np.int8(1), np.int8(-1))  # of each side, on its edge
-        self.uses = np.bincount(self.edge, minlength=len(self._keys))
+        self.edge = np.empty(len(keys), np.int64)  # of each half-edge
+        self.edge[self._half_edges] = np.cumsum(is_first) - 1
+        # 1 for a half-edge that runs from its lower vertex number to its higher, and otherwise -1.
+        self.way = np.where(starts < ends, np.int8(1), np.int8(-1))
+        self.uses = np.bincount(self.edge, minlength=len(self._keys))  # half-edges on each edge
 
     def __len__(self) -> int:
         return len(self.triangles)
@@ -55,6 +58,7 @@ class Surface:
 
     @cached_property
     def normals(self) -> Array:
+        """Each has the length of twice its triangle's area, in the scale of `corners`."""
         a, b, c = self.corners.swapaxes(0, 1)
         return np.cross(b - a, c - a)
 
@@ -65,15 +69,15 @@ class Surface:
     @cached_property
     def part(self) -> Array:
         """The lowest triangle in each one's part."""
-        edges, triangles = self.edge[self._sides], self._sides // 3
+        edges, triangles = self.edge[self._half_edges], self._half_edges // 3
         same = np.flatnonzero(edges[1:] == edges[:-1])
         return components(len(self), np.stack([triangles[same], triangles[same + 1]], axis=1))
 
     def seams(self, kept: Array) -> Array:
-        """The (k, 2) sides on each edge that exactly two of the kept triangles have."""
-        sides = self._sides[kept[self._sides // 3]]
-        edges = self.edge[sides]
-        return np.compress(np.bincount(edges)[edges] == 2, sides).reshape(-1, 2)
+        """The (k, 2) half-edges on each edge that exactly two of the kept triangles have."""
+        halves = self._half_edges[kept[self._half_edges // 3]]
+        edges = self.edge[halves]
+        return np.compress(np.bincount(edges)[edges] == 2, halves).reshape(-1, 2)
 
     def boundary(self, weights: Array) -> Array:
         """How often the weighted triangles run along each edge, less how often they run back."""
@@ -123,7 +127,8 @@ class Surface:
         clashes = self.way[seams[:, 0]] == self.way[seams[:, 1]]
         if not clashes.any():
             return kept.astype(np.int8)
-        # The double cover: node 2 i is triangle i as it is, and 2 i + 1 the same turned over.
+        # The double cover: node 2 i is triangle i as it is, and 2 i + 1 the same turned over. A
+        # seam links the nodes that agree, so each component is one way to wind a whole sheet.
         links = seams // 3 * 2
         links[:, 1] += clashes
         lowest = components(2 * len(self), np.concatenate([links, links ^ 1]))[::2]
@@ -133,7 +138,7 @@ class Surface:
 
 
 def dot(u: Array, v: Array) -> Array:
-    """Of the rows, summed in an order that is the same on every CPU."""
+    """The dot product of each row, summed in an order that is the same on every CPU."""
     products = u * v
     total: Array = products[:, 0] + products[:, 1] + products[:, 2]
     return total

@@ -1,4 +1,4 @@
-"""What the compiled search for `contains` is given."""
+"""What the compiled search for `contains` is given, and a way to run it without an index."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ GROUND = 2  # the size of a weight on the ground; elsewhere it is 1
 
 
 class Winding(NamedTuple):
-    """The fields of a `Volume`, in _tree/volumes.pxd."""
+    """The fields of a `Volume`, which _query/solids/contains.pyx describes."""
 
     mask: int
     weights: Array
@@ -24,7 +24,7 @@ class Winding(NamedTuple):
 
 
 def are_outside(points: Array, vertices: Array, triangles: Array, weights: Array) -> Array:
-    """Of a closed surface."""
+    """Whether each point is outside a closed surface of weighted triangles."""
     tree = Tree.of_triangles(vertices, triangles.astype(np.int32))
     scene = Scene(tree, np.ones(len(triangles), np.uint32), 3)
     volumes = Volumes(scene, (Winding(1, weights.astype(np.int8)),))

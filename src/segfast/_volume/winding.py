@@ -3,11 +3,12 @@
 Copies of faces are left out, each sheet is wound one way, the ground is set apart, and mirrored
 shells are turned. The edges that are then still open are the *rim*. Areas and volumes in plain
 doubles guide these choices, with the same bits on every platform. A closed mesh has no rim whatever
-they say, so its answer is exact.
+is chosen, so its answer is exact.
 """
 
 from __future__ import annotations
 
+from segfast._core.machine import guarded
 from segfast._core.numbering import lowest_equal
 from segfast._input.arrays import Array, np
 from segfast._volume.doubles import wound_once
@@ -18,8 +19,9 @@ from segfast._volume.surface import Surface
 from segfast._volume.volume import GROUND, Winding
 
 
+@guarded
 def winding_of(vertices: Array, triangles: Array, layers: Array, mask: int, rule: str) -> Winding:
-    """For the triangles that the mask sees. Call it in the default floating-point mode."""
+    """The weights and the rim of the triangles that the mask sees."""
     weights = np.zeros(len(triangles), np.int8)
     seen = np.flatnonzero(layers & np.uint32(mask))
     corners = lowest_equal(vertices).take(triangles[seen])
@@ -34,7 +36,7 @@ def winding_of(vertices: Array, triangles: Array, layers: Array, mask: int, rule
         wound = wound_once(surface)
         ground = wound * is_ground(surface, wound)
         rest, way = turned_alike(surface, wound - ground)
-    rest, ground = way * rest, way * ground  # the ground's back is that of the solids on it
+    rest, ground = way * rest, way * ground  # if the solids are inside out, so is the ground
     weights[seen] = rest + GROUND * ground
     runs = surface.boundary(rest)
     if runs.any() and not (runs % 2).any() and not ground.any():
@@ -46,6 +48,7 @@ def winding_of(vertices: Array, triangles: Array, layers: Array, mask: int, rule
 
 
 def _rim(surface: Surface, runs: Array) -> Array:
+    """The (k, 2, 3) open edges, each as often as it is open, and as its triangles run along it."""
     edges = np.flatnonzero(runs)
     edges = edges.repeat(abs(runs[edges]).astype(np.intp))
     ends = surface.ends(edges)
