@@ -10,8 +10,8 @@ from __future__ import annotations
 
 from segfast._input.arrays import ALL_BITS, Array, as_indices, np
 from segfast._query.solids.gather import boxes_in_box
+from segfast._query.solids.scene import Scene
 from segfast._tree.build import Tree
-from segfast._tree.scene import Scene
 from segfast._volume.surface import Groups, Surface, dot
 from segfast._volume.volume import are_outside
 

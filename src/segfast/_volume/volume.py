@@ -5,10 +5,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from segfast._input.arrays import Array, np
-from segfast._query.solids import queries as searches
-from segfast._query.solids.volumes import Volumes
+from segfast._query.solids.contains import CONTAINS, Volumes
+from segfast._query.solids.scene import Scene
 from segfast._tree.build import Tree
-from segfast._tree.scene import Scene
 
 GROUND = 2  # the size of a weight on the ground; elsewhere it is 1
 
@@ -28,4 +27,4 @@ def are_outside(points: Array, vertices: Array, triangles: Array, weights: Array
     tree = Tree.of_triangles(vertices, triangles.astype(np.int32))
     scene = Scene(tree, np.ones(len(triangles), np.uint32), 3)
     volumes = Volumes(scene, (Winding(1, weights.astype(np.int8)),))
-    return np.asarray(searches.CONTAINS.run((points, 0), 1, None, volumes)[0] == 0)
+    return np.asarray(CONTAINS.run((points, 0), 1, None, volumes)[0] == 0)

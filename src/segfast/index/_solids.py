@@ -6,14 +6,14 @@ from math import inf
 from typing import TYPE_CHECKING, Any, Literal
 
 from segfast import batch
-from segfast._core.machine import in_default_mode
 from segfast._input.arrays import ALL_BITS, Array, ArrayLike, as_bits, as_flag, as_indices, np
 from segfast._input.meshes import as_boxes, as_corners, as_radii, as_vertices
+from segfast._query.solids import contains, nearest, raycast, sight
+from segfast._query.solids.contains import Volumes
 from segfast._query.solids.gather import boxes_in_box, items_along
-from segfast._query.solids.volumes import Volumes
 from segfast._tree.build import Tree
 from segfast._volume.winding import winding_of
-from segfast.index._tree_index import TreeIndex, searches
+from segfast.index._tree_index import TreeIndex
 
 if TYPE_CHECKING:
     from segfast._input.hints import Point, Points, Rows
@@ -21,7 +21,13 @@ if TYPE_CHECKING:
 _MOST_VOLUMES = 64  # that an index remembers: enough for each layer alone, under either rule
 
 
-class MeshIndex(searches.MeshQueries, TreeIndex):
+class MeshIndex(
+    raycast.MeshRaycastQuery,
+    sight.SightQuery,
+    nearest.MeshNearestQuery,
+    contains.ContainsQuery,
+    TreeIndex,
+):
     """An immutable set of triangles, safe to share between threads.
 
     `vertices` is (n, 3) numbers and `triangles` (m, 3) vertex numbers, and both are copied.
@@ -69,7 +75,7 @@ class MeshIndex(searches.MeshQueries, TreeIndex):
         """`raycast` for each row, as in `batch`. A miss has index -1 and NaN elsewhere."""
         after = () if min_t is None else (min_t,)
         rays = origin, direction, max_t, mask, float(as_flag(cull_back, "cull_back")), *after
-        cast = searches.MESH_RAYCAST[min_t is not None, as_flag(through, "through")]
+        cast = raycast.MESH_RAYCAST[min_t is not None, as_flag(through, "through")]
         return batch.MeshHit(*cast.run(rays, workers, None, self._scene))
 
     def line_of_sight_many(
@@ -82,7 +88,7 @@ class MeshIndex(searches.MeshQueries, TreeIndex):
         workers: int = 1,
     ) -> Array:
         """`line_of_sight` for each row, as in `batch`."""
-        return searches.SIGHT.run((a, b, mask), workers, out, self._scene)[0]
+        return sight.SIGHT.run((a, b, mask), workers, out, self._scene)[0]
 
     def nearest_many(
         self,
@@ -93,7 +99,7 @@ class MeshIndex(searches.MeshQueries, TreeIndex):
         workers: int = 1,
     ) -> batch.MeshNearest:
         """`nearest` for each row, as in `batch`. A miss has index -1 and NaN elsewhere."""
-        found = searches.MESH_NEAREST.run((p, max_distance, mask), workers, None, self._scene)
+        found = nearest.MESH_NEAREST.run((p, max_distance, mask), workers, None, self._scene)
         return batch.MeshNearest(*found)
 
     def contains_many(
@@ -107,12 +113,12 @@ class MeshIndex(searches.MeshQueries, TreeIndex):
     ) -> Array:
         """`contains` for each row, as in `batch`: Containment codes, positive unless outside."""
         if type(mask) is int and 0 <= mask <= ALL_BITS:
-            return searches.CONTAINS.run((p, 0), workers, out, self._volumes(mask, rule))[0]
+            return contains.CONTAINS.run((p, 0), workers, out, self._volumes(mask, rule))[0]
         bits = as_bits(mask, "mask", complements=True) & np.bitwise_or.reduce(self._layers)
         masks, which = np.unique(bits, return_inverse=True)
         windings = tuple(self._volumes(one, rule).windings[0] for one in masks.tolist() or [0])
         rows = p, which.reshape(bits.shape)
-        return searches.CONTAINS.run(rows, workers, out, Volumes(self._scene, windings))[0]
+        return contains.CONTAINS.run(rows, workers, out, Volumes(self._scene, windings))[0]
 
     def _volumes(self, mask: int, rule: str) -> Volumes:
         """What the triangles that one mask sees enclose. `contains` knows the default's key."""
@@ -124,7 +130,7 @@ class MeshIndex(searches.MeshQueries, TreeIndex):
         if volumes is None:
             if len(known) >= _MOST_VOLUMES:
                 known.clear()
-            winding = in_default_mode(winding_of, *self._arrays, self._layers, mask, rule)
+            winding = winding_of(*self._arrays, self._layers, mask, rule)
             volumes = known[key] = Volumes(self._scene, (winding,))
         return volumes
 
@@ -133,7 +139,7 @@ class MeshIndex(searches.MeshQueries, TreeIndex):
         return as_indices(items_along(self._scene, a, b, mask))
 
 
-class EdgeIndex(searches.EdgeQueries, TreeIndex):
+class EdgeIndex(raycast.EdgeRaycastQuery, nearest.EdgeNearestQuery, TreeIndex):
     """An immutable set of 3D edges, or with a `radius` capsules, safe to share between threads.
 
     `edges` is (m, 2) vertex numbers, and `radius` one number or one for each edge. The rest is as
@@ -189,7 +195,7 @@ class EdgeIndex(searches.EdgeQueries, TreeIndex):
         """`raycast` for each row, as in `batch`. A miss has index -1 and NaN elsewhere."""
         rays, cast = (
             (origin, direction, max_t, mask, radius),
-            searches.EDGE_RAYCAST[as_flag(through, "through")],
+            raycast.EDGE_RAYCAST[as_flag(through, "through")],
         )
         return batch.Hit(*cast.run(rays, workers, None, self._scene))
 
@@ -202,11 +208,11 @@ class EdgeIndex(searches.EdgeQueries, TreeIndex):
         workers: int = 1,
     ) -> batch.Nearest:
         """`nearest` for each row, as in `batch`. A miss has index -1 and NaN elsewhere."""
-        found = searches.EDGE_NEAREST.run((p, max_distance, mask), workers, None, self._scene)
+        found = nearest.EDGE_NEAREST.run((p, max_distance, mask), workers, None, self._scene)
         return batch.Nearest(*found)
 
 
-class BoxIndex(searches.BoxQueries, TreeIndex):
+class BoxIndex(raycast.BoxRaycastQuery, TreeIndex):
     """An immutable set of closed boxes, 2D or 3D, safe to share between threads.
 
     `lo` and `hi` are (n, 2) or (n, 3) corners, and a box may be flat. The rest is as in MeshIndex.
@@ -247,7 +253,7 @@ class BoxIndex(searches.BoxQueries, TreeIndex):
         workers: int = 1,
     ) -> batch.BoxHit:
         """`raycast` for each row, as in `batch`. A miss has index -1 and NaN elsewhere."""
-        cast = searches.BOX_RAYCAST[self._scene.dim, as_flag(through, "through")]
+        cast = raycast.BOX_RAYCAST[self._scene.dim, as_flag(through, "through")]
         return batch.BoxHit(*cast.run((origin, direction, max_t, mask), workers, None, self._scene))
 
     def query(self, a: Point, b: Point, *, mask: int = ALL_BITS) -> Array:

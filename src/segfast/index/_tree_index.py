@@ -12,17 +12,14 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from segfast._core.machine import in_default_mode
 from segfast._input.arrays import Array, ArrayLike, frozen, np
 from segfast._input.segments import as_layers
-from segfast._query.solids import queries as searches
+from segfast._query.solids.scene import Scene
 from segfast._tree.build import Tree
-from segfast._tree.scene import Scene
 from segfast.index import _storage as storage
 
 if TYPE_CHECKING:
     from typing_extensions import Self
 
     from segfast._input.hints import Coordinates
-
-__all__ = ["TreeIndex", "searches"]
 
 
 class TreeIndex:

@@ -1,9 +1,18 @@
-# The rounded numbers of what a search among solids has found.
+# The correctly rounded numbers of what a search among solids has found.
 
-from segfast._exact.questions cimport BoxHit, Foot, Hit
-from segfast._exact.shapes cimport Capsule, Cuboid, Item, Point, Ray, Triangle
+from segfast._core.machine cimport Flag
+from segfast._exact.arithmetic.signs cimport Context
+from segfast._exact.questions cimport BoxCast, BoxHit, Foot, Hit
+from segfast._exact.shapes cimport Capsule, Item, Point, Ray, Triangle
 
+# The t at which a ray first meets a capsule, or NaN if it does not by max_t.
 cdef int round_capsule_time(const Ray *ray, const Item *item, double *t) except -1 nogil
+# The point of a triangle that is nearest to p.
 cdef int round_foot(Point p, const Triangle *t, Foot *foot) except -1 nogil
+# The hit on a capsule that the ray meets.
 cdef int round_edge_hit(const Ray *ray, const Capsule *c, Hit *hit) except -1 nogil
-cdef int round_box_hit(const Ray *ray, const Cuboid *box, BoxHit *hit) except -1 nogil
+
+# The rare, slow tiers of _query/solids/rounding.pyx. They are here so that they are compiled once,
+# and not for each SIMD level. The second is the Formula `mesh_hit` in exact arithmetic.
+cdef int box_hit_by_last_tiers(const BoxCast *q, bint through, BoxHit *hit) except -1 nogil
+cdef Flag exact_mesh_hit(Context cx, int dim, const void *question, void *answer) noexcept nogil

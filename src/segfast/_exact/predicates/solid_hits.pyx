@@ -1,9 +1,10 @@
-"""The rounded numbers of what a search among solids has found."""
+"""The correctly rounded numbers of what a search among solids has found."""
 
 from segfast._exact.arithmetic cimport exact, fine, rough
 from segfast._exact.arithmetic.rough cimport PointAndTriangles, RayAndEdge, RayAndItems
+from segfast._exact.arithmetic.signs cimport Formula
 from segfast._exact.predicates.decide cimport Formulas, decide
-from segfast._exact.questions cimport BoxCast, CapsuleCast
+from segfast._exact.questions cimport CapsuleCast
 from segfast._exact.shapes cimport CAPSULE
 
 
@@ -29,6 +30,9 @@ cdef int round_edge_hit(const Ray *ray, const Capsule *c, Hit *hit) except -1 no
         ray.through, &q, hit)
 
 
-cdef int round_box_hit(const Ray *ray, const Cuboid *box, BoxHit *hit) except -1 nogil:
-    cdef BoxCast q = BoxCast(ray.origin, ray.direction, box.lo, box.hi, ray.max_t)
-    return decide(Formulas(NULL, <void *>fine.box_hit, <void *>exact.box_hit), ray.through, &q, hit)
+cdef int box_hit_by_last_tiers(const BoxCast *q, bint through, BoxHit *hit) except -1 nogil:
+    return decide(Formulas(NULL, <void *>fine.box_hit, <void *>exact.box_hit), through, q, hit)
+
+
+cdef Flag exact_mesh_hit(Context cx, int dim, const void *question, void *answer) noexcept nogil:
+    return (<Formula><void *>exact.mesh_hit)(cx, dim, question, answer)

@@ -1,4 +1,8 @@
-"""The queries on triangles, capsules and boxes, which the tree offers."""
+"""The queries on triangles, capsules and boxes. The BVH offers leaves, and each query judges them.
+
+A query's module holds its judge, its columns, its batch operation, and a class with its single
+form for the indexes to inherit.
+"""
 
 from segfast._core.machine import use_simd_builds
 

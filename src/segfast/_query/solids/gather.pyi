@@ -1,5 +1,5 @@
 from segfast._input.hints import Point
-from segfast._tree.scene import Scene
+from segfast._query.solids.scene import Scene
 
 def items_along(scene: Scene, a: Point, b: Point, mask: int) -> bytearray: ...
 def boxes_in_box(scene: Scene, lo: Point, hi: Point, mask: int) -> bytearray: ...

@@ -1,45 +1,37 @@
-"""Queries with many answers: the triangles or boxes along a segment, and the boxes in a box."""
+"""The 3D queries with many answers: the triangles or boxes on a segment, and the boxes in a box."""
 
-from libc.stdint cimport uint32_t
-
-from segfast._core.buffer cimport Buffer, contents, empty, release, reserve
-from segfast._core.interrupts cimport lone_watch
+from segfast._core.buffer cimport extend
+from segfast._core.interrupts cimport tick
 from segfast._core.layers cimport sees
 from segfast._exact.columns cimport HIGH_CORNER, POINT, Columns, takes
 from segfast._exact.predicates.solids cimport (
-    solid_order, solid_rival_order, solid_span, triangle_is_within,
+    PREDICATE_WORK, solid_order, solid_rival_order, solid_span, triangle_is_within,
 )
-from segfast._exact.questions cimport MORE
-from segfast._exact.shapes cimport BOX, Item, Point, Ray, same
-from segfast._input.points cimport check, read_mask, read_point
+from segfast._exact.questions cimport EQUAL, FAILED, MORE, Order
+from segfast._exact.screens.walls cimport Span
+from segfast._exact.shapes cimport BOX, Item, Point, Ray, Solid, same
+from segfast._query.gathering cimport Crossed, Gathering, gather, order_crossed
+from segfast._query.solids.scene cimport Scene, Solids
 from segfast._tree.nodes cimport Leaf, Search, item_in, same_item
 from segfast._tree.offers cimport offer_between, offer_in_box
-from segfast._tree.scene cimport Scene, Solids
 
 from segfast._core.machine import guarded
 
-include "segfast/_query/ordering.pxi"
-
-cdef struct Met:
-    Span t
-    int index
-    Item item
-
-cdef struct Gatherer:
+cdef struct GatherSearch:
     Search search
-    const Solids *scene
-    Point a  # the ends of a segment, or the corners of a box
-    Point b
-    uint32_t mask
-    Buffer found
+    Gathering *g
 
-cdef struct Sorter:
-    Ordering ordering
-    const Solids *scene
-    Ray ray
+cdef struct CrossedItem:
+    Crossed crossed
+    Item item  # a copy, since the BVH cannot find an item by its index
 
 
-cdef inline Ray ray_of(const Gatherer *g) noexcept nogil:
+cdef inline const Solids *scene_of(const Gathering *g) noexcept nogil:
+    return <const Solids *>g.scene
+
+
+cdef inline Ray ray_of(const Gathering *g) noexcept nogil:
+    """From a at t = 0, through b at t = 1."""
     return Ray(g.a, g.b, True, 1.0, 0.0, False)
 
 
@@ -48,102 +40,73 @@ cdef inline bint overlaps(const Item *item, Point lo, Point hi) noexcept nogil:
             and lo.x <= item.box.hi.x and lo.y <= item.box.hi.y and lo.z <= item.box.hi.z)
 
 
-cdef int is_met(const Gatherer *g, const Item *item, Span *t) except -1 nogil:
+cdef int is_met(const Gathering *g, const Item *item, Span *t) except -1 nogil:
+    """Whether the segment, which may be a point, meets an item. `t` gets bounds on where."""
+    cdef Solid solid = scene_of(g).bvh.solid
     cdef Ray ray = ray_of(g)
-    t[0] = Span(0.0, 0.0)
-    if same(3, g.a, g.b) and g.scene.tree.solid == BOX:
-        return overlaps(item, g.a, g.a)
     if same(3, g.a, g.b):
+        t[0] = Span(0.0, 0.0)
+        if solid == BOX:
+            return overlaps(item, g.a, g.a)
         return triangle_is_within(g.a, &item.triangle, 0.0)
-    solid_span(&ray, g.scene.tree.solid, item, t)
-    return t.high <= 1 or (t.low <= 1 and solid_order(&ray, g.scene.tree.solid, item, 1.0) != MORE)
+    solid_span(&ray, solid, item, t)
+    return t.high <= 1 or (t.low <= 1 and solid_order(&ray, solid, item, 1.0) != MORE)
 
 
-cdef int note_met(Search *search, const Leaf *leaf) except -1 nogil:
-    cdef Gatherer *g = <Gatherer *>search
-    cdef Met *met
+cdef int judge_on_segment(Search *search, const Leaf *leaf) except -1 nogil:
+    cdef Gathering *g = (<GatherSearch *>search).g
+    cdef const Solids *scene = scene_of(g)
+    cdef CrossedItem met
     cdef int lane
-    reserve(&g.found, leaf.count, sizeof(Met))
     for lane in range(leaf.count):
-        met = <Met *>g.found.data + g.found.count
-        met.index, met.item = leaf.ids[lane], item_in(leaf, lane, g.scene.tree.solid)
-        if sees(g.scene.layers, g.mask, met.index):
-            g.found.count += is_met(g, &met.item, &met.t)
-    return tick(search.watch, EXACT_WORK)
-
-
-cdef int note_overlapping(Search *search, const Leaf *leaf) except -1 nogil:
-    cdef Gatherer *g = <Gatherer *>search
-    cdef Item item
-    cdef int lane
-    reserve(&g.found, leaf.count, sizeof(int))
-    for lane in range(leaf.count):
-        item = item_in(leaf, lane, BOX)
-        (<int *>g.found.data)[g.found.count] = leaf.ids[lane]
-        g.found.count += overlaps(&item, g.a, g.b) & sees(g.scene.layers, g.mask, leaf.ids[lane])
-    return 0
+        met.crossed.index, met.item = leaf.ids[lane], item_in(leaf, lane, scene.bvh.solid)
+        if sees(scene.layers, g.mask, leaf.ids[lane]) and is_met(g, &met.item, &met.crossed.t):
+            extend(&g.crossed, &met, 1, sizeof(met))
+    return tick(search.watch, PREDICATE_WORK)
 
 
 cdef Order item_order(
-    const Ordering *o, const Crossed *first, const Crossed *second
+    const Gathering *g, const Crossed *first, const Crossed *second
 ) except FAILED nogil:
-    cdef const Sorter *s = <const Sorter *>o
-    cdef const Item *mine = <const Item *>first.item
-    cdef const Item *other = <const Item *>second.item
+    cdef const Item *mine = &(<const CrossedItem *>first).item
+    cdef const Item *other = &(<const CrossedItem *>second).item
+    cdef Ray ray = ray_of(g)
     if same_item(mine, other):
         return EQUAL
-    return solid_rival_order(&s.ray, s.scene.tree.solid, mine, other)
+    return solid_rival_order(&ray, scene_of(g).bvh.solid, mine, other)
 
 
-cdef int put_in_order(Gatherer *g, Buffer *crossed) except -1 nogil:
-    """Replace what was met by its indices, in order."""
-    cdef Sorter sorter = Sorter(Ordering(item_order, g.search.watch), g.scene, ray_of(g))
-    cdef const Met *met = <const Met *>g.found.data
-    cdef Py_ssize_t i
-    reserve(crossed, 2 * g.found.count, sizeof(Crossed))
-    for i in range(g.found.count):
-        (<Crossed *>crossed.data)[i] = Crossed(met[i].t, met[i].index, &met[i].item)
-    sort_crossed(&sorter.ordering, <Crossed *>crossed.data, g.found.count)
-    for i in range(g.found.count):
-        (<int *>g.found.data)[i] = (<Crossed *>crossed.data)[i].index
-    return 0
-
-
-cdef int start(Gatherer *g, Scene scene, Columns columns, a, b, mask) except -1:
-    first, second = columns.names.split()
-    cdef int dim = read_point(b, second, read_point(a, first, scene.dim, &g.a), &g.b)
-    g.scene, g.mask, g.found = &scene.solids, read_mask(mask), empty()
-    return check(columns, dim, &g.a)
+cdef int search_along(Gathering *g) except -1 nogil:
+    cdef GatherSearch s = GatherSearch(Search(1.0, judge_on_segment, &g.watch), g)
+    offer_between(&scene_of(g).bvh, &s.search, g.a, g.b, 0.0)
+    return order_crossed(g, sizeof(CrossedItem), item_order)
 
 
 @guarded
 def items_along(Scene scene not None, a, b, mask):
     """The triangles or boxes that a segment meets, in order, as the bytes of C ints."""
-    cdef Watch watch = lone_watch()
-    cdef Buffer crossed = empty()
-    cdef Gatherer g
-    start(&g, scene, Columns("a b", takes(POINT, POINT), 0, 0), a, b, mask)
-    g.search = Search(1.0, note_met, &watch)
-    try:
-        with nogil:
-            offer_between(&scene.solids.tree, &g.search, g.a, g.b, 0.0)
-            put_in_order(&g, &crossed)
-        return contents(&g.found, sizeof(int))
-    finally:
-        release(&g.found)
-        release(&crossed)
+    cdef Columns columns = Columns("a b", takes(POINT, POINT), 0, scene.dim)
+    return gather(search_along, scene, columns, a, b, mask)
+
+
+cdef int judge_in_box(Search *search, const Leaf *leaf) except -1 nogil:
+    cdef Gathering *g = (<GatherSearch *>search).g
+    cdef Item item
+    cdef int lane
+    for lane in range(leaf.count):
+        item = item_in(leaf, lane, BOX)
+        if overlaps(&item, g.a, g.b) and sees(scene_of(g).layers, g.mask, leaf.ids[lane]):
+            extend(&g.found, leaf.ids + lane, 1, sizeof(int))
+    return 0
+
+
+cdef int search_in_box(Gathering *g) except -1 nogil:
+    cdef GatherSearch s = GatherSearch(Search(0.0, judge_in_box, &g.watch), g)
+    return offer_in_box(&scene_of(g).bvh, &s.search, g.a, g.b)
 
 
 @guarded
 def boxes_in_box(Scene scene not None, lo, hi, mask):
     """The boxes that meet a box, in no order, as the bytes of C ints."""
-    cdef Watch watch = lone_watch()
-    cdef Gatherer g
-    start(&g, scene, Columns("lo hi", takes(POINT, HIGH_CORNER), 0, 0), lo, hi, mask)
-    g.search = Search(0.0, note_overlapping, &watch)
-    try:
-        with nogil:
-            offer_in_box(&scene.solids.tree, &g.search, g.a, g.b)
-        return contents(&g.found, sizeof(int))
-    finally:
-        release(&g.found)
+    cdef Columns columns = Columns("lo hi", takes(POINT, HIGH_CORNER), 0, scene.dim)
+    return gather(search_in_box, scene, columns, lo, hi, mask)

@@ -1,11 +1,12 @@
-"""Queries with many answers: the walls in a box or along a segment."""
+"""The 2D queries with many answers: the walls on a segment, and the walls in a box.
 
-from libc.stdint cimport uint32_t
+The grid first offers its candidates into `found`, some of them more than once. Those that the exact
+predicates accept then replace them.
+"""
 
-from segfast._core.buffer cimport Buffer, contents, empty, release, reserve
-from segfast._core.interrupts cimport Watch, lone_watch, tick
+from segfast._core.buffer cimport extend
+from segfast._core.interrupts cimport tick
 from segfast._core.layers cimport sees
-from segfast._core.memory cimport allocate, free
 from segfast._exact.columns cimport HIGH_CORNER, POINT, Columns, takes
 from segfast._exact.predicates.walls cimport against, entry_span, meets, rival_order, side_of
 from segfast._exact.questions cimport EQUAL, FAILED, Order, TwoShapes
@@ -16,59 +17,55 @@ from segfast._exact.shapes cimport (
 from segfast._grid.cells cimport Box, box_of, overlap
 from segfast._grid.offers.boxes cimport offer_in_box, offer_on_segment
 from segfast._grid.scene cimport JUDGING, Scene, Walls
-from segfast._input.points cimport check, read_mask, read_point
+from segfast._query.gathering cimport Crossed, Gathering, gather, order_crossed
 
 from segfast._core.machine import guarded
 
-include "segfast/_query/ordering.pxi"
 
-cdef struct Crossings:
-    Ordering ordering
-    const Walls *scene
-    Point a
-    Point b
+cdef int is_met(const Gathering *g, const Wall *wall, Span *t) except -1 nogil:
+    """Whether the segment, which may be a point, meets a wall. `t` gets bounds on where."""
+    cdef TwoShapes q = against(g.a, g.b, SEGMENT, wall)
+    if same(2, g.a, g.b):
+        t[0] = Span(0.0, 0.0)
+        return meets(&q)
+    entry_span(&q, t)
+    return t.high >= 0
 
 
 cdef Order wall_order(
-    const Ordering *o, const Crossed *first, const Crossed *second
+    const Gathering *g, const Crossed *first, const Crossed *second
 ) except FAILED nogil:
-    cdef const Crossings *c = <const Crossings *>o
-    cdef const Wall *mine = &c.scene.walls[first.index]
-    cdef const Wall *other = &c.scene.walls[second.index]
-    cdef TwoShapes q = against(c.a, c.b, SEGMENT, mine)
+    cdef const Wall *mine = &(<const Walls *>g.scene).walls[first.index]
+    cdef const Wall *other = &(<const Walls *>g.scene).walls[second.index]
+    cdef TwoShapes q = against(g.a, g.b, SEGMENT, mine)
     return EQUAL if same_wall(mine, other) else rival_order(&q, other)
 
 
-cdef int keep_crossed(const Crossings *c, uint32_t mask, Buffer *found) except -1 nogil:
-    """Keep the distinct walls that the segment meets, in order."""
-    cdef int *walls = <int *>found.data
-    cdef Crossed *crossed = <Crossed *>allocate((2 * found.count + 1) * sizeof(Crossed))
-    cdef Py_ssize_t i, count = 0
-    cdef TwoShapes q
-    try:
-        for i in range(found.count):
-            if not sees(c.scene.layers, mask, walls[i]):
-                continue
-            q = against(c.a, c.b, SEGMENT, &c.scene.walls[walls[i]])
-            crossed[count] = Crossed(Span(0.0, 0.0), walls[i], NULL)
-            if same(2, c.a, c.b):
-                count += meets(&q)
-            else:
-                entry_span(&q, &crossed[count].t)
-                count += crossed[count].t.high >= 0
-            tick(c.ordering.watch, 4 * JUDGING)
-        sort_crossed(&c.ordering, crossed, count)
-        found.count = 0
-        for i in range(count):
-            walls[found.count] = crossed[i].index
-            found.count += i == 0 or crossed[i].index != crossed[i - 1].index
-    finally:
-        free(crossed)
-    return 0
+cdef int search_along(Gathering *g) except -1 nogil:
+    cdef const Walls *scene = <const Walls *>g.scene
+    cdef Wall segment = wall_between(g.a, g.b)
+    cdef Crossed met
+    cdef int wall
+    offer_on_segment(scene.grids, &segment, &g.found, &g.watch)
+    for wall in (<int *>g.found.data)[:g.found.count]:
+        if sees(scene.layers, g.mask, wall) and is_met(g, &scene.walls[wall], &met.t):
+            met.index = wall
+            extend(&g.crossed, &met, 1, sizeof(met))
+        tick(&g.watch, 4 * JUDGING)
+    return order_crossed(g, sizeof(Crossed), wall_order)
+
+
+@guarded
+def walls_along(Scene scene not None, a, b, mask):
+    """The walls that a segment meets, in order, as the bytes of C ints."""
+    return gather(search_along, scene, Columns("a b", takes(POINT, POINT), 0, 2), a, b, mask)
 
 
 cdef bint meets_box(const Wall *w, const Box *box) except -1 nogil:
-    """Whether the wall's bounds meet the box, and its line has a corner on each side or on it."""
+    """Whether the wall's bounds meet the box, and its line has a corner on each side or on it.
+
+    Only two corners need testing: the ends of the diagonal that slopes against the wall.
+    """
     cdef Box bounds = box_of(w)
     if not overlap(&bounds, box):
         return False
@@ -78,53 +75,23 @@ cdef bint meets_box(const Wall *w, const Box *box) except -1 nogil:
     return side_of(start_of(w), end_of(w), left) * side_of(start_of(w), end_of(w), right) <= 0
 
 
-cdef int read_ends(Columns columns, a, b, Point *ends) except -1:
-    first, second = columns.names.split()
-    read_point(a, first, 2, &ends[0])
-    read_point(b, second, 2, &ends[1])
-    return check(columns, 2, ends)
-
-
-@guarded
-def walls_along(Scene scene not None, a, b, mask):
-    """The walls that a segment meets, in order, as the bytes of C ints."""
-    cdef Point[2] ends
-    read_ends(Columns("a b", takes(POINT, POINT), 0, 2), a, b, ends)
-    cdef uint32_t bits = read_mask(mask)
-    cdef Watch watch = lone_watch()
-    cdef Wall segment = wall_between(ends[0], ends[1])
-    cdef Buffer found = empty()
-    cdef Crossings crossings = Crossings(Ordering(wall_order, &watch), &scene.walls, ends[0],
-                                         ends[1])
-    try:
-        with nogil:
-            offer_on_segment(scene.walls.grids, &segment, &found, &watch)
-            keep_crossed(&crossings, bits, &found)
-        return contents(&found, sizeof(int))
-    finally:
-        release(&found)
+cdef int search_in_box(Gathering *g) except -1 nogil:
+    cdef const Walls *scene = <const Walls *>g.scene
+    cdef Box box = Box([g.a.x, g.a.y], [g.b.x, g.b.y])
+    cdef Py_ssize_t kept = 0
+    cdef int wall
+    offer_in_box(scene.grids, &box, &g.found, &g.watch)
+    for wall in (<int *>g.found.data)[:g.found.count]:
+        (<int *>g.found.data)[kept] = wall
+        if sees(scene.layers, g.mask, wall):
+            kept += meets_box(&scene.walls[wall], &box)
+        tick(&g.watch, JUDGING)
+    g.found.count = kept
+    return 0
 
 
 @guarded
 def walls_in_box(Scene scene not None, lo, hi, mask):
     """The walls that meet a box, in no order and some more than once, as the bytes of C ints."""
-    cdef Point[2] ends
-    read_ends(Columns("lo hi", takes(POINT, HIGH_CORNER), 0, 2), lo, hi, ends)
-    cdef uint32_t bits = read_mask(mask)
-    cdef Box box = Box([ends[0].x, ends[0].y], [ends[1].x, ends[1].y])
-    cdef Watch watch = lone_watch()
-    cdef Buffer found = empty()
-    cdef Py_ssize_t i, count = 0
-    cdef int wall
-    try:
-        with nogil:
-            offer_in_box(scene.walls.grids, &box, &found, &watch)
-            for i in range(found.count):
-                wall = (<int *>found.data)[count] = (<int *>found.data)[i]
-                if sees(scene.walls.layers, bits, wall):
-                    count += meets_box(&scene.walls.walls[wall], &box)
-                tick(&watch, JUDGING)
-        found.count = count
-        return contents(&found, sizeof(int))
-    finally:
-        release(&found)
+    cdef Columns columns = Columns("lo hi", takes(POINT, HIGH_CORNER), 0, 2)
+    return gather(search_in_box, scene, columns, lo, hi, mask)

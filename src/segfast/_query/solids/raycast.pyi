@@ -1,23 +1,13 @@
-from typing import Literal
-
 from segfast._calls.batch.driver import Operation
-from segfast._calls.codes import Containment
-from segfast._calls.results import BoxHit, Hit, MeshHit, MeshNearest, Nearest
+from segfast._calls.results import BoxHit, Hit, MeshHit
 from segfast._input.hints import Point, Triple
-from segfast._tree.scene import Scene
+from segfast._query.running import Queries
 
 MESH_RAYCAST: dict[tuple[bool, bool], Operation]  # by whether it has min_t, and `through`
 EDGE_RAYCAST: dict[bool, Operation]  # by `through`
 BOX_RAYCAST: dict[tuple[int, bool], Operation]  # by dimension and `through`
-SIGHT: Operation
-MESH_NEAREST: Operation
-EDGE_NEAREST: Operation
-CONTAINS: Operation
 
-class Queries:
-    _scene: Scene
-
-class MeshQueries(Queries):
+class MeshRaycastQuery(Queries):
     def raycast(
         self,
         origin: Point,
@@ -29,15 +19,8 @@ class MeshQueries(Queries):
         mask: int = ...,
         through: bool = False,
     ) -> MeshHit | None: ...
-    def line_of_sight(self, a: Point, b: Point, *, mask: int = ...) -> bool: ...
-    def nearest(
-        self, p: Point, *, max_distance: float = ..., mask: int = ...
-    ) -> MeshNearest | None: ...
-    def contains(
-        self, p: Point, *, rule: Literal["nonzero", "even_odd"] = "nonzero", mask: int = ...
-    ) -> Containment: ...
 
-class EdgeQueries(Queries):
+class EdgeRaycastQuery(Queries):
     def raycast(
         self,
         origin: Point,
@@ -48,11 +31,8 @@ class EdgeQueries(Queries):
         mask: int = ...,
         through: bool = False,
     ) -> Hit[Triple] | None: ...
-    def nearest(
-        self, p: Point, *, max_distance: float = ..., mask: int = ...
-    ) -> Nearest[Triple] | None: ...
 
-class BoxQueries(Queries):
+class BoxRaycastQuery(Queries):
     def raycast(
         self,
         origin: Point,

@@ -4,7 +4,7 @@ from typing_extensions import Self
 
 from segfast._calls.batch.job import Subject
 from segfast._input.arrays import Array
-from segfast._query.solids.volumes import Volumes
+from segfast._query.solids.contains import Volumes
 from segfast._tree.build import Tree
 
 @final

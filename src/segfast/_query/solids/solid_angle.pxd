@@ -20,23 +20,24 @@ from segfast._core.machine cimport least, most, rarely
 from segfast._exact.predicates.walls cimport side_of
 from segfast._exact.screens.triangles cimport minus
 from segfast._exact.shapes cimport Point, is_finite
+from segfast._tree.offers cimport half_step
 
 cdef enum:
-    EDGE_WORK = 16
+    EDGE_WORK = 16  # in the rough nanoseconds that `tick` counts
 
 cdef extern from *:
     # A vertex this many times higher than it is aside is straight above, to all of a double's bits.
     const double STEEPEST "1e60"
 
-cdef struct Angle:
+cdef struct Angle:  # this many quarter turns, plus the angle that has this tangent
     Py_ssize_t quarters
     double tangent  # from -1 to 1
 
 
-cdef inline int when_moved(int side, Point a, Point b) noexcept nogil:
+cdef inline int perturbed(int side, Point a, Point b) noexcept nogil:
     """A point's side of ab from above, once it has moved aside by (e, e**2) for a vanishing e.
 
-    It is 0 only if a and b are one point from there.
+    `side` is its side before the move. The result is 0 only if a is straight above or below b.
     """
     if side:
         return side
@@ -57,11 +58,12 @@ cdef inline Point seen_from(Point p, Point vertex) noexcept nogil:
 
 
 cdef inline int add_edge(Angle *total, Point p, Point start, Point end) except -1 nogil:
+    """Add the argument of one edge's complex number, by the sum formula for tangents."""
     cdef Point a = seen_from(p, start), b = seen_from(p, end)
     cdef double real = a.z * b.z + (a.x * b.x + a.y * b.y), imaginary = a.x * b.y - a.y * b.x
     cdef int side
     if rarely(not real > fabs(imaginary)):  # turn it to within an eighth of a turn of the real axis
-        side = when_moved(side_of(start, end, p), start, end)
+        side = perturbed(side_of(start, end, p), start, end)
         if -real > fabs(imaginary):
             total.quarters += 2 * side
         else:
@@ -77,8 +79,14 @@ cdef inline int add_edge(Angle *total, Point p, Point start, Point end) except -
     return 0
 
 
-cdef double rim_turns(const Point *rim, Py_ssize_t edges, Point p, Watch *watch) except? -1 nogil:
-    """The sum of the open edges' terms. It is true at multiples of a quarter, and rises between."""
+cdef inline double rim_turns(
+    const Point *rim, Py_ssize_t edges, Point p, Watch *watch
+) except? -1 nogil:
+    """The sum of the open edges' terms, in whole turns.
+
+    The tangent stands in for its angle. That is true at each eighth of a turn and keeps the order
+    between them, which is all that a comparison with a half needs.
+    """
     cdef Angle total = Angle(0, 0.0)
     cdef Py_ssize_t k
     for k in range(edges):

@@ -1,0 +1,74 @@
+# Screening all the items of a leaf at once, in doubles. Each loop is one pass of vector code.
+#
+# A screen gives a bit for each item that it cannot dismiss, and bounds on each item's t or
+# distance. Bounds that are NaN mean that it could not tell, and fail every comparison.
+
+from segfast._core.lanes cimport sign_bits
+from segfast._core.machine cimport Flag, select
+from segfast._exact.screens.slabs cimport entering_of
+from segfast._exact.screens.triangles cimport piercing_of, triangle_distance
+from segfast._exact.screens.walls cimport Span, span_of_crossing
+from segfast._exact.shapes cimport Point, Triangle
+from segfast._tree.nodes cimport LEAF, Leaf, point_of, triangle_in
+
+cdef struct Spans:  # for each lane
+    double[LEAF] low
+    double[LEAF] high
+
+
+cdef inline unsigned negative_lanes(const Leaf *leaf, const double *kept) noexcept nogil:
+    """A bit for each item whose number is negative. A loop of doubles cannot set bits itself."""
+    return <unsigned>sign_bits(kept, LEAF) & ((1u << leaf.count) - 1)
+
+
+cdef inline unsigned screen_triangles(
+    const Leaf *leaf, Point origin, Point step, Flag cull_back, double earliest, double latest,
+    Spans *t,
+) noexcept nogil:
+    """The triangles that origin + t * step may meet between two values of t."""
+    cdef Leaf own = leaf[0]  # a copy, which the compiler can see that the loop does not change
+    cdef double[LEAF] kept
+    cdef Py_ssize_t lane
+    cdef Span span
+    for lane in range(LEAF):
+        span = span_of_crossing(piercing_of(origin, step, triangle_in(&own, lane), cull_back))
+        t.low[lane], t.high[lane] = span.low, span.high
+        kept[lane] = select((span.high < earliest) | (span.low > latest), 0.0, -1.0)
+    return negative_lanes(leaf, kept)
+
+
+cdef inline unsigned screen_boxes(
+    const Leaf *leaf, Point origin, Point step, double latest, Spans *t
+) noexcept nogil:
+    """The boxes that origin + t * step may meet between 0 and a latest t."""
+    cdef Leaf own = leaf[0]
+    cdef double[LEAF] kept
+    cdef Py_ssize_t lane
+    cdef Span span
+    for lane in range(LEAF):
+        span = span_of_crossing(entering_of(origin, step, point_of(&own, lane, 0),
+                                            point_of(&own, lane, 3)))
+        t.low[lane], t.high[lane] = span.low, span.high
+        kept[lane] = select((span.high < 0) | (span.low > latest), 0.0, -1.0)
+    return negative_lanes(leaf, kept)
+
+
+cdef inline Triangle as_triangle(const Leaf *leaf, Py_ssize_t lane, bint is_edge) noexcept nogil:
+    """An edge is taken as a triangle that has its end for two corners."""
+    return Triangle(point_of(leaf, lane, 0), point_of(leaf, lane, 3),
+                    point_of(leaf, lane, 3 if is_edge else 6))
+
+
+cdef inline unsigned screen_distances(
+    const Leaf *leaf, Point p, bint is_edge, double reach, Spans *distances
+) noexcept nogil:
+    """The triangles or edges that may be within a reach of p."""
+    cdef Leaf own = leaf[0]
+    cdef double[LEAF] kept
+    cdef Py_ssize_t lane
+    cdef Span span
+    for lane in range(LEAF):
+        span = triangle_distance(p, as_triangle(&own, lane, is_edge), is_edge)
+        distances.low[lane], distances.high[lane] = span.low, span.high
+        kept[lane] = select(span.low > reach, 0.0, -1.0)
+    return negative_lanes(leaf, kept)

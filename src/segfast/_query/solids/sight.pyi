@@ -1,0 +1,8 @@
+from segfast._calls.batch.driver import Operation
+from segfast._input.hints import Point
+from segfast._query.running import Queries
+
+SIGHT: Operation
+
+class SightQuery(Queries):
+    def line_of_sight(self, a: Point, b: Point, *, mask: int = ...) -> bool: ...
