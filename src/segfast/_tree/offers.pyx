@@ -1,4 +1,4 @@
-# levels: avx2 avx512
+# levels: avx2
 """Walking the BVH, for one search or for a wave of rays. offers.pxd says what is promised."""
 
 from libc.math cimport fabs

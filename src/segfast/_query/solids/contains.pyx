@@ -1,4 +1,3 @@
-# levels: avx2
 """Whether a point is inside a mesh: whether its generalised winding number is at least a half.
 
 The triangles straight above the point are counted exactly, each with its sign. The ray upward is

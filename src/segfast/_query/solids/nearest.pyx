@@ -1,4 +1,4 @@
-# levels: avx2 avx512
+# levels: avx2
 # tuning: loops
 """The triangle or edge nearest to a point. Ties go to the lowest index.
 

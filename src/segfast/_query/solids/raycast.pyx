@@ -1,4 +1,4 @@
-# levels: avx2 avx512
+# levels: avx2
 # tuning: loops
 """The first triangle, capsule or box on a ray.
 

@@ -1,5 +1,5 @@
 # Rounding the hits of rays on triangles and boxes. These are much of a cast's time, so unlike those
-# of _exact/predicates/solid_hits.pxd they are built for each SIMD level. Each ray must be a hit.
+# of _exact/predicates/solid_hits.pxd they are also built for AVX2. Each ray must be a hit.
 
 from segfast._calls.batch.block cimport Block
 from segfast._exact.questions cimport BoxHit, MeshHit

@@ -1,4 +1,4 @@
-# levels: avx2 avx512
+# levels: avx2
 # tuning: loops
 """Line of sight: whether no triangle has a point strictly between a and b.
 
