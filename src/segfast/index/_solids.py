@@ -22,10 +22,10 @@ _MOST_VOLUMES = 64  # that an index remembers: enough for each layer alone, unde
 
 
 class MeshIndex(
-    raycast.MeshRaycastQuery,
-    sight.SightQuery,
-    nearest.MeshNearestQuery,
-    contains.ContainsQuery,
+    raycast.MeshRaycasts,
+    sight.SightLines,
+    nearest.NearestTriangles,
+    contains.Containments,
     TreeIndex,
 ):
     """An immutable set of triangles, safe to share between threads.
@@ -139,7 +139,7 @@ class MeshIndex(
         return as_indices(items_along(self._scene, a, b, mask))
 
 
-class EdgeIndex(raycast.EdgeRaycastQuery, nearest.EdgeNearestQuery, TreeIndex):
+class EdgeIndex(raycast.EdgeRaycasts, nearest.NearestEdges, TreeIndex):
     """An immutable set of 3D edges, or with a `radius` capsules, safe to share between threads.
 
     `edges` is (m, 2) vertex numbers, and `radius` one number or one for each edge. The rest is as
@@ -212,7 +212,7 @@ class EdgeIndex(raycast.EdgeRaycastQuery, nearest.EdgeNearestQuery, TreeIndex):
         return batch.Nearest(*found)
 
 
-class BoxIndex(raycast.BoxRaycastQuery, TreeIndex):
+class BoxIndex(raycast.BoxRaycasts, TreeIndex):
     """An immutable set of closed boxes, 2D or 3D, safe to share between threads.
 
     `lo` and `hi` are (n, 2) or (n, 3) corners, and a box may be flat. The rest is as in MeshIndex.

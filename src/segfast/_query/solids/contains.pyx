@@ -178,7 +178,7 @@ CONTAINS = operation("contains_many", search_by_row(contains_columns(), locate_i
 cdef object NONZERO = "nonzero"  # interned, as literals are
 
 
-cdef class ContainsQuery(Queries):
+cdef class Containments(Queries):
     """A subclass has `_volumes(mask, rule)`, which makes Volumes and keeps them in the scene."""
 
     @guarded

@@ -6,12 +6,12 @@ from segfast._query.running import Queries
 MESH_NEAREST: Operation
 EDGE_NEAREST: Operation
 
-class MeshNearestQuery(Queries):
+class NearestTriangles(Queries):
     def nearest(
         self, p: Point, *, max_distance: float = ..., mask: int = ...
     ) -> MeshNearest | None: ...
 
-class EdgeNearestQuery(Queries):
+class NearestEdges(Queries):
     def nearest(
         self, p: Point, *, max_distance: float = ..., mask: int = ...
     ) -> Nearest[Triple] | None: ...

@@ -136,7 +136,7 @@ cdef inline int read_question(p, max_distance, mask, NearestQuestion *q) except 
     return read_point(p, "p", 3, &q.p)
 
 
-cdef class MeshNearestQuery(Queries):
+cdef class NearestTriangles(Queries):
     @guarded
     def nearest(self, p, *, max_distance=1e999, mask=4294967295):
         """The exactly nearest triangle within `max_distance`, correctly rounded, or None."""
@@ -148,7 +148,7 @@ cdef class MeshNearestQuery(Queries):
         return new_record("MeshNearest", 3, &out)
 
 
-cdef class EdgeNearestQuery(Queries):
+cdef class NearestEdges(Queries):
     @guarded
     def nearest(self, p, *, max_distance=1e999, mask=4294967295):
         """The exactly nearest edge within `max_distance`, as `closest_point` measures it.

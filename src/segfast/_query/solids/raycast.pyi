@@ -7,7 +7,7 @@ MESH_RAYCAST: dict[tuple[bool, bool], Operation]  # by whether it has min_t, and
 EDGE_RAYCAST: dict[bool, Operation]  # by `through`
 BOX_RAYCAST: dict[tuple[int, bool], Operation]  # by dimension and `through`
 
-class MeshRaycastQuery(Queries):
+class MeshRaycasts(Queries):
     def raycast(
         self,
         origin: Point,
@@ -20,7 +20,7 @@ class MeshRaycastQuery(Queries):
         through: bool = False,
     ) -> MeshHit | None: ...
 
-class EdgeRaycastQuery(Queries):
+class EdgeRaycasts(Queries):
     def raycast(
         self,
         origin: Point,
@@ -32,7 +32,7 @@ class EdgeRaycastQuery(Queries):
         through: bool = False,
     ) -> Hit[Triple] | None: ...
 
-class BoxRaycastQuery(Queries):
+class BoxRaycasts(Queries):
     def raycast(
         self,
         origin: Point,

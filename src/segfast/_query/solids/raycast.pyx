@@ -250,7 +250,7 @@ MESH_RAYCAST = {
 }
 
 
-cdef class MeshRaycastQuery(Queries):
+cdef class MeshRaycasts(Queries):
     @guarded
     def raycast(
         self, origin, direction, *, min_t=None, max_t=1e999, cull_back=False, mask=4294967295,
@@ -320,7 +320,7 @@ EDGE_RAYCAST = {
 }
 
 
-cdef class EdgeRaycastQuery(Queries):
+cdef class EdgeRaycasts(Queries):
     @guarded
     def raycast(self, origin, direction, *, radius=0.0, max_t=1e999, mask=4294967295,
                 through=False):
@@ -373,7 +373,7 @@ BOX_RAYCAST = {
 }
 
 
-cdef class BoxRaycastQuery(Queries):
+cdef class BoxRaycasts(Queries):
     @guarded
     def raycast(self, origin, direction, *, max_t=1e999, mask=4294967295, through=False):
         """The exactly first box on a ray, as `raycast_box` meets it: a BoxHit, or None.

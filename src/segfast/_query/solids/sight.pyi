@@ -4,5 +4,5 @@ from segfast._query.running import Queries
 
 SIGHT: Operation
 
-class SightQuery(Queries):
+class SightLines(Queries):
     def line_of_sight(self, a: Point, b: Point, *, mask: int = ...) -> bool: ...

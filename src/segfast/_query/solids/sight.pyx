@@ -109,7 +109,7 @@ SIGHT = operation("line_of_sight_many",
                   search_by_block(sight_columns(), sight_rows, sizeof(SightScratch)))
 
 
-cdef class SightQuery(Queries):
+cdef class SightLines(Queries):
     @guarded
     def line_of_sight(self, a, b, *, mask=4294967295):
         """True unless a triangle has a point strictly between a and b. Exact, both ways."""
