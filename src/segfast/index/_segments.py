@@ -6,15 +6,14 @@ and int64 bytes with None for no source, and the checksum of those three.
 
 from __future__ import annotations
 
-import sys
 from math import inf
 from typing import TYPE_CHECKING, Any
 
 from segfast import batch
-from segfast._core.machine import guarded, in_default_mode
-from segfast._grid.build import Structure, build_grids
+from segfast._core.machine import guarded
+from segfast._grid.build import build_grids
 from segfast._grid.scene import Scene
-from segfast._input.arrays import ALL_BITS, Array, ArrayLike, as_flag, as_indices, frozen, np
+from segfast._input.arrays import ALL_BITS, Array, ArrayLike, as_flag, as_indices, np
 from segfast._input.points import is_zero
 from segfast._input.segments import as_layers, as_segments, split_polylines
 from segfast._light import lighting
@@ -27,12 +26,13 @@ from segfast._query.walls.raycast import RAYCAST, Raycasts
 from segfast._query.walls.sight import PASSAGE, SIGHT, SightLines
 from segfast._query.walls.sweep import SWEEP, Sweeps
 from segfast.index import _storage as storage
+from segfast.index._base import SLOTS, Index
 
 if TYPE_CHECKING:
     from segfast._input.hints import Pair, Point, Points, Shapes, Walls
 
 
-class SegmentIndex(Raycasts, SightLines, NearestWalls, Sweeps, Moves):
+class SegmentIndex(Raycasts, SightLines, NearestWalls, Sweeps, Moves, Index["Pair"]):
     """An immutable set of 2D segments, safe to share between threads.
 
     `segments` is an (n, 2, 2) or (n, 4) array, which is copied. `layers` holds 32 bits for each
@@ -42,28 +42,17 @@ class SegmentIndex(Raycasts, SightLines, NearestWalls, Sweeps, Moves):
     """
 
     __module__ = "segfast"
-    __slots__ = ("__weakref__", "_layers", "_segments", "_source")
-    _segments: Array
-    _layers: Array
-    _source: Array | None
+    __slots__ = SLOTS  # `_arrays` holds the segments, and then their source if they have one
+    _ITEM, _FIELDS = ("segment", "segments"), 4
 
     def __init__(self, segments: Walls, *, layers: ArrayLike | None = None) -> None:
         checked = as_segments(segments, "segments")
         if layers is None and isinstance(segments, SegmentIndex):
             layers = segments.layers
-        self._assemble(checked, as_layers(layers, len(checked)), None, build_grids(checked))
-
-    def _assemble(
-        self, segments: Array, layers: Array, source: Array | None, structure: Structure
-    ) -> SegmentIndex:
-        if hasattr(self, "_scene"):
-            raise AttributeError("SegmentIndex is immutable")
-        self._segments, self._layers = frozen(segments), frozen(layers)
-        self._source = None if source is None else frozen(source)
-        self._scene = Scene(structure, layers)
-        return self
+        self._assemble((checked,), as_layers(layers, len(checked)), build_grids(checked))
 
     @classmethod
+    @guarded
     def from_polylines(
         cls, lines: Shapes, *, closed: ArrayLike = False, layers: ArrayLike | None = None
     ) -> SegmentIndex:
@@ -71,15 +60,13 @@ class SegmentIndex(Raycasts, SightLines, NearestWalls, Sweeps, Moves):
 
         `closed` joins the last point to the first, unless they are equal or the only two.
         """
-        segments, source, count = in_default_mode(split_polylines, lines, closed)
+        segments, source, count = split_polylines(lines, closed)
         bits = as_layers(layers, count, "polyline")[source]
-        return cls.__new__(cls)._assemble(segments, bits, source, build_grids(segments))
+        return cls.__new__(cls)._assemble((segments, source), bits, build_grids(segments))
 
-    def with_layers(self, layers: ArrayLike | None) -> SegmentIndex:
-        """The same segments with new layers, one for each segment, sharing the search structure."""
-        bits, copy = as_layers(layers, len(self)), type(self).__new__(type(self))
-        storage.set_attributes(copy, storage.attributes(self, SegmentIndex))
-        return copy._assemble(self._segments, bits, self._source, self._scene.structure)
+    @property
+    def _segments(self) -> Array:
+        return self._arrays[0]
 
     @property
     def segments(self) -> Array:
@@ -87,53 +74,42 @@ class SegmentIndex(Raycasts, SightLines, NearestWalls, Sweeps, Moves):
         return self._segments.view()
 
     @property
-    def layers(self) -> Array:
-        """The read-only uint32 array of each segment's bits."""
-        return self._layers.view()
-
-    @property
     def source(self) -> Array | Any:  # Any for None: the caller knows how the index was made
         """Each segment's polyline, or None if the index was not made from polylines."""
-        return None if self._source is None else self._source.view()
-
-    @property
-    def bounds(self) -> tuple[Pair, Pair] | None:
-        """((min x, min y), (max x, max y)), or None if there are no segments."""
-        if not len(self):
-            return None
-        x, y = self._segments.reshape(-1, 2).T
-        x0, y0, x1, y1 = in_default_mode(lambda: (x.min(), y.min(), x.max(), y.max()))
-        return (float(x0), float(y0)), (float(x1), float(y1))
+        return self._arrays[1].view() if len(self._arrays) > 1 else None
 
     @property
     def __geo_interface__(self) -> dict[str, Any]:
         """A GeoJSON MultiLineString, with a line for each segment."""
         return {"type": "MultiLineString", "coordinates": self._segments.tolist()}
 
-    def __len__(self) -> int:
-        return len(self._segments)
-
     def __repr__(self) -> str:
         return f"<SegmentIndex of {len(self)} segments>"
 
-    def __sizeof__(self) -> int:
-        arrays = (self._segments, self._layers, self._source)
-        return sys.getsizeof(self._scene) + sum(a.nbytes for a in arrays if a is not None)
+    def _name(self) -> str:
+        return "SegmentIndex"
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def _new_scene(self) -> Scene:
+        return Scene(self._structure, self._layers)
+
+    def _extremes(self) -> tuple[Pair, Pair]:
+        x, y = self._segments.reshape(-1, 2).T
+        return (float(x.min()), float(y.min())), (float(x.max()), float(y.max()))
+
+    def _fields(self) -> tuple[Any, ...]:
         points, bits = self._segments.astype("<f8").tobytes(), self._layers.astype("<u4").tobytes()
-        lines = None if self._source is None else self._source.astype("<i8").tobytes()
-        checksum = storage.checksum(points, bits, lines or b"")
-        return storage.reduced(self, SegmentIndex, points, bits, lines, checksum)
+        lines = self._arrays[1].astype("<i8").tobytes() if len(self._arrays) > 1 else None
+        return points, bits, lines, storage.checksum(points, bits, lines or b"")
 
-    def __setstate__(self, state: Any) -> None:
-        with storage.restoring(self, "SegmentIndex", state, 4) as (points, bits, lines, checksum):
-            storage.verify(checksum, points, bits, lines or b"")
-            segments = as_segments(np.frombuffer(points, "<f8").reshape(-1, 4), "segments")
-            layers = as_layers(np.frombuffer(bits, "<u4").reshape(len(segments)), len(segments))
-            if lines is not None:
-                lines = np.frombuffer(lines, "<i8").astype(np.int64).reshape(len(segments))
-            self._assemble(segments, layers, lines, build_grids(segments))
+    def _restore(self, fields: tuple[Any, ...]) -> None:
+        points, bits, lines, checksum = fields
+        storage.verify(checksum, points, bits, lines or b"")
+        segments = as_segments(np.frombuffer(points, "<f8").reshape(-1, 4), "segments")
+        layers = as_layers(np.frombuffer(bits, "<u4").reshape(len(segments)), len(segments))
+        arrays: tuple[Array, ...] = (segments,)
+        if lines is not None:
+            arrays += (np.frombuffer(lines, "<i8").astype(np.int64).reshape(len(segments)),)
+        self._assemble(arrays, layers, build_grids(segments))
 
     def raycast_many(
         self,

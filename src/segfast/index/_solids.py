@@ -1,24 +1,75 @@
-"""MeshIndex, EdgeIndex and BoxIndex: one query against all the triangles, edges or boxes."""
+"""MeshIndex, EdgeIndex and BoxIndex: one query against all the triangles, edges or boxes.
+
+A pickle's fields in format 1 are the shapes of the input arrays and then of the layers, their
+little-endian bytes, and the checksum of the shapes' repr and those bytes.
+"""
 
 from __future__ import annotations
 
 from math import inf
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from segfast import batch
 from segfast._input.arrays import ALL_BITS, Array, ArrayLike, as_bits, as_flag, as_indices, np
 from segfast._input.meshes import as_boxes, as_corners, as_radii, as_vertices
+from segfast._input.segments import as_layers
 from segfast._query.solids import contains, nearest, raycast, sight
 from segfast._query.solids.contains import Volumes
 from segfast._query.solids.gather import boxes_in_box, items_along
+from segfast._query.solids.scene import Scene
 from segfast._tree.build import Tree
 from segfast._volume.winding import winding_of
-from segfast.index._tree_index import TreeIndex
+from segfast.index import _storage as storage
+from segfast.index._base import SLOTS, Index
 
 if TYPE_CHECKING:
-    from segfast._input.hints import Point, Points, Rows
+    from segfast._input.hints import Coordinates, Point, Points, Rows
 
 _MOST_VOLUMES = 64  # that an index remembers: enough for each layer alone, under either rule
+
+
+class TreeIndex(Index["Coordinates"]):
+    """What the three indexes on the BVH share beyond what all indexes do."""
+
+    __slots__ = ()
+    _FIELDS = 3
+    _STORED: ClassVar[tuple[str, ...]]  # the type of each of its arrays in a pickle
+
+    def _build(self, arrays: tuple[Any, ...], layers: Any) -> None:
+        """Check the arguments, make the tree, and call `_add_layers`."""
+        raise NotImplementedError
+
+    def _add_layers(self, arrays: tuple[Array, ...], layers: Any, tree: Tree) -> None:
+        self._assemble(arrays, as_layers(layers, len(tree), self._ITEM[0]), tree)
+
+    def _new_scene(self) -> Scene:
+        return Scene(self._structure, self._layers, self._arrays[0].shape[1])
+
+    def _corners(self) -> tuple[Array, Array]:
+        """Arrays of points whose least and greatest coordinates are the bounds."""
+        vertices, numbers = self._arrays[:2]
+        used = np.zeros(len(vertices), bool)
+        used[numbers] = True
+        return (vertices[used],) * 2
+
+    def _extremes(self) -> tuple[Coordinates, Coordinates]:
+        low, high = self._corners()
+        low, high = low.min(axis=0) + 0.0, high.max(axis=0) + 0.0  # adding turns -0.0 into 0.0
+        return tuple(low.tolist()), tuple(high.tolist())
+
+    def _fields(self) -> tuple[Any, ...]:
+        arrays = (*self._arrays, self._layers)
+        shapes = tuple(array.shape for array in arrays)
+        kinds = zip(arrays, (*self._STORED, "<u4"), strict=True)
+        parts = tuple(array.astype(kind).tobytes() for array, kind in kinds)
+        return shapes, parts, storage.checksum(repr(shapes).encode(), *parts)
+
+    def _restore(self, fields: tuple[Any, ...]) -> None:
+        shapes, parts, checksum = fields
+        storage.verify(checksum, repr(shapes).encode(), *parts)
+        stored = zip(parts, (*self._STORED, "<u4"), shapes, strict=True)
+        *arrays, layers = (np.frombuffer(p, kind).reshape(shape) for p, kind, shape in stored)
+        self._build(tuple(arrays), layers)
 
 
 class MeshIndex(
@@ -37,7 +88,7 @@ class MeshIndex(
     """
 
     __module__ = "segfast"
-    __slots__ = ("__weakref__", "_arrays", "_layers")
+    __slots__ = SLOTS
     _ITEM, _STORED = ("triangle", "triangles"), ("<f8", "<i4")
 
     def __init__(
@@ -48,7 +99,7 @@ class MeshIndex(
     def _build(self, arrays: tuple[Any, ...], layers: Any) -> None:
         vertices = as_vertices(arrays[0])
         triangles = as_corners(arrays[1], "triangles", 3, len(vertices))
-        self._assemble((vertices, triangles), layers, Tree.of_triangles(vertices, triangles))
+        self._add_layers((vertices, triangles), layers, Tree.of_triangles(vertices, triangles))
 
     @property
     def vertices(self) -> Array:
@@ -121,16 +172,19 @@ class MeshIndex(
         return contains.CONTAINS.run(rows, workers, out, Volumes(self._scene, windings))[0]
 
     def _volumes(self, mask: int, rule: str) -> Volumes:
-        """What the triangles that one mask sees enclose. `contains` knows the default's key."""
+        """What the triangles that one mask sees enclose, worked out on first use.
+
+        The compiled `contains` looks in the same cache, by the bare mask for the default rule.
+        """
         if not isinstance(rule, str) or rule not in ("nonzero", "even_odd"):
             error = ValueError if isinstance(rule, str) else TypeError
             raise error(f'rule must be "nonzero" or "even_odd", not {rule!r}')
         known, key = self._scene.volumes, mask if rule == "nonzero" else (mask, rule)
-        volumes = known.get(key)
+        volumes: Volumes | None = known.get(key)
         if volumes is None:
             if len(known) >= _MOST_VOLUMES:
                 known.clear()
-            winding = winding_of(*self._arrays, self._layers, mask, rule)
+            winding = winding_of(self.vertices, self.triangles, self._layers, mask, rule)
             volumes = known[key] = Volumes(self._scene, (winding,))
         return volumes
 
@@ -147,7 +201,7 @@ class EdgeIndex(raycast.EdgeRaycasts, nearest.NearestEdges, TreeIndex):
     """
 
     __module__ = "segfast"
-    __slots__ = ("__weakref__", "_arrays", "_layers")
+    __slots__ = SLOTS
     _ITEM, _STORED = ("edge", "edges"), ("<f8", "<i4", "<f8")
 
     def __init__(
@@ -164,7 +218,7 @@ class EdgeIndex(raycast.EdgeRaycasts, nearest.NearestEdges, TreeIndex):
         vertices = as_vertices(arrays[0])
         edges = as_corners(arrays[1], "edges", 2, len(vertices))
         radii = as_radii(arrays[2], len(edges))
-        self._assemble((vertices, edges, radii), layers, Tree.of_edges(vertices, edges, radii))
+        self._add_layers((vertices, edges, radii), layers, Tree.of_edges(vertices, edges, radii))
 
     @property
     def vertices(self) -> Array:
@@ -193,10 +247,8 @@ class EdgeIndex(raycast.EdgeRaycasts, nearest.NearestEdges, TreeIndex):
         workers: int = 1,
     ) -> batch.Hit:
         """`raycast` for each row, as in `batch`. A miss has index -1 and NaN elsewhere."""
-        rays, cast = (
-            (origin, direction, max_t, mask, radius),
-            raycast.EDGE_RAYCAST[as_flag(through, "through")],
-        )
+        rays = origin, direction, max_t, mask, radius
+        cast = raycast.EDGE_RAYCAST[as_flag(through, "through")]
         return batch.Hit(*cast.run(rays, workers, None, self._scene))
 
     def nearest_many(
@@ -219,7 +271,7 @@ class BoxIndex(raycast.BoxRaycasts, TreeIndex):
     """
 
     __module__ = "segfast"
-    __slots__ = ("__weakref__", "_arrays", "_layers")
+    __slots__ = SLOTS
     _ITEM, _STORED = ("box", "boxes"), ("<f8", "<f8")
 
     def __init__(self, lo: Points, hi: Points, *, layers: ArrayLike | None = None) -> None:
@@ -227,7 +279,7 @@ class BoxIndex(raycast.BoxRaycasts, TreeIndex):
 
     def _build(self, arrays: tuple[Any, ...], layers: Any) -> None:
         corners = as_boxes(*arrays)
-        self._assemble(corners, layers, Tree.of_boxes(*corners))
+        self._add_layers(corners, layers, Tree.of_boxes(*corners))
 
     def _corners(self) -> tuple[Array, Array]:
         return self._arrays[0], self._arrays[1]
