@@ -14,9 +14,9 @@ from typing import Any
 from segfast._core.machine import guarded
 from segfast._input.arrays import Array, np
 from segfast._tiled.collecting import Collection, Shape
+from segfast._tiled.enclosed import find_enclosed
 from segfast._tiled.loading import collect
 from segfast._tiled.names import require_known
-from segfast._tiled.swallowing import find_swallowed
 from segfast._tiled.walls import Walls, paths_of
 from segfast.index import _storage as storage
 
@@ -52,7 +52,7 @@ class Map:
 
     @guarded
     def __init__(self, found: Collection) -> None:
-        counts = found.skipped + find_swallowed(found.shapes)
+        counts = found.skipped + find_enclosed(found.shapes)
         skipped = [Skipped(layer, reason, count) for (layer, reason), count in counts.items()]
         spots = [(sorted(spot.names), spot.point) for spot in found.spots]
         self._assemble(found.shapes, spots, skipped)

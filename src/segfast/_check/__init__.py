@@ -1,1 +1,6 @@
-"""`segfast check`. Its `command` loads a map, and hands it to `judging`, `printing`, `picture`."""
+"""The `segfast check` command.
+
+`command` loads a map. `verdict` gathers the faults of its walls from `layout`, the state of its
+spawns from `spawns`, and the results that may be wrong from `doubts`. `printing` and `picture` then
+show the verdict.
+"""

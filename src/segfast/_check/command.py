@@ -13,8 +13,8 @@ from pathlib import Path
 
 from segfast import tiled
 from segfast._check import picture
-from segfast._check.judging import judge
 from segfast._check.printing import findings_in_words, summary
+from segfast._check.verdict import verdict_on
 from segfast._tiled.loading import collect
 
 CLEAN, FAULTY, UNREADABLE, INCOMPLETE = 0, 1, 2, 3
@@ -58,7 +58,7 @@ def _check(options: argparse.Namespace) -> int:
         raise ValueError(f"--gap must be a finite number of pixels, 0 or more, not {options.gap:g}")
     found = collect(options.map, **{flag: getattr(options, flag) for flag in _CHOICES})
     target = picture.choose_file(options.map, options.svg)
-    verdict = judge(found, tiled.Map(found).skipped, options.gap)
+    verdict = verdict_on(found, tiled.Map(found).skipped, options.gap)
     for line in findings_in_words(found, verdict):
         print(line)
     if not found.shapes and not (verdict.spawns and verdict.skipped):

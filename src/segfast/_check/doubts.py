@@ -1,8 +1,9 @@
-"""Finding the good verdicts that rest on objects which may be no walls.
+"""Doubts: good verdicts that rest on objects which may not be walls.
 
-A trigger in a doorway is a rectangle like any other, and would seal the room. Until a choice says
-which objects are walls, those of each layer and class are one *kind*, and whatever else there is,
-tile layers included, is confirmed as wall. A map with only one kind has nothing to confuse.
+A trigger in a doorway is a rectangle like any other, so it would seal the room or cover a gap. An
+object is *unconfirmed* until the user's choice of names says that it is a wall, and those of one
+layer and class are one *kind*. Everything else, tile layers included, is confirmed, and has the
+kind "". A map with only one kind has nothing to confuse, and so no doubts.
 """
 
 from __future__ import annotations
@@ -59,7 +60,7 @@ def _unconfirmed_seals(whole: Layout, confirmed: Layout, spawns: list[Spawn]) ->
     points = np.reshape([spawn.tested for spawn in sealed], (-1, 2))
     trusted = confirmed.rooms.locate_many(points) >= 0
     walls = whole.joined.source[whole.rooms.source]
-    around: dict[int, list[str]] = {}
+    around: dict[int, list[str]] = {}  # the kinds of the objects round each room
     for spawn, is_trusted in zip(sealed, trusted, strict=True):
         if is_trusted:
             continue

@@ -12,8 +12,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from segfast import level
-from segfast._check.judging import Verdict
 from segfast._check.spawns import Place
+from segfast._check.verdict import Verdict
 
 _MARK = b"<!-- Drawn by segfast check, which replaces it unless it is edited: "
 

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from segfast import SegmentIndex
-from segfast._check.judging import Verdict
 from segfast._check.spawns import Place, Spawn
+from segfast._check.verdict import Verdict
 from segfast._input.arrays import Array, np
 from segfast._tiled.collecting import Collection
 

@@ -11,7 +11,9 @@ from segfast._check.layout import Layout
 from segfast._input.arrays import Array, np
 from segfast._tiled.collecting import Collection, Spot
 
-_LIFT = 8  # times the rounding of a floor: clear of it, even on a steep slope
+# A spawn that stands on a floor is tested just above it: by this many times the floor's rounding,
+# which clears even a steep slope.
+_LIFT = 8
 
 
 class Place(Enum):

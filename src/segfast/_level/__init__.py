@@ -1,1 +1,1 @@
-"""The level tools, which work through the index."""
+"""The insides of the level tools. What needs only planar geometry is in `_planar`."""

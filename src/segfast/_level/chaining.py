@@ -1,4 +1,8 @@
-"""Joining walls into polylines. They lie end to end in one array, with the start of each."""
+"""`level.chains`: joining walls into polylines.
+
+The polylines lie end to end in one array of points, and `starts` has the first row of each and then
+the total. A loop repeats its first point. Wall w has the ends 2 w and 2 w + 1.
+"""
 
 from __future__ import annotations
 
@@ -18,9 +22,10 @@ def chains_of(segments: Array, tol: float) -> list[Array]:
         return []
     partners = _partners(ends)
     order, starts = _walk(partners.tolist())
-    is_loop = partners[order[starts[:-1]]] >= 0  # with no junction, so that it may start anywhere
+    is_loop = partners[order[starts[:-1]]] >= 0  # it has no junction, so may start anywhere
     points = ends[order]
 
+    # Drop the vertices on straight runs, once each loop has been turned to start at a corner.
     is_corner = ~_is_straight(points, starts, is_loop)
     corners = np.flatnonzero(is_corner)
     order = _turned(starts, is_loop, corners[np.searchsorted(corners, starts[:-1])])
@@ -41,7 +46,7 @@ def _partners(ends: Array) -> Array:
 
 
 def _walk(partners: list[int]) -> tuple[Array, Array]:
-    """An end for each vertex of each chain, and the starts. Wall w has the ends 2w and 2w + 1."""
+    """An end for each vertex of each chain, in order, and the chains' starts."""
     order: list[int] = []
     starts, is_done, wall = [0], bytearray(len(partners) // 2), 0
     while wall >= 0:
@@ -74,7 +79,7 @@ def _is_straight(points: Array, starts: Array, is_loop: Array) -> Array:
 
 
 def _turned(starts: Array, is_loop: Array, firsts: Array) -> Array:
-    """The order of the vertices once each loop starts and ends at its one of `firsts`."""
+    """The order of the vertices that makes each loop k start and end at the vertex firsts[k]."""
     sizes = np.diff(starts)
     start = np.repeat(starts[:-1], sizes)
     shift = np.repeat(np.where(is_loop, firsts - starts[:-1], 0), sizes)

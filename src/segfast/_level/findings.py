@@ -16,7 +16,9 @@ _Report = TypeVar("_Report", bound="Findings[Any]")
 
 
 class Findings(Table, Sequence[_Finding]):
-    """A report's fields are an array for each field of a finding, what was checked, and last the
+    """The base of a report: a sequence of findings that is stored as columns.
+
+    Its fields are an array for each field of a finding, then what was checked, and last the
     tolerance. That is None if a pickle did not record it, and plays no part in equality.
     """
 
@@ -67,6 +69,7 @@ class Findings(Table, Sequence[_Finding]):
         return self._finding(*(tuple(x.tolist()) if x.ndim else x.item() for x in chosen))
 
     def _unsought(self) -> str:
+        """A warning for the summary, if a tolerance of 0 meant that a kind was not sought."""
         name = self.__match_args__[-1]
         if getattr(self, name) != 0:
             return ""

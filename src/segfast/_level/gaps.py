@@ -19,7 +19,7 @@ _NO_CONTACTS = np.empty(0, np.int64), np.empty(0, np.int64)
 
 
 class Gaps:
-    """A row for each vertex at a gap.
+    """Arrays with a row for each vertex at a gap. Several rows may show one fault.
 
     `contacts` are the pairs of walls that meet other than at a joint; split walls have none.
     """
@@ -45,7 +45,7 @@ class Gaps:
         self.across: Array = self._sides.across[self._vertex]  # the nearest wall not linked to it
         self._far = walls[self.across]
         closest = batch.closest_point(self.point, self._far[:, 0], self._far[:, 1])
-        self.foot: Array = closest.point
+        self.foot: Array = closest.point  # the nearest point of the wall across
         self.distance: Array = closest.distance
 
     def faults(self) -> Array:
@@ -103,5 +103,4 @@ def _exact_ranks(points: Array, walls: Array) -> Array:
     top, bottom = (scaled * scaled).sum(axis=1), squared_length * squared_length
     # Two unequal fractions differ by at least one over the product of their bottoms.
     keys = (top << 2 * bottom.max().bit_length()) // bottom
-    ranks: Array = np.unique(keys, return_inverse=True)[1]
-    return ranks
+    return np.asarray(np.unique(keys, return_inverse=True)[1])

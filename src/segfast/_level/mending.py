@@ -1,8 +1,12 @@
-"""Closing gaps by adding to the walls, never by moving them.
+"""`level.mend`: closing gaps by adding to the walls, never by moving them.
 
-Each round splits the walls and finds their gaps. It lengthens the loose ends that point across one,
+        lengthening:  ------o....|        bridge:  ------o------
+                                 |                       :
+                                                   -------------
+
+Each round nodes the walls and finds their gaps. It lengthens the loose ends that point across one,
 and only when there are none left does it build bridges, since a longer wall often closes several
-gaps. A cut can part walls that were linked, and so open new gaps: the work ends only when exact
+gaps. A cut can separate walls that were linked, and so open new gaps: the work ends only when exact
 predicates find none.
 """
 
@@ -22,7 +26,7 @@ from segfast._planar.segments import differ, scene_of
 from segfast._query.walls import pairing
 from segfast.index import SegmentIndex
 
-_CHAIN_REACTION = 4  # rounds of bridges; those of later rounds were called for by other bridges
+_PLAIN_ROUNDS = 4  # of bridges; after these, the gaps are taken to come from the bridges themselves
 _WALLS_AT_A_FOOT = 3  # a bridge, and the two parts of the wall that it meets
 
 
@@ -48,7 +52,7 @@ def mend_walls(segments: Array, gap: float, limit: int) -> Pieces:
             else:
                 bridged += 1
                 bridges, met = _bridges(gaps, pieces)
-                if bridged > _CHAIN_REACTION:
+                if bridged > _PLAIN_ROUNDS:
                     bridges, met = _carried_on(bridges, met, index, gap, limit)
                 points = bridges[:, 1]
                 pieces = np.concatenate([pieces, bridges])

@@ -8,11 +8,10 @@ that wall pinned: cut into short pieces where it was dragged, whose bends stay w
 from __future__ import annotations
 
 from segfast import batch
-from segfast._grid.scene import Scene
 from segfast._input.arrays import Array, np
 from segfast._level.gaps import Gaps
 from segfast._planar.bends import bend_needed
-from segfast._planar.crowds import budget_for, sample_of, strides
+from segfast._planar.crowds import budget_for, near_within, sample_of, strides
 from segfast._planar.drift import allowed_drift, check_drift, strays, too_far
 from segfast._planar.noding import ROUNDS, node, node_afresh, unsettled
 from segfast._planar.pieces import Pieces, distinct_walls, labelled
@@ -36,6 +35,7 @@ def split_walls(segments: Array, snap: float, limit: int) -> Pieces:
 
 
 def _snap_within_limit(segments: Array, walls: Pieces, snap: float, limit: int) -> Pieces:
+    """Snap, and start again with more pins for as long as a wall is dragged too far."""
     pinned, pins = np.empty(0, np.int64), np.empty((0, 2))  # a source and a point for each pin
     for _ in range(_ATTEMPTS):
         start = walls.cut(np.searchsorted(walls.source, pinned), pins) if len(pins) else walls
@@ -50,7 +50,10 @@ def _snap_within_limit(segments: Array, walls: Pieces, snap: float, limit: int) 
 
 
 def _pins(segments: Array, source: Array, points: Array, snap: float) -> tuple[Array, Array]:
-    """Evenly spaced points of each source, two before and two after where it passes a point."""
+    """The pins for sources that were dragged to these points, and the source of each pin.
+
+    They are the two before and the two after each point, among evenly spaced points of its source.
+    """
     a, b = segments[source].transpose(1, 0, 2)
     half = b / 2 - a / 2  # which cannot overflow
     # The kernel's distance is correctly rounded. The C library's hypot differs between systems.
@@ -60,18 +63,6 @@ def _pins(segments: Array, source: Array, points: Array, snap: float) -> tuple[A
     row, column = np.nonzero((t > 0) & (t < 1))
     offset = half[row] * t[row, column, None]
     return source[row], a[row] + offset + offset + 0.0
-
-
-def _near_vertices(
-    pieces: Array, scene: Scene, snap: float, limit: int
-) -> tuple[Array, Array] | None:
-    """Each piece with each vertex within `snap` of it, or None for more than `limit` of them."""
-    points = vertices(pieces)
-    try:
-        vertex, which = pairing.near(scene, points, snap, limit)
-    except ValueError:
-        return None
-    return which, points[vertex]
 
 
 def _cut_in_line(segments: Array, chosen: Array, points: Array, limit: int) -> Pieces:
@@ -122,7 +113,8 @@ def _snap(anchors: Array, pieces: Pieces, snap: float, limit: int) -> tuple[Piec
     """Weld, bend and cut until none of the three has anything to do, and no gap is left.
 
     Also gives the sources that were dragged too far. If there are any, the work is unfinished.
-    Vertices are welded to the `anchors` first, and one that is not welded to another never moves.
+    The `anchors` are the vertices that have stayed in place so far, at first those of the input.
+    They lead the welding, so a vertex that is not welded to another never moves.
     """
     allowed, dragged = allowed_drift(pieces.inputs, snap), np.empty(0, np.int64)
     for done in range(ROUNDS):
@@ -134,14 +126,16 @@ def _snap(anchors: Array, pieces: Pieces, snap: float, limit: int) -> tuple[Piec
         pieces = pieces.moved(welded)
 
         walls, scene = pieces.segments, scene_of(pieces.segments)
+        # Only the input has stacks, so only the first round looks for them.
         budget = limit if done else min(budget_for(walls), limit)
-        near = _near_vertices(walls, scene, snap, budget)
+        points = vertices(walls)
+        near = near_within(scene, points, snap, budget)
         if near is None:
             if budget == limit:
                 raise pairing.too_many(limit)
             pieces = _unstacked(pieces, snap, limit)
             continue
-        which, points = _bends(walls, *near)
+        which, points = _bends(walls, near[1], points[near[0]])
         is_free = ~np.isin(pieces.source[which], dragged)
         if is_free.any():
             pieces = pieces.cut(which[is_free], points[is_free])

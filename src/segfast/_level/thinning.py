@@ -1,4 +1,4 @@
-"""Which vertices polylines need, if each of the rest must be within `tol` of what replaces it.
+"""Simplifying polylines: each vertex that is dropped is within `tol` of the chord that skips it.
 
 This is Douglas and Peucker's method, a round at a time over all the polylines: a span with a vertex
 too far from its chord is cut at the farthest. That alone is quadratic on a spiral or a zigzag, so
@@ -74,6 +74,7 @@ def thinned(points: Array, starts: Array, tol: float) -> Array:
 
 
 def _cut(points: Array, keep: Array, tol: float) -> None:
+    """Add vertices to `keep` until every span between two kept ones fits."""
     kept = np.flatnonzero(keep)
     first, last = kept[:-1], kept[1:]
     for rounds in count():
@@ -95,7 +96,8 @@ def _undo_needless_cuts(points: Array, keep: Array, is_fixed: Array, tol: float)
         if not is_in_doubt.any():
             return
         kept = np.flatnonzero(keep)
-        # Two neighbours cannot both go on the strength of each other, so odd and even take turns.
+        # A vertex is tested against the chord between its two neighbours, which must then stay. So
+        # the odd and the even ones take turns.
         places = 2 * np.flatnonzero(is_in_doubt[kept[rounds % 2 :: 2]]) + rounds % 2
         is_in_doubt[kept[places]] = False
         places = places[_Spans(points, kept[places - 1], kept[places + 1]).fit(tol)]

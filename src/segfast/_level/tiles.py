@@ -1,6 +1,6 @@
 """The walls round the solid tiles of a grid.
 
-A wall is a longest run of tile sides that have the solid on the same hand. So it ends wherever
+A wall is a longest run of tile sides that have the solid on the same side. So it ends wherever
 another meets it, even where two tiles touch only at a corner, and walls share nothing but ends.
 That stays true after rounding as long as the grid lines stay distinct.
 """

@@ -1,9 +1,13 @@
-"""Crowds: many pieces through one point, whose pairs far outnumber the parts that they split into.
+r"""Crowds: many pieces through one point, whose pairs far outnumber the parts that they split into.
 
-In a stack of n walls along one line, every end lies on a crowd. So does the place where n walls
-cross. Leading all of a crowd through its point parts them without listing their pairs, and a
-stack's equal stretches then merge. The points come from ever larger samples of the pieces. Each
-sample meets crowds that the one before has already thinned, so its work is linear.
+      o---------o                                    \ | /
+          o---------o       a *stack*, drawn apart  ---+---   a *hub*
+              o---------o                            / | \
+
+In a stack of n walls along one line, every end lies on a crowd. So does a hub where n walls cross.
+Either has about n**2 / 2 pairs in contact. Cutting all of a crowd at its point needs no list of
+those pairs, and a stack's equal stretches then merge. The points come from ever larger samples of
+the pieces. Each sample meets crowds that the one before has already thinned, so its work is linear.
 
 A piece is in a point's crowd if it passes within a bend of it, since a slanted stack is seldom
 exactly on one line. One that passes exactly through the point is not bent at all.
@@ -29,7 +33,7 @@ _HUB_WIDTH = 16  # bends; shallow crossings scatter along their pieces
 
 
 def budget_for(pieces: Array) -> int:
-    """How many pairs are simply listed. More may come from crowds, which are looked for first."""
+    """The most pairs that are simply listed. If there are more, crowds are looked for first."""
     return _PAIRS_A_PIECE * len(pieces) + _SPARE_PAIRS
 
 
@@ -38,6 +42,16 @@ def pairs_within(pieces: Array, budget: int) -> Array | None:
     scene = scene_of(pieces)
     try:
         return np.stack(meeting(scene, joints=False, limit=budget))
+    except ValueError:
+        return None
+
+
+def near_within(
+    scene: Scene, points: Array, radius: float, budget: int
+) -> tuple[Array, Array] | None:
+    """Each point with each piece near it, or None if there are more than `budget` such pairs."""
+    try:
+        return near(scene, points, radius, budget)
     except ValueError:
         return None
 
@@ -58,7 +72,7 @@ def sample_of(items: Array, stride: int) -> Array:
 def crowd_cuts(
     pieces: Array, scene: Scene, stride: int, budget: int, limit: int
 ) -> tuple[Array, Array]:
-    """The pieces to cut, and where, to part the crowds that one sample finds."""
+    """The pieces to cut, and where, to thin the crowds that one sample finds."""
     sample, parts = sample_of(pieces, stride), [(np.empty(0, np.int64), np.empty((0, 2)))]
     # A bend is in proportion to the coordinates, so pieces of one magnitude are taken together.
     allowed = np.maximum(scales(pieces) * BEND, math.ulp(0))
@@ -78,11 +92,16 @@ def crowd_cuts(
 
 
 def _in_crowds(point: Array) -> Array:
+    """Which of some pairs of a point and a piece have a point with a crowd of such pairs."""
     return np.asarray(np.bincount(point)[point] >= _CROWD)
 
 
 def _hubs(sample: Array, bend: float, budget: int) -> Array:
-    """The places where several pieces cross, each as the squarest of its crossings."""
+    """The places where several pieces cross.
+
+    Rounded crossings scatter round a hub. The one nearest to a right angle is the most accurate,
+    so it goes first and the others are welded to it.
+    """
     pair = pairs_within(sample, budget)
     if pair is None:  # the smaller samples found no hub that explains so many
         return np.empty((0, 2))

@@ -17,7 +17,7 @@ import math
 
 from segfast._input.arrays import Array, np
 from segfast._planar.bends import passing_near
-from segfast._planar.crowds import budget_for, sample_of, strides
+from segfast._planar.crowds import budget_for, near_within, sample_of, strides
 from segfast._planar.graph import number_ends
 from segfast._planar.pieces import Pieces
 from segfast._planar.segments import differ, scales, scene_of, scene_of_points
@@ -98,12 +98,11 @@ def _cuts(pieces: Pieces, points: Array, leash: Array, limit: int) -> tuple[Arra
     size = np.frexp(np.maximum(leash, math.ulp(0)))[1] // _OCTAVES
     for each in np.unique(size):
         rows = np.flatnonzero(size == each)
-        try:
-            row, which = pairing.near(scene, points.take(rows, axis=0), leash[rows].max(), spare)
-        except ValueError:
+        near = near_within(scene, points.take(rows, axis=0), leash[rows].max(), spare)
+        if near is None:
             return None
-        found.append(np.stack([rows[row], which]))
-        spare -= len(row)
+        found.append(np.stack([rows[near[0]], near[1]]))
+        spare -= len(near[0])
     vertex, which = np.concatenate(found, axis=1)
 
     at = points.take(vertex, axis=0)

@@ -24,7 +24,7 @@ def weld(Scene points not None, radii, leashes=INFINITY):
     cdef int *leader = <int *>items_of(result, sizeof(int))
     cdef const double *radius = <double *>items_of(radii, sizeof(double))
     cdef const double *leash = <double *>items_of(leashes, sizeof(double))
-    cdef const Wall *dots = points.walls.walls
+    cdef const Wall *dots = points.walls.walls  # each point is a wall of no length
     cdef Neighbourhoods around = Neighbourhoods(points, None, 0.0)
     cdef Watch watch = lone_watch()
     cdef int *near

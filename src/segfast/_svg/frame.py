@@ -35,7 +35,7 @@ class Frame:
         self._corner = (WIDTH - width) / 2, (self.height - self._axes[1] * height) / 2
 
     def pixels(self, points: Array) -> Array:
-        """Those of points that are in view."""
+        """The pixels of points that are in view."""
         shares = (points * self._shrink - self.lo * self._shrink) / self._span
         return np.asarray(self._corner + shares * (WIDTH - 2 * MARGIN) * self._axes)
 
@@ -67,6 +67,7 @@ class Frame:
         return self.pixels(corners)
 
     def _sides(self) -> Iterator[tuple[int, float, np.ufunc]]:
+        """For each side of the view: its axis, its coordinate, and the test for being beyond it."""
         for axis in 0, 1:
             yield axis, self.lo[axis], np.less
             yield axis, self.hi[axis], np.greater
@@ -94,7 +95,7 @@ def place(x: float, y: float, scale: float = 1.0) -> str:
 
 
 def text(x: int, y: int, words: str, size: int, colour: str) -> str:
-    """In ASCII, so that the picture can be saved in any encoding."""
+    """A text element. It is in ASCII, so that the picture can be saved in any encoding."""
     words = html.escape(_NOT_IN_XML.sub("\ufffd", words))
     words = words.encode("ascii", "xmlcharrefreplace").decode()
     return f'<text x="{x}" y="{y}" font-size="{size}" fill="{colour}">{words}</text>'

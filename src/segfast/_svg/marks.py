@@ -94,7 +94,7 @@ class Marks:
             yield f'<g class="finding" {where}><title>{title}</title>{_mark(kind)}</g>'
 
     def _places(self, kind: str) -> Iterator[tuple[str, Array]]:
-        """Each mark's place and findings. Shrunk marks stand for all in a cell of a grid."""
+        """Each mark's place and findings. A shrunk mark stands for all those in a grid's cell."""
         rows = self._rows[kind]
         spots = self._frame.pixels(self._report.point[rows])
         cell_of = np.arange(len(rows))

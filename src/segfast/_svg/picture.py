@@ -128,8 +128,8 @@ def _draw_rooms(rooms: list[Room], frame: Frame) -> Iterator[str]:
 
 
 def _colours(rooms: list[Room]) -> Iterator[str]:
-    """For each room, one that no earlier room at any of its corners has, while one is left."""
-    used: dict[tuple[float, float], int] = {}  # a bit for each colour
+    """Greedy colouring: each room avoids the colours of earlier ones at its corners if it can."""
+    used: dict[tuple[float, float], int] = {}  # for each corner, a bit for each colour there
     for number, room in enumerate(rooms):
         corners = [(x, y) for ring in (room.outline, *room.holes) for x, y in ring.tolist()]
         taken = 0

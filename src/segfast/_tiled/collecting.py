@@ -48,6 +48,8 @@ class Spot(NamedTuple):
 
 
 class _Part(NamedTuple):
+    """One shape of an object or a tile, before it is copied to each place where it is used."""
+
     outline: Outline
     tags: Tags
     is_whole: bool
@@ -83,7 +85,8 @@ class Collection:
                 self._add_cells(self._tilesets.cell(gid), cells, layer)
             except Skip as reason:
                 self.skipped[name, str(reason)] += len(cells)
-        # Beside tiles with shapes, those without are meant to be open. Alone, they may be anything.
+        # A bare tile has no collision shape. In a layer that also has tiles with shapes, it is
+        # meant to be open. In a layer of bare tiles only, it may be a wall or a decoration.
         if self._bare_tiles and self.tiles > tiles_before:
             self.open_tiles[name] += self._bare_tiles
         elif self._bare_tiles:
@@ -132,7 +135,7 @@ class Collection:
             self._add(part, np.zeros((1, 2)), label, layer, item, kind)
 
     def _centre(self, item: Object) -> Array:
-        """On the screen, from the object's position and before it is turned."""
+        """An object's centre on the screen, measured from its position before it is turned."""
         if item.tile and all(item.tile.tile.size):
             image = image_of_object(item.tile, item.size, self._grid)
             return image.apply(np.divide(item.tile.tile.size, 2))
@@ -171,7 +174,7 @@ class Collection:
     ) -> list[_Part]:
         """The shapes of a tile that is used `count` times, or a `block` if it is solid without any.
 
-        The places are worked out only on demand, since an open tile need not have a known size.
+        `image` and `block` are called only if needed, since an open tile may have no known size.
         """
         shapes = list(filter(is_wall, cell.tile.shapes))
         parts = []
@@ -179,7 +182,7 @@ class Collection:
             if not (own := shape.tags.within(tags)).all & self._choice.ignore:
                 outline = outline_of(shape, shape_in_image(cell, shape).then(image()))
                 parts.append(_Part(outline, own, _is_whole(shape)))
-                self._require_room(len(parts) * len(outline.corners))
+                self._limit_corners(len(parts) * len(outline.corners))
         if not shapes and tags.all & self._choice.solid:
             parts.append(_Part(Outline(block()), tags, True))
         if parts:
@@ -199,7 +202,7 @@ class Collection:
     ) -> None:
         """`item` and its `kind` are given for an object, and not for the cells of a tile layer."""
         corners, closed, freehand = part.outline
-        self._require_room(len(origins) * len(corners))
+        self._limit_corners(len(origins) * len(corners))
         self._corners += len(origins) * len(corners)
         is_hollow = bool(part.tags.all & self._choice.hollow)
         is_named = is_hollow or bool(part.tags.all & self._choice.solid)
@@ -217,7 +220,7 @@ class Collection:
         )
         self.shapes.append(shape)
 
-    def _require_room(self, corners: int) -> None:
+    def _limit_corners(self, corners: int) -> None:
         if self._corners + corners > MAX_CORNERS:
             raise ValueError(f"its shapes take the map past the limit of {MAX_CORNERS} corners")
 

@@ -26,9 +26,8 @@ class Grid:
         self.foot: Pair = (0, height)  # where its image's bottom left corner is, on the screen
 
     def origins(self, cells: Array) -> Array:
-        """Those of the cells with these columns and rows."""
-        origins: Array = cells * self.step
-        return origins
+        """The origins of the cells with these columns and rows."""
+        return np.asarray(cells * self.step)
 
 
 class Isometric(Grid):
@@ -71,8 +70,7 @@ class Staggered(Grid):
     def origins(self, cells: Array) -> Array:
         column, row = cells[:, self._axes].T
         halves = 2 * column + (row % 2 == self._shifted_parity)
-        origins: Array = (np.stack([halves, row], axis=1) * self.step)[:, self._axes]
-        return origins
+        return np.asarray((np.stack([halves, row], axis=1) * self.step)[:, self._axes])
 
 
 def grid_of(document: Document) -> Grid:

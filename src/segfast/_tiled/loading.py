@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from pathlib import Path
 
-from segfast._core.machine import in_default_mode
+from segfast._core.machine import guarded
 from segfast._tiled.collecting import Collection
 from segfast._tiled.names import Choice, as_names
 from segfast._tiled.reading import read_map
 
 
+@guarded
 def collect(path: Path, **given: str | Iterable[str]) -> Collection:
     choice = Choice(**{keyword: as_names(names, keyword) for keyword, names in given.items()})
-    found: Collection = in_default_mode(lambda: Collection(read_map(path), choice))
-    return found
+    return Collection(read_map(path), choice)

@@ -44,7 +44,7 @@ class Tileset:
     plain: Tile  # any other
     count: int  # below which every number is a tile, listed or not
     offset: Pair
-    anchor: Pair | None  # the point of its image that is a tile object's position, in shares
+    anchor: Pair | None  # the point of its image at a tile object's position, from 0 to 1
     fills_grid: bool
     keeps_aspect: bool
     isometric_grid: Pair | None  # the size of the diamond that collision shapes are drawn on

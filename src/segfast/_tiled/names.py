@@ -57,7 +57,7 @@ def as_names(value: str | Iterable[str], argument: str) -> frozenset[str]:
 
 
 def require_known(kind: str, asked: Iterable[str], known: Iterable[str]) -> None:
-    """A misspelt name would choose nothing, and change the verdict without a word."""
+    """Refuse a name that the map lacks. Misspelt, it would silently change the verdict."""
     names = sorted(known)
     if unknown := set(asked).difference(names):
         name = min(unknown)

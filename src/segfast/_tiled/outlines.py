@@ -16,7 +16,7 @@ _BOXED = ("rectangle", "ellipse", "capsule")
 
 
 class Skip(Exception):
-    """What kind of thing may be a wall, but cannot be placed."""
+    """Raised for a thing that may be a wall but cannot be placed. Its text names such things."""
 
 
 class Outline(NamedTuple):

@@ -10,7 +10,7 @@ from segfast._tiled.names import Tags
 
 
 def tags_of(fields: Fields, *, type_is_class: bool = False) -> Tags:
-    """The class of an object or a tile is called its type, except by Tiled 1.9."""
+    """`type_is_class` is for objects and tiles, whose class only Tiled 1.9 saves as "class"."""
     class_name = fields.text("class") or (fields.text("type") if type_is_class else "")
     return Tags(fields.text("name"), class_name, properties_of(fields.get("properties", [])))
 

@@ -63,7 +63,7 @@ def _parse(path: Path, kind: str) -> Fields:
 
 
 def _resolve(folder: Path, name: str) -> Path:
-    """Some tools write Windows' backslashes. As in Tiled, `..` is resolved before any link."""
+    """A named file's path. It may have backslashes. As in Tiled, `..` goes before any link."""
     if name.startswith(":/"):
         raise ValueError(f"files that are built into Tiled, such as {name!r}, are not supported")
     return Path(os.path.normpath(folder / name.replace("\\", "/")))
@@ -258,7 +258,8 @@ def _listed_tiles(tileset: Fields) -> Iterator[tuple[int, Fields]]:
 
 
 def _tile_count(sheet: Fields, tile_size: tuple[int, int]) -> int:
-    """Old tilesets do not say. Those that give no size for their image either may have any."""
+    """How many tiles a sheet has. An old tileset gives no count, so those that fit its image are
+    counted. If it gives no size for its image either, every number is a tile."""
     margin, spacing = sheet.count("margin"), sheet.count("spacing")
     image, fitting = (sheet.count("imagewidth"), sheet.count("imageheight")), 1
     for whole, part in zip(image, tile_size, strict=True):
@@ -267,13 +268,14 @@ def _tile_count(sheet: Fields, tile_size: tuple[int, int]) -> int:
 
 
 def _imageless_count(tileset: Fields) -> int:
-    """A collection of images has only the tiles that it lists, and their numbers may have gaps."""
+    """The `count` of a tileset that is no sheet. That of a collection of images is 0, since it has
+    only the tiles that it lists, and their numbers may have gaps."""
     is_collection = any(tile.get("image") is not None for _, tile in _listed_tiles(tileset))
     return 0 if is_collection else tileset.count("tilecount") or TILE_ID
 
 
 def _image_size(tile: Fields, folder: Path) -> Pair:
-    """That of the part of its image that a tile uses, or (0, 0) if it cannot be known."""
+    """The size of the part of its image that a tile uses, or (0, 0) if it cannot be known."""
     for width, height in ("width", "height"), ("imagewidth", "imageheight"):
         if all(size := (tile.count(width), tile.count(height))):
             return size

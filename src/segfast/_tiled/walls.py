@@ -1,4 +1,8 @@
-"""The walls that a map's shapes make together, with the gaps that saving has opened closed."""
+"""The walls that a map's shapes make together.
+
+Tiled rounds numbers when it saves them, which opens tiny gaps between shapes that met in the
+editor. Such a gap is a *hairline*, and is closed.
+"""
 
 from __future__ import annotations
 
@@ -33,7 +37,8 @@ class Walls:
         self.owners: Array = np.concatenate([solid_owners[outline.source], line_owners])
         self.rounding: Array = np.array([_rounding(shape) for shape in shapes])[self.owners]
 
-        # Each gap is judged by its own walls, so that one far object does not excuse them all.
+        # A gap is measured against the rounding of its own walls. One far object has a large
+        # rounding, which must not make every gap a hairline.
         report = level.check(self.segments, gap=self.rounding.max(initial=0))
         hairlines = self.rounding_at(report)[self.are_hairlines(report)]
         self.hairlines = len(hairlines)
@@ -41,12 +46,10 @@ class Walls:
 
     def rounding_at(self, report: level.Report) -> Array:
         """The larger `rounding` of each finding's walls."""
-        rounding: Array = np.maximum(self.rounding[report.first], self.rounding[report.second])
-        return rounding
+        return np.asarray(np.maximum(self.rounding[report.first], self.rounding[report.second]))
 
     def are_hairlines(self, report: level.Report) -> Array:
-        found: Array = (report.kind == "gap") & (report.distance <= self.rounding_at(report))
-        return found
+        return np.asarray((report.kind == "gap") & (report.distance <= self.rounding_at(report)))
 
     def label(self, wall: int) -> str:
         return self.shapes[int(self.owners[wall])].label
@@ -64,7 +67,7 @@ def _edges(shape: Shape) -> Array:
 
 
 def _is_drawn_as_lines(shape: Shape) -> bool:
-    """So is a solid that has faults of its own, which merging would hide."""
+    """True of all but solids, and of a solid with faults of its own, which merging would hide."""
     return not shape.solid or (shape.freehand and bool(level.check(_edges(shape)[0])))
 
 

@@ -36,7 +36,7 @@ def chains(segments: Walls, *, tol: float = 0.0) -> list[Array]:
 
     A chain runs between vertices where other than two walls end, in the direction of its lowest
     wall, and a loop repeats its first point. Vertices exactly on the straight way are left out,
-    and with `tol` so are others, each within `tol` of the piece that replaces it, exactly. No
+    and with `tol` so are others, each within `tol` of the chord that replaces it, exactly. No
     vertex moves. Zero-length walls are dropped, and NaN or infinity is a ValueError.
 
     >>> chains([[(0, 0), (1, 0)], [(2, 1), (2, 0)], [(1, 0), (2, 0)]])[0].tolist()

@@ -12,7 +12,7 @@ from segfast._input.arrays import Array, np
 from segfast._tiled.collecting import Shape
 
 
-def find_swallowed(shapes: list[Shape]) -> Counter[tuple[str, str]]:
+def find_enclosed(shapes: list[Shape]) -> Counter[tuple[str, str]]:
     """How many solids each such object holds, by its layer and the reason to skip them."""
     found: Counter[tuple[str, str]] = Counter()
     solids = [shape for shape in shapes if shape.solid]
@@ -24,21 +24,19 @@ def find_swallowed(shapes: list[Shape]) -> Counter[tuple[str, str]]:
     high = np.concatenate([shape.copies.max(axis=1) for shape in solids])
     diagonals = SegmentIndex(np.hstack([low, high]))
 
-    # The largest go first, so that what they swallow is neither counted nor searched again.
+    # The largest go first, so that what they enclose is neither counted nor searched again.
     rooms = np.flatnonzero(np.array([shape.may_be_room for shape in solids])[owners])
-    swallowed = np.zeros(len(rings), bool)
+    enclosed = np.zeros(len(rings), bool)
     for room in rooms[np.argsort((low - high)[rooms].sum(axis=1), kind="stable")]:
-        if swallowed[room]:
+        if enclosed[room]:
             continue
         near = diagonals.query_box(low[room], high[room])
         fits = ((low[near] >= low[room]) & (high[near] <= high[room])).all(axis=1)
-        near = near[fits & ~swallowed[near] & (near != room)]
+        near = near[fits & ~enclosed[near] & (near != room)]
         if len(near) and (held := _are_inside([rings[row] for row in near], rings[room])).any():
-            swallowed[near[held]] = True
-            shape = solids[owners[room]]
-            found[shape.layer, f"solids inside {shape.label}, which may be a room"] += int(
-                held.sum()
-            )
+            enclosed[near[held]] = True
+            shape, count = solids[owners[room]], int(held.sum())
+            found[shape.layer, f"solids inside {shape.label}, which may be a room"] += count
     return found
 
 
@@ -47,5 +45,4 @@ def _are_inside(rings: list[Array], room: Array) -> Array:
     where = batch.point_in_polygon(np.concatenate(rings), room)
     starts = np.cumsum([0, *map(len, rings[:-1])])
     none_outside = np.minimum.reduceat(where, starts) > Containment.OUTSIDE
-    inside: Array = none_outside & (np.maximum.reduceat(where, starts) == Containment.INSIDE)
-    return inside
+    return np.asarray(none_outside & (np.maximum.reduceat(where, starts) == Containment.INSIDE))

@@ -1,4 +1,4 @@
-"""The verdict on a map, as data."""
+"""The verdict on a map, as data: its faults, where its spawns are, and what is in doubt."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ class Verdict:
         return sum(one.count for one in self.skipped) + len(self.doubts)
 
 
-def judge(found: Collection, skipped: list[Skipped], gap: float) -> Verdict:
+def verdict_on(found: Collection, skipped: list[Skipped], gap: float) -> Verdict:
     layout = Layout(found.shapes)
     spawns = place_spawns(layout, found, gap)
     doubts = find_doubts(layout, spawns, gap)
