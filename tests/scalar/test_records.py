@@ -12,7 +12,7 @@ import pytest
 
 import segfast
 from segfast import Contact, Location, batch
-from segfast._calls import records
+from segfast._calls import records, results
 
 from support import oracle
 from support.checks import FIELDS, arrays, assert_same
@@ -161,7 +161,7 @@ def test_batch_records_compare_by_value(name):
 @pytest.mark.parametrize("name", records.declared_records())
 def test_a_declared_record_is_exported_and_has_a_typed_twin(name):
     cls, twin = getattr(segfast, name), getattr(batch, name)
-    assert name in segfast.__all__ and name in batch.__all__
+    assert all(name in module.__all__ for module in (segfast, batch, results))
     assert twin.__match_args__ == cls.__match_args__
     assert typing.get_type_hints(twin).keys() >= {*cls.__match_args__}
     assert not gc.is_tracked(cls.__new__(cls))

@@ -4,12 +4,27 @@ Type checkers read these classes as frozen dataclasses. At run time `@record` re
 compiled type that holds a copy of a formula's answer struct, so the fields must be in the order of
 that struct. records.pyx lists the annotations that a field may have.
 
-`segfast` exports every class here. The module loads when the first of them is needed.
+`segfast` exports every class here, and `__all__` says so to type checkers. The module loads when
+the first of them is needed.
 """
 
 from __future__ import annotations
 
 from segfast._calls.records import GenericRecord, Record, record
+
+__all__ = [
+    "Approach",
+    "BoxHit",
+    "Closest",
+    "Hit",
+    "Intersection",
+    "MeshHit",
+    "MeshNearest",
+    "Move",
+    "Nearest",
+    "PlaneHit",
+    "TriangleHit",
+]
 
 TYPE_CHECKING = False  # importing `typing` would cost more than all of segfast
 
