@@ -9,7 +9,6 @@ Python object only of a field that is read, since making them all would cost mor
 """
 
 cimport cython
-from cpython.dict cimport PyDict_GetItemWithError
 from cpython.long cimport PyLong_FromDouble
 from cpython.object cimport Py_TYPE, PyObject, PyObject_GenericSetAttr, PyTypeObject
 from cpython.ref cimport Py_XDECREF
@@ -32,6 +31,9 @@ cdef extern from "Python.h":
         int itemsize
         unsigned flags
         PyType_Slot *slots
+
+    ctypedef struct PyHeapTypeObject:
+        PyObject *ht_qualname
 
     const int Py_nb_bool, Py_tp_dealloc
     const unsigned Py_TPFLAGS_DEFAULT, Py_TPFLAGS_IMMUTABLETYPE
@@ -260,7 +262,8 @@ def record(declaration):
                                         Py_TPFLAGS_DEFAULT, &slots[0])
     cls = PyType_FromSpecWithBases(&spec, (Record,))
     cls._public_name = public_name  # Python 3.10 does not copy it
-    cls.__module__, cls.__doc__, cls.__match_args__ = "segfast", declaration.__doc__, tuple(fields)
+    cls.__module__, cls.__qualname__ = "segfast", declaration.__name__  # as interned strings
+    cls.__doc__, cls.__match_args__ = declaration.__doc__, tuple(fields)
     for name, field in fields.items():
         field.owner = cls
         setattr(cls, name, field)
@@ -275,11 +278,21 @@ def declared_records():
     return declared
 
 
+# A dict lookup would add a tenth to a call such as `closest_point`. So classes are cached by the
+# address of their interned name, as CPython caches methods. Threads may race for a slot, but each
+# entry is one word, is checked before use, and is kept alive by `declared`.
+cdef enum:
+    CACHE_SLOTS = 61  # a prime, since addresses are multiples of 16
+
+cdef PyHeapTypeObject *cached[CACHE_SLOTS]
+
+
 cdef inline Record unfilled(str name, int dim):
-    cdef PyObject *cls = PyDict_GetItemWithError(declared, name)
-    if cls == NULL:
-        loaded = declared_records()[name]
-        cls = <PyObject *>loaded
+    cdef size_t slot = <size_t><PyObject *>name % CACHE_SLOTS
+    cdef PyHeapTypeObject *cls = cached[slot]
+    if cls == NULL or cls.ht_qualname != <PyObject *>name:
+        found = declared.get(name) or declared_records()[name]
+        cls = cached[slot] = <PyHeapTypeObject *>found
     cdef Record made = <Record>_PyObject_New(<PyTypeObject *>cls)
     made.dim = dim
     return made
