@@ -8,7 +8,7 @@ bounds overlap. An edge is treated as a triangle that has its end for two corner
 
 from libc.stdint cimport uint32_t
 
-from segfast._calls.batch.block cimport Runner, search_by_row
+from segfast._calls.batch.block cimport Runner, SearchRow, search_by_row
 from segfast._calls.batch.driver cimport operation
 from segfast._calls.records cimport new_record
 from segfast._core.interrupts cimport tick
@@ -131,21 +131,22 @@ MESH_NEAREST = operation("nearest_many", search_by_row(nearest_columns(False), f
 EDGE_NEAREST = operation("nearest_many", search_by_row(nearest_columns(True), find_nearest_edge))
 
 
-cdef inline int read_question(p, max_distance, mask, NearestQuestion *q) except -1:
+cdef object nearest_record(Queries index, bint is_edge, p, max_distance, mask):
+    cdef NearestQuestion q
+    cdef MeshAnswer out  # which has room for an EdgeAnswer too
+    cdef SearchRow find = find_nearest_edge if is_edge else find_nearest
     q.max_distance, q.mask = read_number(max_distance, "max_distance"), read_mask(mask)
-    return read_point(p, "p", 3, &q.p)
+    read_point(p, "p", 3, &q.p)
+    if not run_row(index, nearest_columns(is_edge), find, &q, &out):
+        return None
+    return new_record("Nearest" if is_edge else "MeshNearest", 3, &out)
 
 
 cdef class NearestTriangles(Queries):
     @guarded
     def nearest(self, p, *, max_distance=1e999, mask=4294967295):
         """The exactly nearest triangle within `max_distance`, correctly rounded, or None."""
-        cdef NearestQuestion q
-        cdef MeshAnswer out
-        read_question(p, max_distance, mask, &q)
-        if not run_row(self, nearest_columns(False), find_nearest, &q, &out):
-            return None
-        return new_record("MeshNearest", 3, &out)
+        return nearest_record(self, False, p, max_distance, mask)
 
 
 cdef class NearestEdges(Queries):
@@ -155,9 +156,4 @@ cdef class NearestEdges(Queries):
 
         The radii play no part.
         """
-        cdef NearestQuestion q
-        cdef EdgeAnswer out
-        read_question(p, max_distance, mask, &q)
-        if not run_row(self, nearest_columns(True), find_nearest_edge, &q, &out):
-            return None
-        return new_record("Nearest", 3, &out)
+        return nearest_record(self, True, p, max_distance, mask)
