@@ -17,6 +17,7 @@ from support.manual import ROOT
 EXEMPT = ["camera.py", "_camera/*", "_light/lighting.py", "_svg/*", "_tiled/*"]
 HARMLESS = {
     ("_planar/graph.pyx", "unstable sort"),  # a first guess, which an exact sort finishes
+    ("_planar/locate/slabs.pyx", "unstable sort"),  # the same
     ("_volume/surface.py", "unstable sort"),  # it only brings equal keys together
 }
 

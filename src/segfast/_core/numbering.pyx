@@ -35,6 +35,28 @@ cdef inline bint are_equal(const double *row, const double *other, Py_ssize_t wi
     return True
 
 
+cdef inline int find_lowest(
+    const double *values, Py_ssize_t count, Py_ssize_t width, uint32_t *table, int64_t *lowest
+) except -1 nogil:
+    """`table` has 2 count + 1 slots, each of which holds a row plus 1, or 0."""
+    cdef uint64_t slot, slots = 2 * count + 1
+    cdef Watch watch = lone_watch()
+    cdef Py_ssize_t row
+    # Hashing has a loop of its own, so that the cache misses of the next one overlap.
+    for row in range(count):
+        lowest[row] = hash_of(values + row * width, width) * slots >> 32
+    for row in range(count):
+        slot = lowest[row]
+        while table[slot] and not are_equal(
+            values + row * width, values + (table[slot] - 1) * width, width
+        ):
+            slot = slot + 1 if slot + 1 < slots else 0
+            tick(&watch, PROBE_WORK)
+        table[slot] = table[slot] or <uint32_t>row + 1
+        lowest[row] = table[slot] - 1
+    return 0
+
+
 def lowest_equal(rows):
     """For each row of an (n, k) array, the lowest row that equals it. -0.0 equals 0.0.
 
@@ -44,24 +66,14 @@ def lowest_equal(rows):
     rows, result = np.ascontiguousarray(rows, float), np.empty(len(rows), np.int64)
     cdef const double *values = <double *>items_of(rows, sizeof(double))
     cdef int64_t *lowest = <int64_t *>items_of(result, sizeof(int64_t))
-    cdef Py_ssize_t row, count = len(rows), width = rows.shape[1]
-    cdef uint64_t slot, slots = 2 * count + 1
-    cdef Watch watch = lone_watch()
-    cdef uint32_t *table = <uint32_t *>allocate_zeros(slots * sizeof(uint32_t))  # a row plus 1
+    cdef Py_ssize_t count = len(rows), width = rows.shape[1]
+    cdef uint32_t *table = <uint32_t *>allocate_zeros((2 * count + 1) * sizeof(uint32_t))
     try:
         with nogil:
-            # Hashing has a loop of its own, so that the cache misses of the next one overlap.
-            for row in range(count):
-                lowest[row] = hash_of(values + row * width, width) * slots >> 32
-            for row in range(count):
-                slot = lowest[row]
-                while table[slot] and not are_equal(
-                    values + row * width, values + (table[slot] - 1) * width, width
-                ):
-                    slot = slot + 1 if slot + 1 < slots else 0
-                    tick(&watch, PROBE_WORK)
-                table[slot] = table[slot] or <uint32_t>row + 1
-                lowest[row] = table[slot] - 1
+            if width == 4:  # segments, for which a constant width lets the compiler unroll
+                find_lowest(values, count, 4, table, lowest)
+            else:
+                find_lowest(values, count, width, table, lowest)
     finally:
         free(table)
     return result
