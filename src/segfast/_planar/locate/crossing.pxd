@@ -4,7 +4,7 @@
 # are then at one height, so no edge is horizontal and the ray never passes through a vertex. In the
 # untilted plane, this means that an edge counts with its top but without its bottom.
 #
-# An edge is a Wall that runs upward in that order.
+# An edge is a Wall whose start is no higher than its end.
 
 from segfast._core.interrupts cimport Watch, tick
 from segfast._core.machine cimport Flag, least, most
@@ -12,7 +12,7 @@ from segfast._exact.arithmetic.signs cimport filtering
 from segfast._exact.predicates.walls cimport close_side
 from segfast._exact.questions cimport Corner
 from segfast._exact.screens.filters cimport orient
-from segfast._exact.shapes cimport Point, Wall, end_of, same, start_of, wall_between
+from segfast._exact.shapes cimport Point, Wall, end_of, same, start_of
 
 cdef enum Containment:
     OUTSIDE = 0
@@ -31,10 +31,6 @@ cdef enum:  # work, for `tick`
 
 cdef inline Flag is_lower(Point p, Point q) noexcept nogil:
     return (p.y < q.y) | ((p.y == q.y) & (p.x < q.x))
-
-
-cdef inline Wall edge_between(Point a, Point b) noexcept nogil:
-    return wall_between(b, a) if is_lower(b, a) else wall_between(a, b)
 
 
 cdef inline int side_of_edge(const Wall *edge, Point p, Watch *watch) except -2 nogil:
@@ -68,12 +64,13 @@ cdef inline int containment_of(
     const Wall *edges, Py_ssize_t count, Point p, Watch *watch
 ) except -1 nogil:
     """The Containment of p under the even-odd rule, by trying every edge of a polygon."""
-    cdef int crossing = MISSES, is_odd = False
-    cdef Py_ssize_t i
-    for i in range(count):
-        crossing = crossing_of(&edges[i], p, watch)
-        if crossing == TOUCHES:
-            break
-        is_odd ^= crossing == CROSSES
+    cdef int crossing, found = OUTSIDE
+    cdef const Wall *edge
     tick(watch, EDGE_WORK * count)
-    return BOUNDARY if crossing == TOUCHES else INSIDE if is_odd else OUTSIDE
+    for edge in edges[:count]:
+        crossing = crossing_of(edge, p, watch)
+        if crossing == TOUCHES:
+            return BOUNDARY
+        if crossing == CROSSES:
+            found ^= INSIDE
+    return found

@@ -17,7 +17,7 @@ from segfast._calls.batch.driver cimport operation
 from segfast._calls.batch.job cimport Subject
 from segfast._core.arrays cimport items_of
 from segfast._core.interrupts cimport Watch, lone_watch, tick
-from segfast._core.machine cimport INFINITY, least, most
+from segfast._core.machine cimport INFINITY, least, most, prefetch
 from segfast._core.memory cimport allocate, free
 from segfast._core.raster cimport rasterise
 from segfast._exact.columns cimport CODE, INDEX, POINT, Columns, gives, takes
@@ -223,20 +223,22 @@ def polygon_locator(polygon, Py_ssize_t points):
     return locator
 
 
-cdef int label_rows(Block *b, int n, int *labels) except -1 nogil:
+cdef int locate_rows(Block *b, Tier tier, int n) except -1 nogil:
     """Find each row's label. A point that is not finite gets -1, and is marked as invalid."""
     cdef const Index *index = <const Index *>b.runner.subject
     cdef Cells cells = index.cells
     cdef const double *points = b.given[0]
     cdef Query[ROWS] queries
-    cdef int[ROWS] rows
+    cdef int[ROWS] cell, labels, rows
     cdef int i, row, left = 0, searches = 0
     cdef Point p
-    for row in range(n):  # without a branch on the data, so that the reads of the cells overlap
-        p = point_in(points, 2, row)
-        labels[row] = cells.labels[cell_of(&cells, p)] if cells.labels != NULL else CLAIMED
+    for row in range(n if cells.labels != NULL else 0):  # first, so that the reads overlap
+        cell[row] = cell_of(&cells, point_in(points, 2, row))
+        prefetch(&cells.labels[cell[row]])
+    for row in range(n):  # list the rows that their cells do not answer, without a branch
+        labels[row] = cells.labels[cell[row]] if cells.labels != NULL else CLAIMED
         rows[left] = row
-        left += (labels[row] == CLAIMED) | (not is_finite(2, p))
+        left += (labels[row] == CLAIMED) | (not is_finite(2, point_in(points, 2, row)))
     b.marks = first_rows(0)
     for row in rows[:left]:
         p = point_in(points, 2, row)
@@ -251,30 +253,16 @@ cdef int label_rows(Block *b, int n, int *labels) except -1 nogil:
     search_slabs(&index.slabs, queries, searches, &b.runner.watch)
     for i in range(searches):
         labels[rows[i]] = queries[i].label
-    return 0
-
-
-cdef int containment_rows(Block *b, Tier tier, int n) except -1 nogil:
-    cdef int[ROWS] labels
-    cdef int8_t *codes = <int8_t *>b.found[0]
-    cdef int row
-    label_rows(b, n, labels)
-    for row in range(n):
-        codes[row] = <int8_t>labels[row]
-    return 0
-
-
-cdef int face_rows(Block *b, Tier tier, int n) except -1 nogil:
-    cdef int[ROWS] labels
-    cdef int64_t *faces = <int64_t *>b.found[0]
-    cdef int row
-    label_rows(b, n, labels)
-    for row in range(n):
-        faces[row] = labels[row]
+    if b.runner.columns.found == gives(CODE):
+        for row in range(n):
+            (<int8_t *>b.found[0])[row] = <int8_t>labels[row]
+    else:
+        for row in range(n):
+            (<int64_t *>b.found[0])[row] = labels[row]
     return 0
 
 
 LOCATE_IN_POLYGON = operation(
-    "point_in_polygon", search(Columns("p", takes(POINT), gives(CODE), 2), containment_rows, 0))
+    "point_in_polygon", search(Columns("p", takes(POINT), gives(CODE), 2), locate_rows, 0))
 LOCATE_FACE = operation(
-    "locate_many", search(Columns("p", takes(POINT), gives(INDEX), 2), face_rows, 0))
+    "locate_many", search(Columns("p", takes(POINT), gives(INDEX), 2), locate_rows, 0))

@@ -11,9 +11,9 @@ from libc.string cimport memcpy, strcmp
 from segfast._calls.records cimport member
 from segfast._core.interrupts cimport Watch, lone_watch, tick
 from segfast._exact.columns cimport CODE, POINT, Columns, gives, takes
-from segfast._exact.shapes cimport Point, Wall, is_finite, start_of
+from segfast._exact.shapes cimport Point, Wall, is_finite, start_of, wall_between
 from segfast._input.points cimport check, is_tuple, read_plain, read_point, tuple_item, tuple_size
-from segfast._planar.locate.crossing cimport containment_of, edge_between
+from segfast._planar.locate.crossing cimport containment_of
 
 from segfast._core.machine import guarded
 from segfast._input.points import as_point
@@ -44,10 +44,10 @@ cdef bint try_point(vertex, Point *p) except -1:
 cdef void join(Wall *edges, Py_ssize_t count) noexcept:
     """Each of a ring's edges holds just its start so far. Join it to the start of the next."""
     cdef Py_ssize_t i
-    cdef Point first = start_of(edges) if count else Point(0.0, 0.0, 0.0)
+    cdef Point a, b, first = start_of(edges) if count else Point(0.0, 0.0, 0.0)
     for i in range(count):
-        edges[i] = edge_between(start_of(&edges[i]),
-                                start_of(&edges[i + 1]) if i + 1 < count else first)
+        a, b = start_of(&edges[i]), start_of(&edges[i + 1]) if i + 1 < count else first
+        edges[i] = wall_between(a, b) if a.y <= b.y else wall_between(b, a)
 
 
 cdef bytearray edges_of_points(tuple ring, Py_ssize_t number, Py_ssize_t rings, Watch *watch):

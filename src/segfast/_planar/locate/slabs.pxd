@@ -26,7 +26,7 @@ from segfast._core.interrupts cimport Watch
 from segfast._exact.shapes cimport Point, Wall
 
 cdef struct Edge:
-    Wall wall  # it runs upward
+    Wall wall  # its start `is_lower` than its end, or the same
     int flip
     int label  # of the points on it
 
@@ -53,7 +53,8 @@ cdef struct Slabs:  # starts as zeros, and its owner calls `free_slabs`
 cdef struct Query:
     Point p       # finite
     int label     # the result
-    int boundary  # scratch: the lowest label of the edges that p is on, or -1
+    int slab      # this and the next are the search's own
+    int boundary  # the lowest label of the edges that p is on, or -1
 
 # `segments` is a contiguous (n, 2, 2) array of finite doubles. `faces` has the labels on both sides
 # of each, with -1 for the outside, and a point on some edges gets the lowest other label beside

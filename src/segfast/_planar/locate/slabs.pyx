@@ -6,10 +6,9 @@ from segfast._core.interrupts cimport lone_watch, tick
 from segfast._core.machine cimport least, most, prefetch, rarely
 from segfast._core.memory cimport allocate, free
 from segfast._core.sorting cimport sort
-from segfast._exact.shapes cimport end_of, point_in, same, start_of
+from segfast._exact.shapes cimport end_of, point_in, same, start_of, wall_between
 from segfast._planar.locate.crossing cimport (
-    BOUNDARY, CROSSES, EDGE_WORK, INSIDE, OUTSIDE, TOUCHES, crossing_of, edge_between, is_lower,
-    side_of_edge,
+    BOUNDARY, CROSSES, EDGE_WORK, INSIDE, OUTSIDE, TOUCHES, crossing_of, is_lower, side_of_edge,
 )
 
 from segfast._input.arrays import np
@@ -29,10 +28,10 @@ cdef struct Builder:
     Watch watch
 
 cdef struct Search:  # a binary search of one run, for one query
-    int first  # the entries that are still in doubt
+    int first  # the entries that are still in doubt; the ray crosses those after them
     int count
+    int stop   # the end of the run
     int query
-    int flips  # of the entries after those, which the ray crosses
 
 cdef struct Searches:
     int count
@@ -55,9 +54,11 @@ cdef int copy_edges(
 ) except -1 nogil:
     cdef Edge *edge
     cdef Py_ssize_t i, k
+    cdef Point p, q
     for i in range(b.count):
         edge, k = &b.slabs.edges[i], order[i]
-        edge[0] = Edge(edge_between(start_of(&walls[k]), end_of(&walls[k])), INSIDE, BOUNDARY)
+        p, q = start_of(&walls[k]), end_of(&walls[k])
+        edge[0] = Edge(wall_between(q, p) if is_lower(q, p) else walls[k], INSIDE, BOUNDARY)
         if faces != NULL:
             edge.flip = faces[2 * k] ^ faces[2 * k + 1]
             edge.label = lower_label(faces[2 * k], faces[2 * k + 1])
@@ -174,6 +175,7 @@ cdef int fill_lists(Builder *b, const Py_ssize_t *order) except -1 nogil:
     cdef int k, count, lists = max(2 * s.count + s.count // (BRANCHES - 1), 0)
     s.starts = new_buckets(lists)
     enter_edges(b, order)
+    # A search that ends past the last entry reads one more, and ignores it.
     s.entries = <Entry *>allocate((lay_out_buckets(s.starts, lists) + 1) * sizeof(Entry))
     enter_edges(b, order)
     for k in range(max(s.count, 0), lists):
@@ -224,55 +226,52 @@ cdef int finish_searches(
 ) except -1 nogil:
     """If a point is on any edge of a run, its search meets one such edge."""
     cdef const Edge *edges[SEARCHES_AT_ONCE]
-    cdef int i, side, half, is_right, flips, going, count = searches.count
+    cdef Search[SEARCHES_AT_ONCE] done
     cdef Search *waiting = searches.waiting
     cdef Search search
     cdef Query *query
+    cdef int i, side, going, finished = 0, count = searches.count
     while count:
         tick(watch, 2 * EDGE_WORK * count)
         for i in range(count):
             edges[i] = &s.edges[s.entries[waiting[i].first + (waiting[i].count >> 1)].edge]
             prefetch(edges[i])
         for i in range(count):
-            search = waiting[i]
-            query = &queries[search.query]
+            query = &queries[waiting[i].query]
             side = side_of_edge(&edges[i].wall, query.p, watch)
             if rarely(side == 0):
                 query.boundary = lower_label(query.boundary, edges[i].label)
-            # Unless the point is right of this edge, the ray crosses it and the rest of the run.
-            half, is_right = search.count >> 1, side < 0
-            flips = (s.entries[search.first + half].flips ^ search.flips) * (not is_right)
-            query.label ^= flips
-            waiting[i].flips ^= flips
-            waiting[i].first += is_right * (half + 1)
-            waiting[i].count = (search.count - is_right) >> 1
+            waiting[i].first += (side < 0) * ((waiting[i].count >> 1) + 1)
+            waiting[i].count = (waiting[i].count - (side < 0)) >> 1
         going = 0
-        for i in range(count):
-            search = waiting[i]
+        for search in waiting[:count]:  # written to both arrays and kept in one, to save a branch
             prefetch(&s.entries[search.first + (search.count >> 1)])
-            waiting[going] = search
-            going += search.count > 0
+            waiting[going] = done[finished] = search
+            going, finished = going + (search.count > 0), finished + (search.count == 0)
         count = going
+    for search in done[:finished]:
+        queries[search.query].label ^= s.entries[search.first].flips * (search.first < search.stop)
     searches.count = 0
     return 0
 
 
-cdef inline int slab_of(const Slabs *s, Point p) noexcept nogil:
-    """The last floor that is not above p, as the first must not be."""
-    cdef int half, slab = 0, count = s.count + 1
+cdef inline void find_slabs(const Slabs *s, Query *queries, int n) noexcept nogil:
+    """Give each query the last floor that is not above its point, or else the first."""
+    cdef int k, half, count = s.count + 1
+    cdef Query *query
+    for k in range(n):
+        queries[k].label, queries[k].slab, queries[k].boundary = s.outside, 0, -1
     while count > 1:
         half = count >> 1
-        slab += half * (not is_lower(p, point_of(&s.floors[slab + half])))
+        for query in queries[:n]:
+            query.slab += half * (not is_lower(query.p, point_of(&s.floors[query.slab + half])))
         count -= half
-    return slab
 
 
-cdef inline int try_loose_edges(
-    const Slabs *s, int slab, Query *query, Watch *watch
-) except -1 nogil:
+cdef inline int try_loose_edges(const Slabs *s, Query *query, Watch *watch) except -1 nogil:
     cdef const Edge *edge
     cdef int i, crossing
-    for i in range(s.starts[slab], s.starts[slab + 1]):
+    for i in range(s.starts[query.slab], s.starts[query.slab + 1]):
         edge = &s.edges[s.entries[i].edge]
         crossing = crossing_of(&edge.wall, query.p, watch)
         query.label ^= edge.flip * (crossing == CROSSES)
@@ -284,26 +283,26 @@ cdef inline int try_loose_edges(
 cdef int search_slabs(const Slabs *s, Query *queries, int n, Watch *watch) except -1 nogil:
     cdef Searches searches
     cdef Query *query
-    cdef int i, k, node, nodes, level
+    cdef int i, k, run, node, nodes, level
     searches.count = 0
+    find_slabs(s, queries, n)
     for k in range(n):
-        query = &queries[k]
-        query.label, query.boundary = s.outside, -1
+        query, node = &queries[k], queries[k].slab
         tick(watch, TREE_WORK)
         if s.count < 0 or is_lower(query.p, point_of(s.floors)):
             continue
-        node = slab_of(s, query.p)
         if same(2, query.p, point_of(&s.floors[node])):
             query.boundary = s.floors[node].label
             continue
         if node < s.count:
-            try_loose_edges(s, node, query, watch)
+            try_loose_edges(s, query, watch)
         level = nodes = s.count
         while node < nodes:
             i = s.starts[level + node]
             while i < s.starts[level + node + 1]:
-                searches.waiting[searches.count] = Search(i, s.entries[i].run, k, 0)
-                searches.count, i = searches.count + 1, i + s.entries[i].run
+                run = s.entries[i].run
+                searches.waiting[searches.count] = Search(i, run, i + run, k)
+                searches.count, i = searches.count + 1, i + run
                 if searches.count == SEARCHES_AT_ONCE:
                     finish_searches(s, &searches, queries, watch)
             level, node, nodes = level + nodes, node // BRANCHES, nodes // BRANCHES
