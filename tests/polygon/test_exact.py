@@ -71,13 +71,24 @@ def test_the_index_agrees_with_trying_every_edge(shape):
 
 
 def test_edges_through_the_corners_of_cells():
-    # A square of 256 by 256 points gets a cell for each four, so every other point is on a line.
+    # The grid over these triangles is square, so their diagonals run through its corners.
     points = np.indices((256, 256)).reshape(2, -1).T
     for ring in [(0, 0), (256, 256), (256, 0)], [(0, 256), (256, 0), (256, 256)]:
         x, y = points.T
         side = x - y if ring[0] == (0, 0) else x + y - 256
         expected = np.sign(side) + 1 - ((y == 0) & (side > 0))
         assert np.array_equal(batch.point_in_polygon(points, ring), expected)
+
+
+@pytest.mark.parametrize("offset", [0, 2.0**52])
+def test_the_rasteriser_misses_no_cell_of_an_edge(offset):
+    """Each whole step along an edge is exactly on it, so a missed cell would give a wrong code."""
+    rng, steps = np.random.default_rng(0), np.arange(1001)[:, None]
+    special = [(1, 0), (0, 1), (1, 1), (-1, 1), (999, 1), (1, -999)]
+    for step in [*special, *rng.integers(-50, 50, (20, 2))]:
+        points = offset + steps * step
+        ring = [points[0], points[-1], offset + rng.integers(-2000, 2000, 2)]
+        assert (indexed(points, np.array(ring)) == segfast.Containment.BOUNDARY).all()
 
 
 def test_a_polygon_as_wide_as_doubles_go():

@@ -48,8 +48,8 @@ cdef inline Box core_of(
 cdef inline void fit_box(
     Grid *g, const Wall *walls, int *members, int n, const Box *limit
 ) noexcept nogil:
-    """Set `box` and `stray_count`. A stray is a wall that reaches out of the core, and would stretch
-    the box so that the others crowd a few cells. Strays move to the front of `members`."""
+    """Set `box` and `stray_count`. A stray is a wall that reaches out of the core, and would
+    stretch the box until the others crowd a few cells. Strays move to the front of `members`."""
     cdef Box core = core_of(walls, members, n, limit) if n > 8 * STRAYS else limit[0]
     cdef Box whole, part, extent = Box([INFINITY, INFINITY], [-INFINITY, -INFINITY])
     cdef int i, axis

@@ -15,23 +15,13 @@ except ModuleNotFoundError:
         name="numpy",
     ) from None
 
-from segfast._core.machine import in_default_mode
+from segfast._core.machine import guarded
+from segfast._input.errors import flat_hint, shape_error
 from segfast._input.geometries import is_geometry, points_in
-from segfast._input.items import refuse_table
+from segfast._input.items import refuse_result
 from segfast._input.lists import Numbers, is_array
 
-__all__ = [
-    "ALL_BITS",
-    "Array",
-    "ArrayLike",
-    "as_bits",
-    "as_finite",
-    "as_integers",
-    "as_numbers",
-    "as_points",
-    "frozen",
-    "np",
-]
+__all__ = ["ArrayLike", "np"]  # other modules take these from here, to get the error above
 
 Array = NDArray[Any]
 ALL_BITS = 2**32 - 1
@@ -44,15 +34,17 @@ def as_numbers(value: Any, name: str, of_points: bool = False) -> Array:
     """An array of booleans, integers or floats of up to 64 bits, copied only if it must be.
 
     An array of integers stays as it is, for its reader to check. Any other number that no double
-    holds exactly becomes NaN, and so does one that is masked or missing.
+    holds exactly becomes NaN, and so does one that is masked or missing. With `of_points`, a vector
+    that has a w is a 3D point, and not four numbers.
     """
     if type(value) is np.ndarray and value.dtype.char in "df":
         return value
-    return in_default_mode(_read, value, name, of_points)[0]
+    return _read(value, name, of_points)[0]
 
 
+@guarded
 def _read(value: Any, name: str, of_points: bool) -> tuple[Array, bool]:
-    """The same, and whether the numbers were given as integers."""
+    """What `as_numbers` returns, and whether the numbers were given as integers."""
     if getattr(value, "ndim", 0) == 2 and is_geometry(value):  # a GeoDataFrame
         value = points_in(value, name)
     if not is_array(value):
@@ -84,7 +76,7 @@ def _read_lists(value: Any, name: str, of_points: bool) -> tuple[Array, bool]:
 
 
 def inner_array(value: Any, name: str) -> tuple[Array, bool]:
-    """For `Numbers`: an array that it has met inside a list."""
+    """The `convert` of `Numbers`, which calls it for an array that it meets inside a list."""
     if type(value) is np.ndarray and value.dtype == np.float64:
         return np.asarray(value, order="C"), False
     array, integers = _read(value, name, False)
@@ -93,7 +85,7 @@ def inner_array(value: Any, name: str) -> tuple[Array, bool]:
 
 def _doubles(array: Array) -> Array:
     """A contiguous float64 copy, with NaN for an integer that no double holds."""
-    doubles = _empty_on_a_line(array.shape) if array.size > _CACHED else np.empty(array.shape)
+    doubles = _aligned_empty(array.shape) if array.size > _CACHED else np.empty(array.shape)
     doubles[...] = array
     if array.dtype.kind in "iu" and array.itemsize == 8:
         large = abs(doubles) >= _EXACT
@@ -102,17 +94,18 @@ def _doubles(array: Array) -> Array:
     return doubles
 
 
-def _empty_on_a_line(shape: tuple[int, ...]) -> Array:
-    """NumPy aligns an array to 16 bytes, so every other wall would span two lines of cache."""
+def _aligned_empty(shape: tuple[int, ...]) -> Array:
+    """An array that starts on a cache line. With NumPy's 16 bytes, half the walls may span two."""
     size = math.prod(shape)
     padded = np.empty(size + _LINE // 8)
     skip = -padded.ctypes.data % _LINE // 8
     return padded[skip : skip + size].reshape(shape)
 
 
+@guarded
 def as_finite(array: Array, name: str) -> Array:
-    """A contiguous float64 copy of what `as_numbers` gave, unless a row would be invalid."""
-    doubles = in_default_mode(_doubles, array)
+    """A contiguous float64 copy of what `as_numbers` gave. NaN or infinity is a ValueError."""
+    doubles = _doubles(array)
     good = np.isfinite(doubles)
     if not good.all():
         row = int(np.argwhere(~good)[0, 0])
@@ -128,26 +121,15 @@ def as_points(value: Any, name: str, dim: int = 0) -> Array:
     if is_geometry(value):
         value = points_in(value, name)
     if hasattr(value, "__iter__") and not isinstance(value, (str, bytes)) and not is_array(value):
-        refuse_table(value, name)
+        refuse_result(value, name)
         value = list(value)
     array = as_numbers(value, name, of_points=True)
     if array.shape in ((0,), (0, 0)):
         return np.empty((0, dim or 2))
     if array.ndim != 2 or array.shape[1] not in ((dim,) if dim else (2, 3)):
-        error = ValueError if array.ndim else TypeError
         wanted = f"(k, {dim})" if dim else "(k, 2) or (k, 3)"
-        hint = flat_hint(array.shape, dim)
-        raise error(f"{name} must have shape {wanted}, not {array.shape}{hint}")
+        raise shape_error(name, wanted, array.shape, flat_hint(array.shape, dim))
     return as_finite(array, name)
-
-
-def flat_hint(shape: tuple[int, ...], dim: int) -> str:
-    """What to add to an error, for 3D points where 2D ones are needed, or for bare numbers."""
-    if dim == 2 and len(shape) > 1 and shape[-1] == 3:
-        return "; this needs 2D points, so pass [..., :2] of an array for the view from above"
-    if len(shape) == 1:
-        return "; pass a list of points, or reshape a flat array to a row for each"
-    return ""
 
 
 def as_flag(value: Any, name: str) -> bool:
@@ -159,7 +141,7 @@ def as_flag(value: Any, name: str) -> bool:
 
 def as_integers(value: Any, name: str) -> Array:
     """An array of whole numbers, as integers or floats, for its reader to check their range."""
-    array, integers = in_default_mode(_read, value, name, False)
+    array, integers = _read(value, name, False)
     if array.dtype.kind == "f" and np.isnan(array).any():
         row = f" in row {np.argwhere(np.isnan(array))[0, 0]}" if array.ndim else ""
         raise ValueError(f"{name} has NaN, or a masked or huge number,{row or ' as its value'}")

@@ -10,7 +10,7 @@ import math
 import sys
 from collections.abc import Callable, Mapping
 
-from segfast._input.items import UNORDERED, is_table, items_of, refuse_table
+from segfast._input.items import UNORDERED, as_list, is_result, refuse_result
 
 TYPE_CHECKING = False  # a single call should not wait for `typing`
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ _DEEPEST = 16  # collections within collections: more than any file has, and saf
 
 
 def is_geometry(value: Any) -> bool:
-    """A column of geometries, such as a GeoSeries, is a list of them and not one itself."""
+    """Whether it is one geometry. A column of them, such as a GeoSeries, counts as a list."""
     kind = type(value)
     if kind is tuple or kind is list or kind.__module__ == "numpy":
         return False
@@ -46,14 +46,14 @@ def is_column(value: Any) -> bool:
     """Whether it is a list, an array or the like, and starts with a geometry."""
     if not (hasattr(value, "__len__") and hasattr(value, "__iter__")):
         return False
-    if getattr(value, "ndim", 1) != 1 or isinstance(value, UNORDERED) or is_table(value):
+    if getattr(value, "ndim", 1) != 1 or isinstance(value, UNORDERED) or is_result(value):
         return False
     return is_geometry(next(iter(value), None))
 
 
 def _shapely_reader(values: list[Any]) -> ModuleType | None:
-    """The quick reader, if they are all Shapely's. Whoever holds one has loaded Shapely."""
-    base = getattr(sys.modules.get("shapely"), "Geometry", None)
+    """The module `shapely_arrays` if all the values are Shapely's, and otherwise None."""
+    base = getattr(sys.modules.get("shapely"), "Geometry", None)  # loaded, if any value is its own
     if base is None or not values or not isinstance(values[0], base):
         return None
     if not all(issubclass(kind, base) for kind in set(map(type, values))):
@@ -70,16 +70,16 @@ def _field(body: Any, key: str, name: str) -> Any:
 
 
 def _list_in(body: Any, key: str, name: str) -> list[Any]:
-    return items_of(_field(body, key, name), f'the "{key}" of {name}', "a list")
+    return as_list(_field(body, key, name), f'the "{key}" of {name}', "a list")
 
 
-def opened(value: Any, name: str) -> tuple[str, Any]:
+def unwrap(value: Any, name: str) -> tuple[str, Any]:
     """Its type, and itself as a Shapely geometry or a mapping. A Feature gives its geometry."""
     for _ in range(_DEEPEST):
         if _shapely_reader([value]):
             return value.geom_type, value
         if getattr(value, "ndim", 0) == 2 and hasattr(type(value), "geometry"):
-            # A GeoDataFrame, whose own mapping is slow to make and passes an m off as a z.
+            # A GeoDataFrame, whose own mapping is slow to make and gives a measure (m) as a z.
             column = [_NOTHING if each is None else each for each in value.geometry]
             return "FeatureCollection", {"type": "FeatureCollection", "features": column}
         body = getattr(value, "__geo_interface__", value)
@@ -97,7 +97,7 @@ def opened(value: Any, name: str) -> tuple[str, Any]:
 
 def members_of(value: Any, name: str) -> list[Any]:
     """The geometries of a collection, the parts of a Multi…, or else the geometry alone."""
-    kind, body = opened(value, name)
+    kind, body = unwrap(value, name)
     if kind in _SIMPLE:
         return [body]
     if reader := _shapely_reader([body]):
@@ -111,7 +111,7 @@ def members_of(value: Any, name: str) -> list[Any]:
 def paths_of(values: list[Any], name_of: Callable[[int], str], *, flat: bool = True) -> list[Path]:
     """The points, lines and rings of some geometries, in the order that GeoJSON lists them.
 
-    Empty ones are left out. If they must be `flat`, a z is an error.
+    Empty ones are left out. If they must be `flat`, a z is an error. `name_of(k)` names value k.
     """
     paths = _gather(values, name_of, 0)
     for owner, _, points in paths if flat else ():
@@ -140,7 +140,7 @@ def _gather(values: list[Any], name_of: Callable[[int], str], depth: int) -> lis
 
 
 def _paths_in(value: Any, name: str, depth: int) -> list[tuple[str, Any]]:
-    kind, body = opened(value, name)
+    kind, body = unwrap(value, name)
     if depth > _DEEPEST:
         raise ValueError(f"{name} has collections more than {_DEEPEST} deep")
     if kind in _COLLECTIONS or _shapely_reader([body]):
@@ -151,17 +151,17 @@ def _paths_in(value: Any, name: str, depth: int) -> list[tuple[str, Any]]:
         points = [coordinates] if kind == "Point" and coordinates else coordinates
         return [("Point", points)]
     if kind == "MultiPolygon":
-        coordinates = [r for part in coordinates for r in items_of(part, name, "lists of rings")]
+        coordinates = [r for part in coordinates for r in as_list(part, name, "lists of rings")]
     lines = [coordinates] if kind in _SIMPLE and kind != "Polygon" else coordinates
     kind = "Polygon" if kind.endswith(("Polygon", "Ring")) else "LineString"
-    return [(kind, items_of(line, name, "made of lists of points")) for line in lines]
+    return [(kind, as_list(line, name, "made of lists of points")) for line in lines]
 
 
 def rings_in(values: list[Any], name_of: Callable[[int], str]) -> list[list[Any]]:
     """The rings of each geometry as one polygon, in which a line counts as a ring."""
     reader = _shapely_reader(values)
     if not reader or reader.has_collections(values):
-        values = [_one_shape(value, name_of(owner)) for owner, value in enumerate(values)]
+        values = [_only_member(value, name_of(owner)) for owner, value in enumerate(values)]
     polygons: list[list[Any]] = [[] for _ in values]
     paths = paths_of(values, name_of)
     for owner, kind, points in paths:
@@ -175,18 +175,21 @@ def rings_in(values: list[Any], name_of: Callable[[int], str]) -> list[list[Any]
 
 
 def _require_closed(line: Any, name: str) -> None:
-    """Several open lines are likely the pieces of one ring, and closing each would be wrong."""
-    if items_of(line[0], name, "made of points") != items_of(line[-1], name, "made of points"):
+    """Several open lines are likely the parts of one ring, and closing each would be wrong."""
+    if as_list(line[0], name, "made of points") != as_list(line[-1], name, "made of points"):
         raise ValueError(
             f"{name} holds open lines or segments, not rings; level.chains joins segments into "
             "rings, and level.rooms finds what they enclose"
         )
 
 
-def _one_shape(value: Any, name: str) -> Any:
-    """Where the members of a collection overlap, the even-odd rule would make a hole."""
+def _only_member(value: Any, name: str) -> Any:
+    """Unwrap collections of one member, and refuse larger ones.
+
+    Their members may overlap, and the even-odd rule would make a hole there.
+    """
     for _ in range(_DEEPEST):
-        kind, body = opened(value, name)
+        kind, body = unwrap(value, name)
         if kind not in _COLLECTIONS or not (members := members_of(body, name)):
             return body
         if len(members) > 1:
@@ -198,11 +201,11 @@ def _one_shape(value: Any, name: str) -> Any:
     raise ValueError(f"{name} has collections more than {_DEEPEST} deep")
 
 
-def point_in(value: Any, name: str) -> list[Any] | None:
+def coordinates_in(value: Any, name: str) -> list[Any] | None:
     """The coordinates of a Point, with none for an empty one. Anything else gives None."""
     if not is_geometry(value):
         return None
-    kind, body = opened(value, name)
+    kind, body = unwrap(value, name)
     if kind != "Point":
         return None
     if reader := _shapely_reader([body]):
@@ -215,9 +218,9 @@ def points_in(value: Any, name: str) -> Any:
 
     An empty Point is NaN, so that the rows after it keep their numbers.
     """
-    kind, body = opened(value, name)
+    kind, body = unwrap(value, name)
     if kind == "Point":
-        return point_in(body, name) or [math.nan, math.nan]
+        return coordinates_in(body, name) or [math.nan, math.nan]
     if reader := _shapely_reader([body]):
         if (table := reader.points_in(body)) is not None:
             return table
@@ -234,16 +237,16 @@ def points_in(value: Any, name: str) -> Any:
 
 
 def _row_of(member: Any, name: str) -> list[Any]:
-    kind, body = opened(member, name)
+    kind, body = unwrap(member, name)
     if kind != "Point" and body is not _NOTHING:
         raise TypeError(f"{name} must be a Point, to have one row in the result, not a {kind}")
-    return point_in(body, name) or []
+    return coordinates_in(body, name) or []
 
 
-def as_table(values: Any) -> Any:
+def stack_points(values: Any) -> Any:
     """A list of Shapely Points as one array, which is far quicker. Any other stays as it is."""
     reader = _shapely_reader(values)
-    table = reader.table_of(values) if reader else None
+    table = reader.stack_points(values) if reader else None
     return values if table is None else table
 
 
@@ -254,6 +257,6 @@ def vertices_of(value: Any, name: str) -> Any:
     elif is_column(value) and all(map(is_geometry, value)):
         paths = paths_of(list(value), lambda k: f"{name}[{k}]", flat=False)
     else:
-        refuse_table(value, name)
+        refuse_result(value, name)
         return value
     return [point for _, _, points in paths for point in points]

@@ -1,4 +1,4 @@
-"""What counts as a list of things. This needs no NumPy."""
+"""What counts as a list of things: any iterable with an order. This needs no NumPy."""
 
 from __future__ import annotations
 
@@ -11,24 +11,24 @@ if TYPE_CHECKING:
 UNORDERED = (str, bytes, bytearray, Mapping, Set)
 
 
-def is_table(value: Any) -> bool:
-    """Whether it is one of our records of arrays, which has rows but is no list."""
+def is_result(value: Any) -> bool:
+    """Whether it is one of segfast's records of arrays, which has rows but is not a list."""
     return hasattr(type(value), "as_columns")
 
 
-def refuse_table(value: Any, name: str) -> None:
-    if is_table(value):
+def refuse_result(value: Any, name: str) -> None:
+    if is_result(value):
         raise TypeError(
             f"{name} is a whole {type(value).__name__}; pass one of its fields "
             f"({', '.join(value.__match_args__)})"
         )
 
 
-def items_of(value: Any, name: str, wanted: str) -> list[Any]:
-    """The items of anything that has them in an order."""
+def as_list(value: Any, name: str, wanted: str) -> list[Any]:
+    """A new list of its items. For an error's message, `wanted` says what it should have been."""
     if type(value) is list or type(value) is tuple:
         return list(value)
-    refuse_table(value, name)
+    refuse_result(value, name)
     if not isinstance(value, UNORDERED):
         try:
             items = iter(value)

@@ -1,3 +1,5 @@
+# Nested lists, read into one block of doubles with a shape. See lists.pyx.
+
 cimport cython
 
 cdef enum:
@@ -10,7 +12,7 @@ cdef class Numbers:
     cdef readonly bint integers   # whether all were given as integers
     cdef int axes                 # -1 until the first number shows how deep they lie
     cdef Py_ssize_t[MAX_AXES] lengths
-    cdef double *next
+    cdef double *next             # where the next number goes
     cdef bytes name
     cdef bint of_points
     cdef object convert

@@ -1,7 +1,7 @@
 """Read nested lists of numbers, points and arrays straight into doubles. This needs no NumPy.
 
-Each object is taken for what points.pyx takes it for. A number that is masked, or that no double
-holds exactly, becomes NaN.
+Objects are told apart by `form_of`, so a batch accepts the same points as a single call. A number
+that is masked, or that no double holds exactly, becomes NaN.
 """
 
 cimport cython
@@ -21,8 +21,8 @@ from segfast._input.points cimport (
     is_tuple, read_attributes, read_plain, read_row_number, tuple_item,
 )
 
-from segfast._input.geometries import as_table, is_geometry, points_in
-from segfast._input.items import refuse_table
+from segfast._input.geometries import stack_points, is_geometry, points_in
+from segfast._input.items import refuse_result
 
 cdef enum:
     ROWS_BETWEEN_SIGNALS = 1 << 16  # some milliseconds' worth
@@ -30,7 +30,7 @@ cdef enum:
 
 @cython.final
 cdef class Numbers:
-    """`of_points` makes a vector with a w a 3D point, and not four numbers.
+    """The numbers in `value`. With `of_points`, a vector with a w is a 3D point, not four numbers.
 
     `convert(array, name)` gives an array inside the lists as contiguous doubles, and whether it
     held integers.
@@ -40,7 +40,7 @@ cdef class Numbers:
         self.name, self.of_points, self.convert = name.encode(), of_points, convert
         self.axes, self.row, self.integers = -1, -1, True
         if (type(value) is list or type(value) is tuple) and value and is_named(value[0], "Point"):
-            value = as_table(value)
+            value = stack_points(value)
         try:
             self.read(value, 0)
         except (TypeError, ValueError) as error:
@@ -115,7 +115,7 @@ cdef class Numbers:
         elif isinstance(obj, bytearray) or (form == ARRAY and is_record(obj)):
             form = ITEMS
         if form == ITEMS and depth == 0:
-            refuse_table(obj, self.name.decode())
+            refuse_result(obj, self.name.decode())
         if form == ITEMS and not (self.of_points and is_homogeneous(obj, len(obj))):
             if len(obj) != 4:
                 self.plain_type = type(obj)
@@ -154,7 +154,7 @@ cdef class Numbers:
         return 0
 
     cdef inline int expect_axis(self, int depth, Py_ssize_t length) except -1:
-        """The first way down gives the shape, and every other must agree with it."""
+        """The lists that lead to the first number set the shape, and all others must agree."""
         if self.axes >= 0:
             if depth >= self.axes or length != self.lengths[depth]:
                 raise self.ragged()

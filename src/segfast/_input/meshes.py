@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from segfast._core.machine import in_default_mode
+from segfast._core.machine import guarded
 from segfast._input.arrays import Array, as_finite, as_integers, as_numbers, np
+from segfast._input.errors import require_one_or_each, shape_error
 
 MAX_VERTICES = 2**31 - 1
 _TRIANGULATE = "; split each quad or other face into triangles (in Blender, use loop_triangles)"
@@ -13,13 +14,12 @@ _LIST_EDGES = "; mesh.edges(triangles) lists the edges of triangles"
 
 
 def as_vertices(value: Any, name: str = "vertices") -> Array:
-    """A finite (n, 3) float64 array, from that shape or the flat one that `foreach_get` fills."""
+    """A finite (n, 3) float64 array, from that shape or a flat one, as Blender gives."""
     array = as_numbers(value, name, of_points=True)
     if array.ndim == 1 and len(array) % 3 == 0:
         array = array.reshape(-1, 3)
     if array.shape[1:] != (3,):
-        error = ValueError if array.ndim else TypeError
-        raise error(f"{name} must have shape (n, 3) or (3n,), not {array.shape}")
+        raise shape_error(name, "(n, 3) or (3n,)", array.shape)
     if len(array) > MAX_VERTICES:
         raise ValueError(f"{name} has {len(array)} rows, but the most is {MAX_VERTICES}")
     return as_finite(array, name)
@@ -38,9 +38,7 @@ def as_corners(value: Any, name: str, width: int, vertices: int = MAX_VERTICES) 
     if array.shape == (0,):
         array = array.reshape(0, width)
     if array.shape[1:] != (width,):
-        error = ValueError if array.ndim else TypeError
-        hint = _shape_hint(array.shape, name, width)
-        raise error(f"{name} must have shape (n, {width}), not {array.shape}{hint}")
+        raise shape_error(name, f"(n, {width})", array.shape, _shape_hint(array.shape, name, width))
     array = np.array(array, order="C")  # a copy, which no thread can change
     if array.size and (int(array.min()) < 0 or int(array.max()) >= vertices):
         row = int(np.argmax(((array < 0) | (array.astype(float) >= vertices)).any(axis=1)))
@@ -65,15 +63,13 @@ def _shape_hint(shape: tuple[int, ...], name: str, width: int) -> str:
     return _LIST_EDGES if width == 2 and shape[1:] == (3,) else ""
 
 
+@guarded
 def as_radii(value: Any, count: int) -> Array:
     """A float64 for each of `count` edges, from one for all or one each."""
     array = as_numbers(value, "radius")
-    if array.shape not in ((), (count,)):
-        raise ValueError(
-            f"radius must be one number, or one for each edge ({count}), not {array.shape}"
-        )
+    require_one_or_each(array.shape, count, "radius must be one number, or one for each edge")
     radii = as_finite(array.reshape(-1), "radius")
-    negative = np.flatnonzero(in_default_mode(np.less, radii, 0))
+    negative = np.flatnonzero(radii < 0)
     if len(negative):
         raise ValueError(
             f"radius must not be negative, but row {negative[0]} is {radii[negative[0]]}"
@@ -81,6 +77,7 @@ def as_radii(value: Any, count: int) -> Array:
     return radii if array.ndim else radii.repeat(count)
 
 
+@guarded
 def as_boxes(lo: Any, hi: Any) -> tuple[Array, Array]:
     """Two finite arrays of shape (n, 2) or (n, 3). For empty lists that is (0, 0)."""
     corners = []
@@ -89,13 +86,12 @@ def as_boxes(lo: Any, hi: Any) -> tuple[Array, Array]:
         if array.shape in ((0,), (0, 0)):
             array = array.reshape(0, 0)
         elif array.ndim != 2 or array.shape[1] not in (2, 3):
-            error = ValueError if array.ndim else TypeError
-            raise error(f"{name} must have shape (n, 2) or (n, 3), not {array.shape}")
+            raise shape_error(name, "(n, 2) or (n, 3)", array.shape)
         corners.append(as_finite(array, name))
     low, high = corners
     if low.shape != high.shape:
         raise ValueError(f"lo and hi must have one shape, not {low.shape} and {high.shape}")
-    inside_out = in_default_mode(np.greater, low, high)
+    inside_out = low > high
     if inside_out.any():
         row = int(np.argmax(inside_out.any(axis=1)))
         raise ValueError(

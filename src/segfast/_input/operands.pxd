@@ -1,3 +1,6 @@
+# An operand is one argument or result of a batch, viewed where it lies: an array of any number
+# type, strides and byte order. The driver broadcasts operands, and copies their rows in blocks.
+
 from segfast._exact.columns cimport Given
 from segfast._input.lists cimport MAX_AXES
 
@@ -26,8 +29,10 @@ cdef struct Prefetch:
     const char *start
     Py_ssize_t step  # bytes from one address to the next
 
-# Returns `dim`, or where that is 0 and this is a point, the point's dimension.
+# View an argument. Returns the dimension of the call so far: `dim`, or if that is 0 and this is the
+# first point, that point's.
 cdef int read_operand(value, str name, Given kind, int dim, Operand *o) except -1
+# View an array that results go to. With `has_width`, its last axis lies within a row.
 cdef int read_target(array, bint has_width, Operand *o) except -1
 # Pack n rows as doubles, with NaN for an integer that no double holds.
 cdef void read_rows(

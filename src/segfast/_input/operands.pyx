@@ -11,7 +11,8 @@ from segfast._exact.columns cimport MASK, SHAPE, is_point
 from segfast._input.lists cimport Numbers
 from segfast._input.points cimport is_int, read_mask, read_plain, read_shape
 
-from segfast._input.arrays import as_bits, as_numbers, flat_hint, inner_array, np
+from segfast._input.arrays import as_bits, as_numbers, inner_array, np
+from segfast._input.errors import flat_hint, shape_error
 
 cdef extern from "Python.h":
     const char *PyUnicode_AsUTF8(object text) except NULL
@@ -34,7 +35,7 @@ cdef int read_operand(value, str name, Given kind, int dim, Operand *o) except -
     elif read_plain(<PyObject *>value, &o.held):
         hold(o, o.held)
     elif type(value) is tuple or type(value) is list:
-        take(o, Numbers(value, name, is_point(kind), inner_array))
+        view_numbers(o, Numbers(value, name, is_point(kind), inner_array))
     elif not (type(value) is ndarray and view_array(o, value)):
         view_array(o, as_numbers(value, name, is_point(kind)))
     if not is_point(kind):
@@ -46,8 +47,7 @@ cdef int read_operand(value, str name, Given kind, int dim, Operand *o) except -
     if width != dim if dim else width not in (2, 3):
         shape = tuple([o.lengths[axis] for axis in range(o.axes)])
         wanted = f"(..., {dim}), for {dim}D points" if dim else "(..., 2) or (..., 3)"
-        error = ValueError if o.axes else TypeError
-        raise error(f"{name} must have shape {wanted}, not {shape}{flat_hint(shape, dim)}")
+        raise shape_error(name, wanted, shape, flat_hint(shape, dim))
     take_last_axis(o)
     return o.width
 
@@ -60,6 +60,7 @@ cdef int read_target(array, bint has_width, Operand *o) except -1:
 
 
 cdef inline void take_last_axis(Operand *o) noexcept:
+    """Make the last axis the numbers within a row."""
     o.axes -= 1
     o.width, o.step = <int>o.lengths[o.axes], o.strides[o.axes]
 
@@ -70,11 +71,12 @@ cdef inline void set_doubles(Operand *o, void *data, int axes) noexcept:
 
 
 cdef inline void hold(Operand *o, double number) noexcept:
+    """Make it an operand of no axes, with this one number."""
     o.held = number
     set_doubles(o, &o.held, 0)
 
 
-cdef int take(Operand *o, Numbers numbers) except -1:
+cdef int view_numbers(Operand *o, Numbers numbers) except -1:
     cdef Py_ssize_t stride = sizeof(double)
     cdef int axis
     PyObject_GetBuffer(numbers.data, &o.view, PyBUF_SIMPLE)
@@ -131,7 +133,7 @@ cdef void read_reals(
     const real *source, Py_ssize_t stride, Py_ssize_t step, int width, Unshared store, Py_ssize_t n,
     Prefetch ahead,
 ) noexcept nogil:
-    # With constants for these, the compiler moves whole registers.
+    # Each branch makes `width` and `step` constants, so that the compiler can move whole registers.
     if width == 1:
         copy_in(source, stride, 0, 1, store, n, ahead)
     elif width == 2 and step == 1:
@@ -170,7 +172,7 @@ cdef inline double decode(
     if size == 4:
         memcpy(&single, &bits, 4)
         return single
-    exponent = (bits >> 10) & 31
+    exponent = (bits >> 10) & 31  # of a float16, which has 10 bits of fraction and a bias of 15
     value = ldexp(<double>((bits & 1023) + (1024 if exponent else 0)), max(exponent, 1) - 25)
     if exponent == 31:
         value = NAN if bits & 1023 else INFINITY

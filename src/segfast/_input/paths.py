@@ -1,4 +1,4 @@
-"""Read many runs of 2D points, the rings of polygons or polylines, into one checked array."""
+"""The one reader of paths into arrays. A path is a run of 2D points: a ring, or a polyline."""
 
 from __future__ import annotations
 
@@ -11,9 +11,13 @@ from segfast._input.arrays import Array, as_points, np
 
 
 def read_paths(paths: list[Any], names: Iterable[str]) -> tuple[Array, Array]:
-    """All the points, and the size of each path. Paths of one kind are quicker to read as one."""
+    """All the points as one finite (n, 2) array, and the size of each path.
+
+    Paths of one type are joined and read at once, which is quicker. `names` is used only otherwise,
+    or to name a faulty path, so it may be lazy.
+    """
     kinds = set(map(type, paths))
-    with suppress(TypeError, ValueError):  # one by one, they will say which is at fault
+    with suppress(TypeError, ValueError):  # reading them one by one will name the bad path
         if kinds == {list}:
             return as_points(list(chain.from_iterable(paths)), "", 2), sizes_of(paths)
         if kinds == {np.ndarray} and len({path.dtype for path in paths}) == 1:
@@ -27,7 +31,7 @@ def sizes_of(items: list[Any]) -> Array:
 
 
 def starts_of(sizes: Array) -> Array:
-    """Where each begins, and then the total."""
+    """Where each run of these sizes begins, and then the total."""
     starts = np.zeros(len(sizes) + 1, np.int64)
     np.cumsum(sizes, out=starts[1:])
     return starts

@@ -1,3 +1,6 @@
+# Reading one point, number or option of a single call. The commonest forms, a tuple of floats and a
+# float, are read inline; each `read_any_` function takes all the others, or raises.
+
 from cpython.object cimport PyObject
 from libc.stdint cimport uint32_t
 
@@ -13,15 +16,15 @@ cdef extern from "Python.h":
     Py_ssize_t tuple_size "PyTuple_GET_SIZE"(PyObject *)
     PyObject *tuple_item "PyTuple_GET_ITEM"(PyObject *, Py_ssize_t)
 
-cdef enum Form:  # how an object gives up its numbers
-    NUMBER       # it is one, or else nothing that can be read
+cdef enum Form:  # how an object's numbers are read
+    NUMBER       # as one number, if at all
     ITEMS        # by its length and indexing
     ARRAY        # the same, or all at once through NumPy; its indexing may go by labels
     ATTRIBUTES   # as .x, .y and maybe .z
     COORDS       # as the points in its .coords, like Shapely's lines
     REFUSED      # it has items, but is text, a mapping or a set
 
-cdef str brief(obj)
+cdef str brief(obj)  # a repr that is short and cannot fail, for messages
 cdef Form form_of(obj) except? NUMBER
 cdef bint is_homogeneous(obj, Py_ssize_t size) except -1
 cdef int refuse_fields(const char *text, Kinds given, int dim, const void *question) except -1

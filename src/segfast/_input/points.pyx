@@ -42,6 +42,7 @@ cdef bint is_mapping(obj):
 
 
 cdef double held_exactly(number, const char *name) except? -1:
+    """The number as a double, or a ValueError if that would round it."""
     cdef double value
     try:
         value = float(number)
@@ -170,9 +171,9 @@ cdef int read_items(obj, Form form, const char *name, Point *p) except -1:
 
 
 cdef int read_geometry(obj, const char *name, Point *p) except -1:
-    from segfast._input.geometries import point_in  # here, to keep `import segfast` instant
+    from segfast._input.geometries import coordinates_in  # here, to keep `import segfast` instant
 
-    coordinates = point_in(obj, name.decode())
+    coordinates = coordinates_in(obj, name.decode())
     if not coordinates:
         raise not_a_point(obj, name)
     return read_items(coordinates, ITEMS, name, p)
@@ -316,6 +317,6 @@ def as_length(obj, str name, bint unbounded=False):
 
 @guarded
 def is_zero(obj):
-    """Whether it is a plain zero. If the host flushes subnormals, Python says so of them too."""
+    """Whether it is a plain zero. If the host flushes subnormals, `== 0` is true of them too."""
     cdef double value
     return read_plain(<PyObject *>obj, &value) and value == 0

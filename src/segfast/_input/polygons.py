@@ -11,12 +11,13 @@ from contextlib import suppress
 from itertools import chain
 from typing import Any
 
-from segfast._core.machine import in_default_mode
+from segfast._core.machine import guarded
 from segfast._input.arrays import Array, as_numbers, as_points, np
-from segfast._input.geometries import is_geometry, members_of, opened, rings_in
-from segfast._input.items import items_of
+from segfast._input.errors import can_read
+from segfast._input.geometries import is_geometry, members_of, rings_in, unwrap
+from segfast._input.items import as_list
 from segfast._input.paths import read_paths, sizes_of, starts_of
-from segfast._input.rings import is_room, is_shape, refuse_scraps, ring_name, rings_of
+from segfast._input.rings import is_room, is_shape, refuse_short_rings, ring_name, rings_of
 
 
 def as_ring(value: Any, name: str) -> Array:
@@ -35,12 +36,13 @@ def as_polygons(values: Any, name: str) -> tuple[Array, Array, Array]:
     Both arrays of starts end with the total.
     """
     points, sizes, counts = _read_block(values, name) or _read_each(values, name)
-    points, sizes = _opened(points, sizes, name)
+    refuse_short_rings(name, len(sizes), set(sizes.tolist()))
+    points, sizes = _drop_closing_points(points, sizes)
     return points, starts_of(sizes[sizes > 0]), starts_of(sizes > 0)[starts_of(counts)]
 
 
 def _read_block(values: Any, name: str) -> tuple[Array, Array, Array] | None:
-    """An (n, k, 2) array at once. If anything is wrong with it, `_read_each` will say where."""
+    """As `_read_each`, for an (n, k, 2) array. None for any other value, or for a faulty array."""
     if getattr(values, "ndim", 0) == 3:
         with suppress(TypeError, ValueError):
             block = as_numbers(values, name)
@@ -55,12 +57,12 @@ def _read_each(values: Any, name: str) -> tuple[Array, Array, Array]:
     if is_room(values):
         values = [values]
     elif is_geometry(values) and not isinstance(values, Sequence):
-        is_boundary = opened(values, name)[0] == "MultiLineString"  # whose inner rings are holes
+        is_boundary = unwrap(values, name)[0] == "MultiLineString"  # whose inner rings are holes
         values = [values] if is_boundary else members_of(values, name)
     is_one = any(hasattr(type(values), part) for part in ("coords", "width"))
     if getattr(values, "ndim", 2 * is_one) == 2:
         raise _not_a_list(name)
-    items = items_of(values, name, "a list of polygons")
+    items = as_list(values, name, "a list of polygons")
     if all(is_geometry(item) and not is_room(item) for item in items):
         polygons = rings_in(items, lambda i: f"{name}[{i}]")
     else:
@@ -73,28 +75,21 @@ def _read_each(values: Any, name: str) -> tuple[Array, Array, Array]:
     try:
         points, sizes = read_paths(list(chain.from_iterable(polygons)), names)
     except ValueError:
-        if not is_shape(items[0], name) and _is_a_ring(items):
+        if not is_shape(items[0], name) and can_read(as_points, items, 2):
             raise _not_a_list(name) from None
         raise
     return points, sizes, sizes_of(polygons)
-
-
-def _is_a_ring(items: list[Any]) -> bool:
-    try:
-        as_points(items, "", 2)
-    except (TypeError, ValueError):
-        return False
-    return True
 
 
 def _not_a_list(name: str) -> TypeError:
     return TypeError(f"{name} must be a list of polygons; for a single one, pass [polygon]")
 
 
-def _opened(points: Array, sizes: Array, name: str) -> tuple[Array, Array]:
-    refuse_scraps(name, len(sizes), set(sizes.tolist()))
+@guarded
+def _drop_closing_points(points: Array, sizes: Array) -> tuple[Array, Array]:
+    """Leave out the last point of each ring that repeats its first."""
     starts, rings = starts_of(sizes), np.flatnonzero(sizes > 1)
-    same = in_default_mode(np.equal, points[starts[rings]], points[starts[rings + 1] - 1])
+    same = points[starts[rings]] == points[starts[rings + 1] - 1]
     closed = rings[same[:, 0] & same[:, 1]]
     if len(closed):
         kept = np.ones(len(points), bool)

@@ -1,11 +1,16 @@
-"""What counts as a polygon, for the single call and for the arrays. This needs no NumPy."""
+"""The one reader of a polygon's form: `rings_of` takes any polygon apart into its rings.
+
+A polygon is a ring or a list of rings, a room, a geometry or a rectangle. A ring is a list or an
+array of points, a line geometry or a rectangle. The points stay *unread*, as the caller gave them,
+for `read_paths` or `read_point` to check. This needs no NumPy.
+"""
 
 from __future__ import annotations
 
 from itertools import pairwise
 
-from segfast._input.geometries import is_geometry, opened, rings_in
-from segfast._input.items import UNORDERED, items_of
+from segfast._input.geometries import is_geometry, rings_in, unwrap
+from segfast._input.items import UNORDERED, as_list
 
 TYPE_CHECKING = False  # a single call should not wait for `typing`
 if TYPE_CHECKING:
@@ -20,7 +25,7 @@ def is_rectangle(value: Any) -> bool:
 
 
 def corners_of(rectangle: Any, name: str) -> list[Any]:
-    """As a ring, from the top left by way of the top right."""
+    """A rectangle's ring, which starts at the top left and goes next to the top right."""
     sides = [getattr(rectangle, side, None) for side in ("left", "top", "right", "bottom")]
     if any(side is None or callable(side) for side in sides):
         raise TypeError(f"{name} is a rectangle of an unknown sort; pass its four corners")
@@ -28,8 +33,8 @@ def corners_of(rectangle: Any, name: str) -> list[Any]:
     return [(left, top), (right, top), (right, bottom), (left, bottom)]
 
 
-def _has_points(value: Any) -> bool:
-    """Whether it is a table or has `.coords`, so that its points are better not taken singly."""
+def _is_point_array(value: Any) -> bool:
+    """Whether it has two axes or has `.coords`, so that all its points can be read at once."""
     if hasattr(value, "ndim"):
         return bool(value.ndim == 2)
     return hasattr(type(value), "coords") and not hasattr(type(value), "x")
@@ -37,11 +42,11 @@ def _has_points(value: Any) -> bool:
 
 def is_shape(value: Any, name: str) -> bool:
     """Whether it is a geometry other than a Point."""
-    return is_geometry(value) and opened(value, name)[0] != "Point"
+    return is_geometry(value) and unwrap(value, name)[0] != "Point"
 
 
 def is_room(value: Any) -> bool:
-    """A table with columns of these names has such attributes too."""
+    """Whether it has an outline and holes, and is not a DataFrame with columns of those names."""
     return hasattr(value, "outline") and hasattr(value, "holes") and not hasattr(value, "columns")
 
 
@@ -53,7 +58,7 @@ def _is_ring(item: Any, name: str) -> bool:
         return is_shape(item, name)
     if isinstance(item, UNORDERED):
         return False
-    if _has_points(item) or is_rectangle(item):
+    if _is_point_array(item) or is_rectangle(item):
         return True
     if not hasattr(item, "__len__"):
         return hasattr(item, "__next__")
@@ -69,17 +74,17 @@ def _is_ring(item: Any, name: str) -> bool:
 
 
 def rings_of(value: Any, name: str) -> list[Any]:
-    """A polygon's rings, each a list of unread points or a table of them."""
+    """A polygon's rings, each a list of unread points or an array of them."""
     if type(value) is not list and type(value) is not tuple:
         if is_room(value):
             return [value.outline, *value.holes]
         if is_geometry(value):
             return rings_in([value], lambda _: name)[0]
-        if _has_points(value):
+        if _is_point_array(value):
             return [value]
         if is_rectangle(value):
             return [corners_of(value, name)]
-    items = items_of(value, name, "a ring of points or a list of rings")
+    items = as_list(value, name, "a ring of points or a list of rings")
     if not (items and _is_ring(items[0], f"{name}[0]")):
         return [items]
     return [_points_of(ring, f"{name} ring {k}") for k, ring in enumerate(items)]
@@ -99,30 +104,31 @@ def read_polygon(value: Any, name: str) -> list[Any]:
         names = (ring_name(name, k, len(rings)) for k in range(len(rings)))
         points, sizes = read_paths(rings, names)
         rings = [points[start:stop] for start, stop in pairwise(starts_of(sizes).tolist())]
-    refuse_scraps(name, len(rings), set(map(len, rings)))
+    refuse_short_rings(name, len(rings), set(map(len, rings)))
     return rings
 
 
 def _points_of(ring: Any, name: str) -> Any:
     if is_geometry(ring):
-        kind, body = opened(ring, name)
+        kind, body = unwrap(ring, name)
         if kind not in ("LineString", "LinearRing"):
             hint = "; a list stands for the rings of one polygon" * kind.endswith("Polygon")
             raise TypeError(f"{name} must be a list of points, not {kind}{hint}")
         return next(iter(rings_in([body], lambda _: name)[0]), [])
-    if _has_points(ring):
+    if _is_point_array(ring):
         return ring
-    return (
-        corners_of(ring, name) if is_rectangle(ring) else items_of(ring, name, "a list of points")
-    )
+    return corners_of(ring, name) if is_rectangle(ring) else as_list(ring, name, "a list of points")
 
 
 def ring_name(name: str, number: int, count: int) -> str:
     return f"{name} ring {number}" if count > 1 else name
 
 
-def refuse_scraps(name: str, rings: int, sizes: set[int]) -> None:
-    """Walls or a contour would pass for rings of two points or one, with nothing inside them."""
+def refuse_short_rings(name: str, rings: int, sizes: set[int]) -> None:
+    """Catch two mistakes that would pass for rings with nothing inside, and so give no error.
+
+    A list of walls looks like rings of two points, and an OpenCV contour like rings of one.
+    """
     if rings >= _FEWEST_WALLS and sizes == {1}:
         raise ValueError(
             f"{name} holds rings of one point each; for a contour of shape (k, 1, 2), as from "

@@ -8,8 +8,9 @@ from itertools import groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
-from segfast._core.machine import in_default_mode
-from segfast._input.arrays import Array, as_bits, as_finite, as_numbers, as_points, flat_hint, np
+from segfast._core.machine import guarded
+from segfast._input.arrays import Array, as_bits, as_finite, as_numbers, as_points, np
+from segfast._input.errors import can_read, flat_hint, require_one_or_each
 from segfast._input.geometries import is_column, is_geometry, members_of, paths_of
 from segfast._input.paths import read_paths, starts_of
 from segfast._input.points import as_point
@@ -18,11 +19,14 @@ from segfast._input.rings import corners_of, is_rectangle
 if TYPE_CHECKING:
     from segfast._input.geometries import Path
 
-_GEOMETRY, _UNKNOWN = -1, -2  # in place of a row's length
+_GEOMETRY, _UNKNOWN = -1, -2  # the forms of a row in a list, besides its length
 
 
 def as_segments(value: Any, name: str) -> Array:
-    """An (n, 2, 2) copy of an (n, 2, 2) or (n, 4) array, an index's segments, or geometries'."""
+    """A finite (n, 2, 2) float64 copy of some walls.
+
+    They may be an (n, 2, 2) or (n, 4) array, an object with `.segments`, a geometry, or a list.
+    """
     if hasattr(type(value), "segments"):  # and not a table's column of that name
         value = value.segments
     if is_geometry(value):
@@ -53,16 +57,19 @@ def _checked(array: Array, name: str) -> Array:
 
 
 def _read_runs(rows: Any, name: str) -> Array:
-    """A list of geometries, pairs of points and rows of four numbers, a run of each at a time."""
+    """Read a list that mixes geometries, pairs of points and rows of four numbers.
+
+    Neighbouring rows of one form are read together, which is far quicker than one by one.
+    """
     blocks, start = [], 0
-    for sort, group in groupby(rows, _sort_of):
+    for form, group in groupby(rows, _form_of):
         run = list(group)
-        blocks.append(_read_run(run, sort, name, start))
+        blocks.append(_read_run(run, form, name, start))
         start += len(run)
     return np.concatenate(blocks)
 
 
-def _sort_of(row: Any) -> int:
+def _form_of(row: Any) -> int:
     if type(row) is not np.ndarray and is_geometry(row):
         return _GEOMETRY
     try:
@@ -71,10 +78,10 @@ def _sort_of(row: Any) -> int:
         return _UNKNOWN
 
 
-def _read_run(run: list[Any], sort: int, name: str, start: int) -> Array:
-    if sort == _GEOMETRY:
+def _read_run(run: list[Any], form: int, name: str, start: int) -> Array:
+    if form == _GEOMETRY:
         return _walls_of(run, lambda k: f"{name}[{start + k}]")
-    with suppress(TypeError, ValueError):  # one by one, they will say which is at fault
+    with suppress(TypeError, ValueError):  # reading them one by one will name the bad row
         return _checked(as_numbers(run, name), name)
     return np.array([_as_segment(row, f"{name} row {k}") for k, row in enumerate(run, start)])
 
@@ -88,14 +95,6 @@ def _as_segment(row: Any, name: str) -> Array:
     return as_finite(array, name).reshape(2, 2)
 
 
-def _is_point(value: Any) -> bool:
-    try:
-        as_point(value, "")
-    except (TypeError, ValueError):
-        return False
-    return True
-
-
 def _as_polyline(line: Any, name: str) -> Array:
     if is_rectangle(line):
         corners = corners_of(line, name)
@@ -103,7 +102,7 @@ def _as_polyline(line: Any, name: str) -> Array:
     try:
         return as_points(line, name, 2)
     except ValueError:
-        if _is_point(line):
+        if can_read(as_point, line, 0):
             raise TypeError(
                 f"{name} is one point, but lines must be a list of polylines; for a single "
                 "polyline, pass [points]"
@@ -124,11 +123,16 @@ def _lines_in(geometries: list[Any], name_of: Callable[[int], str]) -> list[Path
 
 def _walls_of(geometries: list[Any], name_of: Callable[[int], str]) -> Array:
     paths = _lines_in(geometries, name_of)
-    return in_default_mode(_join, paths, name_of, np.zeros(len(geometries), bool))[0]
+    return _join(paths, name_of, np.zeros(len(geometries), bool))[0]
 
 
+@guarded
 def _join(paths: list[Path], name_of: Callable[[int], str], closed: Array) -> tuple[Array, Array]:
-    """The segments along the paths, and the owner of each. `closed` has a flag for each owner."""
+    """The segments along the paths, and the owner of each.
+
+    A polygon's ring gets a closing segment unless it repeats its first point. So does each path of
+    an owner whose flag in `closed` is set.
+    """
     points, sizes = read_paths([path[2] for path in paths], (name_of(path[0]) for path in paths))
     owners = np.array([path[0] for path in paths], np.int64)
     is_ring = closed[owners] | np.array([path[1] == "Polygon" for path in paths], bool)
@@ -136,7 +140,7 @@ def _join(paths: list[Path], name_of: Callable[[int], str], closed: Array) -> tu
     first, last = starts[:-1], starts[1:] - 1
     rings = np.flatnonzero(is_ring & (sizes > 2))
     rings = rings[(points[first[rings]] != points[last[rings]]).any(axis=1)]
-    following = np.arange(1, len(points) + 1)
+    following = np.arange(1, len(points) + 1)  # the point that each is joined to, or -1
     following[last[sizes > 0]] = -1
     following[last[rings]] = first[rings]
     begins = np.flatnonzero(following >= 0)
@@ -173,19 +177,14 @@ def _as_closed(closed: Any, count: int) -> Array:
         raise TypeError(f"closed must be a bool, or one for each polyline, not {closed!r}")
     if np.isnan(as_numbers(closed, "closed")).any():
         raise ValueError("closed must be a bool, or one for each polyline, and none masked")
-    if rings.shape not in ((), (count,)):
-        raise ValueError(
-            f"closed must be a bool, or one for each polyline ({count}), not {rings.shape}"
-        )
+    require_one_or_each(rings.shape, count, "closed must be a bool, or one for each polyline")
     return np.broadcast_to(rings.astype(bool), count)
 
 
 def as_layers(value: Any, count: int, of: str = "segment") -> Array:
+    """A uint32 for each of `count` items. None puts them all in layer 1."""
     if value is None:
         return np.ones(count, np.uint32)
     array = as_bits(value, "layers")
-    if array.shape not in ((), (count,)):
-        raise ValueError(
-            f"layers must be one integer, or one for each {of} ({count}), not {array.shape}"
-        )
+    require_one_or_each(array.shape, count, f"layers must be one integer, or one for each {of}")
     return np.full(count, array, dtype=np.uint32)

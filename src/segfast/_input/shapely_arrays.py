@@ -1,7 +1,7 @@
 """Take many Shapely geometries apart at once, by Shapely's own array functions.
 
-Asking each one for its `__geo_interface__` takes ten times as long or more, and would pass a
-measure, the m of `LINESTRING M`, off as a z. Shapely is already loaded when this is called.
+Asking each one for its `__geo_interface__` takes ten times as long or more, and would give a
+measure, the m of `LINESTRING M`, as a z. Shapely is already loaded when this is called.
 """
 
 from __future__ import annotations
@@ -64,11 +64,11 @@ def points_in(geometry: Any) -> Any:
         return None
     points = coordinates_of(geometry)
     if kind == _MULTIPOINT and len(points) < shapely.get_num_geometries(geometry):
-        return table_of(list(parts_of(geometry)))  # some are empty
+        return stack_points(list(parts_of(geometry)))  # some are empty
     return points
 
 
-def table_of(values: list[Any]) -> Any:
+def stack_points(values: list[Any]) -> Any:
     """A row for each, with NaN for an empty one; or None unless all are Points of one dimension."""
     shapely, points = sys.modules["shapely"], _array_of(values)
     present = ~shapely.is_empty(points)

@@ -125,7 +125,7 @@ class Rooms(Sequence[Room]):
         return LOCATE_FACE.run((p,), workers, out, self._locator or self._new_locator())[0]
 
     def _new_locator(self) -> Locator:
-        """Threads that race to the first query each make the same one."""
+        """It needs no lock: threads that race to the first query each build an equal one."""
         self._locator = face_locator(self._segments, self._faces)
         return self._locator
 
@@ -175,7 +175,7 @@ class Rooms(Sequence[Room]):
             storage.verify(checksum, points, walls)
             stored = as_segments(np.frombuffer(points, "<f8").reshape(-1, 4), "segments")
             source = np.frombuffer(walls, "<i8").astype(np.int64).reshape(len(stored))
-            if not _are_pieces(stored):  # the graph must get no others
+            if not _are_pieces(stored):  # which the graph relies on
                 raise ValueError("its pieces do not meet only at their ends")
         self._assemble(stored, source, Graph(stored))
 

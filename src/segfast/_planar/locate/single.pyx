@@ -107,7 +107,8 @@ cpdef bytearray edges_of(polygon):
             return data
     rings = read_polygon(polygon, "polygon")
     return bytearray().join([
-        edges_of_points(ring, k, len(rings), &watch) if type(ring) is tuple else edges_of_array(ring)
+        edges_of_points(ring, k, len(rings), &watch) if type(ring) is tuple
+        else edges_of_array(ring)
         for k, ring in enumerate(rings)
     ])
 
