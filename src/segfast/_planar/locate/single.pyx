@@ -33,15 +33,19 @@ cdef inline bint read_pair(PyObject *o, Point *p) noexcept:
             and read_plain(tuple_item(o, 1), &p.y))
 
 
-cdef bint try_point(vertex, Point *p) except -1:
-    """Read any other point, or return False. Making its name first would cost more than this."""
+cdef Point read_vertex(vertex, Py_ssize_t number, Py_ssize_t rings, Py_ssize_t row) except *:
+    """Read any other point. Its name costs more to make than that, so only a fault gets one."""
+    cdef Point p
     try:
-        return read_point(vertex, "", 2, p)
+        if read_point(vertex, "", 2, &p) and is_finite(2, p):
+            return p
     except (TypeError, ValueError):
-        return False
+        pass
+    p.x, p.y = as_point(vertex, f"{ring_name('polygon', number, rings)} row {row}", 2)
+    return p
 
 
-cdef void join(Wall *edges, Py_ssize_t count) noexcept:
+cdef inline void join(Wall *edges, Py_ssize_t count) noexcept:
     """Each of a ring's edges holds just its start so far. Join it to the start of the next."""
     cdef Py_ssize_t i
     cdef Point a, b, first = start_of(edges) if count else Point(0.0, 0.0, 0.0)
@@ -50,16 +54,17 @@ cdef void join(Wall *edges, Py_ssize_t count) noexcept:
         edges[i] = wall_between(a, b) if a.y <= b.y else wall_between(b, a)
 
 
-cdef bytearray edges_of_points(tuple ring, Py_ssize_t number, Py_ssize_t rings, Watch *watch):
+cdef inline bytearray edges_of_points(
+    tuple ring, Py_ssize_t number, Py_ssize_t rings, Watch *watch
+):
     """`number` and `rings` say which ring of how many this is, for an error's message."""
     cdef bytearray data = PyByteArray_FromStringAndSize(NULL, len(ring) * sizeof(Wall))
     cdef Wall *edges = edges_in(data)
     cdef Point p = Point(0.0, 0.0, 0.0)
     cdef Py_ssize_t row
     for row in range(len(ring)):
-        if not ((read_pair(tuple_item(<PyObject *>ring, row), &p) or try_point(ring[row], &p))
-                and is_finite(2, p)):
-            p.x, p.y = as_point(ring[row], f"{ring_name('polygon', number, rings)} row {row}", 2)
+        if not (read_pair(tuple_item(<PyObject *>ring, row), &p) and is_finite(2, p)):
+            p = read_vertex(ring[row], number, rings, row)
         edges[row].ax, edges[row].ay = p.x, p.y
         tick(watch, VERTEX_WORK)
     join(edges, len(ring))

@@ -17,7 +17,7 @@ cdef enum:
     BRANCHES = 4      # beside 2, a point searches half as many lists, with 1.5 times the entries
     ENDS_IN_SLAB = 8  # so many loose edges cost less than the levels of the tree that they save
     SEARCHES_AT_ONCE = 256
-    TREE_WORK = 128   # to pass from a leaf to the root, for `tick`
+    TREE_WORK = 256   # to pass from a leaf to the root, for `tick`
 
 cdef struct Builder:
     Slabs *slabs
@@ -186,11 +186,13 @@ cdef int fill_lists(Builder *b, const Py_ssize_t *order) except -1 nogil:
 
 
 cdef int build_slabs(Slabs *s, segments, const int *faces) except -1:
-    # NumPy's sort is far quicker than an exact one. It puts the edges roughly from left to right,
-    # and the ends roughly from the bottom up, which leaves the exact sorts little to move.
+    # NumPy's sort is far quicker than an exact one. It orders the edges by the x of their bottoms
+    # and then tops, and the ends by y and then x, so the exact sorts usually have little to do.
     x, y = segments[:, :, 0], segments[:, :, 1]
     with np.errstate(all="ignore"):
-        by_x, by_height = np.argsort(x[:, 0] + x[:, 1]), np.argsort(y + x * 2.0**-30, axis=None)
+        bottom_x, top_x = np.where(y[:, 0] <= y[:, 1], x.T, x.T[::-1])
+        by_x = np.argsort(bottom_x + top_x * 2.0**-30)
+        by_height = np.argsort(y + x * 2.0**-30, axis=None)
     cdef Py_ssize_t *edge_order = <Py_ssize_t *>items_of(by_x, sizeof(Py_ssize_t))
     cdef Py_ssize_t *end_order = <Py_ssize_t *>items_of(by_height, sizeof(Py_ssize_t))
     cdef double *ends = <double *>items_of(segments, sizeof(double))
