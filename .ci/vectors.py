@@ -12,12 +12,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 WIDEST = {"baseline": "xmm", "avx2": "ymm", "avx512": "zmm"}
-MODULE = re.compile(rf"(loops|searches)_({'|'.join(WIDEST)})")
+MODULES = ("loops", "long_loops", "rounding")
 FUNCTION = re.compile(r"^\w+ <(\w+_rows)[\w.]*>:\n(.*?)\n$", re.MULTILINE | re.DOTALL)
 ARITHMETIC = re.compile(r"\tv?(?:add|sub|mul|div|sqrt|fn?m(?:add|sub)\d+)([sp])d +(.*)")
 
-# These searches judge one row at a time, so their arithmetic is scalar by design.
-JUDGES = ("mesh_ray_rows", "nearest_rows", "sight_rows", "sweep_rows")
 # One ray against many boxes is set up once, before the loop, in this many instructions at most.
 # The shortest loop of those functions has several times as many.
 BOX_SET_UP = 12
@@ -26,7 +24,7 @@ BOX_SET_UP = 12
 def faults_of(path: Path, level: str) -> Iterator[str]:
     command = ["objdump", "--disassemble", "--no-show-raw-insn", path]
     listing = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    loops = [found for found in FUNCTION.findall(listing + "\n") if not found[0].endswith(JUDGES)]
+    loops = FUNCTION.findall(listing + "\n")
     if not loops:
         yield "no loop was found"
     for name, code in loops:
@@ -37,13 +35,13 @@ def faults_of(path: Path, level: str) -> Iterator[str]:
 
 
 def main(folder: Path) -> None:
-    modules = [path for path in sorted(folder.rglob("*.o")) if MODULE.fullmatch(path.stem)]
+    modules = [path for path in sorted(folder.rglob("*.o")) if path.stem in MODULES]
     if not modules:
         sys.exit(f"{folder} has no object file with vector loops.")
     faults = [
-        f"{path.parent.name}/{path.stem}: {fault}"
+        f"{path.relative_to(folder)}: {fault}"
         for path in modules
-        for fault in faults_of(path, path.stem.rpartition("_")[2])
+        for fault in faults_of(path, path.parent.name if path.parent.name in WIDEST else "baseline")
     ]
     if faults:
         sys.exit("\n".join(["Vectorisation was lost:", *faults]))
