@@ -60,6 +60,7 @@ class BuildExt(build_ext):
 
     def run(self) -> None:
         """Translate to C only now, so that making an sdist or metadata does not wait for it."""
+        self.remove_dropped_levels()
         self.extensions = [each for each in self.extensions if re.search(self.only, each.name)]
         if not self.extensions:
             sys.exit(f"No module's name matches --only {self.only}")
@@ -85,6 +86,15 @@ class BuildExt(build_ext):
                 place.parent.mkdir(exist_ok=True)
             extension.sources = [c_file(place).as_posix()]
         super().run()
+
+    def remove_dropped_levels(self) -> None:
+        """A build for a level that its module no longer names would hide every newer build."""
+        wanted = {each.name for each in self.extensions}
+        for root in [self.build_lib, "src"] if self.inplace else [self.build_lib]:
+            for path in Path(root).glob("**/avx*/*.*"):
+                *folders, file = path.relative_to(root).parts
+                if ".".join([*folders, file.partition(".")[0]]) not in wanted:
+                    path.unlink()
 
     def build_extensions(self) -> None:
         family = toolchain.choose(self.compiler)

@@ -1,6 +1,7 @@
 """A second build repeats only the work that a change calls for."""
 
 import os
+import platform
 import shutil
 
 import pytest
@@ -42,3 +43,12 @@ def test_only_builds_the_modules_that_match_and_refuses_none(tmp_path):
     assert [path.name.split(".")[0] for path in tmp_path.glob("lib/tiny/*.so")] == ["second"]
     with pytest.raises(AssertionError, match="No module's name matches"):
         project.build(tmp_path, command=["build_ext", "--only=third"])
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="only x86-64 has several levels")
+def test_a_level_that_is_dropped_leaves_no_build_behind(tmp_path):
+    project.make(tmp_path, first="avx2", second="avx2")
+    project.build(tmp_path)
+    (tmp_path / "src" / "tiny" / "first.pyx").write_text("")
+    project.build(tmp_path)
+    assert [path.name.split(".")[0] for path in tmp_path.glob("lib/tiny/avx2/*")] == ["second"]
