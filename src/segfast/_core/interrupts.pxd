@@ -1,4 +1,7 @@
 # Hearing Ctrl-C in code that runs without the GIL.
+#
+# A long loop reports its work to a Watch by calling `tick`. When enough has been done, `tick` takes
+# the GIL and lets Python run its signal handlers, which is called a look.
 
 from cpython.exc cimport PyErr_CheckSignals
 
@@ -24,11 +27,12 @@ cdef inline Py_ssize_t head_start() noexcept nogil:
 
 
 cdef inline Watch lone_watch() noexcept nogil:
+    """A new watch, for work that no other thread can halt."""
     return Watch(work=head_start(), has_looked=False, halted=NULL)
 
 
 cdef inline bint has_time(const Watch *watch) noexcept nogil:
-    """For a loop that should go back to Python about as often as it would look."""
+    """False after its first look. A loop that should then return to Python tests this."""
     return not watch.has_looked
 
 

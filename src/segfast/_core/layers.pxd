@@ -5,8 +5,10 @@ from libc.stdint cimport uint32_t
 from segfast._core.machine cimport Flag
 
 cdef struct Layers:
-    const uint32_t *bits
-    int index  # masks an item's number: 0 if all have the same layers, to spare the cache
+    const uint32_t *bits  # for each item
+    # An item's number is ANDed with this. It is all ones, or 0 if all items have the same layers:
+    # then only the first is ever read, which spares the cache.
+    int index
 
 
 cdef inline Layers layers_in(const uint32_t *bits, int count) noexcept nogil:

@@ -4,6 +4,11 @@
 # cells, are computed to within 2**-17 whatever the coordinates. So a query that visits the cells
 # its own computed position falls in is offered every wall that it truly meets, and the exact
 # predicates decide the rest.
+#
+#     cell        0: ten walls             1: empty    2: crowded
+#     starts      0                        2           2             3
+#     packets     [8 walls] [2 walls]                  [no walls]
+#     refs        [their numbers, then NO_WALL]        [~k]  ->  grid k, over that cell's walls
 
 from libc.math cimport fabs
 from libc.stdint cimport uint8_t
@@ -14,7 +19,7 @@ from segfast._exact.screens.packets cimport PACKET, Packet
 from segfast._exact.shapes cimport Wall
 
 cdef extern from "shims.h" nogil:
-    # The same as in machine.pxd, for scalar code.
+    # The same as in machine.pxd, but never a branch. A loop with these cannot be vectorised.
     double least "sf_least"(double x, double y)
     double most "sf_most"(double x, double y)
 
@@ -47,7 +52,7 @@ cdef struct Grid:
     int stray_count
     int *strays          # walls that stick far out of the rest; they are in no cell
     int *starts          # cell c has packets[starts[c]:starts[c + 1]]; rows follow each other
-    uint8_t *clearance   # for each cell, the king's moves to the nearest one that is not empty
+    uint8_t *clearance   # for each cell, the chessboard distance to the nearest that is not empty
     Packet *packets      # on a boundary of their size
     # The wall in each lane of each packet, or NO_WALL. A cell with the finer grid k has one packet
     # without walls, whose first ref is ~k. The root is grid 0.

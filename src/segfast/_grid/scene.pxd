@@ -1,3 +1,5 @@
+# What the 2D queries search: the grids, their walls, and the walls' layers.
+
 cimport cython
 from libc.stdint cimport uint32_t
 
@@ -8,7 +10,7 @@ from segfast._grid.build cimport Structure
 from segfast._grid.cells cimport Grid
 
 cdef enum:
-    JUDGING = 64  # the work of one careful look at a wall
+    JUDGING = 64  # the work of judging one wall, in the rough nanoseconds that `tick` counts
 
 cdef struct Walls:  # all that a query reads
     const Grid *grids       # only to pass to the functions in offers/
@@ -18,13 +20,8 @@ cdef struct Walls:  # all that a query reads
 
 
 @cython.final
-cdef class Memory:
-    cdef Py_buffer view
-
-
-@cython.final
 cdef class Scene(Subject):
-    cdef readonly Structure structure
-    cdef Memory layers
+    cdef Structure structure
+    cdef object layers  # the array that `walls` points into
     cdef uint32_t one_layer
     cdef Walls walls

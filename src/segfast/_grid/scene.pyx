@@ -1,20 +1,9 @@
 """What the queries run on: a structure, and the layers of its walls."""
 
 cimport cython
-from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
 
+from segfast._core.arrays cimport items_of
 from segfast._core.layers cimport layers_in
-
-
-@cython.final
-cdef class Memory:
-    """Holds the buffer of a contiguous array. Typed memoryviews would double a module's size."""
-
-    def __cinit__(self, array):
-        PyObject_GetBuffer(array, &self.view, PyBUF_SIMPLE)
-
-    def __dealloc__(self):
-        PyBuffer_Release(&self.view)
 
 
 @cython.final
@@ -26,11 +15,9 @@ cdef class Scene(Subject):
         self.walls = Walls(<const Grid *>structure.grids.data, structure.walls, structure.count,
                            layers_in(&self.one_layer, 1))
         if layers is not None:
-            self.layers = Memory(layers)
-            self.walls.layers = layers_in(<const uint32_t *>self.layers.view.buf, structure.count)
+            self.layers = layers
+            self.walls.layers = layers_in(<uint32_t *>items_of(layers, sizeof(uint32_t)),
+                                          structure.count)
 
     def __len__(self):
         return self.walls.count
-
-    def __sizeof__(self):
-        return self.structure.__sizeof__()

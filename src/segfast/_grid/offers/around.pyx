@@ -26,7 +26,7 @@ cdef struct Disc:  # the point in one grid. Lengths are in cell widths.
     double row_height
     double cells       # in a unit of length, rounded up
     Viewpoint viewpoint
-    double margin      # of the screen, in its own unit
+    double margin      # the error of the float32 screen, in the viewpoint's unit
 
 cdef struct Shortlist:  # packets of one grid, waiting to be measured together
     int[SHORTLIST + RUN] packets
