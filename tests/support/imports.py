@@ -20,6 +20,7 @@ class Import(NamedTuple):
     target: str
     deferred: bool = False  # for type checkers alone, or by name when first used
     cimports_all: bool = False
+    suffix: str = ""  # of the source
 
 
 def name_of(path, root):
@@ -79,4 +80,8 @@ def _imports_of(path, root, modules):
 def imports(root):
     """Those of the package in the folder `root`, of other packages too."""
     modules = {name_of(path, root) for path in sources(root)}
-    return [found for path in sources(root) for found in _imports_of(path, root, modules)]
+    return [
+        found._replace(suffix=path.suffix)
+        for path in sources(root)
+        for found in _imports_of(path, root, modules)
+    ]
