@@ -1,7 +1,12 @@
 # The description of each geometry function, for the single calls and the batches alike.
 #
-# A kernel lists its columns in the order of the fields of its formula's structs. The function after
-# it is where its vector loops are compiled, and `list_operations` gives it to segfast.batch.
+# Each function has three entries here:
+#
+# 1. Its Kernel: its columns in the order of the fields of its formula's structs, the tiers that are
+#    worth trying, and the formula in each arithmetic. The checks of the arguments, and the messages
+#    of those checks, follow from the kinds of the columns.
+# 2. Its `_rows` function, into which the vector loops are inlined with that kernel as a constant.
+# 3. A line in `list_operations`, which gives both to segfast.batch under a key.
 
 from segfast._calls.batch.block cimport Block, Description, described
 from segfast._calls.batch.vector_loop cimport run_tier, vector_loop
@@ -25,16 +30,27 @@ cdef inline Columns of_two_shapes(Kinds found, int dim) noexcept nogil:
 
 
 cdef inline Kernel as_truth(Kernel k) noexcept nogil:
+    """The same kernel, with its code given as whether it is positive."""
     k.columns.found = gives(TRUTH)
     return k
 
 
-cdef inline Kernel orient() noexcept nogil:
-    cdef Kernel k = kernel(
-        Columns("a b c", takes(POINT, POINT, POINT), gives(CODE), 2),
-        DECIDES, <void *>rough.orient, <void *>fine.orient, <void *>exact.orient)
+cdef inline Kernel seeing_faults(Kernel k) noexcept nogil:
+    """For a kernel whose filter is never sure of NaN or infinity, and so need not test for them."""
     k.filter_sees_faults = True
     return k
+
+
+cdef inline Kernel screened(Formula screen, Kernel k) noexcept nogil:
+    """The same kernel with a screen of screens/filters.pxd in place of its filter."""
+    k.screen = screen
+    return k
+
+
+cdef inline Kernel orient() noexcept nogil:
+    return seeing_faults(kernel(
+        Columns("a b c", takes(POINT, POINT, POINT), gives(CODE), 2),
+        DECIDES, &rough.orient, &fine.orient, &exact.orient))
 
 
 cdef inline int orient_rows(Block *b, Tier tier, int n) except -1 nogil:
@@ -42,11 +58,9 @@ cdef inline int orient_rows(Block *b, Tier tier, int n) except -1 nogil:
 
 
 cdef inline Kernel classify() noexcept nogil:
-    cdef Kernel k = kernel(
+    return seeing_faults(kernel(
         Columns("p a b", takes(POINT, POINT, POINT), gives(CODE), ANY_DIM),
-        DECIDES, <void *>rough.classify, <void *>fine.classify, <void *>exact.classify)
-    k.filter_sees_faults = True
-    return k
+        DECIDES, &rough.classify, &fine.classify, &exact.classify))
 
 
 cdef inline int classify_rows(Block *b, Tier tier, int n) except -1 nogil:
@@ -56,8 +70,7 @@ cdef inline int classify_rows(Block *b, Tier tier, int n) except -1 nogil:
 cdef inline Kernel classify_near() noexcept nogil:
     return kernel(
         Columns("p a b tol", takes(POINT, POINT, POINT, LENGTH), gives(CODE), ANY_DIM),
-        DECIDES, <void *>rough.classify_near, <void *>fine.classify_near,
-        <void *>exact.classify_near)
+        DECIDES, &rough.classify_near, &fine.classify_near, &exact.classify_near)
 
 
 cdef inline int classify_near_rows(Block *b, Tier tier, int n) except -1 nogil:
@@ -67,7 +80,7 @@ cdef inline int classify_near_rows(Block *b, Tier tier, int n) except -1 nogil:
 cdef inline Kernel factors() noexcept nogil:
     return kernel(
         Columns("a b c d", takes(POINT, POINT, POINT, POINT), gives(TRIPLE), 2),
-        CONSTRUCTS, <void *>rough.factors, <void *>fine.factors, <void *>exact.factors)
+        CONSTRUCTS, &rough.factors, &fine.factors, &exact.factors)
 
 
 cdef inline int factors_rows(Block *b, Tier tier, int n) except -1 nogil:
@@ -75,11 +88,9 @@ cdef inline int factors_rows(Block *b, Tier tier, int n) except -1 nogil:
 
 
 cdef inline Kernel intersects() noexcept nogil:
-    cdef Kernel k = kernel(
+    return seeing_faults(kernel(
         of_two_shapes(gives(TRUTH), 2),
-        DECIDES, <void *>rough.intersects, <void *>fine.intersects, <void *>exact.intersects)
-    k.filter_sees_faults = True
-    return k
+        DECIDES, &rough.intersects, &fine.intersects, &exact.intersects))
 
 
 cdef inline int intersects_rows(Block *b, Tier tier, int n) except -1 nogil:
@@ -87,12 +98,9 @@ cdef inline int intersects_rows(Block *b, Tier tier, int n) except -1 nogil:
 
 
 cdef inline Kernel segments_intersect() noexcept nogil:
-    cdef Kernel k = kernel(
+    return screened(<Formula>filters.segments_intersect, kernel(
         Columns("a b c d", takes(POINT, POINT, POINT, POINT), gives(TRUTH), 2),
-        DECIDES, <void *>rough.segments_intersect, <void *>fine.segments_intersect,
-        <void *>exact.segments_intersect)
-    k.screen = <Formula>filters.segments_intersect
-    return k
+        DECIDES, &rough.segments_intersect, &fine.segments_intersect, &exact.segments_intersect))
 
 
 cdef inline int segments_intersect_rows(Block *b, Tier tier, int n) except -1 nogil:
@@ -100,12 +108,9 @@ cdef inline int segments_intersect_rows(Block *b, Tier tier, int n) except -1 no
 
 
 cdef inline Kernel intersection_point() noexcept nogil:
-    cdef Kernel k = kernel(
+    return seeing_faults(kernel(
         of_two_shapes(gives(FOUND_POINT), 2),
-        MAY_MISS, <void *>rough.intersection_point, <void *>fine.intersection_point,
-        <void *>exact.intersection_point)
-    k.filter_sees_faults = True
-    return k
+        MAY_MISS, &rough.intersection_point, &fine.intersection_point, &exact.intersection_point))
 
 
 cdef inline int intersection_point_rows(Block *b, Tier tier, int n) except -1 nogil:
@@ -113,12 +118,9 @@ cdef inline int intersection_point_rows(Block *b, Tier tier, int n) except -1 no
 
 
 cdef inline Kernel segments_point() noexcept nogil:
-    cdef Kernel k = kernel(
+    return screened(<Formula>filters.segments_miss, kernel(
         Columns("a b c d", takes(POINT, POINT, POINT, POINT), gives(FOUND_POINT), 2),
-        MAY_MISS, <void *>rough.segments_point, <void *>fine.segments_point,
-        <void *>exact.segments_point)
-    k.screen = <Formula>filters.segments_miss
-    return k
+        MAY_MISS, &rough.segments_point, &fine.segments_point, &exact.segments_point))
 
 
 cdef inline int segments_point_rows(Block *b, Tier tier, int n) except -1 nogil:
@@ -126,11 +128,9 @@ cdef inline int segments_point_rows(Block *b, Tier tier, int n) except -1 nogil:
 
 
 cdef inline Kernel intersection() noexcept nogil:
-    cdef Kernel k = kernel(
+    return seeing_faults(kernel(
         of_two_shapes(gives(CODE, FOUND_POINT, FOUND_POINT, NUMBER, NUMBER), 2),
-        MAY_MISS, <void *>rough.intersection, <void *>fine.intersection, <void *>exact.intersection)
-    k.filter_sees_faults = True
-    return k
+        MAY_MISS, &rough.intersection, &fine.intersection, &exact.intersection))
 
 
 cdef inline int intersection_rows(Block *b, Tier tier, int n) except -1 nogil:
@@ -141,8 +141,7 @@ cdef inline Kernel closest_point() noexcept nogil:
     return kernel(
         Columns("p a b kind", takes(POINT, POINT, POINT, SHAPE),
                 gives(FOUND_POINT, NUMBER, NUMBER), ANY_DIM),
-        CONSTRUCTS, <void *>rough.closest_point, <void *>fine.closest_point,
-        <void *>exact.closest_point)
+        CONSTRUCTS, &rough.closest_point, &fine.closest_point, &exact.closest_point)
 
 
 cdef inline int closest_point_rows(Block *b, Tier tier, int n) except -1 nogil:
@@ -152,8 +151,7 @@ cdef inline int closest_point_rows(Block *b, Tier tier, int n) except -1 nogil:
 cdef inline Kernel closest_approach() noexcept nogil:
     return kernel(
         of_two_shapes(gives(FOUND_POINT, FOUND_POINT, NUMBER, NUMBER, NUMBER), ANY_DIM),
-        CONSTRUCTS, <void *>rough.closest_approach, <void *>fine.closest_approach,
-        <void *>exact.closest_approach)
+        CONSTRUCTS, &rough.closest_approach, &fine.closest_approach, &exact.closest_approach)
 
 
 cdef inline int closest_approach_rows(Block *b, Tier tier, int n) except -1 nogil:
@@ -161,18 +159,16 @@ cdef inline int closest_approach_rows(Block *b, Tier tier, int n) except -1 nogi
 
 
 cdef inline Kernel raycast_box() noexcept nogil:
-    cdef Kernel k = kernel(
+    return screened(<Formula>filters.misses_box, kernel(
         Columns("origin direction lo hi max_t",
                 takes(POINT, DIRECTION, POINT, HIGH_CORNER, LIMIT),
                 gives(PAIR), ANY_DIM),
-        MAY_MISS, <void *>rough.raycast_box, <void *>fine.raycast_box, <void *>exact.raycast_box)
-    k.screen = <Formula>filters.misses_box
-    return k
+        MAY_MISS, &rough.raycast_box, &fine.raycast_box, &exact.raycast_box))
 
 
 cdef inline int run_box_tier(Kernel k, Block *b, Tier tier, int n) noexcept nogil:
-    cdef bint one_ray = b.constant & 3 == 3
-    if tier == FILTER and b.dim == 3 and one_ray:  # its inverses can then stay out of the loop
+    cdef bint one_ray = b.constant & 3 == 3  # the origin and the direction are both broadcast
+    if tier == FILTER and b.dim == 3 and one_ray:  # its reciprocals are then computed only once
         vector_loop(k, FILTER, 3, 2, b, n)
         return 0
     return run_tier(k, b, tier, n)
@@ -191,8 +187,7 @@ cdef inline Kernel raycast_sphere() noexcept nogil:
         Columns("origin direction center radius max_t",
                 takes(POINT, DIRECTION, POINT, LENGTH, LIMIT),
                 gives(PAIR), ANY_DIM),
-        MAY_MISS, <void *>rough.raycast_sphere, <void *>fine.raycast_sphere,
-        <void *>exact.raycast_sphere)
+        MAY_MISS, &rough.raycast_sphere, &fine.raycast_sphere, &exact.raycast_sphere)
 
 
 cdef inline int raycast_sphere_rows(Block *b, Tier tier, int n) except -1 nogil:
@@ -208,8 +203,7 @@ cdef inline Kernel raycast_plane() noexcept nogil:
         Columns("origin direction point normal max_t",
                 takes(POINT, DIRECTION, POINT, DIRECTION, LIMIT),
                 gives(NUMBER, FOUND_POINT), 3),
-        MAY_MISS, <void *>rough.raycast_plane, <void *>fine.raycast_plane,
-        <void *>exact.raycast_plane)
+        MAY_MISS, &rough.raycast_plane, &fine.raycast_plane, &exact.raycast_plane)
 
 
 cdef inline int raycast_plane_rows(Block *b, Tier tier, int n) except -1 nogil:
@@ -224,8 +218,7 @@ cdef inline Kernel raycast_triangle() noexcept nogil:
     return kernel(
         Columns("origin direction a b c max_t", takes(POINT, DIRECTION, POINT, POINT, POINT, LIMIT),
                 gives(NUMBER, NUMBER, NUMBER, FOUND_POINT), 3),
-        MAY_MISS, <void *>rough.raycast_triangle, <void *>fine.raycast_triangle,
-        <void *>exact.raycast_triangle)
+        MAY_MISS, &rough.raycast_triangle, &fine.raycast_triangle, &exact.raycast_triangle)
 
 
 cdef inline int raycast_triangle_rows(Block *b, Tier tier, int n) except -1 nogil:
@@ -240,8 +233,7 @@ cdef inline Kernel raycast_capsule() noexcept nogil:
     return kernel(
         Columns("origin direction a b radius max_t",
                 takes(POINT, DIRECTION, POINT, POINT, LENGTH, LIMIT), gives(PAIR), ANY_DIM),
-        MAY_MISS, <void *>rough.raycast_capsule, <void *>fine.raycast_capsule,
-        <void *>exact.raycast_capsule)
+        MAY_MISS, &rough.raycast_capsule, &fine.raycast_capsule, &exact.raycast_capsule)
 
 
 cdef inline int raycast_capsule_rows(Block *b, Tier tier, int n) except -1 nogil:
@@ -275,6 +267,7 @@ cdef inline int list_operations(Add add) except -1:
 
 
 cdef inline int list_long_operations(Add add) except -1:
+    """Those whose loops are too long to build for every SIMD level: see long_loops.pyx."""
     add("raycast_capsule", described(raycast_capsule(), raycast_capsule_rows))
     add("raycast_box through", described(cast_through(raycast_box()), through_box_rows))
     add("raycast_sphere through", described(cast_through(raycast_sphere()), through_sphere_rows))

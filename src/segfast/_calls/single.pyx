@@ -1,6 +1,9 @@
 # levels: avx2
-"""The single calls. They are re-exported as they are: another frame would cost as much as the
-geometry. They gain from fused multiply-add, but not from wider vectors.
+"""The single calls. Each reads its arguments into a formula's question, has the kernel answer it,
+and returns the answer as Python objects. Their types are in single.pyi.
+
+`segfast` exports them as they are, since a Python wrapper would cost as much as the geometry. They
+gain from fused multiply-add, which comes with AVX2, but not from wider vectors.
 
 Infinity is spelled 1e999, since `inspect` can read only literals in a compiled signature.
 """
@@ -20,13 +23,13 @@ from segfast._core.machine import guarded
 include "segfast/_core/contraction.pxi"
 
 
-cdef inline int ask(Kernel k, int dim, const void *question, void *answer) except -1:
+cdef inline int answer(Kernel k, int dim, const void *question, void *out) except -1:
     """Answer a question or raise its error. A call that takes 2D and 3D is compiled for each."""
     cdef bint is_valid
     if k.columns.dim == 2 or (k.columns.dim != 3 and dim == 2):
-        is_valid = answer_one(k, 2, question, answer)
+        is_valid = answer_one(k, 2, question, out)
     else:
-        is_valid = answer_one(k, 3, question, answer)
+        is_valid = answer_one(k, 3, question, out)
     return 0 if is_valid else refuse(k.columns, dim, question)
 
 
@@ -42,15 +45,16 @@ cdef inline rough.TwoShapes with_shapes(const rough.TwoSegments *q, first, secon
                            q.c, q.d, read_shape(second, "second"))
 
 
-cdef inline int ask_pair(
-    Kernel for_segments, Kernel for_shapes, a, b, c, d, first, second, void *answer
+cdef inline int answer_pair(
+    Kernel for_segments, Kernel for_shapes, a, b, c, d, first, second, void *out
 ) except -1:
+    """Two segments, the usual case, have a quicker kernel of their own."""
     cdef rough.TwoSegments segments
     read_segments(a, b, c, d, 2, &segments)
     if read_shape(first, "first") == SEGMENT and read_shape(second, "second") == SEGMENT:
-        return ask(for_segments, 2, &segments, answer)
+        return answer(for_segments, 2, &segments, out)
     cdef rough.TwoShapes shapes = with_shapes(&segments, first, second)
-    return ask(for_shapes, 2, &shapes, answer)
+    return answer(for_shapes, 2, &shapes, out)
 
 
 cdef inline int locate(p, a, b, tol, double *location) except -1:
@@ -60,22 +64,23 @@ cdef inline int locate(p, a, b, tol, double *location) except -1:
     read_point(b, "b", dim, &q.b)
     q.tol = read_number(tol, "tol")
     if q.tol == 0:
-        return ask(operations.classify(), dim, &q, location)
+        return answer(operations.classify(), dim, &q, location)
     return locate_near(dim, &q, location)
 
 
 cdef int locate_near(int dim, const rough.PointAndSegment *q, double *location) except -1:
-    return ask(operations.classify_near(), dim, q, location)
+    """Not inline, so that this longer formula stays out of the usual path."""
+    return answer(operations.classify_near(), dim, q, location)
 
 
 cdef inline int read_ray(origin, direction, int dim, Point *start, Point *step) except -1:
     return read_point(direction, "direction", read_point(origin, "origin", dim, start), step)
 
 
-cdef inline int cast(Kernel k, bint through, int dim, const void *question, void *answer) except -1:
+cdef inline int cast(Kernel k, bint through, int dim, const void *question, void *out) except -1:
     if rarely(through):
-        return ask(cast_through(k), dim, question, answer)
-    return ask(k, dim, question, answer)
+        return answer(cast_through(k), dim, question, out)
+    return answer(k, dim, question, out)
 
 
 cdef inline tuple as_pair(rough.Interval inside):
@@ -93,7 +98,7 @@ def orient(a, b, c):
     read_point(a, "a", 2, &q.a)
     read_point(b, "b", 2, &q.b)
     read_point(c, "c", 2, &q.c)
-    ask(operations.orient(), 2, &q, &turn)
+    answer(operations.orient(), 2, &q, &turn)
     return <int>turn
 
 
@@ -129,7 +134,7 @@ def factors(a, b, c, d):
     """
     cdef rough.TwoSegments q
     cdef double[3] three
-    ask(operations.factors(), read_segments(a, b, c, d, 2, &q), &q, three)
+    answer(operations.factors(), read_segments(a, b, c, d, 2, &q), &q, three)
     return three[0], three[1], three[2]
 
 
@@ -140,8 +145,8 @@ def intersects(a, b, c, d, *, first="segment", second="segment"):
     Each is a "segment", a "ray" or a "line". Ends count, and a zero-length segment is a point.
     """
     cdef double truth
-    ask_pair(operations.segments_intersect(), operations.intersects(), a, b, c, d, first, second,
-             &truth)
+    answer_pair(operations.segments_intersect(), operations.intersects(), a, b, c, d, first,
+                second, &truth)
     return truth > 0
 
 
@@ -152,8 +157,8 @@ def intersection_point(a, b, c, d, *, first="segment", second="segment"):
     For an overlap it is the first shared point on the way from a to b.
     """
     cdef Point point
-    ask_pair(operations.segments_point(), operations.intersection_point(), a, b, c, d, first,
-             second, &point)
+    answer_pair(operations.segments_point(), operations.intersection_point(), a, b, c, d, first,
+                second, &point)
     return None if isnan(point.x) else as_tuple(2, point)
 
 
@@ -168,7 +173,7 @@ def intersection(a, b, c, d, *, first="segment", second="segment"):
     cdef rough.Intersection out
     read_segments(a, b, c, d, 2, &ends)
     cdef rough.TwoShapes q = with_shapes(&ends, first, second)
-    ask(operations.intersection(), 2, &q, &out)
+    answer(operations.intersection(), 2, &q, &out)
     return new_record("Intersection", 2, &out)
 
 
@@ -184,7 +189,7 @@ def closest_point(p, a, b, *, kind="segment"):
     read_point(a, "a", dim, &q.a)
     read_point(b, "b", dim, &q.b)
     q.kind = read_shape(kind, "kind")
-    ask(operations.closest_point(), dim, &q, &out)
+    answer(operations.closest_point(), dim, &q, &out)
     return new_record("Closest", dim, &out)
 
 
@@ -199,7 +204,7 @@ def closest_approach(a, b, c, d, *, first="segment", second="segment"):
     cdef rough.Approach out
     cdef int dim = read_segments(a, b, c, d, 0, &ends)
     cdef rough.TwoShapes q = with_shapes(&ends, first, second)
-    ask(operations.closest_approach(), dim, &q, &out)
+    answer(operations.closest_approach(), dim, &q, &out)
     return new_record("Approach", dim, &out)
 
 

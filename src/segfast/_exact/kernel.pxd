@@ -1,5 +1,6 @@
-# A kernel is a formula with its columns. This is the order in which a question tries its
-# arithmetics, alone or as a row of a batch.
+# A kernel is a formula, compiled for each arithmetic, with the kinds of its columns. A tier is one
+# try at a question in one arithmetic. A question goes through its kernel's tiers in the order
+# below, alone or as a row of a batch, and takes the first sure answer. EXACT is always sure.
 
 from segfast._core.machine cimport HAS_FMA, Flag, start_afresh
 from segfast._exact.arithmetic.bignum cimport exactly
@@ -27,7 +28,9 @@ cdef struct Kernel:
     Formula fine
     Formula exact
     Formula screen            # NULL, or a shortcut of screens/filters.pxd in the filter's place
-    bint filter_sees_faults   # in 2D it is never sure without a sign that every coordinate feeds
+    # In 2D its filter is sure only if it knows a sign that depends on every coordinate. NaN or
+    # infinity makes that sign unknown, so the filter needs no separate test for them.
+    bint filter_sees_faults
 
 
 cdef inline Tiers compact(Tiers tiers) noexcept nogil:
@@ -51,7 +54,10 @@ cdef inline Kernel aimed_through(Kernel k) noexcept nogil:
 
 
 cdef inline Kernel cast_through(Kernel k) noexcept nogil:
-    """The same without FINE, for all but an index's hit, whose PROVEN does much more."""
+    """The same, and without FINE to keep the wheel small.
+
+    An index's hit uses `aimed_through` instead, since its PROVEN costs much more than its FINE.
+    """
     k.tiers = compact(k.tiers)
     return aimed_through(k)
 
@@ -59,7 +65,11 @@ cdef inline Kernel cast_through(Kernel k) noexcept nogil:
 cdef inline Flag try_tier(
     Kernel k, Tier tier, bint lazy, int dim, const void *question, void *answer
 ) noexcept nogil:
-    """Try a tier before EXACT. True means that the question is valid and the answer sure."""
+    """Try a tier before EXACT. True means that the question is valid and the answer sure.
+
+    `lazy` lets the formula branch round work that this question does not need, which a vector loop
+    cannot do.
+    """
     cdef Context cx = Context(prove=tier in (GRID, PROVEN), lazy=lazy,
                               through=aims_through(k.columns),
                               arena=NULL)
@@ -77,6 +87,7 @@ cdef inline Flag try_tier(
 cdef inline int answer_by_last_tiers(
     Kernel k, int dim, const void *question, void *answer
 ) except -1 nogil:
+    """The slow path of `answer_one`: check the question, try PROVEN, and then EXACT."""
     if not valid(k.columns, dim, question):
         return False
     # Passed on as pointers, these formulas are compiled once and stay out of the hot path.
@@ -86,6 +97,7 @@ cdef inline int answer_by_last_tiers(
 
 
 cdef inline Formula out_of_line(Formula formula) noexcept nogil:
+    """Hide from the compiler which formula this is, so that it cannot inline it."""
     cdef volatile Formula hidden = formula
     return hidden
 

@@ -1,4 +1,12 @@
 # What passes between the driver and an operation: its description, and a block of its rows.
+#
+# An operation is a kernel or a search. The driver hands it a call's rows a block at a time, as a
+# packed array for each column, and a vector loop takes the block a strip at a time:
+#
+#     a call    |-------- block --------|-------- block --------|--- block ---|
+#     a block   | strip | strip |  ...  |      up to ROWS rows
+#
+# A bit for each row marks those that are still to be answered, and each tier clears some of them.
 
 from libc.stdint cimport uint64_t
 
@@ -12,16 +20,16 @@ cdef enum:
     ROWS = 256   # enough to hide the cost of starting a loop, while the rows stay in L1
     STRIP = 16   # loops take this many rows at a time, so that they need no scalar tail
     WORDS = 4    # of 64 bits, for a bit a row
-    STREAMS = MAX_GIVEN
+    STREAMS = MAX_GIVEN  # of prefetches for the inputs; prefetch.pxd plans them
     FEWEST_STREAMS = 4  # even for three points, which may be columns of wider arrays
     LINE_BYTES = 64     # of cache
 
 cdef struct Marks:  # a bit for each row of a block
     uint64_t[WORDS] words
 
-cdef struct Stream:   # memory that a loop asks for as it goes, since the next block will need it
+cdef struct Stream:   # memory that a loop prefetches as it goes, since the next block will need it
     const char *start
-    Py_ssize_t step   # bytes from one request to the next
+    Py_ssize_t step   # bytes from one prefetch to the next
     Py_ssize_t lead   # bytes from one block to the next
 
 cdef struct Tally:  # for tests and tuning
@@ -34,7 +42,7 @@ cdef struct Runner:  # what one thread keeps from block to block
     const void *subject  # what a search searches
     void *scratch        # as many bytes as the description asks for, not cleared
     char *packing        # NULL until rows are first packed for a later tier
-    int[6] skips         # for each tier, the blocks that it sits out, having settled few rows
+    int[6] skips         # for each tier, the blocks that it is to skip, having settled few rows
     Tally tally
 
 # Each column is packed, and has room to the end of the last strip. For a kernel a given one may be
@@ -45,17 +53,18 @@ cdef struct Block:
     int dim
     unsigned constant  # a bit for each given column whose rows are all the same
     Marks marks        # the rows that are still to be answered
-    Stream[STREAMS] inputs
+    Stream[STREAMS] inputs  # what to prefetch for the next block
     Stream output
     Runner *runner
 
 # Run one tier over n rows, and mark those that it leaves. What the last tier leaves is invalid.
 ctypedef int (*Rows)(Block *block, Tier tier, int n) except -1 nogil
 
-# Search for one valid question. Returns whether it found anything; an index is a double here.
+# Answer one valid question, and return whether anything was found. In the answer an index is a
+# double, like every other field.
 ctypedef int (*SearchRow)(Runner *runner, const void *question, void *answer) except -1 nogil
 
-cdef struct Description:
+cdef struct Description:  # all that the driver knows of an operation
     Columns columns
     Tiers tiers
     Rows rows       # for every tier but EXACT
@@ -66,7 +75,7 @@ cdef struct Description:
 
 
 cdef inline void widen(const float *source, double *target, Py_ssize_t n) noexcept nogil:
-    """A description brings this along, so that it is compiled for the same SIMD level."""
+    """Convert float32 input. It is in the description so as to have the operation's SIMD level."""
     cdef Py_ssize_t i
     for i in range(n):
         target[i] = source[i]
@@ -85,9 +94,10 @@ cdef inline Description search_by_row(Columns columns, SearchRow each) noexcept 
 
 
 cdef inline Block block_to_round(const Block *b, int kept) noexcept nogil:
-    """For the kernel that rounds what a search has found, with no row marked yet.
+    """A search's block as the kernel that rounds its results sees it, with no row marked yet.
 
-    It takes the first `kept` of the search's columns, and gives all but the first of its results.
+    That kernel shares the search's first `kept` inputs, and the caller supplies its others. It
+    fills all the search's outputs but the first, which is the index of what was found.
     """
     cdef Block rest = b[0]
     cdef int column
@@ -98,6 +108,7 @@ cdef inline Block block_to_round(const Block *b, int kept) noexcept nogil:
 
 
 cdef inline int whole_strips(Py_ssize_t n) noexcept nogil:
+    """n rounded up to a multiple of STRIP."""
     return <int>(n + STRIP - 1) // STRIP * STRIP
 
 
@@ -139,6 +150,7 @@ cdef inline Marks without(Marks x, Marks y) noexcept nogil:
 
 
 cdef inline int list_marked(Marks marks, int *rows) noexcept nogil:
+    """Write the numbers of the marked rows in order, and return how many there are."""
     cdef int word, count = 0
     cdef uint64_t bits
     for word in range(WORDS):

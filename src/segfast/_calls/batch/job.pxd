@@ -1,3 +1,5 @@
+# A Job is the arrays of one batch call. The driver fills it in, and then threads run its rows.
+
 cimport cython
 
 from segfast._calls.batch.block cimport Block, Description, Runner, Stream, Tally
@@ -10,7 +12,7 @@ cdef enum:
 
 
 cdef class Subject:
-    cdef const void *data  # what a search finds in its Runner
+    cdef const void *data  # what a search is given as its Runner's `subject`
 
 
 @cython.final
@@ -26,7 +28,7 @@ cdef class Job:
     cdef Py_ssize_t[MAX_AXES] lengths
     cdef Py_ssize_t rows
     cdef unsigned constant         # a bit for each operand whose rows are all one row
-    cdef unsigned packed           # and for each that can be a block's column as it lies
+    cdef unsigned packed           # and for each that a block can use in place
     cdef Tally tally               # of the last run
 
     cdef void arrange(self) noexcept
@@ -34,10 +36,10 @@ cdef class Job:
     cdef char *address(self, int k, Py_ssize_t row) noexcept nogil
     cdef Py_ssize_t run_from(self, Py_ssize_t row) noexcept nogil
     cdef void read(
-        self, int k, double *store, Py_ssize_t row, Py_ssize_t n, Prefetch ahead
+        self, int k, double *buffer, Py_ssize_t row, Py_ssize_t n, Prefetch ahead
     ) noexcept nogil
-    cdef void write(self, int k, const char *store, Py_ssize_t row, Py_ssize_t n) noexcept nogil
+    cdef void write(self, int k, const char *buffer, Py_ssize_t row, Py_ssize_t n) noexcept nogil
     cdef Py_ssize_t run_blocks(
-        self, Runner *runner, char *stores, Py_ssize_t start, Py_ssize_t stop
+        self, Runner *runner, char *buffers, Py_ssize_t start, Py_ssize_t stop
     ) except -1 nogil
     cdef Py_ssize_t run(self, Py_ssize_t start, Py_ssize_t stop, const char *halted) except -1

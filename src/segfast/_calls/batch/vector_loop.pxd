@@ -16,7 +16,7 @@ from segfast._exact.columns cimport (
 )
 from segfast._exact.kernel cimport FILTER, FINE, GRID, PROVEN, Kernel, Tier, try_tier
 
-cdef struct Loop:  # all constants
+cdef struct Loop:  # the shape of one loop, all of which the compiler knows
     Columns columns
     int dim
     int rows    # in a strip
@@ -37,6 +37,7 @@ cdef inline Inputs inputs_of(const Block *b) noexcept nogil:
 cdef inline double *get_field(
     Loop loop, const Inputs *inputs, int column, Py_ssize_t row, double *field
 ) noexcept nogil:
+    """Copy one row of a column into a question's field, and return where the next field starts."""
     cdef Given kind = given_kind(loop.columns, column)
     cdef int width = given_width(kind, loop.dim)
     cdef Py_ssize_t first = 0 if column < loop.shared else width * row
@@ -60,6 +61,7 @@ cdef inline void get_question(
 cdef inline const double *put_field(
     Loop loop, int column, const double *field, double *strip, Py_ssize_t lane
 ) noexcept nogil:
+    """Copy an answer's field into its lane of a strip, and return where the next field starts."""
     cdef Found kind = found_kind(loop.columns, column)
     cdef int width = found_width(kind, loop.dim)
     if width:
@@ -76,6 +78,7 @@ cdef inline const double *put_field(
 cdef inline void put_strip(
     Loop loop, Block *b, int column, const double *strip, Py_ssize_t row
 ) noexcept nogil:
+    """Copy a finished strip into the block's column, narrowing codes to bytes."""
     cdef Found kind = found_kind(loop.columns, column)
     cdef int width = found_width(kind, loop.dim)
     if is_byte(kind):
@@ -92,7 +95,10 @@ cdef inline void prefetch_strip(Stream stream, int lines, Py_ssize_t strip) noex
 
 
 cdef inline void prefetch_next_block(Loop loop, const Block *b, Py_ssize_t strip) noexcept nogil:
-    """The loops are too long for the CPU to see its next loads coming, so ask for them early."""
+    """Prefetch one strip's share of the next block.
+
+    A loop's body is so long that the CPU does not reach the next loads early enough by itself.
+    """
     cdef int k, points = 0
     for k in range(MAX_GIVEN):
         points += is_point(given_kind(loop.columns, k))
@@ -105,6 +111,7 @@ cdef inline void prefetch_next_block(Loop loop, const Block *b, Py_ssize_t strip
 cdef inline void vector_loop(
     Kernel k, Tier tier, int dim, int shared, Block *b, int n
 ) noexcept nogil:
+    """Try one tier on a block's first n rows, and mark those that it is not sure of."""
     # Later tiers get few rows, so their strips are short.
     cdef Loop loop = Loop(k.columns, dim, STRIP if tier == FILTER else LANES, shared)
     cdef Inputs inputs = inputs_of(b)
@@ -135,7 +142,7 @@ cdef inline void vector_loop(
 
 
 cdef inline Marks valid_rows(Columns columns, const Block *b, int n) noexcept nogil:
-    """For a search, whose columns must be constants and have a dimension."""
+    """Mark the valid rows, for a search. `columns` must be a constant with a fixed dimension."""
     cdef Loop loop = Loop(columns, columns.dim, STRIP, 0)
     cdef Inputs inputs = inputs_of(b)
     cdef double[3 * MAX_GIVEN] question
@@ -151,6 +158,7 @@ cdef inline Marks valid_rows(Columns columns, const Block *b, int n) noexcept no
 
 
 cdef inline void run_tier_if(Tier wanted, Kernel k, Block *b, Tier tier, int n) noexcept nogil:
+    """`wanted` is a constant, so a tier or a dimension that the kernel lacks leaves no code."""
     if not (k.tiers & wanted and tier == wanted):
         return
     if k.columns.dim == 2 or (k.columns.dim != 3 and b.dim == 2):
