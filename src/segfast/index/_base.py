@@ -58,7 +58,7 @@ class Index(Generic[_Point]):
 
     def _public_class(self) -> type:
         """The class of ours that this object's is, or derives from."""
-        return next(kind for kind in reversed(type(self).__mro__) if "_ITEM" in vars(kind))
+        return next(kind for kind in type(self).__mro__ if kind.__module__ == "segfast")
 
     def _assemble(self, arrays: tuple[Array, ...], layers: Array, structure: Any) -> Self:
         """Fill a new index with checked arrays, which nothing else may write to."""
