@@ -1,14 +1,16 @@
-# Points, walls and solids, the codes that describe them, and what needs no arithmetic.
+# The plain structs of geometry: points, walls and solids, and the codes that describe them.
+#
+# The helpers here only compare and copy coordinates, so they are exact. `dim` is 2 or 3.
 
 from segfast._core.machine cimport Flag, madd, select
 
-cdef enum Shape:
+cdef enum Shape:  # what two points a and b stand for
     SEGMENT
     RAY
     LINE
     AIMED  # a ray whose second point is a direction
 
-cdef enum Location:
+cdef enum Location:  # of a point against a segment; it is on the segment if this is positive
     AFTER = -2
     BEFORE = -1
     OFF_LINE = 0
@@ -16,7 +18,7 @@ cdef enum Location:
     INSIDE = 2
     END = 3
 
-cdef enum Contact:
+cdef enum Contact:  # how two shapes of the plane meet; they share a point if this is positive
     COLLINEAR = -2
     PARALLEL = -1
     MISS = 0
@@ -40,37 +42,37 @@ cdef struct Triangle:
     Point b
     Point c
 
-cdef struct Capsule:
+cdef struct Capsule:  # all points within the radius of the segment ab
     Point a
     Point b
     double radius
 
-cdef struct Cuboid:
+cdef struct Cuboid:  # an axis-aligned box
     Point lo
     Point hi
 
-cdef enum Solid:  # each is the number of doubles in its struct
+cdef enum Solid:  # the kind of an Item; each value is the number of doubles in that struct
     BOX = 6
     CAPSULE = 7
     TRIANGLE = 9
 
-cdef union Item:  # of a 3D index, which knows its Solid
+cdef union Item:  # one thing that a 3D index holds; the index knows which Solid they all are
     Cuboid box
     Capsule capsule
     Triangle triangle
     double[9] fields
 
-cdef struct Ray:  # as a 3D index is asked about it
+cdef struct Ray:  # a ray that is cast at a 3D index, with its options
     Point origin
     Point direction
-    bint through
+    bint through    # `direction` is not a vector, but the point that the ray reaches at t = 1
     double max_t
-    double radius   # by which capsules grow
+    double radius   # added to the radius of each capsule
     bint cull_back  # it meets only the triangles that face it
 
-cdef enum Aim:
+cdef enum Aim:  # where a Bearing points
     STRAIGHT  # along a bearing's first wall
-    CROSSING  # to where its first wall passes in front of its second
+    CROSSING  # at the crossing of its walls; counter-clockwise of that, the first is the nearer
 
 cdef struct Bearing:  # a direction from a viewpoint, kept unrounded as the walls that define it
     Aim aim
@@ -84,6 +86,7 @@ cdef inline Flag is_a(double shape, Shape wanted) noexcept nogil:
 
 
 cdef inline Point choose(Flag condition, Point yes, Point no) noexcept nogil:
+    """`yes if condition else no`, without a branch."""
     return Point(select(condition, yes.x, no.x), select(condition, yes.y, no.y),
                  select(condition, yes.z, no.z))
 
@@ -108,7 +111,10 @@ cdef inline Flag precedes(int dim, Point p, Point q) noexcept nogil:
 
 
 cdef inline double poison(int dim, Point p, double total) noexcept nogil:
-    """Add zero for a finite point and NaN for any other."""
+    """Add zero to `total` for a finite point, and NaN for any other.
+
+    Infinity or NaN times zero is NaN. So one test of the total checks many points, with no branch.
+    """
     total = madd(p.y, 0.0, madd(p.x, 0.0, total))
     return madd(p.z, 0.0, total) if dim == 3 else total
 

@@ -1,1 +1,6 @@
-"""The three arithmetics that each formula is compiled for."""
+"""The three arithmetics that each formula is compiled for, from the quickest to the surest.
+
+`rough` is doubles and `fine` is double-doubles. Both track the error bound of bound.pxd, and say
+when they are not sure. `exact` is the big numbers of bignum.pyx. formulas/all.pxi lists the
+operations that all three supply.
+"""

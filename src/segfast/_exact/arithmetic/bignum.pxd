@@ -1,16 +1,20 @@
+# Exact arithmetic on big binary floating-point numbers. Sums and products are never rounded.
+#
+# Nothing here fails. When an arena is full the results are zeros, and `exactly` starts again.
+
 from libc.stdint cimport uint32_t
 
 from segfast._exact.arithmetic.signs cimport Context, Formula, Rounded
 
 cdef struct Digits:   # a magnitude: words * 2**(32 * shift)
-    void *arena       # where it lives, and so will what is computed from it
-    uint32_t *words   # lowest first; neither end is zero
+    void *arena       # where it lives; whatever is computed from it goes there too
+    uint32_t *words   # lowest first; neither the first word nor the last is zero
     int count
     int shift
 
 cdef struct Num:
     Digits *digits
-    int sign
+    int sign  # 1, -1 or 0
 
 # Run a formula of exact.pxd, in an arena that grows until it fits. Returns the bytes that it took.
 cdef Py_ssize_t exactly(
@@ -21,5 +25,7 @@ cdef Num number(void *arena, double x) noexcept nogil
 cdef Num difference(void *arena, double x, double y) noexcept nogil
 cdef Num add(Num first, Num second) noexcept nogil
 cdef Num mul(Num first, Num second) noexcept nogil
+# (base + side * sqrt(radicand)) / bottom, where `side` is 1 or -1, and top / bottom. Both are
+# correctly rounded.
 cdef Rounded surd(Num base, int side, Num radicand, Num bottom) noexcept nogil
 cdef Rounded quotient(Num top, Num bottom) noexcept nogil

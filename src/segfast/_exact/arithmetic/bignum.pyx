@@ -17,7 +17,7 @@ from segfast._core.memory cimport allocate, free
 cdef enum:
     STACK_WORDS = 1536  # of 8 bytes
 
-cdef struct Arena:
+cdef struct Arena:  # a bump allocator
     char *next
     char *end
     bint overflowed  # a number did not fit, so whatever was computed since means nothing
@@ -77,6 +77,7 @@ cdef inline Digits *blank(void *where, int count, int shift) noexcept nogil:
 
 
 cdef inline Num trimmed(Digits *x, int sign) noexcept nogil:
+    """Drop the zero words at both ends."""
     while x.count and x.words[x.count - 1] == 0:
         x.count -= 1
     while x.count and x.words[0] == 0:
@@ -87,7 +88,10 @@ cdef inline Num trimmed(Digits *x, int sign) noexcept nogil:
 
 
 cdef Num from_bits(void *arena, uint64_t bits, int half, int sign) noexcept nogil:
-    """The magnitude with these bits, or with `half` the midpoint between it and the next one."""
+    """The double with these bits as a number, or with `half` the midpoint from it to the next.
+
+    The bits are those of a magnitude, and `sign` is given to the result.
+    """
     cdef uint64_t hidden = <uint64_t>1 << 52
     cdef int biased = <int>(bits >> 52), exponent = max(biased, 1) - 1076
     cdef uint64_t integer = 2 * ((bits & (hidden - 1)) | (hidden if biased else 0)) + half
@@ -200,7 +204,10 @@ cdef int surd_sign(Num base, int side, Num radicand) noexcept nogil:
 
 
 cdef bint rounds_past(uint64_t bits, Num base, int side, Num radicand, Num bottom) noexcept nogil:
-    """Whether a positive surd rounds to a larger double than the one with these bits."""
+    """Whether a positive surd rounds to a larger double than the one with these bits.
+
+    It does if it is above the midpoint to the next double. The scratch numbers are given back.
+    """
     cdef Arena *arena = <Arena *>base.digits.arena
     cdef char *mark = arena.next
     cdef Num midpoint = from_bits(arena, bits, 1, -1)

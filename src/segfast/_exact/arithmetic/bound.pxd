@@ -4,10 +4,12 @@
 # every later subtraction by an addition. Each rounding error is a small multiple of U * size.
 # Overflow makes it infinite or NaN, and then every test against it fails.
 #
-# `grain` is at most a power of two that divides the true value. A multiple of the grain that is
-# below 2**53 grains is a double. If one step was not, its size reached 2**53 grains, and no later
-# step can lower that ratio, except a product with a true zero, which is exact anyway. So
-# size < 2**53 * grain proves that nothing was rounded: the cheap exact tier for grid data.
+# `grain` serves *the proof* that nothing was rounded, which lets a result of zero be trusted. It is
+# a lower bound on a power of two that divides the true value: for 12.5 that power is 0.5. A
+# multiple of it that is below 2**53 grains is a double. So if some step had to round, its size had
+# reached 2**53 grains. No later step can lower that ratio, except a product with a true zero, which
+# is exact anyway. Hence size < 2**53 * grain at the end proves that no step rounded. This settles
+# ties cheaply where the coordinates are round numbers, as on a tile map.
 
 from libc.math cimport fabs
 
@@ -26,6 +28,7 @@ cdef struct Bound:
 
 
 cdef inline double grain_of(double x) noexcept nogil:
+    """At most the value of the lowest set bit of x. Every power of two divides zero."""
     # Clearing the lowest set bit subtracts that bit's value. For a power of two the bit is in
     # the exponent, and the difference is between half the number and all of it: still a bound.
     x = fabs(x)
@@ -64,4 +67,5 @@ cdef inline Bound of_choice(Flag condition, Bound yes, Bound no) noexcept nogil:
 
 
 cdef inline Flag is_exact(Bound x) noexcept nogil:
+    """Whether the proof was sought, and shows that nothing was rounded."""
     return x.prove & (x.size < x.grain * (1 / U))

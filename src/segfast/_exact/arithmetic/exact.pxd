@@ -1,4 +1,6 @@
 # The formulas on the numbers of bignum.pyx, which are always sure. Run them with `exactly`.
+#
+# formulas/all.pxi says what each of these operations means.
 
 from segfast._core.machine cimport NAN, Flag
 from segfast._exact.arithmetic.bignum cimport Num, add, difference, mul, number, quotient, surd

@@ -1,9 +1,11 @@
 # Double-double arithmetic with an error bound. It decides nearly every sign that the filter
 # leaves, and rounds nearly every result, saying when the rounding is certain.
+# formulas/all.pxi says what each of its operations means.
 #
 # Invariant, to first order: |hi| <= size, |lo| <= spread * U * size, and hi + lo is within
 # slack * U * U * size of the truth. `spread` and `slack` depend only on the formula, so the
-# compiler folds them. Tracking them saves renormalising after each step.
+# compiler folds them. Tracking them saves renormalising after each step. `size` is explained in
+# bound.pxd.
 
 from libc.math cimport fabs, sqrt
 
@@ -70,7 +72,7 @@ cdef inline Num pick(Flag condition, Num yes, Num no) noexcept nogil:
 
 
 cdef inline Num unproved(Num x) noexcept nogil:
-    """The same number, for a use that should not wait for its grain."""
+    """The same number without its proof, so that what uses it need not compute its grain."""
     x.bound.prove = False
     return x
 
@@ -88,9 +90,10 @@ cdef inline Sign sign(Num x) noexcept nogil:
 
 
 cdef inline Flag is_zero(Num x) noexcept nogil:
-    """Whether it is surely zero, even if a step rounded: no other multiple of the grain is as near.
+    """Whether it is surely zero, even if a step rounded.
 
-    The factor covers the rounding of this test.
+    The true value is a multiple of the grain, so if it is nearer to zero than one grain, it is
+    zero. The factor 2 covers the rounding of this test.
     """
     return x.bound.prove & (2 * (fabs(x.hi + x.lo) + error(x)) < x.bound.grain)
 
@@ -105,17 +108,23 @@ cdef inline Flag always_sure() noexcept nogil:
 
 
 cdef inline Flag builds(Context cx, Flag needed) noexcept nogil:
-    """Whether a formula should go on to construct numbers."""
+    """A lone question constructs only what it needs. A vector loop constructs everything."""
     return needed | (not cx.lazy)
 
 
 cdef inline Flag has_no_mantissa(double x) noexcept nogil:
-    """It compares doubles, since SSE2 has no vector comparison of 64-bit integers."""
+    """Whether x is a power of two, zero or infinite.
+
+    It compares doubles, since SSE2 has no vector comparison of 64-bit integers.
+    """
     return double_of(bits_of(x) & bits_of(INFINITY)) == fabs(x)
 
 
 cdef inline Quotient divide(Num top, Num bottom) noexcept nogil:
-    """top / bottom, which is nearest if both ends of its error interval round to one double."""
+    """top / bottom, from a first quotient q and the correction `rest` that its remainder gives.
+
+    It is surely the nearest double if both ends of its error interval round to that one.
+    """
     cdef double n = top.hi + top.lo, d = bottom.hi + bottom.lo, inverse = 1 / d
     cdef double q = n / d if top.bound.prove else n * inverse
     cdef Pair back = two_product(q, bottom.hi)
@@ -138,7 +147,8 @@ cdef inline Quotient divide(Num top, Num bottom) noexcept nogil:
     # Division rounds exact operands correctly by itself, ties and true zeros included.
     cdef Flag exact = is_exact(top.bound) & (q == q) & (
         is_exact(bottom.bound) | ((n == 0) & (4 * ed < fabs(d))))
-    # So does the sum of an exact pair, which an input that is a power of two then only scales.
+    # If hi + lo is the top exactly, n is correctly rounded too. Dividing it by an input that is a
+    # power of two only scales it.
     if top.slack == 0 and bottom.spread == 0:
         exact = exact | (has_no_mantissa(d) & (fabs(q) > 1e-300) & (fabs(q) < 1e300))
     value = select(exact, q, value)
@@ -152,6 +162,7 @@ cdef inline Rounded quotient(Num top, Num bottom) noexcept nogil:
 
 
 cdef inline Num root(Num x) noexcept nogil:
+    """The square root."""
     # One Newton step, which leaves less than 8 U U s. An error e in x moves the root by at
     # most e / s, so the size is divided by s as well.
     cdef Pair v = two_sum(x.hi, x.lo)

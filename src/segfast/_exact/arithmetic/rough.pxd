@@ -1,7 +1,9 @@
 # The filter: plain doubles with an error bound. It decides signs and constructs nothing.
+# formulas/all.pxi says what each of its operations means.
 #
 # Invariant: |value| <= size, and value is within steps * U * size of the truth, to first order.
-# `steps` depends only on the formula, so the compiler folds it into one constant.
+# `size` is explained in bound.pxd. `steps` counts roundings and depends only on the formula, so the
+# compiler folds it into one constant.
 
 from libc.math cimport fabs
 
@@ -75,7 +77,7 @@ cdef inline Flag always_sure() noexcept nogil:
 
 
 cdef inline Flag builds(Context cx, Flag needed) noexcept nogil:
-    """Whether a formula should go on to construct numbers. One double cannot round them."""
+    """Never, since a plain double is too inexact to prove that a result is correctly rounded."""
     return False
 
 

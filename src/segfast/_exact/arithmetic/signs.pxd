@@ -15,14 +15,14 @@ cdef struct Rounded:
     double value
     Flag sure  # whether value is certain to be the double nearest the true value
 
-cdef struct Quotient:
+cdef struct Quotient:  # a Rounded with what directed rounding needs besides
     double value
     Flag nearest   # as `sure` above
-    Flag faithful  # at least no other double lies between it and the true value, even at a tie
-    double rest    # the sign of the true value less this one, or NaN if that is not plain
+    Flag faithful  # weaker, but it holds at ties: no double lies between it and the true value
+    double rest    # the sign of the true value less this one, or NaN if that is unknown
 
-cdef struct Context:
-    Flag prove    # also look for a proof that no operation rounded, which reveals true zeros
+cdef struct Context:  # how a formula is run; mostly constants, which the compiler folds
+    Flag prove    # seek the proof of bound.pxd that nothing rounded, which reveals true zeros
     Flag lazy     # branch round needless work; false in vector loops, which cannot branch
     Flag through  # a cast's `direction` is the point that it reaches at t = 1
     void *arena   # exact arithmetic only: where its numbers live
@@ -58,6 +58,7 @@ cdef inline Flag at_most_zero(Sign s) noexcept nogil:
 
 
 cdef inline Flag either(Flag condition, Flag yes, Flag no) noexcept nogil:
+    """`yes if condition else no` for flags, without a branch."""
     return (condition & yes) | ((not condition) & no)
 
 

@@ -1,12 +1,29 @@
 # The geometry, written once and compiled for each arithmetic: rough, fine and exact.
 #
-# An arithmetic supplies Num, num, diff, add, neg, mul, square, pick, unproved, sign, is_zero,
-# vanishes, builds, always_sure, divide, quotient and surd, which is (a + side * sqrt(b)) / c.
+# A formula takes a question, fills an answer, and returns whether it is sure of all of it; if not,
+# the caller tries the next arithmetic. It decides from the signs of polynomials in the inputs, and
+# only then constructs numbers, each with one rounding. So a fraction is carried as its *top* and
+# *bottom* (numerator and denominator), and is divided last.
 #
-# A formula takes a question, fills an answer, and returns whether it is sure of
-# all of it; if not, the caller asks the next arithmetic. So that the same text runs in vector
-# loops, it branches only on constants, on `builds(cx, needed)` and on `needed | (not cx.lazy)`. The
-# last two skip work that a lone question does not need.
+# An arithmetic supplies the type Num, and these operations:
+#
+#     num(cx, x), diff(cx, x, y)   an input, and the difference of two inputs
+#     add, neg, mul, square
+#     pick(condition, yes, no)     a choice without a branch
+#     sign(x)                      a Sign, which may be unknown
+#     is_zero(x)                   whether it is surely zero; it may know where `sign` does not
+#     vanishes(x)                  the same for a `num` or a `diff`, where it always knows
+#     quotient(top, bottom)        a Rounded: the nearest double, and whether that is sure
+#     divide(top, bottom)          the same as a Quotient, for directed rounding
+#     surd(a, side, b, c)          (a + side * sqrt(b)) / c, as a Rounded
+#     unproved(x)                  x without the proof of bound.pxd, where that would be wasted
+#     builds(cx, needed)           whether to go on to construct numbers; never, in rough
+#     always_sure()                whether this is the exact arithmetic
+#
+# So that the same text runs in vector loops, a formula branches only on constants, on
+# `builds(cx, needed)` and on `needed | (not cx.lazy)`. The last two skip work that a lone question
+# does not need. Otherwise it computes every case and chooses with `select`, `pick`, `either`,
+# `choose` or `unless`. A formula that never runs in a vector loop says that it may branch.
 #
 # Each arithmetic gets its own copy of the structs that are declared in these files, and all are
 # laid out alike. The single calls use rough's. The structs of questions.pxd are shared.

@@ -1,4 +1,5 @@
-# Directions from a viewpoint: their order, and where they land on a wall. These may branch.
+# Directions from a viewpoint, for the visibility polygon: their order, and where they meet a wall.
+# These run one at a time, so they may branch.
 
 cdef struct TwoBearings:
     Point origin
@@ -16,15 +17,16 @@ cdef inline Vec along_wall(Context cx, const Wall *w) noexcept nogil:
 
 
 cdef inline Num swept(Context cx, Point origin, const Wall *w) noexcept nogil:
+    """Twice the signed area of the triangle from the origin to a wall's start and end."""
     return cross(between(cx, 2, origin, start_of(w)), between(cx, 2, origin, end_of(w)))
 
 
 cdef inline Vec heading(Context cx, Point origin, const Bearing *b) noexcept nogil:
     """A vector along a bearing.
 
-    A wall s that sweeps counter-clockwise by n = swept(s) is met at t = n / (l x s) along l. So
-    the sign of l x (n_s w - n_w s) is that of t_s - t_w, and the vector points at the crossing
-    if s passes in front of w there.
+    A wall s that runs counter-clockwise, with n = swept(s), is met at t = n / (l x s) along a
+    direction l. So the sign of l x (n_s w - n_w s) is that of t_s - t_w, which is zero towards the
+    crossing. That vector points at the crossing, and not away, if s passes in front of w there.
     """
     cdef Vec s = along_wall(cx, &b.first)
     if b.aim == STRAIGHT:
@@ -44,6 +46,7 @@ cdef inline Flag bearing_turn(
 
 
 cdef inline Flag landing(Context cx, int dim, const BearingAndWall *q, Point *point) noexcept nogil:
+    """The correctly rounded point where a bearing from the origin meets a wall's line."""
     cdef Vec ray = heading(cx, q.origin, q.bearing), wall = along_wall(cx, q.wall)
     cdef Num top = swept(cx, q.origin, q.wall), bottom = cross(ray, wall)
     cdef RoundedPoint p = assemble(

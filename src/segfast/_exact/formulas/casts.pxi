@@ -1,6 +1,8 @@
 # A ray against a box or a plane, and what every cast shares.
 #
-# Rounding is monotonic, so the largest of several rounded parameters is the rounded largest.
+# A box is cast at by the slab method. A slab is the space between two opposite faces, and the ray
+# is in the box from its last entry into a slab until its first exit from one. Rounding is
+# monotonic, so the largest of several rounded parameters is the rounded largest.
 
 cdef struct PlaneCast:
     Point origin
@@ -20,7 +22,7 @@ cdef struct Slab:  # the ray is between two faces from t = near / speed to t = f
     Flag outside  # the origin has not reached the near face
     Flag lost     # the ray is never in the slab
 
-cdef struct Outcome:
+cdef struct Outcome:  # neither is set if the arithmetic is not sure
     Flag hit   # surely
     Flag miss  # surely
 
@@ -32,11 +34,12 @@ cdef struct Slabs:
 
 
 cdef inline Outcome require(Outcome v, Flag waived, Sign margin) noexcept nogil:
-    """A hit also needs this margin not to be negative."""
+    """Add a condition for a hit: that a margin is not negative. It is ignored if `waived`."""
     return Outcome(v.hit & (waived | at_least_zero(margin)), v.miss | ((not waived) & margin.below))
 
 
 cdef inline Num finite_limit(Context cx, double max_t) noexcept nogil:
+    """max_t as a Num, which cannot be infinite. The caller waives the test where it is."""
     return num(cx, select(max_t < INFINITY, max_t, 0.0))
 
 
@@ -60,6 +63,7 @@ cdef inline Outcome enters_in_time(Outcome v, Slab s, Slab other) noexcept nogil
 
 
 cdef inline Outcome enters_in_reach(Context cx, const BoxCast *q, Outcome v, Slab s) noexcept nogil:
+    """The ray must enter a slab by its max_t."""
     return require(v, (not s.outside) | (q.max_t == INFINITY),
                    sign(sub(mul(finite_limit(cx, q.max_t), s.speed), s.near)))
 
@@ -112,6 +116,7 @@ cdef inline Flag raycast_plane(
     cdef Vec step = ray_step(cx, 3, q.origin, q.direction), normal = vector(cx, 3, q.normal)
     cdef Num height = dot(3, between(cx, 3, q.origin, q.point), normal)
     cdef Num speed = dot(3, step, normal)
+    # t = height / speed. The ray nears the plane if the two have the same sign.
     cdef Sign off = sign(height)
     cdef Sign closing = choose_sign(off.above, sign(speed), opposite(sign(speed)))
     cdef Sign excess = sign(sub(mul(finite_limit(cx, q.max_t), speed), height))
@@ -123,7 +128,7 @@ cdef inline Flag raycast_plane(
     if not builds(cx, hit):
         return miss
 
-    # A plane square to an axis, such as the floor, gives that coordinate for free.
+    # A plane square to an axis, such as the floor, gives that coordinate with no rounding.
     cdef Flag no_x = q.normal.x == 0, no_y = q.normal.y == 0, no_z = q.normal.z == 0
     cdef Rounded t = unless(off.zero, 0.0, quotient(height, speed))
     cdef RoundedPoint p = point_unless(off.zero, q.origin, assemble(

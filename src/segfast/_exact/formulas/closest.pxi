@@ -22,6 +22,7 @@ cdef struct Clamp:  # where a parameter falls against a shape's range
 cdef inline Clamp clamp(
     double shape, Flag no_length, Sign past_start, Sign past_end
 ) noexcept nogil:
+    """From the signs of t and of t - 1. A shape without length is clamped to its start."""
     cdef Flag at_start = no_length | ((not is_a(shape, LINE)) & at_most_zero(past_start))
     cdef Flag at_end = (not at_start) & is_a(shape, SEGMENT) & at_least_zero(past_end)
     cdef Flag inside = ((is_a(shape, LINE) | past_start.above)
@@ -55,6 +56,7 @@ cdef inline Fraction distance2(
 cdef inline Flag foot_of(
     Context cx, int dim, Point p, Point a, Point b, double shape, Closest *out
 ) noexcept nogil:
+    """The point of the shape ab that is nearest to p, with its parameter and distance."""
     cdef Clamp place = projection(cx, dim, p, a, b, shape)
     cdef Flag at_an_end = place.at_start | place.at_end
     cdef Fraction gap = distance2(cx, dim, p, a, b, place)
@@ -87,6 +89,7 @@ cdef inline Flag closest_on_segment(
 cdef inline Flag closest_approach(
     Context cx, int dim, const TwoShapes *q, Approach *out
 ) noexcept nogil:
+    """The nearest points of two shapes, with their parameters and distance."""
     # The squared distance is convex in (t, u). So: take the lines' t, or 0 if they are parallel,
     # and clamp it; find the best u for it; and if that needs clamping, find the best t again.
     # Either both lines' parameters stand, or the answer is an end and its closest point.
@@ -107,6 +110,7 @@ cdef inline Flag closest_approach(
         on_second = Clamp(either(first_clamped, from_end.at_start, on_second.at_start),
                           either(first_clamped, from_end.at_end, on_second.at_end),
                           either(first_clamped, from_end.sure, on_second.sure))
+    # If u is clamped, an end of cd is projected onto ab, and not an end of ab onto cd.
     cdef Flag swap = on_second.at_start | on_second.at_end
     cdef Flag clamped = first_clamped | swap
     cdef Flag sure = known(skew) & on_first.sure & on_second.sure

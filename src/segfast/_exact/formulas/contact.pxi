@@ -5,7 +5,7 @@
 # for b, and -(r x s) for the far end of a ray or a line. Two shapes that are not on one line meet
 # exactly when the ends of each straddle the other.
 
-cdef struct Factors:
+cdef struct Factors:  # t = t_top / bottom, and u = u_top / bottom
     Vec r
     Vec s
     Num t_top
@@ -16,11 +16,11 @@ cdef struct Ends:  # which side of the other shape's line each end is on
     Sign start
     Sign end
 
-cdef struct Meeting:
+cdef struct Meeting:  # all the signs that classify a contact
     Factors factors
     Sign turn        # of r x s
-    Ends first
-    Ends second
+    Ends first       # of ab
+    Ends second      # of cd
     Flag apart       # surely no contact, and not on one line
     Flag single      # surely one shared point, on distinct lines
     Flag collinear   # surely on one line
@@ -28,8 +28,8 @@ cdef struct Meeting:
 cdef struct Stretch:  # what two shapes on one line share
     Flag meets
     Flag one_point
-    Flag bounded
-    Flag along_x     # the axis that measures position on the line
+    Flag bounded     # it has two ends
+    Flag along_x     # x measures position on the line; otherwise y does
     Point start
     Point end
 
@@ -39,6 +39,7 @@ cdef inline TwoShapes as_shapes(const TwoSegments *q) noexcept nogil:
 
 
 cdef inline Vec direction_of(Context cx, const TwoShapes *q) noexcept nogil:
+    """The first shape's r: b - a, or b itself for an AIMED ray."""
     return between(cx, 2, choose(is_a(q.first, AIMED), Point(0.0, 0.0, 0.0), q.a), q.b)
 
 
@@ -48,6 +49,7 @@ cdef inline Factors factors_of(Context cx, const TwoShapes *q) noexcept nogil:
 
 
 cdef inline Flag factors(Context cx, int dim, const TwoSegments *q, double *three) noexcept nogil:
+    """t_top, u_top and bottom, each correctly rounded."""
     cdef TwoShapes shapes = as_shapes(q)
     cdef Factors f = factors_of(cx, &shapes)
     cdef Num one = num(cx, 1.0)
@@ -58,6 +60,7 @@ cdef inline Flag factors(Context cx, int dim, const TwoSegments *q, double *thre
 
 
 cdef inline double beyond(double start, double step) noexcept nogil:
+    """One coordinate of the point at infinity along a ray."""
     return select(step == 0, start, step * INFINITY)
 
 
@@ -69,6 +72,10 @@ cdef inline Point second_point(const TwoShapes *q) noexcept nogil:
 cdef inline Ends ends_of(
     double shape, Num top, Num bottom, Sign turn, Flag start_is_joint, Flag end_is_joint
 ) noexcept nogil:
+    """The sides that a shape's ends are on. A joint is an end that the other shape has too.
+
+    An end at infinity is on the side that `turn` gives, or if they are parallel, on the start's.
+    """
     cdef Sign start = zero_if(start_is_joint, sign(top))
     cdef Sign end = zero_if(end_is_joint, sign(sub(top, bottom)))
     return Ends(choose_sign(is_a(shape, LINE), choose_sign(turn.zero, start, turn), start),
@@ -77,10 +84,12 @@ cdef inline Ends ends_of(
 
 
 cdef inline Flag one_sided(Ends e) noexcept nogil:
+    """Whether both ends are surely on the same side, and off the line."""
     return e.start.value * e.end.value > 0
 
 
 cdef inline Flag straddles(Ends e) noexcept nogil:
+    """Whether the ends are surely on opposite sides, or one is on the line."""
     return e.start.value * e.end.value <= 0
 
 
@@ -88,7 +97,7 @@ cdef inline Meeting meeting_of(Context cx, const TwoShapes *q) noexcept nogil:
     cdef Meeting m
     cdef Factors f = factors_of(cx, q)
     cdef Point b = second_point(q)
-    # A shared end is a true zero whatever its coordinates, and levels are full of them.
+    # A shared end makes some signs zero, which no bound could show. Levels are full of such joints.
     cdef Flag ac = cx.prove & same(2, q.a, q.c), ad = cx.prove & same(2, q.a, q.d)
     cdef Flag bc = cx.prove & same(2, b, q.c), bd = cx.prove & same(2, b, q.d)
     m.factors = f
@@ -108,6 +117,7 @@ cdef inline Stretch stretch_of(const TwoShapes *q) noexcept nogil:
     cdef double flip = select(either(along_x, b.x < q.a.x, b.y < q.a.y), -1.0, 1.0)
     cdef double ka = flip * select(along_x, q.a.x, q.a.y), kb = flip * select(along_x, b.x, b.y)
     cdef double kc = flip * select(along_x, q.c.x, q.c.y), kd = flip * select(along_x, q.d.x, q.d.y)
+    # Each k is a point's key on the line. cd spans the keys from `tail` to `head`.
     cdef double onward = select(kd > kc, INFINITY, -INFINITY)
     cdef double tail = select(is_a(q.second, LINE), -onward, kc)
     cdef double head = select(is_a(q.second, SEGMENT), kd, onward)
@@ -150,6 +160,7 @@ cdef inline Rounded parameter(
 
 
 cdef inline RoundedPoint crossing_point(Context cx, const TwoShapes *q, Meeting m) noexcept nogil:
+    """Where two distinct lines cross. An end, or a coordinate that is constant, is copied."""
     cdef Factors f = m.factors
     cdef RoundedPoint p = assemble(
         unless(vanishes(f.s.x), q.c.x, advance(cx, q.a.x, f.r.x, f.t_top, f.bottom)),

@@ -1,4 +1,4 @@
-# What the mesh tools ask of edges in 3D.
+# The mesh tools' questions about edges in 3D. predicates/edges.pxd puts them together.
 
 cdef struct TwoEdges:
     Point a

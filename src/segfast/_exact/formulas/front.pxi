@@ -4,18 +4,20 @@
 # of n points, then no term of n . (rounded point - true point) is negative, so the rounded point is
 # not behind the surface. A coordinate whose component is zero plays no part, and goes to nearest.
 #
-# A coordinate is first rounded either way. The sign of the remainder says on which side of that
-# double the truth lies, and so whether to take one step. On round numbers the remainder is often
-# zero. Only the proof can show that, and only if the terms have few enough bits, so the parameter
-# is first put in the lowest terms that are at hand.
+# A coordinate is first rounded to either of the two doubles beside it. The sign of the remainder
+# says on which side of that double the truth lies, and so whether to step to the other. On round
+# numbers the remainder is often zero. Only the proof of bound.pxd can show that, and only if the
+# terms have few enough bits. So the fraction t is first reduced where that is easy: if it is 1, or
+# if the surface runs along an axis or a diagonal.
 
-cdef struct Share:  # the parameter of a hit on its ray
+cdef struct Share:  # the t of a hit on its ray, as a fraction whose bottom may be negative
     Num top
     Num bottom
     double sign  # of the bottom, or NaN if that is unknown
 
 
 cdef inline Sign sign_or_zero(Num x) noexcept nogil:
+    """The sign, with the stronger test for zero."""
     return zero_if(is_zero(x), sign(x))
 
 
@@ -30,7 +32,10 @@ cdef inline Share reduced(Context cx, Share t) noexcept nogil:
 
 
 cdef inline Share share_on_line(Context cx, const TwoShapes *q) noexcept nogil:
-    """Where a ray crosses the line cd, whose direction at 45 degrees is (1, 1) or (1, -1)."""
+    """Where a ray crosses the line cd.
+
+    If the line is at 45 degrees, (1, 1) or (1, -1) stands for its direction, which has fewer bits.
+    """
     cdef Pair x = two_sum(q.d.x, -q.c.x), y = two_sum(q.d.y, -q.c.y)
     cdef double slope = copysign(1.0, x.hi) * copysign(1.0, y.hi)
     cdef Flag is_diagonal = (x.hi * slope == y.hi) & (x.lo * slope == y.lo)
@@ -49,9 +54,10 @@ cdef inline double next_double(double x, double way) noexcept nogil:
 cdef inline Rounded in_front(
     Context cx, Context proof, double start, Num step, Share t, double facing
 ) noexcept nogil:
-    """start + step * t, rounded up if `facing` is 1 and down if it is -1. NaN is an unknown way.
+    """start + step * t, rounded up if `facing` is 1, down if it is -1, and to nearest if it is 0.
 
-    `step` and `t` were made in `proof`, which may seek the proof where the tier's `cx` does not.
+    A `facing` of NaN is unknown, and then the result is not sure. `step` and `t` were made in the
+    context `proof`, which may seek the proof where the tier's `cx` does not.
     """
     if not builds(cx, not vanishes(step)):
         return Rounded(start, vanishes(step))
@@ -68,11 +74,11 @@ cdef inline Rounded in_front(
 
 
 cdef inline RoundedPoint point_on_wall(Context cx, const TwoShapes *q, Meeting m) noexcept nogil:
-    """Where a ray crosses a wall's line."""
+    """Where a ray crosses a wall's line, rounded towards the side that the ray comes from."""
     cdef Flag upright = q.c.x == q.d.x, flat = q.c.y == q.d.y
     if not builds(cx, not (upright | flat)):
         return crossing_point(cx, q, m)
-    cdef Context proof = with_proof(cx)  # in 2D it costs less than passing rows to the next tier
+    cdef Context proof = with_proof(cx)  # in 2D that costs less than passing rows to the next tier
     cdef Factors f = factors_of(proof, q)
     cdef Share t = Share(f.t_top, f.bottom, m.turn.value)
     if cx.prove and not always_sure():
@@ -86,10 +92,11 @@ cdef inline RoundedPoint point_on_wall(Context cx, const TwoShapes *q, Meeting m
 
 
 cdef inline double normal_sign(Num part, Point u, Point v) noexcept nogil:
-    """The sign of a part of a normal. u and v are the corners on each of the other two axes.
+    """The sign of one component of a triangle's normal.
 
-    Seen along its own axis, most triangles of a building are plainly a line: two corners are one
-    point, or all three agree on an axis.
+    u and v hold the three corners' coordinates on each of the other two axes. Seen along the
+    component's own axis, most triangles of a building are plainly a line, so that it is zero: two
+    corners are one point, or all three agree on an axis.
     """
     return zero_if(((u.x == u.y) & ((v.x == v.y) | (u.x == u.z)))
                    | ((v.x == v.z) & ((u.x == u.z) | (v.x == v.y))) | ((u.y == u.z) & (v.y == v.z)),
@@ -97,7 +104,7 @@ cdef inline double normal_sign(Num part, Point u, Point v) noexcept nogil:
 
 
 cdef inline Point flattened(Point p, Point normal) noexcept nogil:
-    """Without the first axis on which the normal is zero, or without z."""
+    """Project a point into 2D, by dropping the first axis on which the normal is zero, or z."""
     return Point(select(normal.x == 0, p.y, p.x),
                  select((normal.x == 0) | (normal.y == 0), p.z, p.y), 0.0)
 
@@ -105,6 +112,7 @@ cdef inline Point flattened(Point p, Point normal) noexcept nogil:
 cdef inline Share share_on_plane(
     Context cx, const TriangleCast *q, Vec step, double side
 ) noexcept nogil:
+    """Where a ray crosses a triangle's plane. `side` is the sign of the bottom."""
     cdef Vec normal = wedge(3, between(cx, 3, q.a, q.b), between(cx, 3, q.a, q.c))
     return Share(dot(3, between(cx, 3, q.a, q.origin), normal), neg(dot(3, step, normal)), side)
 
@@ -112,7 +120,10 @@ cdef inline Share share_on_plane(
 cdef inline Share share_on_ramp(
     Context cx, const TriangleCast *q, Point normal, Share t
 ) noexcept nogil:
-    """Seen along one axis, a ramp or an upright wall is a line, so its t is that of a 2D hit."""
+    """The same t with fewer bits, if the normal has a zero component.
+
+    Seen along that axis, the triangle of a ramp or an upright wall is a line, so the hit is 2D.
+    """
     cdef Point a = flattened(q.a, normal), b = flattened(q.b, normal)
     cdef TwoShapes line = TwoShapes(
         flattened(q.origin, normal), flattened(q.direction, normal),
@@ -125,6 +136,7 @@ cdef inline Share share_on_ramp(
 cdef inline Rounded level_or_in_front(
     Context cx, Context proof, Point corners, double start, Num step, Share t, double facing
 ) noexcept nogil:
+    """`in_front`, unless the three `corners` agree on this axis and so give the coordinate."""
     cdef Flag is_level = level(corners.x, corners.y, corners.z)
     if not builds(cx, not is_level):
         return Rounded(corners.x, is_level)
@@ -134,13 +146,14 @@ cdef inline Rounded level_or_in_front(
 cdef inline RoundedPoint point_on_triangle(
     Context cx, const TriangleCast *q, Piercing p
 ) noexcept nogil:
+    """Where a ray meets a triangle, rounded towards the side that the ray comes from."""
     cdef Point xs = Point(q.a.x, q.b.x, q.c.x), ys = Point(q.a.y, q.b.y, q.c.y)
     cdef Point zs = Point(q.a.z, q.b.z, q.c.z)
     cdef double side = select(p.back, -1.0, 1.0)
     cdef Point way = Point(side * normal_sign(p.normal.x, ys, zs),
                            side * normal_sign(p.normal.y, zs, xs),
                            side * normal_sign(p.normal.z, xs, ys))
-    cdef Context proof = with_proof(cx) if cx.lazy else cx  # a lone ray pays only if it needs it
+    cdef Context proof = with_proof(cx) if cx.lazy else cx  # a lone ray pays only if it is used
     cdef Vec step = ray_step(proof, 3, q.origin, q.direction)
     cdef Share t = Share(p.t.top, p.t.bottom, 1.0)
     if not always_sure():

@@ -1,4 +1,5 @@
-# The numbers of a hit: where a ray meets the item that a search has found it to meet.
+# The rounded numbers of a hit: t, point and normal. A search has already found that the ray meets
+# the item, so these formulas only construct.
 
 cdef struct RayAndWall:
     Point origin
@@ -8,11 +9,15 @@ cdef struct RayAndWall:
 
 cdef struct RayAndEdge:
     CapsuleCast cast
-    double growth  # of the radius; the sum is not rounded
+    double growth  # added to the radius, without rounding the sum
 
 
 cdef inline RoundedPoint unit(Context cx, int dim, Point v) noexcept nogil:
-    """A finite vector other than zero, over its length, in roundings that no CPU does otherwise."""
+    """A finite vector other than zero, scaled to length 1.
+
+    It uses only operations that every CPU rounds alike. A vector loop is not sure of a vector whose
+    squares could overflow or underflow.
+    """
     cdef double size = most(most(fabs(v.x), fabs(v.y)), fabs(v.z))
     cdef Flag squares_fit = (size > 1e-100) & (size < 1e100)
     if cx.lazy and rarely(not squares_fit):
@@ -23,7 +28,10 @@ cdef inline RoundedPoint unit(Context cx, int dim, Point v) noexcept nogil:
 
 
 cdef inline Point along(Context cx, Point start, Point end) noexcept nogil:
-    """The rounded difference, or half of it if that overflows. A vector loop leaves that case."""
+    """end - start in doubles, or half of it if that overflows.
+
+    A vector loop does not halve it, and `unit` is then not sure.
+    """
     cdef Point v = Point(end.x - start.x, end.y - start.y, end.z - start.z)
     if cx.lazy and rarely(not is_finite(3, v)):
         return Point(0.5 * end.x - 0.5 * start.x, 0.5 * end.y - 0.5 * start.y,
@@ -32,7 +40,7 @@ cdef inline Point along(Context cx, Point start, Point end) noexcept nogil:
 
 
 cdef inline Point backwards(Context cx, Point origin, Point direction) noexcept nogil:
-    """Against a ray: the normal of whatever has no side to show it."""
+    """The ray's direction reversed. It serves as the normal where no surface faces the ray."""
     return along(cx, direction, origin if cx.through else Point(0.0, 0.0, 0.0))
 
 
@@ -46,6 +54,7 @@ cdef inline RoundedPoint normal_of(Context cx, const RayAndWall *q, Sign turn) n
 
 
 cdef inline Flag ray_hit(Context cx, int dim, const RayAndWall *q, Hit *out) noexcept nogil:
+    """The hit on a wall."""
     cdef TwoShapes shapes = TwoShapes(q.origin, q.direction, <int>(RAY if cx.through else AIMED),
                                       q.c, q.d, <int>SEGMENT)
     cdef Meeting m = meeting_of(cx, &shapes)
@@ -81,7 +90,7 @@ cdef inline Point rounded_direction(Vec v) noexcept nogil:
 
 
 cdef inline double minor(Pair a, Pair b, Pair c, Pair d) noexcept nogil:
-    """a b - c d, within 2 U of itself and 16 U U of the two products.
+    """a b - c d for double-doubles, within 2 U of itself and 16 U U of the two products.
 
     Every CPU gets the same bits: the only fused operations are exact. They may not be when they
     underflow, so a result that small is dropped.
@@ -95,12 +104,13 @@ cdef inline double minor(Pair a, Pair b, Pair c, Pair d) noexcept nogil:
 cdef inline RoundedPoint triangle_normal(
     Context cx, const TriangleCast *q, Piercing p
 ) noexcept nogil:
+    """The triangle's unit normal that faces the ray."""
     cdef Pair ex = two_sum(q.b.x, -q.a.x), ey = two_sum(q.b.y, -q.a.y), ez = two_sum(q.b.z, -q.a.z)
     cdef Pair fx = two_sum(q.c.x, -q.a.x), fy = two_sum(q.c.y, -q.a.y), fz = two_sum(q.c.z, -q.a.z)
     cdef Point n = Point(minor(ey, fz, ez, fy), minor(ez, fx, ex, fz), minor(ex, fy, ey, fx))
     cdef double e = size_of(Point(ex.hi, ey.hi, ez.hi)), f = size_of(Point(fx.hi, fy.hi, fz.hi))
     cdef double side = select(p.back, -1.0, 1.0)
-    # Unless the triangle is thinner than 1e-12 of its length, the second term of each part's error
+    # Unless the triangle is thinner than 1e-12 of its length, the second term of each minor's error
     # is far below U of the whole. With `unit`'s own 3.5 U, the normal is then within 8 U.
     cdef Flag usable = ((p.front | p.back) & (size_of(n) > 1e-12 * (e * f)) & (e * f > 1e-90)
                         & (e + f < 1e45))
@@ -113,7 +123,7 @@ cdef inline RoundedPoint triangle_normal(
 
 
 cdef inline Flag mesh_hit(Context cx, int dim, const TriangleCast *q, MeshHit *out) noexcept nogil:
-    """It does not read max_t."""
+    """The hit on a triangle. It does not read max_t."""
     cdef Piercing p = pierce(cx, q)
     cdef Rounded t = rounded(p.t), u = rounded(p.u), v = rounded(p.v)
     cdef RoundedPoint normal = triangle_normal(cx, q, p), at = point_on_triangle(cx, q, p)
@@ -122,7 +132,7 @@ cdef inline Flag mesh_hit(Context cx, int dim, const TriangleCast *q, MeshHit *o
 
 
 cdef inline Rounded on_entry(Quadric f, Num base, Num rate, Num bottom) noexcept nogil:
-    """(base + rate * t) / bottom, where a ray enters a quadric that it hits. It branches."""
+    """(base + rate * t) / bottom, at the t where a ray enters a quadric. It may branch."""
     cdef Sign outside = sign(f.C), rising = sign(rate)
     if at_most_zero(outside) or rising.zero:
         return quotient(base, bottom)
@@ -137,7 +147,10 @@ cdef inline RoundedPoint vector_on_entry(Quadric f, Vec base, Vec rate, Num bott
 
 
 cdef inline Flag edge_hit(Context cx, int dim, const RayAndEdge *ray, Hit *out) noexcept nogil:
-    """One at a time only. The point is on the ray, and the normal leads to it from the edge."""
+    """The hit on an edge's capsule. It may branch.
+
+    The point is on the ray, and the normal leads to it from the edge.
+    """
     cdef const CapsuleCast *q = &ray.cast
     cdef Num radius = diff(cx, q.radius, -ray.growth), r2 = square(radius)
     cdef Tube tube = tube_of(cx, 3, q, r2)
@@ -154,7 +167,7 @@ cdef inline Flag edge_hit(Context cx, int dim, const RayAndEdge *ray, Hit *out) 
         bottom = mul(radius, tube.length2)
     if not vanishes(radius):
         offset = vector_on_entry(f, base, rate, bottom)
-    if size_of(offset.point) < 1e-290:  # from inside, and so near the edge that it may underflow
+    if size_of(offset.point) < 1e-290:  # no radius, or so near the edge that it may underflow
         if not (always_sure() or vanishes(radius)):
             return False
         offset.point = backwards(cx, q.origin, q.direction)
@@ -165,7 +178,7 @@ cdef inline Flag edge_hit(Context cx, int dim, const RayAndEdge *ray, Hit *out) 
 
 
 cdef inline Flag box_hit(Context cx, int dim, const BoxCast *q, BoxHit *out) noexcept nogil:
-    """One at a time only."""
+    """The hit on a box. It may branch."""
     cdef int axis
     cdef Entry e = box_entry(cx, q, &axis)
     cdef Vec step = ray_step(cx, 3, q.origin, q.direction)

@@ -3,7 +3,7 @@
 
 cdef inline Sign side(Context cx, Point a, Point b, Point p) noexcept nogil:
     """Above zero if p is left of ab."""
-    # With p == b the two products are equal, which no error bound can show.
+    # If p is b, the result is a true zero, but no error bound could show that.
     return zero_if(cx.prove & same(2, p, b),
                    sign(cross(between(cx, 2, a, b), between(cx, 2, a, p))))
 
@@ -15,6 +15,7 @@ cdef inline Flag orient(Context cx, int dim, const Corner *q, double *turn) noex
 cdef inline Flag classify(
     Context cx, int dim, const PointAndSegment *q, double *location
 ) noexcept nogil:
+    """The Location of p against the segment ab, with no tolerance."""
     cdef Point p = q.p, a = q.a, b = q.b
     cdef Vec w = wedge(dim, between(cx, dim, a, b), between(cx, dim, a, p))
     cdef Sign x = sign(w.x), y = sign(w.y), z = sign(w.z)
@@ -34,6 +35,11 @@ cdef inline Flag classify(
 cdef inline Flag classify_near(
     Context cx, int dim, const PointAndSegment *q, double *location
 ) noexcept nogil:
+    """The Location of p against the segment ab, where anything within `tol` counts as touching.
+
+    Within tol of an end it is at the nearer end, or at the start on a tie. Otherwise, within tol of
+    the line, its projection says whether it is before, inside or after.
+    """
     cdef Point p = q.p, a = q.a, b = q.b
     cdef Vec ab = between(cx, dim, a, b), ap = between(cx, dim, a, p), bp = between(cx, dim, b, p)
     cdef Num tol2 = square(num(cx, q.tol)), to_a = length2(dim, ap), to_b = length2(dim, bp)

@@ -1,11 +1,11 @@
-# What a search asks: which of two walls comes first, or is nearer.
+# The comparisons of a 2D search: which of two walls a line meets first, or which is nearer.
 # These run one at a time, so unlike the other formulas they may branch.
 
 cdef struct EntryAndLimit:
     TwoShapes shapes
     double limit
 
-cdef struct RivalEntries:  # one first shape, which meets both second shapes
+cdef struct RivalEntries:  # the same ray or segment against two walls, both of which it meets
     TwoShapes mine
     TwoShapes other
 
@@ -59,16 +59,17 @@ cdef inline Flag put_order(Context cx, Entry e, double limit, double *order) noe
 
 
 cdef inline Flag entry_time(Context cx, int dim, const TwoShapes *q, double *t) noexcept nogil:
-    """The first shape must have length."""
+    """The rounded t at which the first shape, which must have length, meets the second, or NaN."""
     return put_time(entry_of(cx, q), t)
 
 
 cdef inline Flag enters(Context cx, int dim, const EntryAndLimit *q, double *order) noexcept nogil:
+    """The sign of that t less a limit, or NaN if they do not meet."""
     return put_order(cx, entry_of(cx, &q.shapes), q.limit, order)
 
 
 cdef inline Flag sooner(Context cx, int dim, const RivalEntries *q, double *order) noexcept nogil:
-    """The sign of my entry's t less the other's."""
+    """The sign of the t of `mine` less that of `other`."""
     cdef Entry mine = entry_of(cx, &q.mine), other = entry_of(cx, &q.other)
     return mine.sure & other.sure & put_sign(excess(mine.t, other.t), order)
 
@@ -87,7 +88,7 @@ cdef inline Flag blocks(Context cx, int dim, const TwoSegments *q, double *truth
 
 
 cdef inline Flag height(Context cx, int dim, const LineAndBase *q, double *units) noexcept nogil:
-    """How far above the base point a line passes, which must not be upright."""
+    """How many units above the base point a line passes. The line must not be vertical."""
     cdef TwoShapes line = TwoShapes(q.a, q.b, q.shape, q.base, q.base, <int>SEGMENT)
     cdef Vec r = direction_of(cx, &line)
     cdef Rounded above = quotient(cross(r, between(cx, 2, q.base, q.a)), mul(r.x, num(cx, q.unit)))
@@ -105,7 +106,7 @@ cdef inline Flag within(
 
 
 cdef inline Flag nearer(Context cx, int dim, const RivalWalls *q, double *order) noexcept nogil:
-    """The sign of my wall's distance from the point less the other's."""
+    """The sign of the distance of `mine` from the point less that of `other`."""
     cdef Point a = start_of(&q.mine), b = end_of(&q.mine)
     cdef Point c = start_of(&q.other), d = end_of(&q.other)
     cdef Clamp mine = projection(cx, 2, q.p, a, b, <int>SEGMENT)

@@ -2,6 +2,10 @@
 #
 # A capsule is part of a cylinder and two spheres. It is convex, so signs can say which one of the
 # three the ray enters by, and which it leaves by. Each is then one quadratic in t.
+#
+#            .--+-------------+--.
+#     at_a  (   a    side     b   )  at_b        the three Parts
+#            '--+-------------+--'
 
 cdef struct SphereCast:
     Point origin
@@ -30,6 +34,7 @@ cdef struct Tube:  # a ray against the endless cylinder about a capsule's axis e
 cdef inline Quadric ball(
     Context cx, int dim, Point origin, Vec step, Point center, Num r2
 ) noexcept nogil:
+    """The quadric of a ray against a sphere whose squared radius is r2."""
     cdef Vec m = between(cx, dim, origin, center)
     cdef Num A = length2(dim, step)
     return Quadric(A, dot(dim, m, step), sub(length2(dim, m), r2),
@@ -37,7 +42,9 @@ cdef inline Quadric ball(
 
 
 cdef inline Outcome reaches(Context cx, Quadric f, double max_t) noexcept nogil:
-    # From outside, the middle must be ahead, and the limit past it or else inside the shape.
+    """Whether the ray is inside the quadric at some t from 0 to max_t."""
+    # From outside, it needs real roots, and their middle t = B / A must be ahead. Then max_t must
+    # be past that middle, or else at a point inside the shape.
     cdef Sign outside = sign(f.C), late, limit_outside
     cdef Outcome v = require(require(Outcome(True, False), False, sign(f.D)), False, sign(f.B))
     cdef Num limit = finite_limit(cx, max_t), beyond_middle
@@ -51,12 +58,14 @@ cdef inline Outcome reaches(Context cx, Quadric f, double max_t) noexcept nogil:
 
 
 cdef inline Rounded time_in(Quadric f) noexcept nogil:
+    """The t at which a ray that hits enters: the lower root, or 0 if it starts inside."""
     return unless(at_most_zero(sign(f.C)), 0.0, surd(f.B, -1, f.D, f.A))
 
 
 cdef inline Flag put_interval(
     Outcome v, Quadric entered, Quadric left, double max_t, Interval *out
 ) noexcept nogil:
+    """Give the interval from entering one quadric to leaving another, cut off at max_t."""
     cdef Rounded enter = time_in(entered)
     cdef Rounded leave = unless(sign(left.C).zero & at_most_zero(sign(left.B)), 0.0,
                                 surd(left.B, 1, left.D, left.A))
@@ -79,7 +88,7 @@ cdef inline Tube tube_of(Context cx, int dim, const CapsuleCast *q, Num r2) noex
     cdef Vec step = ray_step(cx, dim, q.origin, q.direction), e = between(cx, dim, q.a, q.b)
     cdef Vec s = between(cx, dim, q.a, q.origin), se = wedge(dim, s, e), de = wedge(dim, step, e)
     cdef Num A = area2(dim, de), length = length2(dim, e), clearance = mul(r2, A)
-    if dim == 3:  # the two lines' distance, scaled alike
+    if dim == 3:  # less the squared distance between the two lines, which is also times A
         clearance = sub(clearance, square(dot(3, s, de)))
     cdef Quadric side = Quadric(A, neg(dot_wedges(dim, se, de)),
                                 sub(area2(dim, se), mul(r2, length)), mul(length, clearance))
@@ -87,6 +96,7 @@ cdef inline Tube tube_of(Context cx, int dim, const CapsuleCast *q, Num r2) noex
 
 
 cdef inline Flag misses_tube(int dim, const CapsuleCast *q, Tube tube) noexcept nogil:
+    """Whether the ray surely never enters the endless cylinder, and so misses the capsule."""
     return ((not same(dim, q.a, q.b)) & sign(tube.side.C).above
             & (sign(tube.side.D).below | at_most_zero(sign(tube.side.B))))
 
@@ -100,6 +110,7 @@ cdef inline Sign root_sign(Num base, Num factor, Num radicand) noexcept nogil:
 
 
 cdef inline Part part_between(Sign past_a, Sign past_b) noexcept nogil:
+    """The part that a point is beside, from how far along the axis it is past a and past b."""
     return Part(past_a.below, past_b.above, at_least_zero(past_a) & at_most_zero(past_b))
 
 
@@ -112,13 +123,18 @@ cdef inline Part part_at_root(Tube tube, int side) noexcept nogil:
 
 
 cdef inline Part choose_part(Flag first, Part one, Flag second, Part other) noexcept nogil:
+    """One part or the other by their conditions, or no part if neither is sure."""
     return Part((first & one.at_a) | (second & other.at_a),
                 (first & one.at_b) | (second & other.at_b),
                 (first & one.side) | (second & other.side))
 
 
 cdef inline Part part_entered(int dim, const CapsuleCast *q, Tube tube) noexcept nogil:
-    """In the cylinder beyond an end, a ray can reach the rest only through that end's ball."""
+    """The only part by which the ray can enter the capsule.
+
+    It is the one beside which the ray enters the cylinder, or starts in it. In the cylinder beyond
+    an end, a ray can reach the rest only through that end's ball.
+    """
     cdef Sign outside = sign(tube.side.C)
     cdef Flag approaches = (outside.above & at_least_zero(sign(tube.side.D))
                             & sign(tube.side.B).above)
@@ -131,6 +147,7 @@ cdef inline Part part_entered(int dim, const CapsuleCast *q, Tube tube) noexcept
 
 
 cdef inline Part part_left(int dim, const CapsuleCast *q, Tube tube) noexcept nogil:
+    """The part by which a ray that hits leaves. If parallel to the axis, it is the end ahead."""
     cdef Sign across = sign(tube.side.A), along = sign(tube.step_along)
     cdef Flag is_ball = same(dim, q.a, q.b)
     return choose_part(is_ball, Part(True, False, False), not is_ball, choose_part(
@@ -144,6 +161,7 @@ cdef inline Flag is_known(Part part) noexcept nogil:
 cdef inline Quadric quadric_of(
     Context cx, int dim, const CapsuleCast *q, Tube tube, Num r2, Part part
 ) noexcept nogil:
+    """The quadric of one part: the cylinder, or the ball at an end."""
     cdef Quadric end = ball(cx, dim, q.origin, tube.step, choose(part.at_a, q.a, q.b), r2)
     return Quadric(pick(part.side, tube.side.A, end.A), pick(part.side, tube.side.B, end.B),
                    pick(part.side, tube.side.C, end.C), pick(part.side, tube.side.D, end.D))

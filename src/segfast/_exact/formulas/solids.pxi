@@ -1,6 +1,6 @@
-# What a 3D search asks: which item a ray meets first, which is nearer, and what blocks a line.
+# The comparisons of a 3D search: which item a ray meets first, which is nearer, which blocks sight.
 # These run one at a time, so they may branch. Where a long formula is needed several times they
-# loop over it, since each mention is another copy in the wheel.
+# loop over it, since it is inlined and each call would be another copy in the wheel.
 
 cdef struct RayAndItems:
     const Ray *ray
@@ -26,7 +26,7 @@ cdef enum Region:
     EDGE_AC
     EDGE_BC
 
-cdef struct Feature:  # the part of a triangle that holds that point
+cdef struct Feature:  # the part of a triangle that is nearest to a point
     Region region
     Point start       # of the edge
     Point end
@@ -34,7 +34,10 @@ cdef struct Feature:  # the part of a triangle that holds that point
 
 
 cdef inline Entry box_entry(Context cx, const BoxCast *q, int *axis) noexcept nogil:
-    """`axis` is that of the face entered, the lowest on a tie, or -1 if it starts inside."""
+    """Where a ray enters a box.
+
+    `axis` is that of the face entered, the lowest on a tie, or -1 if it starts inside.
+    """
     cdef Slabs slabs = slabs_of(cx, 3, q)
     cdef Entry e = Entry(slabs.unlimited.hit, slabs.unlimited.hit | slabs.unlimited.miss,
                          Fraction(num(cx, 0.0), num(cx, 1.0)))
@@ -53,7 +56,7 @@ cdef inline Entry box_entry(Context cx, const BoxCast *q, int *axis) noexcept no
 
 
 cdef inline Entry solid_entry(Context cx, const RayAndItems *q, const Item *item) noexcept nogil:
-    """For a triangle or a box."""
+    """Where a ray first meets a triangle or a box, whatever its max_t."""
     cdef const Ray *ray = q.ray
     cdef BoxCast box
     cdef int axis
@@ -68,17 +71,23 @@ cdef inline Entry solid_entry(Context cx, const RayAndItems *q, const Item *item
 
 
 cdef inline Flag solid_time(Context cx, int dim, const RayAndItems *q, double *t) noexcept nogil:
+    """The rounded t at which the ray first meets the item, or NaN."""
     return put_time(solid_entry(cx, q, q.item), t)
 
 
 cdef inline Flag solid_enters(
     Context cx, int dim, const RayAndItems *q, double *order
 ) noexcept nogil:
+    """The sign of that t less the limit, or NaN if they do not meet."""
     return put_order(cx, solid_entry(cx, q, q.item), q.limit, order)
 
 
 cdef inline Sign plane_side(Context cx, const Triangle *t, Point p) noexcept nogil:
-    """Above zero where the corners are seen to run counter-clockwise; zero if it has no area."""
+    """Which side of a triangle's plane p is on, and zero if the triangle has no area.
+
+    Above zero is the side from which the corners run counter-clockwise. The commonest zeros, which
+    no error bound could show, are found by comparing coordinates.
+    """
     cdef Vec normal = wedge(3, between(cx, 3, t.a, t.b), between(cx, 3, t.a, t.c))
     cdef Flag shares_a_plane = ((level(t.a.x, t.b.x, t.c.x) & (p.x == t.a.x))
                                 | (level(t.a.y, t.b.y, t.c.y) & (p.y == t.a.y))
@@ -109,7 +118,9 @@ cdef inline Flag solid_sooner(
     cdef const Triangle *mine = &q.item.triangle
     cdef const Triangle *other = &q.rival.triangle
     cdef Sign start
-    if q.solid == TRIANGLE:  # a ray that comes from off a plane meets it once, as it does a decal
+    # A ray that starts off a plane meets it only once. So two triangles in that plane tie, as a
+    # decal does with its wall, and that is cheaper to show than that two fractions are equal.
+    if q.solid == TRIANGLE:
         start = plane_side(cx, mine, q.ray.origin)
         if (start.above or start.below) and in_plane_of(cx, mine, other):
             order[0] = 0.0
@@ -151,13 +162,17 @@ cdef inline Flag capsule_time(Context cx, int dim, const RayAndItems *q, double 
 cdef inline Flag triangle_blocks(
     Context cx, int dim, const SegmentAndTriangle *q, double *truth
 ) noexcept nogil:
-    """Whether it has a point strictly between a and b, which must differ. `cx.through` is true."""
+    """Whether the triangle has a point strictly between a and b, which must differ.
+
+    `cx.through` must be true.
+    """
     cdef const Triangle *t = q.triangle
     cdef Sign first = plane_side(cx, t, q.a), second = plane_side(cx, t, q.b)
     truth[0] = 0.0
     if not (first.value * second.value < 0 or (first.zero and second.zero)):
         return known(first) & known(second)
-    # It must be met before the far end from each end. Off its plane, one implies the other.
+    # If a and b are on opposite sides of the plane, any hit is strictly between them. If both are
+    # in it, a ray from each must meet the triangle before it reaches the other.
     cdef TriangleCast cast = TriangleCast(q.a, q.b, t.a, t.b, t.c, 1.0)
     cdef Piercing p = pierce(cx, &cast)
     if always_sure() and first.zero and p.outcome.hit:
@@ -174,7 +189,10 @@ cdef inline Flag triangle_blocks(
 cdef inline Flag is_beyond(
     Context cx, Point p, Point start, Point end, Point third, Clamp place, Flag *sure
 ) noexcept nogil:
-    """Whether a point projects inside an edge, and not to the side of the third corner."""
+    """Whether p projects strictly inside an edge, and is not on the third corner's side of it.
+
+    The triangle's nearest point is then on that edge. It clears `sure` if it cannot tell.
+    """
     if place.at_start or place.at_end:
         return False
     cdef Vec edge = between(cx, 3, start, end)
@@ -186,6 +204,7 @@ cdef inline Flag is_beyond(
 
 
 cdef inline Feature feature_of(Context cx, Point p, const Triangle *t) noexcept nogil:
+    """The Voronoi region of the triangle that holds p. A corner is given as an edge's end."""
     cdef Feature[3] edges
     cdef Feature *f = edges
     cdef int k
@@ -209,7 +228,7 @@ cdef inline Feature feature_of(Context cx, Point p, const Triangle *t) noexcept 
 
 
 cdef inline Fraction gap_to(Context cx, Point p, const Triangle *t, Feature f) noexcept nogil:
-    """The squared distance."""
+    """The squared distance from p to its feature of the triangle."""
     if f.region != FACE:
         return distance2(cx, 3, p, f.start, f.end, f.place)
     cdef Vec normal = wedge(3, between(cx, 3, t.a, t.b), between(cx, 3, t.a, t.c))
@@ -229,7 +248,10 @@ cdef inline Flag triangle_within(
 cdef inline Flag same_feature(
     Context cx, const PointAndTriangles *q, Feature f, Feature g
 ) noexcept nogil:
-    """Whether the two are plainly one corner, one edge or one plane, as neighbours' often are."""
+    """Whether two features are plainly one corner, one edge or one plane, and so equally far.
+
+    That is common between neighbours in a mesh.
+    """
     if f.region == FACE or g.region == FACE:
         return f.region == g.region and in_plane_of(cx, q.triangle, q.rival)
     cdef Point a = choose(f.place.at_end, f.end, f.start), b = choose(f.place.at_start, f.start,
@@ -261,6 +283,7 @@ cdef inline Flag triangle_nearer(
 cdef inline Flag triangle_foot(
     Context cx, int dim, const PointAndTriangles *q, Foot *out
 ) noexcept nogil:
+    """The triangle's point that is nearest to p, with its barycentric u and v and its distance."""
     cdef const Triangle *t = q.triangle
     cdef Point p = q.p
     cdef Feature f = feature_of(cx, p, t)

@@ -26,6 +26,7 @@ cdef struct Piercing:  # where a ray without a max_t first meets a triangle
 
 
 cdef inline Fraction flipped_if(Flag condition, Num top, Num bottom) noexcept nogil:
+    """The same fraction, with both signs changed if the condition holds."""
     return Fraction(pick(condition, neg(top), top), pick(condition, neg(bottom), bottom))
 
 
@@ -45,7 +46,7 @@ cdef inline Piercing pierce(Context cx, const TriangleCast *q) noexcept nogil:
                 (above & below) | ((front | back) & ahead.below)),
         flipped_if(back, t_top, bottom), flipped_if(back, u_top, bottom),
         flipped_if(back, v_top, bottom), front, back, step, normal)
-    if always_sure() and not (above | below):  # so rare that only exact arithmetic need bother
+    if always_sure() and not (above | below):  # edge-on is rare, and left to exact arithmetic
         pierce_edge_on(cx, q, &p)
     return p
 
@@ -53,7 +54,10 @@ cdef inline Piercing pierce(Context cx, const TriangleCast *q) noexcept nogil:
 cdef inline Flag meets_edge(
     Context cx, Point origin, Vec step, Point start, Point end, Fraction *t, Fraction *share
 ) noexcept nogil:
-    """Where a ray first meets an edge that lies in one plane with it. Exact arithmetic only."""
+    """Where a ray first meets an edge that lies in one plane with it. Exact arithmetic only.
+
+    `t` is the parameter on the ray, and `share` that on the edge.
+    """
     cdef Vec edge = between(cx, 3, start, end), w = between(cx, 3, origin, start)
     cdef Vec across = wedge(3, step, edge), aside = wedge(3, w, step)
     cdef Num zero = num(cx, 0.0), one = num(cx, 1.0), bottom = length2(3, across)
@@ -74,7 +78,10 @@ cdef inline Flag meets_edge(
 
 
 cdef inline void pierce_edge_on(Context cx, const TriangleCast *q, Piercing *p) noexcept nogil:
-    """The first shared point is the origin, or else on ab, ac or bc: the first on a tie."""
+    """For a ray in the triangle's plane, or a triangle without area. Exact arithmetic only.
+
+    The first shared point is the origin, or else on ab, ac or bc. A tie goes to the first of those.
+    """
     cdef Vec s = between(cx, 3, q.a, q.origin)
     cdef Num area = length2(3, p.normal)
     cdef Fraction zero = Fraction(num(cx, 0.0), num(cx, 1.0)), t, share
@@ -97,13 +104,14 @@ cdef inline void pierce_edge_on(Context cx, const TriangleCast *q, Piercing *p) 
 
 
 cdef inline Flag level(double a, double b, double c) noexcept nogil:
-    """Whether a triangle's corners agree on an axis, which gives that coordinate for free."""
+    """Whether a triangle's corners agree on an axis, so that a hit has that coordinate too."""
     return (a == b) & (a == c)
 
 
 cdef inline Flag put_piercing(
     Context cx, const TriangleCast *q, Piercing p, TriangleHit *out
 ) noexcept nogil:
+    """Round the numbers of a hit."""
     cdef Rounded t = rounded(p.t), u = rounded(p.u), v = rounded(p.v)
     cdef Point o = q.origin
     cdef RoundedPoint at = assemble(

@@ -15,10 +15,12 @@ cdef struct RoundedPoint:
 
 
 cdef inline Point nowhere() noexcept nogil:
+    """The point that stands for None."""
     return Point(NAN, NAN, NAN)
 
 
 cdef inline Flag put_sign(Sign s, double *answer) noexcept nogil:
+    """Give a sign as the answer, and return whether it is sure."""
     answer[0] = s.value
     return known(s)
 
@@ -34,6 +36,7 @@ cdef inline Vec vector(Context cx, int dim, Point p) noexcept nogil:
 
 
 cdef inline Vec between(Context cx, int dim, Point start, Point end) noexcept nogil:
+    """The vector from one input point to another."""
     cdef Num x = diff(cx, end.x, start.x)
     cdef Num z = diff(cx, end.z, start.z) if dim == 3 else x
     return Vec(x, diff(cx, end.y, start.y), z)
@@ -50,6 +53,7 @@ cdef inline Num dot(int dim, Vec u, Vec v) noexcept nogil:
 
 
 cdef inline Num length2(int dim, Vec v) noexcept nogil:
+    """The squared length."""
     cdef Num flat = add(square(v.x), square(v.y))
     return add(flat, square(v.z)) if dim == 3 else flat
 
@@ -73,6 +77,7 @@ cdef inline Num area2(int dim, Vec w) noexcept nogil:
 
 
 cdef inline Num dot_wedges(int dim, Vec v, Vec w) noexcept nogil:
+    """The dot product of two wedges."""
     return dot(3, v, w) if dim == 3 else mul(v.z, w.z)
 
 
@@ -96,11 +101,12 @@ cdef inline Rounded moved(Context cx, double start, Num step, Num top, Num botto
 
 
 cdef inline Rounded advance(Context cx, double start, Num step, Num top, Num bottom) noexcept nogil:
-    """The same where `step` is an input or a difference of two, so that a zero is a true one."""
+    """`moved`, for a `step` that is an input or a difference of two. A zero step gives `start`."""
     return unless(vanishes(step), start, moved(cx, start, step, top, bottom))
 
 
 cdef inline RoundedPoint assemble(Rounded x, Rounded y, Rounded z) noexcept nogil:
+    """A point of three rounded coordinates, which is sure if they all are."""
     return RoundedPoint(tidy(Point(x.value, y.value, z.value)), x.sure & y.sure & z.sure)
 
 

@@ -1,4 +1,7 @@
-# Eight boxes at a time in float32. These screens only ever let too many through.
+# Screening the eight boxes of a BVH node at once, in float32: against a ray by the slab method, or
+# by their distance from a box. These screens only ever let too many through.
+#
+# `bounds` is 48 floats: the eight low x, then the low y and z, and then the high ones likewise.
 #
 # Write u for 2**-24. A point is replaced by a box about it, rounded outward, so every difference
 # below errs to the safe side but for its own rounding.
@@ -11,21 +14,24 @@ from segfast._core.lanes cimport (
 from segfast._core.machine cimport INFINITY, least, select
 from segfast._exact.shapes cimport Point
 
-cdef struct Beam:  # one axis of a ray whose largest step is 1
-    size_t near       # where in the bounds the faces are that it comes to first
-    size_t far
-    float front       # its origin, moved towards the near faces and away from the far ones
-    float back
-    float near_scale  # one over its step, rounded towards zero and away from it
-    float far_scale
+cdef struct Beam:  # one axis of a ray, which is scaled so that its largest step is 1
+    size_t near       # the offset in `bounds` of the faces that it comes to first
+    size_t far        # and of the opposite ones
+    float front       # its origin rounded forward, which makes entries early
+    float back        # and rounded backward, which makes exits late
+    float near_scale  # one over its step, rounded towards zero for entries
+    float far_scale   # and away from zero for exits
 
-cdef struct Blur:  # a box
+cdef struct Blur:  # a box or a point, rounded outward to float32
     float[3] low
     float[3] high
 
 
 cdef inline float float_below(double x, double radius) noexcept nogil:
-    """At most x - radius, even if both are off by a few U and 1e-33, and at most 1e30."""
+    """A float32 that is at most x - radius, and at most 1e30.
+
+    That holds even if x and the radius are each off by a few U of themselves, and by 1e-33.
+    """
     x = least(x, 1e30)
     x = x - radius - (fabs(x) + radius) * 2.0 ** -23 - 1e-30
     return <float>select(x > -1e38, x, -INFINITY)
@@ -48,6 +54,7 @@ cdef inline Beam beam_of(int axis, double start, double inverse, double radius) 
 cdef inline void cut_by(
     const float *bounds, Beam beam, Floats *enter, Floats *leave
 ) noexcept nogil:
+    """Narrow the eight intervals of t to the boxes' slabs on one axis."""
     enter[0] = most8(times(minus(load(bounds + beam.near), splat(beam.front)),
                            splat(beam.near_scale)), enter[0])
     leave[0] = least8(times(minus(load(bounds + beam.far), splat(beam.back)),
@@ -87,6 +94,7 @@ cdef inline Blur blur_of(Point low, Point high) noexcept nogil:
 
 
 cdef inline Floats gap_on(const float *bounds, const Blur *b, int axis) noexcept nogil:
+    """The distance to each of the eight boxes along one axis, which is zero where they overlap."""
     return most8(most8(minus(load(bounds + 8 * axis), splat(b.high[axis])),
                        minus(splat(b.low[axis]), load(bounds + 8 * (3 + axis)))), splat(0))
 
@@ -101,5 +109,5 @@ cdef inline unsigned may_be_near(
 
 
 cdef inline float float_above(double x) noexcept nogil:
-    """A limit for either screen, with 64 u to spare."""
+    """A float32 limit for `may_enter` or `may_be_near`, with 64 u to spare for their roundings."""
     return <float>(x * (1 + 2.0 ** -18) + 2e-37) if x < 1e38 else <float>INFINITY

@@ -1,6 +1,7 @@
-# Shortcuts that stand in for the filter on the commonest questions. Each settles only clear
-# cases, in few operations and without the formulas' text, and leaves every other to them. None is
-# sure of a number that is not finite.
+# Screens that stand in for the `rough` arithmetic on the commonest questions, in fewer operations.
+#
+# Each is called as a formula is: it fills an answer and returns whether it is sure. It is sure only
+# of clear cases, and never of a number that is not finite. The formulas settle the rest.
 
 from libc.math cimport copysign, fabs
 from libc.stdint cimport uint64_t
@@ -26,7 +27,8 @@ cdef inline Flag orient(Context cx, int dim, const Corner *q, double *turn) noex
 cdef inline double crossing_margin(const TwoSegments *q, double *error) noexcept nogil:
     """Positive if two segments cross, and negative if they are apart and not on one line.
 
-    With the factors of contact.pxi, t is in [0, 1] exactly when |2 t_top - bottom| <= |bottom|.
+    Either is sure only if its magnitude exceeds `error`. With the factors of contact.pxi, t is
+    in [0, 1] exactly when |2 t_top - bottom| <= |bottom|.
     """
     cdef double rx = q.b.x - q.a.x, sx = q.d.x - q.c.x, wx = q.c.x - q.a.x
     cdef double ry = q.b.y - q.a.y, sy = q.d.y - q.c.y, wy = q.c.y - q.a.y
@@ -53,6 +55,7 @@ cdef inline Flag segments_intersect(
 cdef inline Flag segments_miss(
     Context cx, int dim, const TwoSegments *q, Point *point
 ) noexcept nogil:
+    """For the point where two segments meet. It is sure only that there is none."""
     cdef double error, margin = crossing_margin(q, &error)
     point[0] = Point(NAN, NAN, NAN)
     return -margin > error
@@ -61,7 +64,10 @@ cdef inline Flag segments_miss(
 cdef inline Flag cut_by_slab(
     double start, double step, double lo, double hi, double *enter, double *leave
 ) noexcept nogil:
-    """Narrow the interval. False for a number that is not finite, or an inverse that overflows."""
+    """Narrow the interval of t to where a ray is between lo and hi on one axis.
+
+    False for a number that is not finite, or an inverse that overflows.
+    """
     # A step of zero gives the right infinities, or on a face a NaN, which narrows nothing.
     cdef double inverse = 1 / step
     cdef uint64_t backward = 0 - (bits_of(inverse) >> 63)  # GCC would turn a select into branches
@@ -73,6 +79,7 @@ cdef inline Flag cut_by_slab(
 
 
 cdef inline Flag misses_box(Context cx, int dim, const BoxCast *q, Interval *out) noexcept nogil:
+    """For a ray against a box, by the slab method. It is sure only of a miss."""
     out[0] = Interval(NAN, NAN)
     cdef double enter = -q.max_t, leave = q.max_t
     cdef Point step = q.direction

@@ -1,4 +1,4 @@
-# A first look, in doubles, at a box that a search has been offered.
+# The screen, in doubles, of a ray against a box that a search has been offered: the slab method.
 
 from libc.math cimport fabs
 
@@ -13,6 +13,7 @@ cdef inline Flag cut_to_slab(
 ) noexcept nogil:
     """Narrow the times at which a ray is in a box. False if something has overflowed."""
     cdef double first = (lo - origin) / step, second = (hi - origin) / step
+    # With no step on this axis, the ray is in the slab for ever or never.
     cdef double resting = select((lo <= origin) & (origin <= hi), INFINITY, -INFINITY)
     inside.low = most(inside.low, select(step == 0, 0.0, least(first, second)))
     inside.high = least(inside.high, select(step == 0, resting, most(first, second)))
@@ -20,7 +21,7 @@ cdef inline Flag cut_to_slab(
 
 
 cdef inline Crossing entering_of(Point origin, Point step, Point lo, Point hi) noexcept nogil:
-    """`step` may have been rounded once."""
+    """Whether and when a ray from t = 0 enters a box. `step` may have been rounded once."""
     cdef Span t = Span(0.0, INFINITY)
     cdef Flag finite = (cut_to_slab(origin.x, step.x, lo.x, hi.x, &t)
                         & cut_to_slab(origin.y, step.y, lo.y, hi.y, &t)

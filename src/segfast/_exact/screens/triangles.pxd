@@ -1,4 +1,4 @@
-# A first look, in doubles and without a branch, at a triangle that a search has been offered.
+# The screens, in doubles and without a branch, of a triangle that a search has been offered.
 
 from libc.math cimport fabs, sqrt
 
@@ -32,7 +32,10 @@ cdef inline double size_of(Point p) noexcept nogil:
 cdef inline Crossing piercing_of(
     Point origin, Point step, Triangle t, Flag cull_back
 ) noexcept nogil:
-    """`step` may have been rounded once. The tops and the bottom are those of triangles.pxi."""
+    """Whether and where a line crosses a triangle. `step` may have been rounded once.
+
+    `bottom`, and the numerators u, v and w, are those of formulas/triangles.pxi.
+    """
     cdef Point s = minus(origin, t.a), e = minus(t.b, t.a), f = minus(t.c, t.a)
     cdef Point normal = cross(e, f), twist = cross(s, step)
     cdef double bottom = -dot(step,
@@ -58,20 +61,22 @@ cdef inline Crossing piercing_of(
 
 
 cdef inline Point nearest_on_edge(Point start, Point end) noexcept nogil:
-    """To (0, 0, 0)."""
+    """The point of an edge that is nearest to (0, 0, 0)."""
     cdef Point edge = minus(end, start)
     return moved(start, least(most(-dot(start, edge) / dot(edge, edge), 0.0), 1.0), edge)
 
 
 cdef inline Point nearer(Point p, Point q) noexcept nogil:
+    """Whichever is nearer to (0, 0, 0)."""
     return choose(dot(p, p) < dot(q, q), p, q)
 
 
 cdef inline Span triangle_distance(Point p, Triangle t, bint is_edge) noexcept nogil:
     """Bounds on the distance of a triangle, or of its edge ab. They are 0 and infinity on overflow.
 
-    They hold for any point g of the triangle, however badly a sliver has misled the search for it:
-    the distance is at most |g|, and at least the least reach of a corner in the direction of g.
+    They hold for any point g of the triangle, however badly a thin one has misled the search for g:
+    the distance is at most |g|, and at least the smallest projection of a corner onto the
+    direction of g, which is called `reach`. All points are taken relative to p.
     """
     cdef Point a = minus(t.a, p), b = minus(t.b, p), c = b if is_edge else minus(t.c, p)
     cdef Point g = nearest_on_edge(a, b), e = minus(b, a), f = minus(c, a), normal = cross(e, f)

@@ -1,4 +1,4 @@
-# A first look, in doubles, at a wall that a search has been offered.
+# The screens, in doubles, of a wall that a search has been offered: bounds on a t or a distance.
 
 from libc.math cimport fabs, sqrt
 
@@ -11,14 +11,17 @@ cdef struct Span:  # bounds on a number
     double low
     double high
 
-cdef struct Crossing:  # of an item with a whole line; neither flag is set when it is too close
+cdef struct Crossing:  # of an item with a whole line; neither flag is set if the screen cannot tell
     Flag crosses   # the line surely passes through its inside
     Flag aside     # it surely misses
     Span t         # where on the line, if it crosses; NaN if that overflowed
 
 
 cdef inline Crossing crossing_of(Point origin, Point step, const Wall *wall) noexcept nogil:
-    """`step` may have been rounded once. The factors are those of contact.pxi."""
+    """Whether and where a line crosses a wall. `step` may have been rounded once.
+
+    The factors are those of formulas/contact.pxi. r, s and w are the sizes of its three vectors.
+    """
     cdef double wx = wall.ax - origin.x, sx = wall.bx - wall.ax
     cdef double wy = wall.ay - origin.y, sy = wall.by - wall.ay
     cdef double r = fabs(step.x) + fabs(step.y), s = fabs(sx) + fabs(sy), w = fabs(wx) + fabs(wy)
@@ -39,7 +42,7 @@ cdef inline Crossing crossing_of(Point origin, Point step, const Wall *wall) noe
 
 
 cdef inline Span span_of_crossing(Crossing c) noexcept nogil:
-    """Its t; NaN if it is too close to say whether it crosses, and before every other if not."""
+    """Its t, or minus infinity for a sure miss, or NaN if the screen cannot tell."""
     cdef double otherwise = select(c.aside, -INFINITY, NAN)
     return Span(select(c.crosses, c.t.low, otherwise), select(c.crosses, c.t.high, otherwise))
 
@@ -68,7 +71,7 @@ cdef inline Span distance_span(Point p, const Wall *w) noexcept nogil:
 
 
 cdef inline Span gap_span(Point origin, Point step, const Wall *w) noexcept nogil:
-    """The same for its distance from a segment, whose step may have been rounded once."""
+    """Bounds on a wall's distance from a segment, whose step may have been rounded once."""
     cdef Wall near = Wall(w.ax - origin.x, w.ay - origin.y, w.bx - origin.x, w.by - origin.y)
     cdef Wall path = Wall(0.0, 0.0, step.x, step.y)
     cdef Crossing c = crossing_of(origin, step, w)
@@ -93,7 +96,10 @@ cdef inline Flag exceeds(double x, double y, double margin) noexcept nogil:
 
 
 cdef inline Flag boxes_keep_apart(const Wall *v, const Wall *w, double distance) noexcept nogil:
-    """Whether their bounds are this far apart along an axis, as for a circle on a level floor."""
+    """Exactly whether two walls' bounding boxes are at least this far apart along an axis.
+
+    That settles a common tie which no bound can: a circle that rests on a level floor.
+    """
     return (exceeds(least(v.ax, v.bx), most(w.ax, w.bx), distance)
             | exceeds(least(w.ax, w.bx), most(v.ax, v.bx), distance)
             | exceeds(least(v.ay, v.by), most(w.ay, w.by), distance)
