@@ -13,7 +13,6 @@ from cpython.long cimport PyLong_FromDouble
 from cpython.object cimport Py_TYPE, PyObject, PyObject_GenericSetAttr, PyTypeObject
 from cpython.ref cimport Py_XDECREF
 from libc.math cimport isnan
-from libc.string cimport memcpy
 
 from segfast._core.machine cimport NAN
 from segfast._exact.columns cimport CODE, FOUND_POINT, INDEX, NUMBER, TRUTH, Found, found_width
@@ -298,18 +297,21 @@ cdef inline Record unfilled(str name, int dim):
     return made
 
 
-cdef inline size_t row_bytes(Record record) noexcept:
-    return Py_TYPE(record).tp_basicsize - sizeof(Record)
+cdef inline void fill_row(Record record, int start, const volatile double *values) noexcept:
+    """Copy a double at a time. They were just stored so, and a wider load would have to wait."""
+    cdef Py_ssize_t i, width = (Py_TYPE(record).tp_basicsize - sizeof(Record)) // sizeof(double)
+    for i in range(start, width):
+        row_of(record)[i] = values[i - start]
 
 
 cdef object new_record(str name, int dim, const void *answer):
     cdef Record made = unfilled(name, dim)
-    memcpy(row_of(made), answer, row_bytes(made))
+    fill_row(made, 0, <const double *>answer)
     return made
 
 
 cdef object new_indexed_record(str name, int dim, Py_ssize_t index, const void *rest):
     cdef Record made = unfilled(name, dim)
     row_of(made)[0] = index
-    memcpy(row_of(made) + 1, rest, row_bytes(made) - sizeof(double))
+    fill_row(made, 1, <const double *>rest)
     return made
