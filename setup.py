@@ -36,7 +36,18 @@ SANITIZERS = [
     "-fno-sanitize-recover=all",
 ]
 # Forced inlining would make the instrumented code take many minutes to compile.
-CHECKED_FLAGS = [*SANITIZERS, "-O1", "-g1", "-fno-wrapv", "-UNDEBUG", "-UCYTHON_INLINE"]
+CHECKED_FLAGS = [
+    *SANITIZERS,
+    "-O1",
+    "-g1",
+    "-funwind-tables",
+    "-fno-wrapv",
+    "-UNDEBUG",
+    "-UCYTHON_INLINE",
+]
+
+# A wheel is compressed anyway, so a decompressor in each module would only add to it.
+MACROS = [("CYTHON_COMPRESS_STRINGS", "0")]
 
 DIRECTIVES = {
     "language_level": 3,
@@ -157,7 +168,7 @@ def extension_for(source: Path, level: str) -> Extension:
         [source.as_posix()],
         include_dirs=sorted({header.parent.as_posix() for header in HEADERS}),
         depends=[header.as_posix() for header in HEADERS],
-        define_macros=[("SF_BUILT_AVX", "1")] if "avx2" in LEVELS else [],
+        define_macros=[*MACROS, *([("SF_BUILT_AVX", "1")] if "avx2" in LEVELS else [])],
     )
 
 

@@ -51,8 +51,9 @@ CLANG_INLINING = [
     *("-mllvm", f"-inline-cold-callsite-threshold={NO_LIMIT}"),
     *("-mllvm", f"-locally-hot-callsite-threshold={NO_LIMIT}"),  # in a loop it replaces the first
 ]
-# An x86 CPU orders instructions by itself, and code that GCC has not shuffled packs tighter.
-GCC_X86 = ["-fno-schedule-insns2"]
+# An x86 CPU orders instructions by itself, and code that GCC has not shuffled packs tighter. Python
+# binds a module's symbols as it loads it, so the stubs for lazy binding only take room.
+GCC_X86 = ["-fno-schedule-insns2", "-fno-plt"]
 # The kernels combine truth values with & and | on purpose, and Cython leaves spare variables.
 CLANG_QUIET = ["-Wno-bitwise-instead-of-logical", "-Wno-unused-but-set-variable"]
 
@@ -155,15 +156,19 @@ def compile_flags(family: str, level: str, platform: str, tuning: Sequence[str] 
     if family == "gcc" and "loops" in tuning:
         flags += GCC_LOOPS
     if family == "gcc" and cpus_of(platform) == {"x86_64"}:
-        flags += GCC_X86
+        flags += GCC_X86 + ([] if keeps_symbols() else ["-fno-asynchronous-unwind-tables"])
     if family == "clang-cl":
         flags.append(f"--target={CLANG_CL_TARGETS[platform]}")
     return flags + arch_flags(level, platform)
 
 
+def keeps_symbols() -> bool:
+    """Symbols and unwind tables enlarge a wheel, and only profilers and debuggers read them."""
+    return os.environ.get("SEGFAST_SYMBOLS") == "1"
+
+
 def link_flags(family: str, level: str, platform: str) -> list[str]:
-    """Symbols are a twentieth of a wheel. To profile, keep them with SEGFAST_SYMBOLS=1."""
-    strips = family in ("gcc", "clang") and os.environ.get("SEGFAST_SYMBOLS") != "1"
+    strips = family in ("gcc", "clang") and not keeps_symbols()
     strip = "-Wl,-x" if platform.startswith("macosx") else "-s"
     return arch_flags(level, platform) + ([strip] if strips else [])
 

@@ -85,7 +85,7 @@ cdef inline Description described(Kernel k, Rows rows) noexcept nogil:
     return Description(k.columns, k.tiers, rows, k.exact, NULL, 0, widen)
 
 
-cdef inline Description search(Columns columns, Rows rows, size_t scratch) noexcept nogil:
+cdef inline Description search_by_block(Columns columns, Rows rows, size_t scratch) noexcept nogil:
     return Description(columns, SEARCHES, rows, NULL, NULL, scratch, widen)
 
 

@@ -16,7 +16,7 @@ cdef inline Vec along_wall(Context cx, const Wall *w) noexcept nogil:
     return between(cx, 2, start_of(w), end_of(w))
 
 
-cdef inline Num swept(Context cx, Point origin, const Wall *w) noexcept nogil:
+cdef inline Num area_from(Context cx, Point origin, const Wall *w) noexcept nogil:
     """Twice the signed area of the triangle from the origin to a wall's start and end."""
     return cross(between(cx, 2, origin, start_of(w)), between(cx, 2, origin, end_of(w)))
 
@@ -24,7 +24,7 @@ cdef inline Num swept(Context cx, Point origin, const Wall *w) noexcept nogil:
 cdef inline Vec heading(Context cx, Point origin, const Bearing *b) noexcept nogil:
     """A vector along a bearing.
 
-    A wall s that runs counter-clockwise, with n = swept(s), is met at t = n / (l x s) along a
+    A wall s that runs counter-clockwise, with n = area_from(s), is met at t = n / (l x s) along a
     direction l. So the sign of l x (n_s w - n_w s) is that of t_s - t_w, which is zero towards the
     crossing. That vector points at the crossing, and not away, if s passes in front of w there.
     """
@@ -32,7 +32,7 @@ cdef inline Vec heading(Context cx, Point origin, const Bearing *b) noexcept nog
     if b.aim == STRAIGHT:
         return s
     cdef Vec w = along_wall(cx, &b.second)
-    cdef Num ns = swept(cx, origin, &b.first), nw = swept(cx, origin, &b.second)
+    cdef Num ns = area_from(cx, origin, &b.first), nw = area_from(cx, origin, &b.second)
     cdef Num x = sub(mul(ns, w.x), mul(nw, s.x))
     return Vec(x, sub(mul(ns, w.y), mul(nw, s.y)), x)
 
@@ -48,7 +48,7 @@ cdef inline Flag bearing_turn(
 cdef inline Flag landing(Context cx, int dim, const BearingAndWall *q, Point *point) noexcept nogil:
     """The correctly rounded point where a bearing from the origin meets a wall's line."""
     cdef Vec ray = heading(cx, q.origin, q.bearing), wall = along_wall(cx, q.wall)
-    cdef Num top = swept(cx, q.origin, q.wall), bottom = cross(ray, wall)
+    cdef Num top = area_from(cx, q.origin, q.wall), bottom = cross(ray, wall)
     cdef RoundedPoint p = assemble(
         unless(vanishes(wall.x), q.wall.ax, moved(cx, q.origin.x, ray.x, top, bottom)),
         unless(vanishes(wall.y), q.wall.ay, moved(cx, q.origin.y, ray.y, top, bottom)),

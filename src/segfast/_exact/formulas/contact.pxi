@@ -25,7 +25,7 @@ cdef struct Meeting:  # all the signs that classify a contact
     Flag single      # surely one shared point, on distinct lines
     Flag collinear   # surely on one line
 
-cdef struct Stretch:  # what two shapes on one line share
+cdef struct SharedPart:  # what two shapes on one line share
     Flag meets
     Flag one_point
     Flag bounded     # it has two ends
@@ -110,7 +110,7 @@ cdef inline Meeting meeting_of(Context cx, const TwoShapes *q) noexcept nogil:
     return m
 
 
-cdef inline Stretch stretch_of(const TwoShapes *q) noexcept nogil:
+cdef inline SharedPart shared_part_of(const TwoShapes *q) noexcept nogil:
     """Intersect two shapes on one line, by comparing one coordinate, signed to grow from a to b."""
     cdef Point b = second_point(q)
     cdef Flag along_x = (q.a.x != b.x) | (q.c.x != q.d.x) | (q.a.x != q.c.x)
@@ -126,7 +126,7 @@ cdef inline Stretch stretch_of(const TwoShapes *q) noexcept nogil:
 
     # Without a low end, the high end is the point; without either, a is.
     cdef double key = select(low > -INFINITY, low, select(high < INFINITY, high, ka))
-    return Stretch(
+    return SharedPart(
         low <= high, low == high, (low > -INFINITY) & (high < INFINITY), along_x,
         tidy(choose(key == ka, q.a, choose(key == kc, q.c, choose(key == kd, q.d, b)))),
         tidy(choose(high == ka, q.a, choose(high == kc, q.c, choose(high == kd, q.d, b)))))
@@ -136,20 +136,22 @@ cdef inline Flag intersects(Context cx, int dim, const TwoShapes *q, double *tru
     cdef Meeting m = meeting_of(cx, q)
     cdef Flag meets = m.single
     if m.collinear | (not cx.lazy):
-        meets = meets | (m.collinear & stretch_of(q).meets)
+        meets = meets | (m.collinear & shared_part_of(q).meets)
     truth[0] = select(meets, 1.0, 0.0)
     return m.apart | m.single | m.collinear
 
 
-cdef inline Fraction position_in(Context cx, Stretch shared, Point start, Vec step) noexcept nogil:
-    """The parameter of the start of a stretch, on one of its shapes."""
+cdef inline Fraction position_in(
+    Context cx, SharedPart shared, Point start, Vec step
+) noexcept nogil:
+    """The parameter of the start of a shared part, on one of its shapes."""
     return Fraction(diff(cx, select(shared.along_x, shared.start.x, shared.start.y),
                          select(shared.along_x, start.x, start.y)),
                     pick(shared.along_x, step.x, step.y))
 
 
 cdef inline Rounded parameter(
-    Context cx, Meeting m, Stretch shared, Ends ends, Point start, Vec step, Num top
+    Context cx, Meeting m, SharedPart shared, Ends ends, Point start, Vec step, Num top
 ) noexcept nogil:
     """Where the shared point is on one of the shapes."""
     cdef Fraction along = position_in(cx, shared, start, step)
@@ -181,9 +183,9 @@ cdef inline Flag construct(
     if not builds(cx, m.single | m.collinear):
         return missed
 
-    cdef Stretch shared = Stretch(False, False, False, False, q.a, q.a)
+    cdef SharedPart shared = SharedPart(False, False, False, False, q.a, q.a)
     if builds(cx, m.collinear):
-        shared = stretch_of(q)
+        shared = shared_part_of(q)
     cdef Flag along = m.collinear & shared.meets
     cdef Flag meets = m.single | along
     cdef RoundedPoint p = point_unless(m.collinear, shared.start, crossing_point(cx, q, m))

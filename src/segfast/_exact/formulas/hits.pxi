@@ -60,11 +60,11 @@ cdef inline Flag ray_hit(Context cx, int dim, const RayAndWall *q, Hit *out) noe
     cdef Meeting m = meeting_of(cx, &shapes)
     cdef Factors f = m.factors
     cdef RoundedPoint normal = normal_of(cx, q, m.turn), point = point_on_wall(cx, &shapes, m)
-    cdef Stretch shared = Stretch(False, False, False, False, q.origin, q.origin)
+    cdef SharedPart shared = SharedPart(False, False, False, False, q.origin, q.origin)
     cdef Rounded t, u
     if cx.prove:
         if builds(cx, m.collinear):
-            shared = stretch_of(&shapes)
+            shared = shared_part_of(&shapes)
         t = parameter(cx, m, shared, m.first, q.origin, f.r, f.t_top)
         u = parameter(cx, m, shared, m.second, q.c, f.s, f.u_top)
         point = point_unless(m.collinear, shared.start, point)

@@ -32,9 +32,9 @@ cdef inline Entry entry_of(Context cx, const TwoShapes *q) noexcept nogil:
     cdef Fraction t = Fraction(m.factors.t_top, m.factors.bottom)
     cdef Sign direction = m.turn
     cdef Flag meets = m.single
-    cdef Stretch shared
+    cdef SharedPart shared
     if m.collinear:
-        shared = stretch_of(q)
+        shared = shared_part_of(q)
         meets = shared.meets
         t = position_in(cx, shared, q.a, m.factors.r)
         direction = sign(t.bottom)
@@ -79,9 +79,9 @@ cdef inline Flag blocks(Context cx, int dim, const TwoSegments *q, double *truth
     cdef TwoShapes shapes = as_shapes(q)
     cdef Meeting m = meeting_of(cx, &shapes)
     cdef Flag inside = m.single & (not (m.first.start.zero | m.first.end.zero))
-    cdef Stretch shared
+    cdef SharedPart shared
     if m.collinear:
-        shared = stretch_of(&shapes)
+        shared = shared_part_of(&shapes)
         inside = shared.meets and not (same(2, shared.end, q.a) or same(2, shared.start, q.b))
     truth[0] = select(inside, 1.0, 0.0)
     return m.apart | m.single | m.collinear

@@ -61,7 +61,9 @@ cdef inline Floats cross(Floats ax, Floats ay, Floats bx, Floats by) noexcept no
     return magnitude(times_minus(ax, by, times(ay, bx)))
 
 
-cdef inline unsigned may_meet(const Packet *walls, const Section *line, float margin) noexcept nogil:
+cdef inline unsigned may_meet(
+    const Packet *walls, const Section *line, float margin
+) noexcept nogil:
     """A bit for each wall, unless its line or the section's surely separates the two.
 
     Let w run between their middles, d be the direction and H a wall's half. If they meet, then

@@ -1,4 +1,4 @@
-# levels: avx2 avx512
+# levels: avx2
 # tuning: loops
 """Nearest-neighbour search on the grid: scan a widening disc of cells, a row at a time."""
 

@@ -1,4 +1,4 @@
-# levels: avx2 avx512
+# levels: avx2
 # tuning: loops
 """Grid traversal for a thick line. It takes the cells in slabs across the line's main axis:
 

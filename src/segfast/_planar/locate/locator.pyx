@@ -10,9 +10,9 @@ cell is in that cell's face. A border of unclaimed cells stands for everything b
 
 cimport cython
 from libc.math cimport fabs, sqrt
-from libc.stdint cimport int8_t, int64_t
+from libc.stdint cimport int64_t, int8_t
 
-from segfast._calls.batch.block cimport ROWS, Block, first_rows, mark, search
+from segfast._calls.batch.block cimport ROWS, Block, first_rows, mark, search_by_block
 from segfast._calls.batch.driver cimport operation
 from segfast._calls.batch.job cimport Subject
 from segfast._core.arrays cimport items_of
@@ -263,6 +263,6 @@ cdef int locate_rows(Block *b, Tier tier, int n) except -1 nogil:
 
 
 LOCATE_IN_POLYGON = operation(
-    "point_in_polygon", search(Columns("p", takes(POINT), gives(CODE), 2), locate_rows, 0))
+    "point_in_polygon", search_by_block(Columns("p", takes(POINT), gives(CODE), 2), locate_rows, 0))
 LOCATE_FACE = operation(
-    "locate_many", search(Columns("p", takes(POINT), gives(INDEX), 2), locate_rows, 0))
+    "locate_many", search_by_block(Columns("p", takes(POINT), gives(INDEX), 2), locate_rows, 0))

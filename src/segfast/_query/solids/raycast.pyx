@@ -9,9 +9,9 @@ most of the offers, and the exact predicates settle the rest. Only the winner's 
 from libc.stdint cimport int64_t, uint32_t
 
 from segfast._calls.batch.block cimport (
-    ROWS, Block, Runner, block_to_round, first_rows, mark, search_by_row, whole_strips,
+    ROWS, Block, Runner, block_to_round, first_rows, mark, search_by_block, search_by_row,
+    whole_strips,
 )
-from segfast._calls.batch.block cimport search as search_by_block
 from segfast._calls.batch.driver cimport operation
 from segfast._calls.records cimport new_record
 from segfast._core.interrupts cimport tick

@@ -7,8 +7,7 @@ Any blocker will do, so the search ends at the first that it is sure of.
 
 from libc.stdint cimport uint32_t
 
-from segfast._calls.batch.block cimport Block, Runner, first_rows, mark
-from segfast._calls.batch.block cimport search as search_by_block
+from segfast._calls.batch.block cimport Block, Runner, first_rows, mark, search_by_block
 from segfast._calls.batch.driver cimport operation
 from segfast._core.interrupts cimport tick
 from segfast._core.lanes cimport lowest_bit

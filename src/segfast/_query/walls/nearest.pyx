@@ -4,7 +4,9 @@
 
 from libc.stdint cimport uint32_t
 
-from segfast._calls.batch.block cimport ROWS, Block, Marks, first_rows, is_marked, search, without
+from segfast._calls.batch.block cimport (
+    ROWS, Block, Marks, first_rows, is_marked, search_by_block, without,
+)
 from segfast._calls.batch.driver cimport operation
 from segfast._calls.batch.vector_loop cimport valid_rows
 from segfast._calls.records cimport new_indexed_record
@@ -112,4 +114,4 @@ cdef class NearestWalls(Queries):
         return new_indexed_record("Nearest", 2, best, &foot)
 
 
-NEAREST = operation("nearest_many", search(nearest_columns(), nearest_rows, 0))
+NEAREST = operation("nearest_many", search_by_block(nearest_columns(), nearest_rows, 0))

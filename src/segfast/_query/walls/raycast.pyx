@@ -5,7 +5,7 @@ predicates settle the rest."""
 
 from libc.stdint cimport uint32_t
 
-from segfast._calls.batch.block cimport ROWS, Block, Marks, first_rows, search, without
+from segfast._calls.batch.block cimport ROWS, Block, Marks, first_rows, search_by_block, without
 from segfast._calls.batch.driver cimport operation
 from segfast._calls.batch.vector_loop cimport valid_rows
 from segfast._calls.records cimport new_indexed_record
@@ -208,7 +208,7 @@ cdef class Raycasts(Queries):
 
 
 RAYCAST = {
-    (after, aim): operation("raycast_many",
-                            search(ray_columns(after, aim), raycast_rows, sizeof(RayScratch)))
+    (after, aim): operation("raycast_many", search_by_block(
+        ray_columns(after, aim), raycast_rows, sizeof(RayScratch)))
     for after in (False, True) for aim in (False, True)
 }

@@ -8,7 +8,7 @@ With a radius it is a passage, which a circle can go through: no wall is strictl
 from libc.stdint cimport uint32_t
 
 from segfast._calls.batch.block cimport (
-    ROWS, Block, Marks, Runner, first_rows, search, search_by_row, without,
+    ROWS, Block, Marks, Runner, first_rows, search_by_block, search_by_row, without,
 )
 from segfast._calls.batch.driver cimport operation
 from segfast._calls.batch.vector_loop cimport valid_rows
@@ -195,5 +195,6 @@ cdef class SightLines(Queries):
         return is_clear > 0
 
 
-SIGHT = operation("line_of_sight_many", search(sight_columns(), sight_rows, sizeof(SightScratch)))
+SIGHT = operation("line_of_sight_many",
+                  search_by_block(sight_columns(), sight_rows, sizeof(SightScratch)))
 PASSAGE = operation("line_of_sight_many", search_by_row(passage_columns(), passage_row))

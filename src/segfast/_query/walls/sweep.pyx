@@ -5,7 +5,9 @@
 from libc.stdint cimport int64_t, uint32_t
 from libc.string cimport memcpy
 
-from segfast._calls.batch.block cimport Block, Marks, first_rows, is_marked, search, without
+from segfast._calls.batch.block cimport (
+    Block, Marks, first_rows, is_marked, search_by_block, without,
+)
 from segfast._calls.batch.driver cimport operation
 from segfast._calls.batch.vector_loop cimport valid_rows
 from segfast._calls.records cimport new_indexed_record
@@ -171,4 +173,4 @@ cdef class Sweeps(Queries):
         return None if wall == NO_WALL else new_indexed_record("Hit", 2, wall, &hit)
 
 
-SWEEP = operation("sweep_many", search(sweep_columns(), sweep_rows, 0))
+SWEEP = operation("sweep_many", search_by_block(sweep_columns(), sweep_rows, 0))
