@@ -62,11 +62,13 @@ class Index(Generic[_Point]):
 
     def _assemble(self, arrays: tuple[Array, ...], layers: Array, structure: Any) -> Self:
         """Fill a new index with checked arrays, which nothing else may write to."""
-        if hasattr(self, "_scene"):
+        if hasattr(self, "_layers"):
             raise AttributeError(f"{self._name()} is immutable")
-        own = {"_arrays": tuple(map(frozen, arrays)), "_layers": frozen(layers)}
-        storage.set_attributes(self, own | {"_structure": structure})
-        storage.set_attributes(self, {"_scene": self._new_scene()})
+        assign = object.__setattr__  # a subclass may forbid assignment
+        assign(self, "_arrays", tuple(map(frozen, arrays)))
+        assign(self, "_layers", frozen(layers))
+        assign(self, "_structure", structure)
+        assign(self, "_scene", self._new_scene())
         return self
 
     def with_layers(self, layers: ArrayLike | None) -> Self:

@@ -48,6 +48,8 @@ def restoring(obj: object, name: str, state: Any, count: int) -> Iterator[tuple[
 
 def attributes(obj: object, base: type) -> dict[str, Any]:
     """What an object holds beyond what `base` does: in its dict, and in its subclasses' slots."""
+    if type(obj) is base:
+        return {}
     slots = [
         name
         for kind in type(obj).__mro__

@@ -2,9 +2,8 @@
 
 from segfast._exact.arithmetic cimport exact, fine, rough
 from segfast._exact.arithmetic.rough cimport PointAndTriangles, RayAndEdge, RayAndItems
-from segfast._exact.arithmetic.signs cimport Formula
 from segfast._exact.predicates.decide cimport Formulas, decide
-from segfast._exact.questions cimport CapsuleCast
+from segfast._exact.questions cimport CapsuleCast, MeshHit
 from segfast._exact.shapes cimport CAPSULE
 
 
@@ -35,4 +34,4 @@ cdef int box_hit_by_last_tiers(const BoxCast *q, bint through, BoxHit *hit) exce
 
 
 cdef Flag exact_mesh_hit(Context cx, int dim, const void *question, void *answer) noexcept nogil:
-    return (<Formula><void *>exact.mesh_hit)(cx, dim, question, answer)
+    return exact.mesh_hit(cx, dim, <const exact.TriangleCast *>question, <MeshHit *>answer)
