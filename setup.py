@@ -46,8 +46,10 @@ CHECKED_FLAGS = [
     "-UCYTHON_INLINE",
 ]
 
-# A wheel is compressed anyway, so a decompressor in each module would only add to it.
-MACROS = [("CYTHON_COMPRESS_STRINGS", "0")]
+# Code that Cython would copy into every module, and that none of ours gains from: a decompressor
+# for its strings, and quicker ways to handle exceptions and text.
+UNWANTED = ["CYTHON_COMPRESS_STRINGS", "CYTHON_FAST_THREAD_STATE", "CYTHON_USE_UNICODE_INTERNALS"]
+MACROS = [(name, "0") for name in UNWANTED]
 
 DIRECTIVES = {
     "language_level": 3,

@@ -1,4 +1,4 @@
-# levels: avx2
+# levels: avx2 avx512
 # tuning: loops
 """Grid traversal for lines (Amanatides and Woo, 1987), one at a time or a block at once.
 

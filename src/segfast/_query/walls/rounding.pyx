@@ -1,4 +1,4 @@
-# levels: avx2
+# levels: avx2 avx512
 # tuning: loops
 """Of the 2D queries, only this module compiles the formulas. A block is rounded in vector loops."""
 
