@@ -89,6 +89,8 @@ class BuildExt(build_ext):
                 force=True,
                 depfile=True,
             )
+        for path in map(c_file, outdated):
+            path.write_bytes(toolchain.with_exact_formulas_outlined(path.read_bytes()))
         for extension in self.extensions:
             # Each level compiles a copy of the same C, so as to get an object file of its own.
             place = Path("src", *extension.name.split("."))

@@ -17,6 +17,8 @@ from typing import Any
 # Every module is built for the first of these. The others are for x86-64.
 LEVELS = ("baseline", "avx2", "avx512")
 
+EXACT = Path("src/segfast/_exact/arithmetic/exact.pxd")
+
 # For GCC, Clang and clang-cl. Without errno and traps the compiler may turn branches into vector
 # selects. The kernels view a row of doubles as a struct, which strict aliasing forbids.
 ARITHMETIC = [
@@ -121,6 +123,17 @@ def level_of(module: str) -> str:
     """The SIMD level that a module is for: segfast._calls.avx2.single is for AVX2."""
     folder = module.split(".")[-2]
     return folder if folder in LEVELS else LEVELS[0]
+
+
+def with_exact_formulas_outlined(c_code: bytes) -> bytes:
+    """Stop the formulas on big numbers from being inlined, which would only make them larger.
+
+    Cython marks every function of a .pxd alike, so this goes by their C names. It leaves alone the
+    arithmetic's own one-line functions, such as `diff`. machine.h defines SF_NOINLINE.
+    """
+    own = re.findall(rb"(?m)^cdef inline \w+ (\w+)", EXACT.read_bytes()) if EXACT.exists() else []
+    name = rb"__pyx_f_\w+arithmetic_5exact_(?!(?:%s)\()\w+\(" % b"|".join(own)
+    return re.sub(rb"(?m)^static CYTHON_INLINE(?=[^(\n]*%s)" % name, b"static SF_NOINLINE", c_code)
 
 
 def cpus_of(platform: str) -> set[str]:
