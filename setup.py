@@ -74,7 +74,7 @@ class BuildExt(build_ext):
     def run(self) -> None:
         """Translate to C only now, so that making an sdist or metadata does not wait for it."""
         self.remove_dropped_levels()
-        self.extensions = [each for each in self.extensions if re.search(self.only, each.name)]
+        self.extensions = list(filter(self.is_chosen, self.extensions))
         if not self.extensions:
             sys.exit(f"No module's name matches --only {self.only}")
         translator = record(Path(BUILD, "c", "translator"), [Cython.__version__, DIRECTIVES])
@@ -89,8 +89,9 @@ class BuildExt(build_ext):
                 force=True,
                 depfile=True,
             )
-        for path in map(c_file, outdated):
-            path.write_bytes(toolchain.with_exact_formulas_outlined(path.read_bytes()))
+        for path in map(c_file, sources):  # an earlier build may have stopped before this step
+            if (edited := toolchain.with_exact_formulas_outlined(c := path.read_bytes())) != c:
+                path.write_bytes(edited)
         for extension in self.extensions:
             # Each level compiles a copy of the same C, so as to get an object file of its own.
             place = Path("src", *extension.name.split("."))
@@ -101,6 +102,11 @@ class BuildExt(build_ext):
                 place.parent.mkdir(exist_ok=True)
             extension.sources = [c_file(place).as_posix()]
         super().run()
+
+    def is_chosen(self, extension: Extension) -> bool:
+        """A module's plain name chooses all its levels, or the build in use might be left stale."""
+        plain = re.sub(r"\.avx\d+\.", ".", extension.name)
+        return any(re.search(self.only, name) for name in (extension.name, plain))
 
     def remove_dropped_levels(self) -> None:
         """A build for a level that its module no longer names would hide every newer build."""

@@ -22,7 +22,7 @@ from segfast._mesh.sides import distinct
 from segfast._mesh.slicing import slice_triangles
 from segfast._mesh.stitching import stitch_triangles
 from segfast._query.collecting import as_limit
-from segfast._volume.numbering import edges_of, side_keys
+from segfast._volume.edge_keys import edges_of, side_keys
 from segfast.level import Split
 
 if TYPE_CHECKING:

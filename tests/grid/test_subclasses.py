@@ -2,9 +2,11 @@
 
 import copy
 import pickle
+from typing import Generic, TypeVar
 
 import pytest
 
+import segfast
 from segfast import SegmentIndex
 
 WALLS = [((0, 0), (4, 0)), ((0, 2), (4, 2))]
@@ -54,3 +56,19 @@ def test_with_layers_still_changes_the_copy_alone(subclass):
     twin = index.with_layers([2, 1])
     assert (index.layers.tolist(), twin.layers.tolist()) == ([1, 2], [2, 1])
     assert [each.nearest((1, 1), mask=2).index for each in (index, twin)] == [1, 0]
+
+
+class Named(Generic[TypeVar("T")], segfast.SegmentIndex):
+    _name = "level"
+
+
+class NamedMesh(Generic[TypeVar("T")], segfast.MeshIndex):
+    _name = "roof"
+
+
+def test_a_subclass_may_be_generic_and_use_ordinary_private_names():
+    for index in Named([(0, 0, 1, 1)]), NamedMesh([(0, 0, 0), (1, 0, 0), (0, 1, 0)], [(0, 1, 2)]):
+        own = dict.fromkeys(["_fields", "_structure", "_arrays", "_restore", "_items"], "mine")
+        vars(index).update(own)
+        for other in pickle.loads(pickle.dumps(index)), index.with_layers(2):
+            assert (vars(other), repr(other), other.bounds) == (own, repr(index), index.bounds)

@@ -83,6 +83,19 @@ def test_workers_and_narrow_floats_keep_their_subnormals(mode, dtype, unit):
 
 
 @each_mode
+def test_angles_give_the_same_bits(mode):
+    index, points = segfast.SegmentIndex([(3, -9, 4, 9)]), [(0, 0, 0.1), (1, 2.3, 3)]
+
+    def answers():
+        light = index.visibility((0.1, 0.2), 7, cone=(10.3, 1.1))
+        return light.tobytes(), segfast.camera.fit_points(points, (0.3, 0.7, 1), 0.9)
+
+    usual = answers()
+    with switched_to(mode):
+        assert answers() == usual
+
+
+@each_mode
 def test_subnormals_outside_arrays_are_kept(mode):
     tiny, narrow = 5e-324, [(0.0, np.float32(1e-45))]
     with switched_to(mode):

@@ -48,7 +48,8 @@ def test_only_builds_the_modules_that_match_and_refuses_none(tmp_path):
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="only x86-64 has several levels")
 def test_a_level_that_is_dropped_leaves_no_build_behind(tmp_path):
     project.make(tmp_path, first="avx2", second="avx2")
-    project.build(tmp_path)
+    project.build(tmp_path, command=["build_ext", "--only=tiny.first|tiny.second"])
+    assert len([*tmp_path.glob("lib/tiny/avx2/*")]) == 2, "a plain name chooses every level"
     (tmp_path / "src" / "tiny" / "first.pyx").write_text("")
     project.build(tmp_path)
     assert [path.name.split(".")[0] for path in tmp_path.glob("lib/tiny/avx2/*")] == ["second"]

@@ -2,7 +2,8 @@
 
 Type checkers read these classes as frozen dataclasses. At run time `@record` replaces each by a
 compiled type that holds a copy of a formula's answer struct, so the fields must be in the order of
-that struct. records.pyx lists the annotations that a field may have.
+that struct. records.pyx lists the annotations that a field may have. A record that derives from
+`GenericRecord["P_co"]` has points that may be 2D or 3D, and type checkers are told which.
 
 `segfast` exports every class here, and `__all__` says so to type checkers. The module loads when
 the first of them is needed.
@@ -89,7 +90,10 @@ class PlaneHit(Record):
 @final
 @record
 class Hit(GenericRecord["P_co"]):
-    """The first wall or edge on a ray. `t` is on the ray, `u` on it; `normal` faces the ray."""
+    """The first wall or edge on a ray. `t` is on the ray and `u` on the item.
+
+    `normal` faces the ray.
+    """
 
     index: int
     t: float

@@ -27,10 +27,11 @@ static PyObject *sf_call_in_default_mode(SF_PARAMETERS, sf_entry entry) {
 }
 
 /* Apply a macro to each slot's number, which is written in octal. */
-#define SF_SLOTS 64
-#define SF_EIGHT(f, n) f(n##0) f(n##1) f(n##2) f(n##3) f(n##4) f(n##5) f(n##6) f(n##7)
-#define SF_EACH_SLOT(f) SF_EIGHT(f, 00) SF_EIGHT(f, 01) SF_EIGHT(f, 02) SF_EIGHT(f, 03) \
-                        SF_EIGHT(f, 04) SF_EIGHT(f, 05) SF_EIGHT(f, 06) SF_EIGHT(f, 07)
+#define SF_SLOTS 128
+#define SF_8(f, n) f(n##0) f(n##1) f(n##2) f(n##3) f(n##4) f(n##5) f(n##6) f(n##7)
+#define SF_64(f, n) SF_8(f, n##0) SF_8(f, n##1) SF_8(f, n##2) SF_8(f, n##3) \
+                    SF_8(f, n##4) SF_8(f, n##5) SF_8(f, n##6) SF_8(f, n##7)
+#define SF_EACH_SLOT(f) SF_64(f, 00) SF_64(f, 01)
 
 static sf_entry sf_guarded[SF_SLOTS];
 #define SF_TRAMPOLINE(slot) static PyObject *sf_trampoline_##slot(SF_PARAMETERS) { \

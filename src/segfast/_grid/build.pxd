@@ -1,3 +1,5 @@
+# The finished grids of some walls, as a Scene reads them.
+
 cimport cython
 
 from segfast._core.buffer cimport Buffer

@@ -2,7 +2,8 @@
 
 A long wall that is bent through one vertex can come within `snap` of the next, and so be dragged
 up a whole ramp or round a tower. Refusing the bend would leave a gap. So the work starts again with
-that wall pinned: cut into short pieces where it was dragged, whose bends stay where they are made.
+that wall anchored: cut into short pieces where it was dragged, whose bends stay where they are
+made.
 """
 
 from __future__ import annotations
@@ -19,7 +20,7 @@ from segfast._planar.segments import scene_of, scene_of_points, vertices
 from segfast._planar.welding import weld
 from segfast._query.walls import pairing
 
-_PIN_SPACING = 2.5  # in units of `snap`: too wide for two pins to be welded to one vertex
+_ANCHOR_SPACING = 2.5  # in units of `snap`: too wide for two anchors to be welded to one vertex
 _ATTEMPTS = 16
 
 
@@ -35,22 +36,24 @@ def split_walls(segments: Array, snap: float, limit: int) -> Pieces:
 
 
 def _snap_within_limit(segments: Array, walls: Pieces, snap: float, limit: int) -> Pieces:
-    """Snap, and start again with more pins for as long as a wall is dragged too far."""
-    pinned, pins = np.empty(0, np.int64), np.empty((0, 2))  # a source and a point for each pin
+    """Snap, and start again with more anchors for as long as a wall is dragged too far."""
+    anchored, anchors = np.empty(0, np.int64), np.empty((0, 2))  # the source and point of each
     for _ in range(_ATTEMPTS):
-        start = walls.cut(np.searchsorted(walls.source, pinned), pins) if len(pins) else walls
+        start = (
+            walls.cut(np.searchsorted(walls.source, anchored), anchors) if len(anchors) else walls
+        )
         pieces, dragged = _snap(walls.segments.reshape(-1, 2), start, snap, limit)
         if not len(dragged):
             return pieces
         own = np.isin(pieces.source, dragged)
         ends = pieces.segments[own].reshape(-1, 2)
-        more = _pins(segments, np.repeat(pieces.source[own], 2), ends, snap)
-        pinned, pins = np.concatenate([pinned, more[0]]), np.concatenate([pins, more[1]])
+        more = _anchors(segments, np.repeat(pieces.source[own], 2), ends, snap)
+        anchored, anchors = np.concatenate([anchored, more[0]]), np.concatenate([anchors, more[1]])
     raise too_far(dragged[0], allowed_drift(segments, snap), snap)
 
 
-def _pins(segments: Array, source: Array, points: Array, snap: float) -> tuple[Array, Array]:
-    """The pins for sources that were dragged to these points, and the source of each pin.
+def _anchors(segments: Array, source: Array, points: Array, snap: float) -> tuple[Array, Array]:
+    """The anchors for sources that were dragged to these points, and the source of each anchor.
 
     They are the two before and the two after each point, among evenly spaced points of its source.
     """
@@ -58,7 +61,7 @@ def _pins(segments: Array, source: Array, points: Array, snap: float) -> tuple[A
     half = b / 2 - a / 2  # which cannot overflow
     # The kernel's distance is correctly rounded. The C library's hypot differs between systems.
     half_length = batch.closest_point(half, (0, 0), (0, 0)).distance
-    step = (_PIN_SPACING / 2 * snap / half_length)[:, None]
+    step = (_ANCHOR_SPACING / 2 * snap / half_length)[:, None]
     t = (np.floor(batch.closest_point(points, a, b).t[:, None] / step) + np.arange(-1, 3)) * step
     row, column = np.nonzero((t > 0) & (t < 1))
     offset = half[row] * t[row, column, None]
@@ -103,7 +106,8 @@ def _bends(pieces: Array, which: Array, points: Array) -> tuple[Array, Array]:
     """Of these pieces and their near vertices, those to bend through now."""
     needed = bend_needed(points, pieces[which]) < np.inf
     which, points = which[needed], points[needed]
-    # One side at a time: bent through both other corners, a square's diagonal becomes the other.
+    # Bend a piece to only one side in a round. A square's diagonal that was bent through both of
+    # the other corners at once would run between them, and so become the other diagonal.
     side = batch.orient(pieces[which, 0], pieces[which, 1], points)
     now = (side >= 0) | ~np.isin(which, which[side > 0])
     return which[now], points[now]

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Set
 from typing import TYPE_CHECKING, Any
 
 from segfast._calls.single import orient
+from segfast._core.machine import guarded
 from segfast._grid.scene import Scene
 from segfast._input.arrays import Array, np
 from segfast._input.points import as_number
@@ -21,6 +22,7 @@ MAX_SIDES = 65_536  # such a polygon is within 1.2e-9 radii of a circle
 _FLOAT32_TAU = 6.2831854820251465  # a full turn as Blender stores it, which is a little more
 
 
+@guarded
 def lit(
     scene: Scene, origin: Point, reach: float, cone: Any, sides: Any, facing: Any, mask: int
 ) -> Array:

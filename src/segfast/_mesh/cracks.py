@@ -28,7 +28,7 @@ from segfast._mesh.cutting import Cuts, Fragments, Links, fragments_of, links_of
 from segfast._mesh.facing import face_alike
 from segfast._mesh.faults import Faults
 from segfast._mesh.sides import OpenEdges
-from segfast._volume.numbering import edge_keys, edges_of, is_among, is_collapsed, position
+from segfast._volume.edge_keys import edge_keys, edges_of, is_among, is_collapsed, position
 
 _ULP = 2.0**-52  # twice what one rounded addition can lose, as a share of the sum
 _LEAST = math.ulp(0.0)

@@ -16,7 +16,7 @@ from segfast._mesh.search import CrossingsWithin, FaultSearch
 from segfast._query.collecting import Budget, collect, sorted_pairs
 from segfast._query.pair_search import PairSearch
 from segfast._tree.build import Tree
-from segfast._volume.numbering import edge_keys, edges_of, is_among, position
+from segfast._volume.edge_keys import edge_keys, edges_of, is_among, position
 
 MAX_PAIRS = 1_000_000  # a report of about 100 MB; 1,415 equal vertices make more
 _HUB = 64  # a vertex with more edges is a hub; for fewer, a group costs more than it saves

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from segfast._core.numbering import first_of_runs
 from segfast._input.arrays import Array, np
-from segfast._volume.numbering import edges_of, is_collapsed, position, side_keys
+from segfast._volume.edge_keys import edges_of, is_collapsed, position, side_keys
 
 
 def distinct(keys: Array) -> Array:

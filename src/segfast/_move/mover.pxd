@@ -1,3 +1,5 @@
+# Moving a body of any shape by one step.
+
 from segfast._exact.shapes cimport Point
 from segfast._move.body cimport Body
 

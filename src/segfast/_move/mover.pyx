@@ -20,6 +20,10 @@ cdef enum:
     STALLS = 32     # legs in a row that may get nowhere
     SQUEEZES = 8    # tries at a gap with no room to spare
     LEGS = 1000000  # each meets a new wall, so no level needs as many
+    # Distances, in skins. A body stops one skin from a wall, and the next leg lifts it by another.
+    TOUCHING = 8    # a wall this near still counts as touched
+    NOWHERE = 16    # a leg no longer than this is only such stopping and lifting
+    AT_REST = STALLS * NOWHERE  # and so is a whole move no longer than this
 
 
 cdef int advance(Body *b, Point target, double *share) except -1 nogil:
@@ -70,10 +74,10 @@ cdef int has_overshot(Body *b, Point motion, Point going) except -1 nogil:
     body would slide back in the same way, for ever.
     """
     cdef ContactPoint contact
-    if dot(going, going) > 16 * b.skin * largest(motion):  # too long a leg for that
+    if dot(going, going) > <int>NOWHERE * b.skin * largest(motion):  # too long a leg for that
         return False
     return (b.collider.cast(b, moved_by(b.position, 1.0, motion), &contact) == BLOCKED
-            and is_near(b, contact.wall, 8 * b.skin)
+            and is_near(b, contact.wall, <int>TOUCHING * b.skin)
             and b.collider.is_wedged(motion, b.contact.normal, contact.normal))
 
 
@@ -84,7 +88,7 @@ cdef int slide_legs(Body *b, Point motion, Point *going) except -1 nogil:
     ground in that direction, and cannot go to and fro.
     """
     cdef Point start = b.position, target = moved_by(start, 1.0, motion)
-    cdef double time = 1.0, share, lift
+    cdef double time = 1.0, share, length, lift
     cdef int leg, stalls = 0, squeezes = 0
     cdef bint touches_both
     cdef Body before = b[0]
@@ -96,8 +100,9 @@ cdef int slide_legs(Body *b, Point motion, Point *going) except -1 nogil:
             b.position, going[0] = before.position, Point(0.0, 0.0, 0.0)
             break
         time *= 1 - share
-        stalls = stalls + 1 if largest(from_to(before.position, b.position)) <= 16 * b.skin else 0
-        touches_both = leg > 0 and is_near(b, before.contact.wall, 8 * b.skin)
+        length = largest(from_to(before.position, b.position))
+        stalls = stalls + 1 if length <= <int>NOWHERE * b.skin else 0
+        touches_both = leg > 0 and is_near(b, before.contact.wall, <int>TOUCHING * b.skin)
         going[0] = Point(0.0, 0.0, 0.0)
         if touches_both and face_each_other(before.contact.normal, b.contact.normal):
             if squeezes < SQUEEZES:
@@ -115,7 +120,7 @@ cdef int slide_legs(Body *b, Point motion, Point *going) except -1 nogil:
         if is_origin(3, going[0]):
             break
         before = b[0]
-    if largest(from_to(start, b.position)) <= 512 * b.skin:
+    if largest(from_to(start, b.position)) <= <int>AT_REST * b.skin:
         b.position = start  # it has come to rest, so it must not jitter even in the last bit
     return 0
 
@@ -137,8 +142,9 @@ cdef int bounce_legs(Body *b, Point goal, Point *going, int max_bounces) except 
         going[0] = moved_by(going[0], -2 * least(dot(going[0], normal), 0.0), normal)
         if leg and b.radius > 0 and face_each_other(last.normal, normal):
             # A body that all but touches both walls of a corridor cannot bounce, and so slides.
-            # One that has shrunk to fit has up to a rung to spare on each side: allow that twice.
-            spare = b.radius * 4 / (1 << (52 - RUNG_BITS)) + 8 * b.skin
+            # If `push_out` has rounded its radius down to fit, a gap of up to one such rounding is
+            # left on each side. The factor 4 allows for both gaps twice over.
+            spare = b.radius * 4 / (1 << (52 - RUNG_BITS)) + <int>TOUCHING * b.skin
             if is_near(b, last.wall, spare):
                 return slide_legs(b, from_to(b.position, goal), &spent)
         depth = -height_of(b, goal)

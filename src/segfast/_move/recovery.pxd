@@ -1,3 +1,5 @@
+# Freeing a body that starts over a wall. recovery.pyx says how.
+
 from segfast._exact.shapes cimport Point
 from segfast._move.body cimport Body
 

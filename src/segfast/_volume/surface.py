@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from segfast._input.arrays import Array, np
 from segfast._volume.components import components
-from segfast._volume.numbering import edge_keys, edges_of
+from segfast._volume.edge_keys import edge_keys, edges_of
 
 
 class Groups(NamedTuple):

@@ -12,8 +12,8 @@ from segfast._core.machine import guarded
 from segfast._core.numbering import lowest_equal
 from segfast._input.arrays import Array, np
 from segfast._volume.doubles import wound_once
+from segfast._volume.edge_keys import is_collapsed
 from segfast._volume.ground import is_ground
-from segfast._volume.numbering import is_collapsed
 from segfast._volume.shells import turned_alike
 from segfast._volume.surface import Surface
 from segfast._volume.volume import GROUND, Winding

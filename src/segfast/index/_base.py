@@ -9,9 +9,8 @@ structure is built again when it is opened.
 from __future__ import annotations
 
 import sys
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from segfast._core.machine import guarded
 from segfast._input.arrays import Array, ArrayLike, frozen
 from segfast._input.segments import as_layers
 from segfast.index import _storage as storage
@@ -19,41 +18,39 @@ from segfast.index import _storage as storage
 if TYPE_CHECKING:
     from typing_extensions import Self
 
-_Point = TypeVar("_Point")
+# Each public class declares these slots itself. If this base did, Python could not combine its
+# layout with that of the compiled bases.
+SLOTS = ("__weakref__", "_input_arrays", "_layers", "_search_structure")
 
-# The public classes declare these. A class that has slots cannot be mixed with a compiled one.
-SLOTS = ("__weakref__", "_arrays", "_layers", "_structure")
 
+class Index:
+    """A public index derives from this and from its compiled queries, which hold `_scene`.
 
-class Index(Generic[_Point]):
-    """A public index derives from this and from its compiled queries, which hold `_scene`."""
+    The private names here are long ones, so that users' subclasses are unlikely to have them too.
+    """
 
     __slots__ = ()
     _ITEM: ClassVar[tuple[str, str]]  # what it holds, for one and for many
-    _FIELDS: ClassVar[int]  # how many values `_fields` gives
-    _arrays: tuple[Array, ...]
+    _PICKLED_COUNT: ClassVar[int]  # how many values `_pickled_fields` gives
+    _input_arrays: tuple[Array, ...]
     _layers: Array
-    _structure: Any
+    _search_structure: Any
     _scene: Any
 
     def _new_scene(self) -> Any:
-        """A scene of `_structure` and `_layers`."""
+        """A scene of `_search_structure` and `_layers`."""
         raise NotImplementedError
 
-    def _extremes(self) -> tuple[_Point, _Point]:
-        """The bounds of an index that is not empty."""
-        raise NotImplementedError
-
-    def _fields(self) -> tuple[Any, ...]:
+    def _pickled_fields(self) -> tuple[Any, ...]:
         """What a pickle holds after the number of its format."""
         raise NotImplementedError
 
-    def _restore(self, fields: tuple[Any, ...]) -> None:
+    def _restore_pickled(self, fields: tuple[Any, ...]) -> None:
         """Check the fields of a pickle, build the structure, and call `_assemble`."""
         raise NotImplementedError
 
-    def _name(self) -> str:
-        """What messages call it."""
+    def _name_in_messages(self) -> str:
+        """What messages call it. A subclass of SegmentIndex still goes by that name."""
         return type(self).__name__
 
     def _public_class(self) -> type:
@@ -63,11 +60,11 @@ class Index(Generic[_Point]):
     def _assemble(self, arrays: tuple[Array, ...], layers: Array, structure: Any) -> Self:
         """Fill a new index with checked arrays, which nothing else may write to."""
         if hasattr(self, "_layers"):
-            raise AttributeError(f"{self._name()} is immutable")
+            raise AttributeError(f"{self._name_in_messages()} is immutable")
         assign = object.__setattr__  # a subclass may forbid assignment
-        assign(self, "_arrays", tuple(map(frozen, arrays)))
+        assign(self, "_input_arrays", tuple(map(frozen, arrays)))
         assign(self, "_layers", frozen(layers))
-        assign(self, "_structure", structure)
+        assign(self, "_search_structure", structure)
         assign(self, "_scene", self._new_scene())
         return self
 
@@ -75,35 +72,28 @@ class Index(Generic[_Point]):
         """The same items with new layers, one for each item, sharing the search structure."""
         bits, copy = as_layers(layers, len(self), self._ITEM[0]), type(self).__new__(type(self))
         storage.set_attributes(copy, storage.attributes(self, self._public_class()))
-        return copy._assemble(self._arrays, bits, self._structure)
+        return copy._assemble(self._input_arrays, bits, self._search_structure)
 
     @property
     def layers(self) -> Array:
         """The read-only uint32 array of each item's bits."""
         return self._layers.view()
 
-    @property
-    @guarded
-    def bounds(self) -> tuple[_Point, _Point] | None:
-        """The low and high corners of the items, without any radius, or None if there are none.
-
-        In 2D that is ((min x, min y), (max x, max y)).
-        """
-        return self._extremes() if len(self) else None
-
     def __len__(self) -> int:
         return len(self._layers)
 
     def __repr__(self) -> str:
-        return f"<{self._name()} of {len(self)} {self._ITEM[len(self) != 1]}>"
+        return f"<{self._name_in_messages()} of {len(self)} {self._ITEM[len(self) != 1]}>"
 
     def __sizeof__(self) -> int:
-        arrays = (*self._arrays, self._layers)
-        return sys.getsizeof(self._structure) + sum(array.nbytes for array in arrays)
+        arrays = (*self._input_arrays, self._layers)
+        return sys.getsizeof(self._search_structure) + sum(array.nbytes for array in arrays)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return storage.reduced(self, self._public_class(), *self._fields())
+        return storage.reduced(self, self._public_class(), *self._pickled_fields())
 
     def __setstate__(self, state: Any) -> None:
-        with storage.restoring(self, self._name(), state, self._FIELDS) as fields:
-            self._restore(fields)
+        with storage.restoring(
+            self, self._name_in_messages(), state, self._PICKLED_COUNT
+        ) as fields:
+            self._restore_pickled(fields)

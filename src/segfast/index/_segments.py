@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from segfast._input.hints import Pair, Point, Points, Shapes, Walls
 
 
-class SegmentIndex(Raycasts, SightLines, NearestWalls, Sweeps, Moves, Index["Pair"]):
+class SegmentIndex(Raycasts, SightLines, NearestWalls, Sweeps, Moves, Index):
     """An immutable set of 2D segments, safe to share between threads.
 
     `segments` is an (n, 2, 2) or (n, 4) array, which is copied. `layers` holds 32 bits for each
@@ -42,8 +42,8 @@ class SegmentIndex(Raycasts, SightLines, NearestWalls, Sweeps, Moves, Index["Pai
     """
 
     __module__ = "segfast"
-    __slots__ = SLOTS  # `_arrays` holds the segments, and then their source if they have one
-    _ITEM, _FIELDS = ("segment", "segments"), 4
+    __slots__ = SLOTS  # `_input_arrays` holds the segments, and then their source if they have one
+    _ITEM, _PICKLED_COUNT = ("segment", "segments"), 4
 
     def __init__(self, segments: Walls, *, layers: ArrayLike | None = None) -> None:
         checked = as_segments(segments, "segments")
@@ -66,7 +66,7 @@ class SegmentIndex(Raycasts, SightLines, NearestWalls, Sweeps, Moves, Index["Pai
 
     @property
     def _segments(self) -> Array:
-        return self._arrays[0]
+        return self._input_arrays[0]
 
     @property
     def segments(self) -> Array:
@@ -76,7 +76,7 @@ class SegmentIndex(Raycasts, SightLines, NearestWalls, Sweeps, Moves, Index["Pai
     @property
     def source(self) -> Array | Any:  # Any for None: the caller knows how the index was made
         """Each segment's polyline, or None if the index was not made from polylines."""
-        return self._arrays[1].view() if len(self._arrays) > 1 else None
+        return self._input_arrays[1].view() if len(self._input_arrays) > 1 else None
 
     @property
     def __geo_interface__(self) -> dict[str, Any]:
@@ -86,22 +86,29 @@ class SegmentIndex(Raycasts, SightLines, NearestWalls, Sweeps, Moves, Index["Pai
     def __repr__(self) -> str:
         return f"<SegmentIndex of {len(self)} segments>"
 
-    def _name(self) -> str:
+    def _name_in_messages(self) -> str:
         return "SegmentIndex"
 
     def _new_scene(self) -> Scene:
-        return Scene(self._structure, self._layers)
+        return Scene(self._search_structure, self._layers)
 
-    def _extremes(self) -> tuple[Pair, Pair]:
+    @property
+    @guarded
+    def bounds(self) -> tuple[Pair, Pair] | None:
+        """((min x, min y), (max x, max y)), or None if there are no segments."""
+        if not len(self):
+            return None
         x, y = self._segments.reshape(-1, 2).T
         return (float(x.min()), float(y.min())), (float(x.max()), float(y.max()))
 
-    def _fields(self) -> tuple[Any, ...]:
+    def _pickled_fields(self) -> tuple[Any, ...]:
         points, bits = self._segments.astype("<f8").tobytes(), self._layers.astype("<u4").tobytes()
-        lines = self._arrays[1].astype("<i8").tobytes() if len(self._arrays) > 1 else None
+        lines = (
+            self._input_arrays[1].astype("<i8").tobytes() if len(self._input_arrays) > 1 else None
+        )
         return points, bits, lines, storage.checksum(points, bits, lines or b"")
 
-    def _restore(self, fields: tuple[Any, ...]) -> None:
+    def _restore_pickled(self, fields: tuple[Any, ...]) -> None:
         points, bits, lines, checksum = fields
         storage.verify(checksum, points, bits, lines or b"")
         segments = as_segments(np.frombuffer(points, "<f8").reshape(-1, 4), "segments")

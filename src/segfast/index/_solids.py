@@ -10,6 +10,7 @@ from math import inf
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from segfast import batch
+from segfast._core.machine import guarded
 from segfast._input.arrays import ALL_BITS, Array, ArrayLike, as_bits, as_flag, as_indices, np
 from segfast._input.meshes import as_boxes, as_corners, as_radii, as_vertices
 from segfast._input.segments import as_layers
@@ -28,11 +29,11 @@ if TYPE_CHECKING:
 _MOST_VOLUMES = 64  # that an index remembers: enough for each layer alone, under either rule
 
 
-class TreeIndex(Index["Coordinates"]):
+class TreeIndex(Index):
     """What the three indexes on the BVH share beyond what all indexes do."""
 
     __slots__ = ()
-    _FIELDS = 3
+    _PICKLED_COUNT = 3
     _STORED: ClassVar[tuple[str, ...]]  # the type of each of its arrays in a pickle
 
     def _build(self, arrays: tuple[Any, ...], layers: Any) -> None:
@@ -43,28 +44,33 @@ class TreeIndex(Index["Coordinates"]):
         self._assemble(arrays, as_layers(layers, len(tree), self._ITEM[0]), tree)
 
     def _new_scene(self) -> Scene:
-        return Scene(self._structure, self._layers, self._arrays[0].shape[1])
+        return Scene(self._search_structure, self._layers, self._input_arrays[0].shape[1])
 
     def _corners(self) -> tuple[Array, Array]:
         """Arrays of points whose least and greatest coordinates are the bounds."""
-        vertices, numbers = self._arrays[:2]
+        vertices, numbers = self._input_arrays[:2]
         used = np.zeros(len(vertices), bool)
         used[numbers] = True
         return (vertices[used],) * 2
 
-    def _extremes(self) -> tuple[Coordinates, Coordinates]:
+    @property
+    @guarded
+    def bounds(self) -> tuple[Coordinates, Coordinates] | None:
+        """The low and high corners of the items, without any radius, or None if there are none."""
+        if not len(self):
+            return None
         low, high = self._corners()
         low, high = low.min(axis=0) + 0.0, high.max(axis=0) + 0.0  # adding turns -0.0 into 0.0
         return tuple(low.tolist()), tuple(high.tolist())
 
-    def _fields(self) -> tuple[Any, ...]:
-        arrays = (*self._arrays, self._layers)
+    def _pickled_fields(self) -> tuple[Any, ...]:
+        arrays = (*self._input_arrays, self._layers)
         shapes = tuple(array.shape for array in arrays)
         kinds = zip(arrays, (*self._STORED, "<u4"), strict=True)
         parts = tuple(array.astype(kind).tobytes() for array, kind in kinds)
         return shapes, parts, storage.checksum(repr(shapes).encode(), *parts)
 
-    def _restore(self, fields: tuple[Any, ...]) -> None:
+    def _restore_pickled(self, fields: tuple[Any, ...]) -> None:
         shapes, parts, checksum = fields
         storage.verify(checksum, repr(shapes).encode(), *parts)
         stored = zip(parts, (*self._STORED, "<u4"), shapes, strict=True)
@@ -104,12 +110,12 @@ class MeshIndex(
     @property
     def vertices(self) -> Array:
         """The read-only (n, 3) float64 array."""
-        return self._arrays[0].view()
+        return self._input_arrays[0].view()
 
     @property
     def triangles(self) -> Array:
         """The read-only (m, 3) int32 array."""
-        return self._arrays[1].view()
+        return self._input_arrays[1].view()
 
     def raycast_many(
         self,
@@ -223,17 +229,17 @@ class EdgeIndex(raycast.EdgeRaycasts, nearest.NearestEdges, TreeIndex):
     @property
     def vertices(self) -> Array:
         """The read-only (n, 3) float64 array."""
-        return self._arrays[0].view()
+        return self._input_arrays[0].view()
 
     @property
     def edges(self) -> Array:
         """The read-only (m, 2) int32 array."""
-        return self._arrays[1].view()
+        return self._input_arrays[1].view()
 
     @property
     def radius(self) -> Array:
         """The read-only array of each edge's radius."""
-        return self._arrays[2].view()
+        return self._input_arrays[2].view()
 
     def raycast_many(
         self,
@@ -282,17 +288,17 @@ class BoxIndex(raycast.BoxRaycasts, TreeIndex):
         self._add_layers(corners, layers, Tree.of_boxes(*corners))
 
     def _corners(self) -> tuple[Array, Array]:
-        return self._arrays[0], self._arrays[1]
+        return self._input_arrays[0], self._input_arrays[1]
 
     @property
     def lo(self) -> Array:
         """The read-only array of low corners."""
-        return self._arrays[0].view()
+        return self._input_arrays[0].view()
 
     @property
     def hi(self) -> Array:
         """The read-only array of high corners."""
-        return self._arrays[1].view()
+        return self._input_arrays[1].view()
 
     def raycast_many(
         self,

@@ -1,3 +1,5 @@
+# Turning an operation's description into an object that Python can run.
+
 cimport cython
 
 from segfast._calls.batch.block cimport Description

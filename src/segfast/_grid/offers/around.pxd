@@ -9,7 +9,7 @@ cdef extern from *:
     const double FIRST_RADIUS "0.45"  # in cells; among walls, the nearest is usually within it
 
 cdef enum:
-    LEAD = 3  # searches, which take about as long as a fetch from memory
+    LEAD = 3  # how many searches ahead to prefetch; together they outlast a fetch from memory
 
 cdef struct Around:  # a query's own struct starts with this one
     Point p
@@ -38,13 +38,13 @@ cdef inline void prefetch_around(
     prefetch(g.clearance + <Py_ssize_t>y * g.size[0] + x)
     for row in range(max(y - 1, 0), min(y + 2, g.size[1])):
         prefetch(g.starts + <Py_ssize_t>row * g.size[0] + x)
-    # The first disc reaches two rows, and about three packets in each.
+    # A search starts with the cells within FIRST_RADIUS: two rows, with about three packets each.
     x = cell_at(place(g, 0, soon.x) - FIRST_RADIUS, g.size[0])
     y = cell_at(place(g, 1, soon.y) - FIRST_RADIUS, g.size[1])
     for row in range(y, min(y + 2, g.size[1])):
         starts = g.starts + <Py_ssize_t>row * g.size[0] + x
         for packet in range(starts[0], starts[0] + 3):
-            prefetch(g.packets[packet].x)
+            prefetch(g.packets[packet].x)  # a packet fills two cache lines
             prefetch(g.packets[packet].half_x)
         prefetch(refs_of(g, starts[0]))
         prefetch(refs_of(g, starts[0] + 2))

@@ -1,3 +1,5 @@
+# The search for the nearest wall, for compiled code.
+
 from libc.stdint cimport uint32_t
 
 from segfast._core.interrupts cimport Watch

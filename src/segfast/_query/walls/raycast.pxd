@@ -1,3 +1,5 @@
+# The search for the first wall on a ray, for compiled code.
+
 from segfast._core.interrupts cimport Watch
 from segfast._exact.shapes cimport Point
 from segfast._grid.scene cimport Walls

@@ -1,3 +1,5 @@
+# The proof that a circle's way is clear, for compiled code.
+
 from libc.stdint cimport uint32_t
 
 from segfast._core.interrupts cimport Watch

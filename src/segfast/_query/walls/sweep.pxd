@@ -1,3 +1,5 @@
+# The cast of a circle among walls, for compiled code.
+
 from segfast._core.interrupts cimport Watch
 from segfast._exact.questions cimport Hit
 from segfast._exact.shapes cimport Point
