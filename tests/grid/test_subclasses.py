@@ -58,16 +58,17 @@ def test_with_layers_still_changes_the_copy_alone(subclass):
     assert [each.nearest((1, 1), mask=2).index for each in (index, twin)] == [1, 0]
 
 
-class Named(Generic[TypeVar("T")], segfast.SegmentIndex):
+class GenericWalls(Generic[TypeVar("T")], segfast.SegmentIndex):
     _name = "level"
 
 
-class NamedMesh(Generic[TypeVar("T")], segfast.MeshIndex):
+class GenericMesh(Generic[TypeVar("T")], segfast.MeshIndex):
     _name = "roof"
 
 
 def test_a_subclass_may_be_generic_and_use_ordinary_private_names():
-    for index in Named([(0, 0, 1, 1)]), NamedMesh([(0, 0, 0), (1, 0, 0), (0, 1, 0)], [(0, 1, 2)]):
+    roof = GenericMesh([(0, 0, 0), (1, 0, 0), (0, 1, 0)], [(0, 1, 2)])
+    for index in GenericWalls([(0, 0, 1, 1)]), roof:
         own = dict.fromkeys(["_fields", "_structure", "_arrays", "_restore", "_items"], "mine")
         vars(index).update(own)
         for other in pickle.loads(pickle.dumps(index)), index.with_layers(2):
