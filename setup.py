@@ -46,10 +46,12 @@ CHECKED_FLAGS = [
     "-UCYTHON_INLINE",
 ]
 
-# Code that Cython would copy into every module, and that none of ours gains from: a decompressor
-# for its strings, and quicker ways to handle exceptions and text.
+# Code that Cython would copy into every module, and that few of ours gain from: a decompressor for
+# its strings, and quicker ways to handle exceptions and text. The readers in `_input` keep the
+# quicker ways, because they enter a `try` for each item of a list.
 UNWANTED = ["CYTHON_COMPRESS_STRINGS", "CYTHON_FAST_THREAD_STATE", "CYTHON_USE_UNICODE_INTERNALS"]
 MACROS = [(name, "0") for name in UNWANTED]
+READER_MACROS = [("CYTHON_COMPRESS_STRINGS", "0")]
 
 DIRECTIVES = {
     "language_level": 3,
@@ -173,12 +175,13 @@ def is_translated(source: Path, translator: Path) -> bool:
 
 def extension_for(source: Path, level: str) -> Extension:
     folder = source.parent if level == "baseline" else source.parent / level
+    macros = READER_MACROS if source.parent.name == "_input" else MACROS
     return Extension(
         ".".join([*folder.parts[1:], source.stem]),
         [source.as_posix()],
         include_dirs=sorted({header.parent.as_posix() for header in HEADERS}),
         depends=[header.as_posix() for header in HEADERS],
-        define_macros=[*MACROS, *([("SF_BUILT_AVX", "1")] if "avx2" in LEVELS else [])],
+        define_macros=[*macros, *([("SF_BUILT_AVX", "1")] if "avx2" in LEVELS else [])],
     )
 
 
