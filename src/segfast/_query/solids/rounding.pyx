@@ -1,4 +1,4 @@
-# levels: avx2
+# levels: avx2 avx512
 # tuning: loops
 """Rounding the hits of rays. Of the 3D queries' modules, only this one compiles any formula."""
 
