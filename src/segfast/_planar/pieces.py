@@ -41,7 +41,7 @@ class Pieces(NamedTuple):
     @property
     def source(self) -> Array:
         """The lowest of each piece."""
-        return self.labels["source"][self.starts[:-1]].astype(np.int64)
+        return np.asarray(self.labels["source"][self.starts[:-1]], np.int64)
 
     def cut(self, which: Array, points: Array) -> Pieces:
         """Lead piece which[k] through points[k]. The parts are distinct, and have length."""
