@@ -2,15 +2,15 @@
 #
 # Nothing here fails. When an arena is full the results are zeros, and `exactly` starts again.
 
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint64_t
 
 from segfast._exact.arithmetic.signs cimport Context, Formula, Rounded
 
-cdef struct Digits:   # a magnitude: words * 2**(32 * shift)
-    void *arena       # where it lives; whatever is computed from it goes there too
-    uint32_t *words   # lowest first; neither the first word nor the last is zero
-    int count
+cdef struct Digits:    # a magnitude: limbs * 2**(64 * shift)
+    void *arena        # where it lives; whatever is computed from it goes there too
+    int bits           # the limbs hold less than 2**bits, and there are as many as that needs
     int shift
+    uint64_t[1] limbs  # lowest first; the others follow
 
 cdef struct Num:
     Digits *digits
