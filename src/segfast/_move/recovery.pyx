@@ -17,7 +17,7 @@ shorter than the radius. With the one push to a place with room, that makes at m
 from libc.stdint cimport uint64_t
 
 from segfast._core.machine cimport bits_of, double_of, most
-from segfast._exact.predicates.solids cimport triangle_is_within
+from segfast._exact.predicates.feet cimport triangle_is_within
 from segfast._exact.questions cimport LESS
 from segfast._exact.shapes cimport Point, Triangle, same
 from segfast._move.body cimport (

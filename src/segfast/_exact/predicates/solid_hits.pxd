@@ -2,13 +2,11 @@
 
 from segfast._core.machine cimport Flag
 from segfast._exact.arithmetic.signs cimport Context
-from segfast._exact.questions cimport BoxCast, BoxHit, Foot, Hit
-from segfast._exact.shapes cimport Capsule, Item, Point, Ray, Triangle
+from segfast._exact.questions cimport BoxCast, BoxHit, Hit
+from segfast._exact.shapes cimport Capsule, Item, Ray
 
 # The t at which a ray first meets a capsule, or NaN if it does not by max_t.
 cdef int round_capsule_time(const Ray *ray, const Item *item, double *t) except -1 nogil
-# The point of a triangle that is nearest to p.
-cdef int round_foot(Point p, const Triangle *t, Foot *foot) except -1 nogil
 # The hit on a capsule that the ray meets.
 cdef int round_edge_hit(const Ray *ray, const Capsule *c, Hit *hit) except -1 nogil
 

@@ -1,7 +1,7 @@
 """The correctly rounded numbers of what a search among solids has found."""
 
 from segfast._exact.arithmetic cimport exact, fine, rough
-from segfast._exact.arithmetic.rough cimport PointAndTriangles, RayAndEdge, RayAndItems
+from segfast._exact.arithmetic.rough cimport RayAndEdge, RayAndItems
 from segfast._exact.predicates.decide cimport Formulas, decide
 from segfast._exact.questions cimport CapsuleCast, MeshHit
 from segfast._exact.shapes cimport CAPSULE
@@ -12,13 +12,6 @@ cdef int round_capsule_time(const Ray *ray, const Item *item, double *t) except 
     return decide(
         Formulas(<void *>rough.capsule_time, <void *>fine.capsule_time, <void *>exact.capsule_time),
         ray.through, &q, t)
-
-
-cdef int round_foot(Point p, const Triangle *t, Foot *foot) except -1 nogil:
-    cdef PointAndTriangles q = PointAndTriangles(p, t, NULL, 0.0)
-    return decide(
-        Formulas(NULL, <void *>fine.triangle_foot, <void *>exact.triangle_foot),
-        False, &q, foot)
 
 
 cdef int round_edge_hit(const Ray *ray, const Capsule *c, Hit *hit) except -1 nogil:

@@ -24,9 +24,3 @@ cdef int is_edge_on(const Ray *ray, const Item *triangle) except -1 nogil
 cdef int triangle_blocks(Point a, Point b, const Triangle *t) except -1 nogil
 # 1 if the corners run counter-clockwise as the point sees them, -1 if clockwise, and otherwise 0.
 cdef int side_of_plane(Point p, const Triangle *t) except -2 nogil
-# Whether a triangle is at most this far from a point. The distance may be infinite.
-cdef int triangle_is_within(Point p, const Triangle *t, double distance) except -1 nogil
-# How a triangle's distance from a point compares with a rival's.
-cdef Order triangle_distance_order(
-    Point p, const Triangle *t, const Triangle *rival
-) except FAILED nogil

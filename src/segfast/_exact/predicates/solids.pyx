@@ -1,13 +1,12 @@
 # tuning: size
 """The exact predicates on solids. Each takes its answer from the first arithmetic that is sure."""
 
-from segfast._core.machine cimport INFINITY
 from segfast._exact.arithmetic cimport exact, fine, rough
 from segfast._exact.arithmetic.rough cimport PointAndTriangles, RayAndItems, SegmentAndTriangle
 from segfast._exact.arithmetic.signs cimport proving
 from segfast._exact.predicates.decide cimport Formulas, order_of, span_of_entry
 from segfast._exact.predicates.solid_hits cimport round_capsule_time
-from segfast._exact.questions cimport EQUAL, MORE
+from segfast._exact.questions cimport EQUAL
 from segfast._exact.shapes cimport CAPSULE, TRIANGLE
 
 
@@ -62,22 +61,4 @@ cdef int side_of_plane(Point p, const Triangle *t) except -2 nogil:
     return order_of(
         Formulas(<void *>rough.side_of_plane, <void *>fine.side_of_plane,
                  <void *>exact.side_of_plane),
-        False, &q)
-
-
-cdef int triangle_is_within(Point p, const Triangle *t, double distance) except -1 nogil:
-    cdef PointAndTriangles q = PointAndTriangles(p, t, NULL, distance)
-    return distance == INFINITY or MORE != order_of(
-        Formulas(<void *>rough.triangle_within, <void *>fine.triangle_within,
-                 <void *>exact.triangle_within),
-        False, &q)
-
-
-cdef Order triangle_distance_order(
-    Point p, const Triangle *t, const Triangle *rival
-) except FAILED nogil:
-    cdef PointAndTriangles q = PointAndTriangles(p, t, rival, 0.0)
-    return order_of(
-        Formulas(<void *>rough.triangle_nearer, <void *>fine.triangle_nearer,
-                 <void *>exact.triangle_nearer),
         False, &q)

@@ -23,7 +23,8 @@ from segfast._core.interrupts cimport Watch, lone_watch, tick
 from segfast._core.layers cimport sees
 from segfast._core.machine cimport INFINITY, Flag, least, most, rarely
 from segfast._exact.columns cimport CODE, MASK, POINT, Columns, gives, takes
-from segfast._exact.predicates.solids cimport PREDICATE_WORK, side_of_plane, triangle_is_within
+from segfast._exact.predicates.feet cimport triangle_is_within
+from segfast._exact.predicates.solids cimport PREDICATE_WORK, side_of_plane
 from segfast._exact.predicates.walls cimport side_of
 from segfast._exact.shapes cimport Point, Triangle, is_finite
 from segfast._input.points cimport check, read_mask, read_point

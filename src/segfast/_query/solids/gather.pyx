@@ -4,8 +4,9 @@ from segfast._core.buffer cimport extend
 from segfast._core.interrupts cimport tick
 from segfast._core.layers cimport sees
 from segfast._exact.columns cimport HIGH_CORNER, POINT, Columns, takes
+from segfast._exact.predicates.feet cimport triangle_is_within
 from segfast._exact.predicates.solids cimport (
-    PREDICATE_WORK, solid_order, solid_rival_order, solid_span, triangle_is_within,
+    PREDICATE_WORK, solid_order, solid_rival_order, solid_span,
 )
 from segfast._exact.questions cimport EQUAL, FAILED, MORE, Order
 from segfast._exact.screens.walls cimport Span

@@ -18,10 +18,10 @@ from segfast._core.machine cimport least
 from segfast._exact.columns cimport (
     FOUND_POINT, INDEX, LIMIT, MASK, NUMBER, POINT, Columns, Kinds, gives, takes,
 )
-from segfast._exact.predicates.solid_hits cimport round_foot
-from segfast._exact.predicates.solids cimport (
-    PREDICATE_WORK, triangle_distance_order, triangle_is_within,
+from segfast._exact.predicates.feet cimport (
+    round_foot, triangle_distance_order, triangle_is_within,
 )
+from segfast._exact.predicates.solids cimport PREDICATE_WORK
 from segfast._exact.questions cimport EQUAL, LESS, MORE, Closest, Foot, Order
 from segfast._exact.screens.walls cimport Span
 from segfast._exact.shapes cimport TRIANGLE, Item, Point
