@@ -22,6 +22,7 @@ FIELDS = {
     "closest_point": ("point", "t", "distance"),
     "closest_approach": ("point_a", "point_b", "t", "u", "distance"),
     "raycast_plane": ("t", "point"),
+    "raycast_triangle": ("t", "u", "v", "point"),
 }
 
 
@@ -65,11 +66,17 @@ def _sample(run: Run, n: int, size: int) -> np.ndarray:
 
 
 def check_batch(
-    run: Run, name: str, arguments: Arrays, ours: Any, theirs: Any = None, **keywords: Any
+    run: Run,
+    name: str,
+    arguments: Arrays,
+    ours: Any,
+    theirs: Any = None,
+    samples: int = 2000,
+    **keywords: Any,
 ) -> None:
     parts = _parts(name, ours)
     n = len(parts[0])
-    rows = _sample(run, n, 2000)
+    rows = _sample(run, n, samples)
     if theirs is not None:
         close = np.isclose(ours, theirs, rtol=1e-9, atol=1e-9, equal_nan=True)
         disputed = np.flatnonzero(~close.reshape(n, -1).all(axis=1))
