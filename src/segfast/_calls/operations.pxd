@@ -19,6 +19,7 @@ from segfast._exact.columns cimport (
 from segfast._exact.kernel cimport (
     CONSTRUCTS, DECIDES, FILTER, MAY_MISS, Kernel, Tier, cast_through, kernel,
 )
+from segfast._exact.predicates cimport scaled
 from segfast._exact.screens cimport filters
 
 ctypedef int (*Add)(const char *key, Description op) except -1
@@ -80,7 +81,7 @@ cdef inline int classify_near_rows(Block *b, Tier tier, int n) except -1 nogil:
 cdef inline Kernel factors() noexcept nogil:
     return kernel(
         Columns("a b c d", takes(POINT, POINT, POINT, POINT), gives(TRIPLE), 2),
-        CONSTRUCTS, &rough.factors, &fine.factors, &exact.factors)
+        CONSTRUCTS, &rough.factors, &fine.factors, <void *>scaled.factors)
 
 
 cdef inline int factors_rows(Block *b, Tier tier, int n) except -1 nogil:
@@ -130,7 +131,7 @@ cdef inline int segments_point_rows(Block *b, Tier tier, int n) except -1 nogil:
 cdef inline Kernel intersection() noexcept nogil:
     return seeing_faults(kernel(
         of_two_shapes(gives(CODE, FOUND_POINT, FOUND_POINT, NUMBER, NUMBER), 2),
-        MAY_MISS, &rough.intersection, &fine.intersection, &exact.intersection))
+        MAY_MISS, &rough.intersection, &fine.intersection, <void *>scaled.intersection))
 
 
 cdef inline int intersection_rows(Block *b, Tier tier, int n) except -1 nogil:
@@ -141,7 +142,7 @@ cdef inline Kernel closest_point() noexcept nogil:
     return kernel(
         Columns("p a b kind", takes(POINT, POINT, POINT, SHAPE),
                 gives(FOUND_POINT, NUMBER, NUMBER), ANY_DIM),
-        CONSTRUCTS, &rough.closest_point, &fine.closest_point, &exact.closest_point)
+        CONSTRUCTS, &rough.closest_point, &fine.closest_point, <void *>scaled.closest_point)
 
 
 cdef inline int closest_point_rows(Block *b, Tier tier, int n) except -1 nogil:
@@ -151,7 +152,7 @@ cdef inline int closest_point_rows(Block *b, Tier tier, int n) except -1 nogil:
 cdef inline Kernel closest_approach() noexcept nogil:
     return kernel(
         of_two_shapes(gives(FOUND_POINT, FOUND_POINT, NUMBER, NUMBER, NUMBER), ANY_DIM),
-        CONSTRUCTS, &rough.closest_approach, &fine.closest_approach, &exact.closest_approach)
+        CONSTRUCTS, &rough.closest_approach, &fine.closest_approach, <void *>scaled.closest_approach)
 
 
 cdef inline int closest_approach_rows(Block *b, Tier tier, int n) except -1 nogil:
@@ -187,7 +188,7 @@ cdef inline Kernel raycast_sphere() noexcept nogil:
         Columns("origin direction center radius max_t",
                 takes(POINT, DIRECTION, POINT, LENGTH, LIMIT),
                 gives(PAIR), ANY_DIM),
-        MAY_MISS, &rough.raycast_sphere, &fine.raycast_sphere, &exact.raycast_sphere)
+        MAY_MISS, &rough.raycast_sphere, &fine.raycast_sphere, <void *>scaled.raycast_sphere)
 
 
 cdef inline int raycast_sphere_rows(Block *b, Tier tier, int n) except -1 nogil:
@@ -203,7 +204,7 @@ cdef inline Kernel raycast_plane() noexcept nogil:
         Columns("origin direction point normal max_t",
                 takes(POINT, DIRECTION, POINT, DIRECTION, LIMIT),
                 gives(NUMBER, FOUND_POINT), 3),
-        MAY_MISS, &rough.raycast_plane, &fine.raycast_plane, &exact.raycast_plane)
+        MAY_MISS, &rough.raycast_plane, &fine.raycast_plane, <void *>scaled.raycast_plane)
 
 
 cdef inline int raycast_plane_rows(Block *b, Tier tier, int n) except -1 nogil:
@@ -218,7 +219,7 @@ cdef inline Kernel raycast_triangle() noexcept nogil:
     return kernel(
         Columns("origin direction a b c max_t", takes(POINT, DIRECTION, POINT, POINT, POINT, LIMIT),
                 gives(NUMBER, NUMBER, NUMBER, FOUND_POINT), 3),
-        MAY_MISS, &rough.raycast_triangle, &fine.raycast_triangle, &exact.raycast_triangle)
+        MAY_MISS, &rough.raycast_triangle, &fine.raycast_triangle, <void *>scaled.raycast_triangle)
 
 
 cdef inline int raycast_triangle_rows(Block *b, Tier tier, int n) except -1 nogil:
@@ -233,7 +234,7 @@ cdef inline Kernel raycast_capsule() noexcept nogil:
     return kernel(
         Columns("origin direction a b radius max_t",
                 takes(POINT, DIRECTION, POINT, POINT, LENGTH, LIMIT), gives(PAIR), ANY_DIM),
-        MAY_MISS, &rough.raycast_capsule, &fine.raycast_capsule, &exact.raycast_capsule)
+        MAY_MISS, &rough.raycast_capsule, &fine.raycast_capsule, <void *>scaled.raycast_capsule)
 
 
 cdef inline int raycast_capsule_rows(Block *b, Tier tier, int n) except -1 nogil:

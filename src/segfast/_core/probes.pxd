@@ -4,6 +4,6 @@ cdef int haste         # `tick` looks for Ctrl-C 2**haste times as often as it o
 
 cdef bint refuses_allocation() noexcept nogil
 cdef void count_blocks(int change) noexcept nogil
-cdef void count_evaluation() noexcept nogil
+cdef void count_evaluation(bint is_big) noexcept nogil
 
 cdef int announce_look() except -1

@@ -13,7 +13,8 @@ from cpython.pythread cimport (
 cdef struct Counts:
     Py_ssize_t allocations  # that were asked for, resizings included
     Py_ssize_t blocks       # made, less those freed
-    Py_ssize_t evaluations  # of a formula in big numbers
+    Py_ssize_t evaluations  # of a formula in either exact arithmetic
+    Py_ssize_t big          # those of them that took big numbers
 
 cdef Counts counted
 cdef PyThread_type_lock lock = NULL  # of `counted`; unlike C's atomics, every compiler has it
@@ -37,8 +38,9 @@ cdef void count_blocks(int change) noexcept nogil:
     add(&counted.blocks, change)
 
 
-cdef void count_evaluation() noexcept nogil:
+cdef void count_evaluation(bint is_big) noexcept nogil:
     add(&counted.evaluations, 1)
+    add(&counted.big, is_big)
 
 
 cdef int announce_look() except -1:
@@ -60,7 +62,7 @@ def start(*, Py_ssize_t refuse=0, on_look=None, int hurry=0):
         lock = PyThread_allocate_lock()
         if lock == NULL:
             raise MemoryError
-    counted = Counts(0, 0, 0)
+    counted = Counts(0, 0, 0, 0)
     is_counting, refused, listener, haste = True, refuse, on_look, hurry
 
 
@@ -80,6 +82,10 @@ def blocks():
 
 def evaluations():
     return read(&counted.evaluations)
+
+
+def big_evaluations():
+    return read(&counted.big)
 
 
 cdef Py_ssize_t read(Py_ssize_t *count) noexcept:

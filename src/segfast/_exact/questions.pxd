@@ -3,7 +3,7 @@
 # A struct that only the single calls and the batch loops use stays beside its formula.
 
 from segfast._core.machine cimport Flag
-from segfast._exact.shapes cimport Point
+from segfast._exact.shapes cimport Point, Triangle
 
 cdef enum Order:  # of the first thing against the second
     FAILED = -2  # an exception has been raised
@@ -99,3 +99,12 @@ cdef struct Foot:  # the point of a triangle nearest to another
     double u
     double v
     double distance
+
+cdef struct Candidate:  # a triangle that a search's screens have left in doubt; it may be missed
+    const Triangle *triangle
+    double earliest  # a lower bound on the t at which it is first met, or NaN or minus infinity
+    int id           # its index in the mesh, which no other candidate of the list has
+
+cdef struct Winner:
+    int place      # in the list of candidates, or -1 if there is none
+    double latest  # an upper bound on its t

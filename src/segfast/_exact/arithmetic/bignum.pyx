@@ -26,6 +26,7 @@ cdef enum:
     # The first arena is on the stack. It holds any of the formulas on numbers of like size, and is
     # a small part of the 128 KB that musl gives a thread.
     STACK_WORDS = 2048  # of 8 bytes
+    LEAST_WORK = 128    # of a formula that needs no big number, as if it took this many bytes
     HEADER_BYTES = 16   # of Digits, before its limbs
     INPUT_BITS = 79     # the least length of an input: 64 bits after the point, and 15 before it
 
@@ -48,13 +49,13 @@ cdef Py_ssize_t exactly(
     cdef Py_ssize_t used = run_in(stack, size, formula, through, dim, question, answer)
     cdef void *heap
     if probes.is_counting:
-        probes.count_evaluation()
+        probes.count_evaluation(used != 0)
     while used < 0:
         size *= 4
         heap = allocate(size)
         used = run_in(heap, size, formula, through, dim, question, answer)
         free(heap)
-    return used
+    return used + <int>LEAST_WORK
 
 
 cdef Py_ssize_t run_in(
@@ -133,7 +134,7 @@ cdef inline int combine(
     uint64_t *total, const uint64_t *x, const uint64_t *y, uint64_t minus, int n
 ) noexcept nogil:
     """The magnitude of x + y, or of x - y if `minus` is all ones. Returns the sign."""
-    cdef uint64_t is_below = minus & (<uint64_t>add_limbs(total, x, y, minus, n) - 1)
+    cdef uint64_t is_below = -<uint64_t>add_limbs(total, x, y, minus, n)  # a sum has no carry
     return negate_limbs(total, is_below, n) * (1 - 2 * <int>(is_below & 1))
 
 
@@ -174,11 +175,11 @@ cdef Num add_unlike(Num first, Num second) noexcept nogil:
     if total.sign == 0:
         return total
     cdef uint64_t minus = -<uint64_t>(first.sign != second.sign)
-    cdef unsigned char carry = minus & 1
+    cdef uint64_t carry = 0
     for i in range(limbs_for(bits)):
-        limbs_of(total)[i] = add_carry(limb_at(first, low + i), limb_at(second, low + i) ^ minus,
-                                       &carry)
-    minus &= <uint64_t>carry - 1
+        limbs_of(total)[i] = minus ^ add_carry(limb_at(first, low + i) ^ minus,
+                                               limb_at(second, low + i), &carry)
+    minus = -carry
     return Num(total.digits, negate_limbs(limbs_of(total), minus, limbs_for(bits))
                * (-first.sign if minus else first.sign))
 
@@ -246,7 +247,12 @@ cdef bint rounds_past(uint64_t bits, Num base, int side, Num radicand, Num botto
 
 cdef inline Estimate estimate(Num x) noexcept nogil:
     """The magnitude of a number other than zero."""
-    return estimate_of(limbs_of(x), limbs_for(x.digits.bits), 64 * x.digits.shift)
+    cdef const uint64_t *limbs = limbs_of(x)
+    cdef int top = limbs_for(x.digits.bits) - 1
+    while limbs[top] == 0:
+        top -= 1
+    return estimate_of(limbs[top], limbs[top - 1] if top else 0, limbs[top - 2] if top > 1 else 0,
+                       0, 64 * (x.digits.shift + top))
 
 
 cdef inline Rounded nearest(

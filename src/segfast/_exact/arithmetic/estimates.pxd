@@ -28,17 +28,19 @@ cdef inline double power_of_two(int exponent) noexcept nogil:
     return double_of(<uint64_t>(exponent + 1023) << 52)
 
 
-cdef inline Estimate estimate_of(const uint64_t *limbs, int n, int exponent) noexcept nogil:
-    """The top 106 bits of limbs * 2**exponent. They have no sign, and must not all be zero."""
-    while limbs[n - 1] == 0:
-        n -= 1
-    cdef int length = bit_length(limbs[n - 1])
-    cdef uint64_t second = limbs[n - 2] if n > 1 else 0, third = limbs[n - 3] if n > 2 else 0
-    cdef uint64_t high = limbs[n - 1] << (64 - length) | second >> 1 >> (length - 1)
+cdef inline Estimate estimate_of(
+    uint64_t first, uint64_t second, uint64_t third, uint64_t minus, int exponent
+) noexcept nogil:
+    """The magnitude of an integer, from its top three limbs. The first counts 2**exponent.
+
+    If `minus` is all ones, they are in two's complement. The limbs above them equal `minus`.
+    """
+    cdef int length = bit_length((first ^ minus) | 1)
+    cdef uint64_t high = first << (64 - length) | second >> 1 >> (length - 1)
     cdef uint64_t low = second << (64 - length) | third >> 1 >> (length - 1)
-    return Estimate(<int64_t>(high >> 11) * power_of_two(-52),
-                    <int64_t>((high & 2047) << 42 | low >> 22) * power_of_two(-105),
-                    exponent + 64 * (n - 1) + length - 1)
+    cdef uint64_t hi = high >> 11 | minus << 53, lo = (high & 2047) << 42 | low >> 22
+    return Estimate(<int64_t>((hi ^ minus) - minus) * power_of_two(-52),
+                    <int64_t>((lo ^ minus) - minus) * power_of_two(-105), exponent + length - 1)
 
 
 cdef inline Estimate estimate_quotient(Estimate top, Estimate bottom) noexcept nogil:

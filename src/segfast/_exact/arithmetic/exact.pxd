@@ -2,7 +2,9 @@
 #
 # formulas/all.pxi says what each of these operations means.
 
-from segfast._core.machine cimport NAN, Flag
+from libc.math cimport copysign, fabs
+
+from segfast._core.machine cimport INFINITY, Flag
 from segfast._exact.arithmetic.bignum cimport Num, add, difference, mul, number, quotient, surd
 from segfast._exact.arithmetic.signs cimport Context, Quotient, Sign
 
@@ -44,7 +46,11 @@ cdef inline Flag vanishes(Num x) noexcept nogil:
 
 
 cdef inline Quotient divide(Num top, Num bottom) noexcept nogil:
-    return Quotient(quotient(top, bottom).value, True, True, NAN)
+    cdef double value = quotient(top, bottom).value
+    if fabs(value) == INFINITY:
+        return Quotient(value, True, True, -copysign(1.0, value))
+    return Quotient(value, True, True, bottom.sign * add(
+        top, mul(number(top.digits.arena, -value), bottom)).sign)
 
 
 cdef inline Flag always_sure() noexcept nogil:

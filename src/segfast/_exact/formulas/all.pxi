@@ -29,18 +29,21 @@
 # laid out alike. The single calls use rough's. The structs of questions.pxd are shared.
 
 from libc.math cimport copysign, fabs, sqrt
+from libc.stdint cimport INT64_MAX, int64_t
 
 from segfast._core.machine cimport (
     INFINITY, NAN, Flag, bits_of, double_of, least, most, rarely, select,
 )
 from segfast._exact.arithmetic.errorfree cimport Pair, two_product, two_sum
+from segfast._exact.arithmetic.scaling cimport Stretch, stretched
 from segfast._exact.arithmetic.signs cimport (
     Context, Quotient, Rounded, Sign, at_least_zero, at_most_zero, choose_sign, either, known,
     opposite, unless, with_proof, zero_if,
 )
+from segfast._exact.min_t cimport threshold
 from segfast._exact.questions cimport (
-    BoxCast, BoxHit, CapsuleCast, Closest, Corner, Foot, Hit, Intersection, Interval, MeshHit, Part,
-    PointAndSegment, TriangleHit, TwoSegments, TwoShapes,
+    BoxCast, BoxHit, Candidate, CapsuleCast, Closest, Corner, Foot, Hit, Intersection, Interval,
+    MeshHit, Part, PointAndSegment, TriangleHit, TwoSegments, TwoShapes, Winner,
 )
 from segfast._exact.shapes cimport (
     AFTER, AIMED, BEFORE, BOX, COLLINEAR, CROSS, END, INSIDE, LINE, MISS, OFF_LINE, OVERLAP,
@@ -58,6 +61,7 @@ include "triangles.pxi"
 include "rivals.pxi"
 include "solids.pxi"
 include "feet.pxi"
+include "candidates.pxi"
 include "front.pxi"
 include "hits.pxi"
 include "sweeps.pxi"

@@ -64,7 +64,7 @@ cdef inline Rounded in_front(
     cdef Num top = add(mul(num(proof, start), t.bottom), mul(step, t.top))
     cdef Quotient near = (divide(top, t.bottom) if cx.prove
                           else divide(unproved(top), unproved(t.bottom)))
-    if proof.prove and builds(cx, (facing != 0) & (near.rest != near.rest)):
+    if proof.prove and not always_sure() and builds(cx, (facing != 0) & (near.rest != near.rest)):
         near.rest = t.sign * sign_or_zero(add(mul(diff(proof, start, near.value), t.bottom),
                                               mul(step, t.top))).value
     cdef double shortfall = near.rest * facing
@@ -78,7 +78,7 @@ cdef inline RoundedPoint point_on_wall(Context cx, const TwoShapes *q, Meeting m
     cdef Flag upright = q.c.x == q.d.x, flat = q.c.y == q.d.y
     if not builds(cx, not (upright | flat)):
         return crossing_point(cx, q, m)
-    cdef Context proof = with_proof(cx)  # in 2D that costs less than passing rows to the next tier
+    cdef Context proof = with_proof(cx) if cx.lazy else cx  # a lone ray pays only if it is used
     cdef Factors f = factors_of(proof, q)
     cdef Share t = Share(f.t_top, f.bottom, m.turn.value)
     if cx.prove and not always_sure():

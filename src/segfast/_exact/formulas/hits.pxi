@@ -116,7 +116,7 @@ cdef inline RoundedPoint triangle_normal(
                         & (e + f < 1e45))
     if always_sure() and not (p.front | p.back):
         n, usable = backwards(cx, q.origin, q.direction), True
-    elif always_sure() and not usable:
+    elif always_sure() and cx.lazy and not usable:
         n, usable = rounded_direction(p.normal), True
     cdef RoundedPoint normal = unit(cx, 3, Point(side * n.x, side * n.y, side * n.z))
     return RoundedPoint(normal.point, normal.sure & usable)
@@ -124,9 +124,16 @@ cdef inline RoundedPoint triangle_normal(
 
 cdef inline Flag mesh_hit(Context cx, int dim, const TriangleCast *q, MeshHit *out) noexcept nogil:
     """The hit on a triangle. It does not read max_t."""
+    return stretched_hit(cx, q, q, out)
+
+
+cdef inline Flag stretched_hit(
+    Context cx, const TriangleCast *q, const TriangleCast *original, MeshHit *out
+) noexcept nogil:
+    """The same for a cast whose axes have been scaled apart. Its normal is the original's."""
     cdef Piercing p = pierce(cx, q)
     cdef Rounded t = rounded(p.t), u = rounded(p.u), v = rounded(p.v)
-    cdef RoundedPoint normal = triangle_normal(cx, q, p), at = point_on_triangle(cx, q, p)
+    cdef RoundedPoint normal = triangle_normal(cx, original, p), at = point_on_triangle(cx, q, p)
     out[0] = MeshHit(TriangleHit(t.value, u.value, v.value, at.point), normal.point)
     return p.outcome.hit & t.sure & u.sure & v.sure & at.sure & normal.sure
 

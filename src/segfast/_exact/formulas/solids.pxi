@@ -157,8 +157,8 @@ cdef inline Flag triangle_blocks(
     cdef const Triangle *t = q.triangle
     cdef Sign first = plane_side(cx, t, q.a), second = plane_side(cx, t, q.b)
     truth[0] = 0.0
-    if not (first.value * second.value < 0 or (first.zero and second.zero)):
-        return known(first) & known(second)
+    if not (first.value * second.value < 0 or (always_sure() and first.zero and second.zero)):
+        return known(first) & known(second) & (not (first.zero & second.zero))
     # If a and b are on opposite sides of the plane, any hit is strictly between them. If both are
     # in it, a ray from each must meet the triangle before it reaches the other.
     cdef TriangleCast cast = TriangleCast(q.a, q.b, t.a, t.b, t.c, 1.0)
@@ -169,6 +169,6 @@ cdef inline Flag triangle_blocks(
         cast.origin, cast.direction = q.b, q.a
         p = pierce(cx, &cast)
         truth[0] = p.outcome.hit and sign(sub(p.t.top, p.t.bottom)).below
-        return True
+        return p.outcome.hit | p.outcome.miss
     truth[0] = p.outcome.hit
     return p.outcome.hit | p.outcome.miss

@@ -46,15 +46,62 @@ cdef inline Piercing pierce(Context cx, const TriangleCast *q) noexcept nogil:
                 (above & below) | ((front | back) & ahead.below)),
         flipped_if(back, t_top, bottom), flipped_if(back, u_top, bottom),
         flipped_if(back, v_top, bottom), front, back, step, normal)
-    if always_sure() and not (above | below):  # edge-on is rare, and left to exact arithmetic
-        pierce_edge_on(cx, q, &p)
+    if always_sure() and not (above | below):  # edge-on is left to the exact arithmetics
+        if not (vanishes(normal.x) & vanishes(normal.y) & vanishes(normal.z)):
+            pierce_in_plane(cx, q, &p)
+        elif cx.lazy:
+            pierce_edges(cx, q, &p)
     return p
+
+
+cdef inline Point projected(Point p, int axis, Flag mirrors) noexcept nogil:
+    """Drop an axis. Seen from its positive end, turns keep their sense unless this mirrors them."""
+    cdef double x = p.y if axis == 0 else p.z if axis == 1 else p.x
+    cdef double y = p.z if axis == 0 else p.x if axis == 1 else p.y
+    return Point(x, -y if mirrors else y, 0.0)
+
+
+cdef inline Fraction in_place_of(Fraction old, Num top, Num bottom) noexcept nogil:
+    """top / bottom. In fixed-width integers it keeps the old widths, so that they are constants."""
+    return Fraction(pick(True, top, old.top), pick(True, bottom, old.bottom))
+
+
+cdef inline void pierce_in_plane(Context cx, const TriangleCast *q, Piercing *p) noexcept nogil:
+    """For a ray in the plane of a triangle that has area. Exact arithmetics only.
+
+    It is projected so that the corners run counter-clockwise. A ray from outside enters by an edge
+    that has the origin on its right, its start on the ray's left and its end on the ray's right.
+    """
+    cdef int axis = 0 if not vanishes(p.normal.x) else 1 if not vanishes(p.normal.y) else 2
+    cdef Flag mirrors = sign(pick(axis == 0, p.normal.x,
+                                  pick(axis == 1, p.normal.y, p.normal.z))).below
+    cdef Point origin = projected(q.origin, axis, mirrors)
+    cdef Vec step = ray_step(cx, 2, origin, projected(q.direction, axis, mirrors))
+    cdef Vec a = between(cx, 2, origin, projected(q.a, axis, mirrors))
+    cdef Vec b = between(cx, 2, origin, projected(q.b, axis, mirrors))
+    cdef Vec c = between(cx, 2, origin, projected(q.c, axis, mirrors))
+    cdef Num ab = cross(a, b), bc = cross(b, c), ca = cross(c, a), zero = num(cx, 0.0)
+    cdef Num left_a = cross(step, a), left_b = cross(step, b), left_c = cross(step, c)
+    cdef Flag inside = not (sign(ab).below | sign(bc).below | sign(ca).below)
+    cdef Flag by_ab = sign(ab).below & at_least_zero(sign(left_a)) & at_most_zero(sign(left_b))
+    cdef Flag by_bc = sign(bc).below & at_least_zero(sign(left_b)) & at_most_zero(sign(left_c))
+    cdef Flag by_ca = sign(ca).below & at_least_zero(sign(left_c)) & at_most_zero(sign(left_a))
+    cdef Flag hit = inside | by_ab | by_bc | by_ca
+    p.outcome = Outcome(hit, not hit)
+
+    # The weights of the corners at the hit. On an edge, an end weighs the other's distance aside.
+    cdef Num at_a = pick(inside, bc, pick(by_ab, neg(left_b), pick(by_bc, zero, left_c)))
+    cdef Num at_b = pick(inside, ca, pick(by_ab, left_a, pick(by_bc, neg(left_c), zero)))
+    cdef Num at_c = pick(inside, ab, pick(by_ab, zero, pick(by_bc, left_b, neg(left_a))))
+    cdef Num total = add(add(at_a, at_b), at_c)
+    p.t = in_place_of(p.t, neg(pick(inside, zero, pick(by_ab, ab, pick(by_bc, bc, ca)))), total)
+    p.u, p.v = in_place_of(p.u, at_b, total), in_place_of(p.v, at_c, total)
 
 
 cdef inline Flag meets_edge(
     Context cx, Point origin, Vec step, Point start, Point end, Fraction *t, Fraction *share
 ) noexcept nogil:
-    """Where a ray first meets an edge that lies in one plane with it. Exact arithmetic only.
+    """Where a ray first meets an edge that lies in one plane with it. Big numbers only.
 
     `t` is the parameter on the ray, and `share` that on the edge.
     """
@@ -77,22 +124,15 @@ cdef inline Flag meets_edge(
     return True
 
 
-cdef inline void pierce_edge_on(Context cx, const TriangleCast *q, Piercing *p) noexcept nogil:
-    """For a ray in the triangle's plane, or a triangle without area. Exact arithmetic only.
+cdef inline void pierce_edges(Context cx, const TriangleCast *q, Piercing *p) noexcept nogil:
+    """For a triangle without area. Big numbers only.
 
-    The first shared point is the origin, or else on ab, ac or bc. A tie goes to the first of those.
+    The first shared point is on ab, ac or bc. A tie goes to the first of those.
     """
-    cdef Vec s = between(cx, 3, q.a, q.origin)
-    cdef Num area = length2(3, p.normal)
     cdef Fraction zero = Fraction(num(cx, 0.0), num(cx, 1.0)), t, share
+    cdef Flag hit = False
     cdef int edge
-    p.t = zero
-    p.u = Fraction(dot(3, wedge(3, s, between(cx, 3, q.a, q.c)), p.normal), area)
-    p.v = Fraction(dot(3, wedge(3, between(cx, 3, q.a, q.b), s), p.normal), area)
-    cdef Flag inside = not (vanishes(area) or sign(p.u.top).below or sign(p.v.top).below
-                            or sign(sub(add(p.u.top, p.v.top), area)).above)
-    cdef Flag hit = inside
-    for edge in range(0 if inside else 3):
+    for edge in range(3):
         if (meets_edge(cx, q.origin, p.step, choose(edge == 2, q.b, q.a),
                        choose(edge == 0, q.b, q.c),
                        &t, &share) and (not hit or excess(t, p.t).below)):

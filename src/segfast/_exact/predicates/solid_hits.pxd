@@ -1,7 +1,5 @@
 # The correctly rounded numbers of what a search among solids has found.
 
-from segfast._core.machine cimport Flag
-from segfast._exact.arithmetic.signs cimport Context
 from segfast._exact.questions cimport BoxCast, BoxHit, Hit
 from segfast._exact.shapes cimport Capsule, Item, Ray
 
@@ -10,7 +8,6 @@ cdef int round_capsule_time(const Ray *ray, const Item *item, double *t) except 
 # The hit on a capsule that the ray meets.
 cdef int round_edge_hit(const Ray *ray, const Capsule *c, Hit *hit) except -1 nogil
 
-# The rare, slow tiers of _query/solids/rounding.pyx. They are here so that they are compiled once,
-# and not for each SIMD level. The second is the Formula `mesh_hit` in exact arithmetic.
+# The rare, slow tiers of a hit on a box, for _query/solids/rounding.pyx. They are here so that they
+# are compiled once, and not for each SIMD level.
 cdef int box_hit_by_last_tiers(const BoxCast *q, bint through, BoxHit *hit) except -1 nogil
-cdef Flag exact_mesh_hit(Context cx, int dim, const void *question, void *answer) noexcept nogil

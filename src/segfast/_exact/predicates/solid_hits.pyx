@@ -3,7 +3,7 @@
 from segfast._exact.arithmetic cimport exact, fine, rough
 from segfast._exact.arithmetic.rough cimport RayAndEdge, RayAndItems
 from segfast._exact.predicates.decide cimport Formulas, decide
-from segfast._exact.questions cimport CapsuleCast, MeshHit
+from segfast._exact.questions cimport CapsuleCast
 from segfast._exact.shapes cimport CAPSULE
 
 
@@ -24,7 +24,3 @@ cdef int round_edge_hit(const Ray *ray, const Capsule *c, Hit *hit) except -1 no
 
 cdef int box_hit_by_last_tiers(const BoxCast *q, bint through, BoxHit *hit) except -1 nogil:
     return decide(Formulas(NULL, <void *>fine.box_hit, <void *>exact.box_hit), through, q, hit)
-
-
-cdef Flag exact_mesh_hit(Context cx, int dim, const void *question, void *answer) noexcept nogil:
-    return exact.mesh_hit(cx, dim, <const exact.TriangleCast *>question, <MeshHit *>answer)

@@ -10,7 +10,8 @@ from segfast._exact.arithmetic cimport fine
 from segfast._exact.arithmetic.signs cimport filtering
 from segfast._exact.columns cimport DIRECTION, FOUND_POINT, NUMBER, POINT, Columns, gives, takes
 from segfast._exact.kernel cimport CONSTRUCTS, Kernel, Tier, aimed_through, answer_one, kernel
-from segfast._exact.predicates.solid_hits cimport box_hit_by_last_tiers, exact_mesh_hit
+from segfast._exact.predicates.solid_hits cimport box_hit_by_last_tiers
+from segfast._exact.predicates.triangles cimport exact_mesh_hit
 from segfast._exact.questions cimport BoxCast
 
 

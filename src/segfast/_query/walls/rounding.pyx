@@ -16,6 +16,7 @@ from segfast._exact.columns cimport (
     DIRECTION, FOUND_POINT, NUMBER, POINT, Columns, aims_through, gives, takes,
 )
 from segfast._exact.kernel cimport CONSTRUCTS, Kernel, Tier, aimed_through, answer_one, kernel
+from segfast._exact.predicates cimport scaled
 from segfast._exact.predicates.walls cimport circle_hit
 from segfast._exact.questions cimport Part, PointAndSegment
 from segfast._exact.screens.circles cimport AT_END, AT_START, ON_SIDE, UNCLEAR
@@ -43,7 +44,7 @@ cdef inline Kernel foot_on_wall() noexcept nogil:
     return kernel(
         Columns("p a b", takes(POINT, POINT, POINT), gives(FOUND_POINT, NUMBER, NUMBER), 2),
         CONSTRUCTS, <void *>rough.closest_on_segment, <void *>fine.closest_on_segment,
-        <void *>exact.closest_on_segment)
+        <void *>scaled.closest_on_segment)
 
 
 cdef int foot_rows(Block *b, Tier tier, int n) except -1 nogil:

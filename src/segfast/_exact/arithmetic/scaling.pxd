@@ -1,0 +1,77 @@
+# Turning a question's doubles into the integers that fixed.pxd takes.
+#
+# Every factor is a power of two from 1 to 2**320, so scaling rounds nothing. Nor does scaling an
+# answer back, since a quotient of those integers is far from overflow and underflow. The largest
+# number goes just below 2**61. Any within 2**8 of that one is then whole, as are smaller round ones.
+
+from libc.math cimport fabs
+
+from segfast._core.machine cimport INFINITY, bits_of, double_of, least, most
+from segfast._exact.shapes cimport Point
+
+cdef struct Stretch:  # the factors for a ray and a flat shape, which need not be alike on each axis
+    Point axes        # for the points
+    Point direction   # for the direction, or the point that the ray passes through
+    double t          # turns a scaled t back into the ray's own
+
+
+cdef inline double factor_for(double largest) noexcept nogil:
+    cdef double power = double_of(bits_of(most(largest, 2.0 ** -100)) & bits_of(INFINITY))
+    return most(2.0 ** 60 / power, 1.0)
+
+
+cdef inline Point larger(Point sizes, Point p) noexcept nogil:
+    """The larger magnitude on each axis."""
+    return Point(most(sizes.x, fabs(p.x)), most(sizes.y, fabs(p.y)), most(sizes.z, fabs(p.z)))
+
+
+cdef inline Point sizes_of(const Point *points, int n) noexcept nogil:
+    """The largest magnitude on each axis, among points that lie side by side."""
+    cdef Point sizes = Point(0.0, 0.0, 0.0)
+    cdef int i
+    for i in range(n):
+        sizes = larger(sizes, points[i])
+    return sizes
+
+
+cdef inline double largest_of(int dim, Point sizes) noexcept nogil:
+    return most(most(sizes.x, sizes.y), sizes.z if dim == 3 else 0.0)
+
+
+cdef inline Point times(Point p, double factor) noexcept nogil:
+    return Point(p.x * factor, p.y * factor, p.z * factor)
+
+
+cdef inline Point stretched(Point p, Point factors) noexcept nogil:
+    return Point(p.x * factors.x, p.y * factors.y, p.z * factors.z)
+
+
+cdef inline Point shrunk(Point p, Point factors) noexcept nogil:
+    return Point(p.x / factors.x, p.y / factors.y, p.z / factors.z)
+
+
+cdef inline void scale(Point *points, int n, double factor) noexcept nogil:
+    cdef int i
+    for i in range(n):
+        points[i] = times(points[i], factor)
+
+
+cdef inline Stretch no_stretch() noexcept nogil:
+    return Stretch(Point(1.0, 1.0, 1.0), Point(1.0, 1.0, 1.0), 1.0)
+
+
+cdef inline Stretch stretch_for(Point sizes, Point direction, bint through) noexcept nogil:
+    """For a ray among points of these sizes, its origin included."""
+    if through:
+        sizes = larger(sizes, direction)
+    # An axis that holds only zeros is scaled as the others are, or it would swamp the direction.
+    cdef double overall = largest_of(3, sizes)
+    cdef Point axes = Point(factor_for(sizes.x if sizes.x else overall),
+                            factor_for(sizes.y if sizes.y else overall),
+                            factor_for(sizes.z if sizes.z else overall))
+    if through:
+        return Stretch(axes, axes, 1.0)
+    cdef double lowest = least(least(axes.x, axes.y), axes.z)
+    cdef Point step = times(stretched(direction, axes), 1 / lowest)
+    cdef double t = factor_for(largest_of(3, sizes_of(&step, 1))) / lowest
+    return Stretch(axes, times(axes, t), t)
