@@ -45,6 +45,7 @@ from segfast._exact.questions cimport (
     BoxCast, BoxHit, Candidate, CapsuleCast, Closest, Corner, Foot, Hit, Intersection, Interval,
     MeshHit, Part, PointAndSegment, TriangleHit, TwoSegments, TwoShapes, Winner,
 )
+from segfast._exact.screens.facing cimport face_met
 from segfast._exact.shapes cimport (
     AFTER, AIMED, BEFORE, BOX, COLLINEAR, CROSS, END, INSIDE, LINE, MISS, OFF_LINE, OVERLAP,
     PARALLEL, RAY, SEGMENT, START, STRAIGHT, TOUCH, TRIANGLE, Bearing, Capsule, Item, Point, Ray,

@@ -147,6 +147,13 @@ cdef inline RoundedPoint point_on_triangle(
     Context cx, const TriangleCast *q, Piercing p
 ) noexcept nogil:
     """Where a ray meets a triangle, rounded towards the side that the ray comes from."""
+    if always_sure():  # the commonest hits to come this far need no rounding
+        if vanishes(p.t.top):
+            return RoundedPoint(tidy(q.origin), True)
+        if ((vanishes(p.u.top) or vanishes(sub(p.u.top, p.u.bottom)))
+                and (vanishes(p.v.top) or vanishes(sub(p.v.top, p.v.bottom)))):
+            return RoundedPoint(tidy(choose(vanishes(p.u.top), choose(vanishes(p.v.top), q.a, q.c),
+                                            q.b)), True)
     cdef Point xs = Point(q.a.x, q.b.x, q.c.x), ys = Point(q.a.y, q.b.y, q.c.y)
     cdef Point zs = Point(q.a.z, q.b.z, q.c.z)
     cdef double side = select(p.back, -1.0, 1.0)
