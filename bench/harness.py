@@ -28,6 +28,8 @@ PEERS = (
     "bpy",
     "fcpw",
     "pyclipr",
+    "libigl",
+    "igl",  # the name under which it is imported
 )
 
 

@@ -165,6 +165,7 @@ WALLS = scattered(300, 0.1)
 # A crowd gets a finer grid, and a wall that is far away is kept outside the grids.
 UNEVEN = np.concatenate([WALLS, WALLS / 1000, [[(0, 0), (1e9, 1e9)]]])
 SHARED_OUT = np.tile(WALLS[:, 0], (8, 1))  # enough rows for a second worker
+LOOSE = solids.soup(np.random.default_rng(0).random((300, 3)))
 DIAGONAL = (-1, -1, -1), (1, 1, 1)
 # Its exponents are so far apart that the big numbers outgrow the stack.
 WIDE = (TINIEST, 1e308, 1), (1e308, -1, TINIEST), (-1e308, TINIEST, 3), (1, -1e308, 1e300)
@@ -212,6 +213,7 @@ HUNGRY_CALLS = {
     "visibility in a ring": lambda: on_walls("visibility", (0, 0), 2, walls=unit_ring(2000)),
     "mesh": lambda: on_a_ball("MeshIndex", "query", *DIAGONAL),
     "contains": lambda: on_a_ball("MeshIndex", "contains_many", DIAGONAL),
+    "contains, open": lambda: lambda: segfast.MeshIndex(*LOOSE).contains_many(DIAGONAL),
     "edges": lambda: on_a_ball("EdgeIndex", "nearest_many", DIAGONAL),
     "boxes": lambda: on_a_ball("BoxIndex", "query_box", *DIAGONAL),
     "polygon": lambda: lambda: batch.point_in_polygon(WALLS[:, 0], WALLS[:, 1]),

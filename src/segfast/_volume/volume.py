@@ -12,13 +12,21 @@ from segfast._tree.build import Tree
 GROUND = 2  # the size of a weight on the ground; elsewhere it is 1
 
 
+class Rim(NamedTuple):
+    """The (k, 2, 3) open edges, and their cap if they have one."""
+
+    ends: Array = np.empty((0, 2, 3))
+    nodes: bytearray = bytearray()
+    leaves: bytearray = bytearray()
+
+
 class Winding(NamedTuple):
     """The fields of a `Volume`, which _query/solids/contains.pyx describes."""
 
     mask: int
     weights: Array
-    rim: Array = np.empty((0, 2, 3))
-    ground_edges: int = 0
+    ground: Rim = Rim()
+    rest: Rim = Rim()
     is_even_odd: bool = False
 
 

@@ -11,12 +11,13 @@ from __future__ import annotations
 from segfast._core.machine import guarded
 from segfast._core.numbering import lowest_equal
 from segfast._input.arrays import Array, np
+from segfast._volume.cap import cap_of
 from segfast._volume.doubles import wound_once
 from segfast._volume.edge_keys import is_collapsed
 from segfast._volume.ground import is_ground
 from segfast._volume.shells import turned_alike
 from segfast._volume.surface import Surface
-from segfast._volume.volume import GROUND, Winding
+from segfast._volume.volume import GROUND, Rim, Winding
 
 
 @guarded
@@ -42,17 +43,17 @@ def winding_of(vertices: Array, triangles: Array, layers: Array, mask: int, rule
     if runs.any() and not (runs % 2).any() and not ground.any():
         # It is closed, but its sheets disagree where they meet. Parity needs no winding.
         return Winding(mask, weights, is_even_odd=True)
-    ground_rim = _rim(surface, surface.boundary(ground) if ground.any() else runs[:0])
-    rim = np.concatenate([ground_rim, _rim(surface, runs)])
-    return Winding(mask, weights, rim, len(ground_rim))
+    ground_rim = _rim(surface, surface.boundary(ground)) if ground.any() else Rim()
+    return Winding(mask, weights, ground_rim, _rim(surface, runs))
 
 
-def _rim(surface: Surface, runs: Array) -> Array:
-    """The (k, 2, 3) open edges, each as often as it is open, and as its triangles run along it."""
+def _rim(surface: Surface, runs: Array) -> Rim:
+    """The open edges, each as often as it is open, and as its triangles run along it."""
     edges = np.flatnonzero(runs)
     edges = edges.repeat(abs(runs[edges]).astype(np.intp))
     ends = surface.ends(edges)
-    return np.where(runs[edges, None, None] < 0, ends[:, ::-1], ends)
+    ends = np.ascontiguousarray(np.where(runs[edges, None, None] < 0, ends[:, ::-1], ends))
+    return Rim(ends, *cap_of(ends))
 
 
 def _refuse_open(surface: Surface) -> None:

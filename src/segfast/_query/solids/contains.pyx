@@ -4,7 +4,8 @@ The triangles straight above the point are counted exactly, each with its sign. 
 moved aside by a vanishing step (a symbolic perturbation), so that it meets no edge and no corner.
 That changes the count for no point but those on a triangle, which are tested for separately. On a
 closed mesh the count is the winding number. An open one adds a term for each open edge, as
-solid_angle.pxd explains. The sign of the total does not matter.
+solid_angle.pxd explains. The sign of the total does not matter. Where there are many such edges,
+ever closer bounds on their sum (far_field.pxd) settle all but the points that are nearly tied.
 
 The ground (see _volume/ground.py) is summed apart from the rest, and counts only from behind.
 """
@@ -25,11 +26,14 @@ from segfast._core.machine cimport INFINITY, Flag, least, most, rarely
 from segfast._exact.columns cimport CODE, MASK, POINT, Columns, gives, takes
 from segfast._exact.predicates.solids cimport PREDICATE_WORK, side_of_plane, triangle_is_within
 from segfast._exact.predicates.walls cimport side_of
+from segfast._exact.screens.triangles cimport size_of
+from segfast._exact.screens.walls cimport Span
 from segfast._exact.shapes cimport Point, Triangle, is_finite
 from segfast._input.points cimport check, read_mask, read_point
 from segfast._query.running cimport Queries, subject_of
+from segfast._query.solids.far_field cimport LARGEST, Cap, CapLeaf, CapNode, bound_turns
 from segfast._query.solids.scene cimport Scene, Solids
-from segfast._query.solids.solid_angle cimport perturbed, rim_turns
+from segfast._query.solids.solid_angle cimport EDGE_WORK, perturbed, rim_turns
 from segfast._tree.nodes cimport Leaf, Search, triangle_in
 from segfast._tree.offers cimport Cast, half_step, offer_along
 
@@ -40,19 +44,26 @@ cdef extern from *:
     const double TIE "1e-11"
     # A tie is tried again this far to either side, as a share of its distance from the rim.
     const double NUDGE "1e-6"
+    # The first bounds allow a cluster this error, in steradians, and the last about FINEST.
+    const double COARSEST "0.0625"
+    const double FINEST "1e-8"
 
 cdef enum Containment:  # as in _calls/codes.py
     OUTSIDE = 0
     BOUNDARY = 1
     INSIDE = 2
 
+cdef struct Rim:
+    const Point *ends  # the start and the end of each open edge, as its triangle runs
+    Py_ssize_t edges
+    Cap cap
+
 cdef struct Volume:  # what the triangles that one mask sees enclose
     Solids scene
     uint32_t mask
     const int8_t *weights  # of each triangle: 1, -1 to turn it over, or 0; twice that on the ground
-    const Point *rim       # the start and the end of each open edge, as its triangle runs
-    Py_ssize_t edges         # of the rim
-    Py_ssize_t ground_edges  # those of them that are the ground's, which come first
+    Rim ground
+    Rim rest
     bint is_even_odd       # only the parity of the crossings counts
 
 cdef struct ContainsQuestion:
@@ -65,6 +76,13 @@ cdef struct Counter:
     Point p
     Py_ssize_t crossings  # 1 for each triangle that faces up, and -1 for each that faces down
     Py_ssize_t ground_crossings
+
+
+cdef Rim read_rim(rim) except *:
+    return Rim(
+        <const Point *>items_of(rim.ends, sizeof(double)), len(rim.ends),
+        Cap(<const CapNode *>items_of(rim.nodes, 1), <const CapLeaf *>items_of(rim.leaves, 1),
+            len(rim.leaves) // sizeof(CapLeaf)))
 
 
 @cython.final
@@ -80,8 +98,7 @@ cdef class Volumes(Subject):
         for winding in windings:
             (<Volume *>push(&self.volumes, sizeof(Volume)))[0] = Volume(
                 scene.solids, winding.mask, <const int8_t *>items_of(winding.weights, 1),
-                <const Point *>items_of(winding.rim, sizeof(double)), len(winding.rim),
-                winding.ground_edges, winding.is_even_odd)
+                read_rim(winding.ground), read_rim(winding.rest), winding.is_even_odd)
         self.data = self.volumes.data
 
     def __dealloc__(self):
@@ -129,17 +146,60 @@ cdef int count_above(Search *search, const Leaf *leaf) except -1 nogil:
     return 0
 
 
+cdef Py_ssize_t bound_winding(
+    const Rim *rim, Point p, Py_ssize_t crossings, double tolerance, Span *winding, Watch *watch
+) except -1 nogil:
+    """Bounds on the winding number of the ground or of the rest. Returns the work that they took.
+
+    With no tolerance, or no cap, they are both the sum over all the open edges.
+    """
+    cdef Py_ssize_t work = EDGE_WORK * rim.edges
+    cdef Span turns
+    if tolerance and rim.cap.count:
+        work = bound_turns(&rim.cap, p, tolerance, &turns, watch)
+    else:
+        turns.low = turns.high = rim_turns(rim.ends, rim.edges, p, watch)
+    winding[0] = Span(crossings - turns.high, crossings - turns.low)
+    return work
+
+
+cdef double open_size(const Counter *c, Watch *watch) except -1 nogil:
+    """The size of the winding number, or a bound on it that is on the same side of a tie."""
+    cdef const Volume *v = c.volume
+    cdef bint has_cap = v.ground.cap.count or v.rest.cap.count
+    cdef double low, high, tolerance = COARSEST if has_cap and size_of(c.p) <= LARGEST else 0.0
+    cdef Py_ssize_t spare = EDGE_WORK * (v.ground.edges + v.rest.edges) // 2  # for all the bounds
+    cdef Span ground, rest
+    while True:
+        spare -= bound_winding(&v.ground, c.p, c.ground_crossings, tolerance, &ground, watch)
+        spare -= bound_winding(&v.rest, c.p, c.crossings, tolerance, &rest, watch)
+        low = most(most(rest.low, -rest.high), most(rest.low + ground.low, 0.0))
+        high = most(most(rest.high, -rest.low), rest.high + ground.high)
+        if low > 0.5 + 2 * TIE or not tolerance:
+            return low
+        if high < 0.5 - 2 * TIE:
+            return high
+        tolerance = tolerance / 16 if spare > 0 and tolerance > FINEST else 0.0
+
+
 cdef double winding_size(const Volume *volume, Point p, Watch *watch) except? -2 nogil:
-    """The absolute value of the winding number, or -1 for a point on a triangle."""
+    """The winding number's size as `open_size` gives it, or -1 for a point on a triangle."""
     cdef Counter c = Counter(Search(INFINITY, count_above, watch), volume, p, 0, 0)
     offer_along(&volume.scene.bvh, Cast(&c.search, p, Point(0.0, 0.0, 1.0)), 0.0)
     if c.search.reach < 0:
         return -1.0
-    if volume.is_even_odd:
-        return c.crossings & 1
-    cdef Py_ssize_t n = volume.ground_edges
-    cdef double rest = c.crossings - rim_turns(volume.rim + 2 * n, volume.edges - n, p, watch)
-    return most(fabs(rest), rest + (c.ground_crossings - rim_turns(volume.rim, n, p, watch)))
+    return c.crossings & 1 if volume.is_even_odd else open_size(&c, watch)
+
+
+cdef double nearest_start(const Rim *rim, Point p) noexcept nogil:
+    """Half the distance, along the axis on which it is greatest, to the rim's nearest vertex."""
+    cdef double nearest = INFINITY
+    cdef Py_ssize_t k
+    cdef Point d
+    for k in range(rim.edges):
+        d = half_step(p, rim.ends[2 * k])
+        nearest = least(nearest, most(most(fabs(d.x), fabs(d.y)), fabs(d.z)))
+    return nearest
 
 
 cdef int is_beside_the_inside(const Volume *volume, Point p, Watch *watch) except -1 nogil:
@@ -148,12 +208,10 @@ cdef int is_beside_the_inside(const Volume *volume, Point p, Watch *watch) excep
     In a flat opening, such as a doorway, one side is inside, and then p counts as inside too. A hit
     point on a flat sheet comes as near to a half, but has the outside on both sides.
     """
-    cdef double nearest = INFINITY, step
-    cdef Py_ssize_t k
+    cdef double step, nearest = least(nearest_start(&volume.ground, p),
+                                      nearest_start(&volume.rest, p))
+    cdef int k
     cdef Point d
-    for k in range(volume.edges):
-        d = half_step(p, volume.rim[2 * k])
-        nearest = least(nearest, most(most(fabs(d.x), fabs(d.y)), fabs(d.z)))
     for k in range(2):
         step = (NUDGE if k else -NUDGE) * nearest
         d = Point(p.x + step, p.y + 0.618 * step, p.z + 0.259 * step)  # along no likely plane

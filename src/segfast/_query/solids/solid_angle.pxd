@@ -19,7 +19,7 @@ from segfast._core.interrupts cimport Watch, tick
 from segfast._core.machine cimport least, most, rarely
 from segfast._exact.predicates.walls cimport side_of
 from segfast._exact.screens.triangles cimport minus
-from segfast._exact.shapes cimport Point, is_finite
+from segfast._exact.shapes cimport Point, Triangle, is_finite
 from segfast._tree.offers cimport half_step
 
 cdef enum:
@@ -28,6 +28,7 @@ cdef enum:
 cdef extern from *:
     # A vertex this many times higher than it is aside is straight above, to all of a double's bits.
     const double STEEPEST "1e60"
+    const double QUARTER "1.5707963267948966"  # of a turn, in radians
 
 cdef struct Angle:  # this many quarter turns, plus the angle that has this tangent
     Py_ssize_t quarters
@@ -57,39 +58,64 @@ cdef inline Point seen_from(Point p, Point vertex) noexcept nogil:
     return Point(x, y, flat / far if d.z > 0 else far)  # r - z, without cancelling
 
 
-cdef inline int add_edge(Angle *total, Point p, Point start, Point end) except -1 nogil:
-    """Add the argument of one edge's complex number, by the sum formula for tangents."""
-    cdef Point a = seen_from(p, start), b = seen_from(p, end)
+cdef inline void add_tangent(Angle *total, double tangent) noexcept nogil:
+    """Add an angle of at most an eighth of a turn, by the sum formula for tangents."""
+    cdef double real = 1 - total.tangent * tangent, imaginary = total.tangent + tangent
+    if rarely(fabs(imaginary) > real):
+        total.quarters += 1 if imaginary > 0 else -1
+        real, imaginary = imaginary, -real
+    total.tangent = imaginary / real
+
+
+cdef inline Angle plus_radians(Angle total, double radians) noexcept nogil:
+    """The sum, within 1e-8 radians: the error of this Pade approximant at an eighth of a turn."""
+    cdef Py_ssize_t quarters = <Py_ssize_t>(radians / QUARTER + (0.5 if radians > 0 else -0.5))
+    cdef double x = radians - quarters * QUARTER, s = x * x
+    total.quarters += quarters
+    add_tangent(&total, x * (945 - s * (105 - s)) / (945 - s * (420 - 15 * s)))
+    return total
+
+
+cdef inline double in_turns(Angle angle) noexcept nogil:
+    """The tangent stands in for its angle. That is true at each eighth of a turn and keeps the
+    order between them, which is all that a comparison with a half needs."""
+    return 0.25 * angle.quarters + 0.125 * angle.tangent
+
+
+cdef inline int add_edge(
+    Angle *total, Point p, const Point *start, const Point *end, Point a, Point b
+) except -1 nogil:
+    """Add the argument of one edge's complex number. Its ends are a and b, as `seen_from` p."""
     cdef double real = a.z * b.z + (a.x * b.x + a.y * b.y), imaginary = a.x * b.y - a.y * b.x
     cdef int side
     if rarely(not real > fabs(imaginary)):  # turn it to within an eighth of a turn of the real axis
-        side = perturbed(side_of(start, end, p), start, end)
+        side = perturbed(side_of(start[0], end[0], p), start[0], end[0])
         if -real > fabs(imaginary):
             total.quarters += 2 * side
         else:
             total.quarters += side
             # Both parts vanish only within rounding of the edge, where any angle is as good.
             real, imaginary = fabs(imaginary) if imaginary else 1.0, -side * real
-    cdef double tangent = imaginary / real
-    real, imaginary = 1 - total.tangent * tangent, total.tangent + tangent
-    if rarely(fabs(imaginary) > real):
-        total.quarters += 1 if imaginary > 0 else -1
-        real, imaginary = imaginary, -real
-    total.tangent = imaginary / real
+    add_tangent(total, imaginary / real)
     return 0
+
+
+cdef inline int add_triangle(Angle *total, Point p, const Triangle *t) except -1 nogil:
+    cdef Point a = seen_from(p, t.a), b = seen_from(p, t.b), c = seen_from(p, t.c)
+    add_edge(total, p, &t.a, &t.b, a, b)
+    add_edge(total, p, &t.b, &t.c, b, c)
+    return add_edge(total, p, &t.c, &t.a, c, a)
 
 
 cdef inline double rim_turns(
     const Point *rim, Py_ssize_t edges, Point p, Watch *watch
 ) except? -1 nogil:
-    """The sum of the open edges' terms, in whole turns.
-
-    The tangent stands in for its angle. That is true at each eighth of a turn and keeps the order
-    between them, which is all that a comparison with a half needs.
-    """
+    """The sum of the open edges' terms, in whole turns."""
     cdef Angle total = Angle(0, 0.0)
+    cdef const Point *ends
     cdef Py_ssize_t k
     for k in range(edges):
-        add_edge(&total, p, rim[2 * k], rim[2 * k + 1])
+        ends = rim + 2 * k
+        add_edge(&total, p, ends, ends + 1, seen_from(p, ends[0]), seen_from(p, ends[1]))
         tick(watch, EDGE_WORK)
-    return 0.25 * total.quarters + 0.125 * total.tangent
+    return in_turns(total)

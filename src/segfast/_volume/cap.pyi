@@ -1,0 +1,3 @@
+from segfast._input.arrays import Array
+
+def cap_of(rim: Array) -> tuple[bytearray, bytearray]: ...
