@@ -34,6 +34,7 @@ RANDOM = np.random.default_rng(0).random((30 * N, 3))
 POINTS = RANDOM[: 10 * N] - 0.5
 ABOVE, BELOW = np.array([(1.7, 2.3, 9), (1.7, 2.3, -9)])
 BESIDE = np.array([(4, 0.3, 9), (4, 0.3, -9)])
+BEYOND_BOUNDS = BELOW * 1e60  # so far that every open edge is summed
 UNDER, JUST_UNDER = CORNERS[0] - [(0, 0, 1), (0, 0, 1e-16)]
 ZIGZAG, BY_THE_SHEAF = sheaf(N // 2).reshape(-1, 2) * TINY, (TINY * (0.5 - 1e-16), TINY / 2)
 WHEEL = np.vstack([spokes(50), unit_ring(50)])
@@ -63,6 +64,10 @@ def in_a_ring(count, query, *arguments, **keywords):
 
 def in_a_ball(query, *points):
     return partial(getattr(MeshIndex(*solids.ball(4)), query), *points)
+
+
+def in_a_soup(query, points):
+    return partial(getattr(MeshIndex(*solids.soup(RANDOM)), query), points)
 
 
 def near_the_middle(walls, gap):
@@ -124,7 +129,8 @@ LOOPS = {
         lambda: on_a_pile("BoxIndex", "query_box", *np.sort(CORNERS, 0)[::2]),
     ),
     "doubles": (200 * 200, 64, lambda: partial(mesh.check, np.zeros((200, 3)), [(0, 1)])),
-    "open edges": (30 * N, 512, lambda: partial(MeshIndex(*solids.soup(RANDOM)).contains, BELOW)),
+    "open edges": (30 * N, 512, lambda: in_a_soup("contains", BEYOND_BOUNDS)),
+    "bounds on open edges": (20, 1, lambda: in_a_soup("contains_many", RANDOM[:20] + 1)),
     "a ring": (N, 128, lambda: partial(segfast.point_in_polygon, HUB, POINTS[:N, :2].tolist())),
     "a polygon's edges": (
         50 * (N // 2),

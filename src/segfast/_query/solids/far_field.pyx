@@ -119,7 +119,7 @@ cdef inline unsigned take(const Estimates *e, double tolerance, Estimates *sums)
 
 cdef inline Py_ssize_t add_leaves(
     const Cap *cap, const int *leaves, Py_ssize_t n, Point p, double tolerance, Estimates *sums,
-    Angle *near,
+    Angle *near, Watch *watch,
 ) except -1 nogil:
     """Add each triangle to the sums, or else its edges to `near`. Returns the work."""
     cdef unsigned[BATCH * FAN] left
@@ -132,7 +132,7 @@ cdef inline Py_ssize_t add_leaves(
     for i in range(n):
         while left[i]:
             triangle = triangle_at(cap.leaves + leaves[i], lowest_bit(left[i]))
-            add_triangle(near, p, &triangle)
+            add_triangle(near, p, &triangle, watch)
             left[i], work = left[i] & (left[i] - 1), work + 3 * EDGE_WORK
     return work
 
@@ -147,7 +147,7 @@ cdef Py_ssize_t bound_turns(
     cdef unsigned[BATCH] left
     cdef Estimates found, sums
     cdef Angle near = Angle(0, 0.0)
-    cdef Py_ssize_t i, k, n, listed, work, total = 0, top = 1
+    cdef Py_ssize_t i, k, n, listed, work = 0, top = 1
     cdef int child
     stack[0] = 0
     for k in range(FAN):
@@ -165,12 +165,11 @@ cdef Py_ssize_t bound_turns(
                 stack[top], leaves[listed] = child, ~child
                 top += left[i] >> k & (child >= 0)
                 listed += left[i] >> k & (child < 0)
-        work = VISIT_WORK * n + add_leaves(cap, leaves, listed, p, tolerance, &sums, &near)
-        tick(watch, work)
-        total += work
+        tick(watch, VISIT_WORK * (n + listed))
+        work += VISIT_WORK * n + add_leaves(cap, leaves, listed, p, tolerance, &sums, &near, watch)
     cdef double far = 0, error = rounding_of(cap)
     for k in range(FAN):
         far, error = far + sums.angle[k], error + sums.error[k]
     turns.low = in_turns(plus_radians(near, -0.5 * (far + error)))  # an Angle is half a solid one
     turns.high = in_turns(plus_radians(near, -0.5 * (far - error)))
-    return total
+    return work

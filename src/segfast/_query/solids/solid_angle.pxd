@@ -83,7 +83,7 @@ cdef inline double in_turns(Angle angle) noexcept nogil:
 
 
 cdef inline int add_edge(
-    Angle *total, Point p, const Point *start, const Point *end, Point a, Point b
+    Angle *total, Point p, const Point *start, const Point *end, Point a, Point b, Watch *watch
 ) except -1 nogil:
     """Add the argument of one edge's complex number. Its ends are a and b, as `seen_from` p."""
     cdef double real = a.z * b.z + (a.x * b.x + a.y * b.y), imaginary = a.x * b.y - a.y * b.x
@@ -97,14 +97,14 @@ cdef inline int add_edge(
             # Both parts vanish only within rounding of the edge, where any angle is as good.
             real, imaginary = fabs(imaginary) if imaginary else 1.0, -side * real
     add_tangent(total, imaginary / real)
-    return 0
+    return tick(watch, EDGE_WORK)
 
 
-cdef inline int add_triangle(Angle *total, Point p, const Triangle *t) except -1 nogil:
+cdef inline int add_triangle(Angle *total, Point p, const Triangle *t, Watch *watch) except -1 nogil:
     cdef Point a = seen_from(p, t.a), b = seen_from(p, t.b), c = seen_from(p, t.c)
-    add_edge(total, p, &t.a, &t.b, a, b)
-    add_edge(total, p, &t.b, &t.c, b, c)
-    return add_edge(total, p, &t.c, &t.a, c, a)
+    add_edge(total, p, &t.a, &t.b, a, b, watch)
+    add_edge(total, p, &t.b, &t.c, b, c, watch)
+    return add_edge(total, p, &t.c, &t.a, c, a, watch)
 
 
 cdef inline double rim_turns(
@@ -116,6 +116,5 @@ cdef inline double rim_turns(
     cdef Py_ssize_t k
     for k in range(edges):
         ends = rim + 2 * k
-        add_edge(&total, p, ends, ends + 1, seen_from(p, ends[0]), seen_from(p, ends[1]))
-        tick(watch, EDGE_WORK)
+        add_edge(&total, p, ends, ends + 1, seen_from(p, ends[0]), seen_from(p, ends[1]), watch)
     return in_turns(total)
