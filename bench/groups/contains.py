@@ -71,7 +71,9 @@ def on_arena(run: Run) -> Result:
     wound = np.where(weights[:, None] < 0, triangles[:, ::-1], triangles)[weights != 0]
     theirs = libigl_winding((vertices, wound), points)
     excess = abs(theirs()) - 0.5
-    require(((ours() > 0) == (excess > 0)) | (abs(excess) < CLEAR), "libigl agrees where it is clear")
+    require(
+        ((ours() > 0) == (excess > 0)) | (abs(excess) < CLEAR), "libigl agrees where it is clear"
+    )
     return race(run, ours, theirs, per=len(points))
 
 

@@ -7,11 +7,10 @@ each of them is within `gap` of that vertex. So a sharp corner is no gap, but a 
 from __future__ import annotations
 
 from segfast import batch
-from segfast._core.numbering import first_of_runs
+from segfast._core.numbering import first_of_runs, lowest_equal
 from segfast._grid.scene import Scene
 from segfast._input.arrays import Array, np
-from segfast._level.links import Sides
-from segfast._planar.graph import number_ends
+from segfast._level.links import Sides, vertices_by_place
 from segfast._planar.segments import scene_of_points
 from segfast._query.walls.pairs import Neighbourhoods
 
@@ -32,7 +31,8 @@ class Gaps:
         limit: int,
         contacts: tuple[Array, Array] = _NO_CONTACTS,
     ) -> None:
-        first_ends, ends = number_ends(walls)  # left to right, which keeps the search in cache
+        ends = lowest_equal(walls.reshape(-1, 2))
+        first_ends = vertices_by_place(scene, ends)
         points = walls.reshape(-1, 2).take(first_ends, axis=0)
         around, links = Neighbourhoods(scene, points, gap), _links(*contacts, len(walls))
         self._sides = Sides(walls, first_ends, ends, *links, around, min(limit, 1 << 62))
@@ -41,7 +41,9 @@ class Gaps:
         self.point: Array = points[self._vertex]
         # The first wall that has the vertex, and which of its ends that is.
         self.wall, self.end = np.divmod(first_ends[self._vertex], 2)
-        self.is_loose: Array = np.bincount(ends)[self._vertex] == 1  # no other wall ends there
+        self.is_loose: Array = (
+            np.bincount(ends)[first_ends[self._vertex]] == 1
+        )  # one wall ends there
         self.across: Array = self._sides.across[self._vertex]  # the nearest wall not linked to it
         self._far = walls[self.across]
         closest = batch.closest_point(self.point, self._far[:, 0], self._far[:, 1])
@@ -83,7 +85,9 @@ def _links(first: Array, second: Array, count: int) -> tuple[Array, Array]:
     contacts = np.bincount(first, minlength=count) + np.bincount(second, minlength=count)
     swap = contacts[first] > contacts[second]
     keys = np.sort(np.where(swap, second << 32 | first, first << 32 | second))
-    return np.searchsorted(keys >> 32, np.arange(count + 1)).astype(np.int64), keys & 0xFFFFFFFF
+    return np.bincount((keys >> 32) + 1, minlength=count + 1).cumsum(
+        dtype=np.int64
+    ), keys & 0xFFFFFFFF
 
 
 def _exact_ranks(points: Array, walls: Array) -> Array:

@@ -2,8 +2,11 @@ from typing import final
 
 from typing_extensions import Self
 
+from segfast._grid.scene import Scene
 from segfast._input.arrays import Array
 from segfast._query.walls.pairs import Neighbourhoods
+
+def vertices_by_place(scene: Scene, ends: Array) -> Array: ...
 
 @final
 class Sides:

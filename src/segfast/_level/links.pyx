@@ -16,14 +16,15 @@ from libc.string cimport memset
 from segfast._core.arrays cimport items_of
 from segfast._core.buffer cimport Buffer, release, reserve
 from segfast._core.interrupts cimport Watch, lone_watch, tick
-from segfast._core.machine cimport INFINITY
+from segfast._core.machine cimport INFINITY, prefetch
 from segfast._core.memory cimport allocate, allocate_zeros, free
 from segfast._core.union_find cimport root, unite
 from segfast._exact.predicates.walls cimport distance_order
 from segfast._exact.questions cimport EQUAL, LESS, MORE, Order
 from segfast._exact.screens.walls cimport Span, distance_span
-from segfast._exact.shapes cimport Point, Wall, point_in
-from segfast._grid.scene cimport JUDGING
+from segfast._exact.shapes cimport Point, Wall, end_of, point_in, same, start_of
+from segfast._grid.offers.candidates cimport list_by_place
+from segfast._grid.scene cimport JUDGING, Scene
 from segfast._query.walls.pairs cimport Neighbourhoods
 
 from segfast._input.arrays import np
@@ -32,9 +33,10 @@ from segfast._query.walls.pairing import too_many
 cdef enum:
     NONE = -1
     LINK_WORK = 4
+    PREFETCH_AHEAD = 16  # vertices between prefetching one's own wall and reading it
 
 cdef struct Network:  # how the walls meet
-    const int *ends        # the two vertices of each wall
+    const int64_t *ends    # the two vertices of each wall, as the first ends that are at them
     const int64_t *starts  # wall w meets links[starts[w]:starts[w + 1]] other than at a joint
     const int64_t *links   # each such pair is here once
 
@@ -45,6 +47,32 @@ cdef struct Marks:  # about the vertex in hand; all are NONE between vertices
 
 cdef inline int64_t *integers(array) except? NULL:
     return <int64_t *>items_of(array, sizeof(int64_t))
+
+
+def vertices_by_place(Scene scene not None, ends):
+    """The first end at each vertex, cell by cell, so that a search from each stays in cache.
+
+    `ends` gives, for each of the 2 n ends of the scene's walls, the first that equals it.
+    """
+    found, by_place = np.empty(len(ends) + 1, np.int64), np.empty(scene.walls.count + 1, np.intc)
+    cdef const int64_t *lowest = integers(ends)
+    cdef int64_t *first = integers(found)
+    cdef int *order = <int *>items_of(by_place, sizeof(int))
+    cdef int64_t end, wall, count = 0
+    with nogil:
+        list_by_place(&scene.walls, order)
+        for wall in order[:scene.walls.count]:
+            for end in range(2 * wall, 2 * wall + 2):
+                first[count] = end
+                count += lowest[end] == end
+    return found[:count]
+
+
+cdef inline bint all_end_at(Point p, const Wall *walls, const int *near, int n) noexcept nogil:
+    cdef int wall, count = 0
+    for wall in near[:n]:
+        count += same(2, p, start_of(walls + wall)) | same(2, p, end_of(walls + wall))
+    return count == n
 
 
 cdef int link(
@@ -92,8 +120,8 @@ cdef int nearest_across(
 cdef class Sides:
     """The sides of every vertex's gap. `across` has the nearest wall across it, or -1.
 
-    `first_ends` and `ends` are from `number_ends`, and `around` lists the walls near each vertex.
-    More than `limit` such pairs of a vertex and a wall are a ValueError.
+    `first_ends` and `ends` are as in `vertices_by_place`, and `around` lists the walls near each
+    vertex. More than `limit` such pairs of a vertex and a wall are a ValueError.
     """
 
     cdef readonly object across
@@ -109,30 +137,34 @@ cdef class Sides:
         cdef Py_ssize_t vertex, count = len(first_ends), wall_count = len(walls)
         self.across = np.empty(count, np.int64)
         self.starts = <Py_ssize_t *>allocate_zeros((count + 1) * sizeof(Py_ssize_t))
-        self.marks.parent = <int *>allocate((wall_count + count + 1) * sizeof(int))
+        self.marks.parent = <int *>allocate((3 * wall_count + 1) * sizeof(int))
         self.marks.holder = self.marks.parent + wall_count
-        memset(self.marks.parent, NONE, (wall_count + count) * sizeof(int))
+        memset(self.marks.parent, NONE, 3 * wall_count * sizeof(int))
         cdef const Wall *wall = <Wall *>items_of(walls, sizeof(double))
-        cdef Network net = Network(
-            <int *>items_of(ends, sizeof(int)), integers(starts), integers(links))
+        cdef Network net = Network(integers(ends), integers(starts), integers(links))
         cdef const int64_t *first_end = integers(first_ends)
         cdef int64_t *across = integers(self.across)
         cdef int *parent = self.marks.parent
         cdef Watch watch = lone_watch()
         cdef const int *near
+        cdef Point p
         cdef int i, n, own, best
         cdef int64_t spare = limit
         with nogil:
             for vertex in range(count):
+                prefetch(wall + first_end[min(vertex + PREFETCH_AHEAD, count - 1)] // 2)
                 around.list_near(vertex, &watch)
                 near, n = <int *>around.found.data, <int>around.found.count
                 spare -= n
                 if spare < 0:
                     break
+                p = point_in(<const double *>wall, 2, first_end[vertex])
+                if all_end_at(p, wall, near, n):  # as at most vertices
+                    across[vertex], self.starts[vertex + 1] = NONE, self.walls.count
+                    continue
                 link(&net, self.marks, near, n, &watch)
                 own = root(parent, <int>(first_end[vertex] // 2))
-                best = nearest_across(point_in(<const double *>wall, 2, first_end[vertex]),
-                                      wall, parent, own, near, n, &watch)
+                best = nearest_across(p, wall, parent, own, near, n, &watch)
                 if best != NONE:
                     self.keep(own, root(parent, best), near, n)
                 across[vertex], self.starts[vertex + 1] = best, self.walls.count

@@ -19,10 +19,11 @@ from segfast._input.arrays import Array, np
 from segfast._level.gaps import Gaps
 from segfast._level.snapping import split_walls
 from segfast._planar.bends import BEND
+from segfast._planar.crowds import pairs_within
 from segfast._planar.drift import check_drift
 from segfast._planar.noding import ROUNDS, node_afresh
 from segfast._planar.pieces import Pieces, labelled
-from segfast._planar.segments import differ, scene_of
+from segfast._planar.segments import differ
 from segfast._query.walls import pairing
 from segfast.index import SegmentIndex
 
@@ -36,29 +37,41 @@ def mend_walls(segments: Array, gap: float, limit: int) -> Pieces:
     if not gap:
         return noded
     walls, bridged = segments + 0.0, 0  # the sources, as they are lengthened
+    index = SegmentIndex(noded.segments)
     with np.errstate(all="ignore"):
         for _ in range(ROUNDS):
             pieces, source = noded.segments, noded.source
-            gaps = Gaps(pieces, scene_of(pieces), gap, limit)
+            gaps = Gaps(index.segments, index._scene, gap, limit)
             if not len(gaps.wall):
                 own = source >= 0
                 check_drift(pieces[own], walls, source[own])
                 return noded
-            index = SegmentIndex(pieces)
             rows, met, points = _lengthenings(gaps, walls, source, index, gap)
             if len(rows):
                 piece, end = gaps.wall[rows], gaps.end[rows]
                 pieces[piece, end] = walls[source[piece], end] = points
+                grown = source[piece]
             else:
                 bridged += 1
                 bridges, met = _bridges(gaps, pieces)
                 if bridged > _PLAIN_ROUNDS:
                     bridges, met = _carried_on(bridges, met, index, gap, limit)
-                points = bridges[:, 1]
+                points, grown = bridges[:, 1], [-1]
                 pieces = np.concatenate([pieces, bridges])
                 source = np.concatenate([source, np.full(len(bridges), -1)])
-            noded = node_afresh(labelled(pieces, source, walls).cut(met, points), limit)
+            noded = labelled(pieces, source, walls).cut(met, points)
+            index = SegmentIndex(noded.segments)
+            if not _is_noded(index, np.isin(noded.source, np.append(source[met], grown))):
+                noded = node_afresh(noded, limit)
+                index = SegmentIndex(noded.segments)
     raise RuntimeError(f"new gaps still open after {ROUNDS} rounds; try a smaller gap")
+
+
+def _is_noded(index: SegmentIndex, is_edited: Array) -> bool:
+    """Whether the pieces meet only at joints, given that those which were not edited do."""
+    rows = np.flatnonzero(is_edited)
+    pair = pairs_within(index.segments[rows], len(rows), index._scene)  # each meets itself
+    return pair is not None and np.array_equal(rows[pair[0]], pair[1])
 
 
 def _rounding(walls: Array) -> Array:

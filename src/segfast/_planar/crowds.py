@@ -37,11 +37,14 @@ def budget_for(pieces: Array) -> int:
     return _PAIRS_A_PIECE * len(pieces) + _SPARE_PAIRS
 
 
-def pairs_within(pieces: Array, budget: int) -> Array | None:
-    """The (2, m) contacts that are not joints, or None if there are more than `budget`."""
+def pairs_within(pieces: Array, budget: int, other: Scene | None = None) -> Array | None:
+    """The (2, m) contacts that are not joints, or None if there are more than `budget`.
+
+    They are among the pieces, or else between those and the walls of `other`.
+    """
     scene = scene_of(pieces)
     try:
-        return np.stack(meeting(scene, joints=False, limit=budget))
+        return np.stack(meeting(scene, other, joints=False, limit=budget))
     except ValueError:
         return None
 
