@@ -25,8 +25,7 @@
 from segfast._core.interrupts cimport Watch
 from segfast._exact.shapes cimport Point, Wall
 
-cdef struct Edge:
-    Wall wall  # its start `is_lower` than its end, or the same
+cdef struct Labels:  # of an edge
     int flip
     int label  # of the points on it
 
@@ -35,20 +34,22 @@ cdef struct Floor:
     double y
     int label
 
-cdef struct Entry:  # an edge in a list; a loose list uses only `edge`
-    int edge
-    int run    # the number of entries from this one to the end of its run
-    int flips  # the XOR of their flips
+cdef struct Tail:  # the entries from one to the end of its run
+    int count
+    int flips  # the XOR of theirs
 
 cdef struct Slabs:  # starts as zeros, and its owner calls `free_slabs`
     int outside    # the label
-    Edge *edges
+    # A step of a search reads only `entries` and `edges`, so all else is kept out of their way.
+    Wall *edges    # each start `is_lower` than its end, or the same
+    Labels *labels
     Floor *floors  # count + 1 of them, from the lowest vertex to the highest
     int count      # of slabs; -1 if there are no edges
     # List k is entries[starts[k]:starts[k + 1]]. The slabs' loose lists come first, then their
     # leaves, and then each level of the tree, with one node for each whole group of BRANCHES below.
     int *starts
-    Entry *entries
+    int *entries  # each is the number of an edge
+    Tail *tails   # for each entry that is not loose
 
 cdef struct Query:
     Point p       # finite

@@ -52,16 +52,16 @@ cdef inline Point point_of(const Floor *floor) noexcept nogil:
 cdef int copy_edges(
     Builder *b, const Wall *walls, const int *faces, const Py_ssize_t *order
 ) except -1 nogil:
-    cdef Edge *edge
     cdef Py_ssize_t i, k
     cdef Point p, q
     for i in range(b.count):
-        edge, k = &b.slabs.edges[i], order[i]
+        k = order[i]
         p, q = start_of(&walls[k]), end_of(&walls[k])
-        edge[0] = Edge(wall_between(q, p) if is_lower(q, p) else walls[k], INSIDE, BOUNDARY)
+        b.slabs.edges[i] = wall_between(q, p) if is_lower(q, p) else walls[k]
+        b.slabs.labels[i] = Labels(INSIDE, BOUNDARY)
         if faces != NULL:
-            edge.flip = faces[2 * k] ^ faces[2 * k + 1]
-            edge.label = lower_label(faces[2 * k], faces[2 * k + 1])
+            b.slabs.labels[i] = Labels(faces[2 * k] ^ faces[2 * k + 1],
+                                       lower_label(faces[2 * k], faces[2 * k + 1]))
     return tick(&b.watch, EDGE_WORK * <Py_ssize_t>b.count)
 
 
@@ -94,7 +94,7 @@ cdef inline void enter(Slabs *s, int k, int edge) noexcept nogil:
     if s.entries == NULL:
         count_item(s.starts, k)
     else:
-        s.entries[next_place(s.starts, k)].edge = edge
+        s.entries[next_place(s.starts, k)] = edge
 
 
 cdef inline void enter_end(Slabs *s, int height, int edge) noexcept nogil:
@@ -102,7 +102,8 @@ cdef inline void enter_end(Slabs *s, int height, int edge) noexcept nogil:
     if height % 2:
         enter(s, height // 2, edge)
     else:
-        s.floors[height // 2].label = lower_label(s.floors[height // 2].label, s.edges[edge].label)
+        s.floors[height // 2].label = lower_label(s.floors[height // 2].label,
+                                                  s.labels[edge].label)
 
 
 cdef int enter_edges(Builder *b, const Py_ssize_t *order) except -1 nogil:
@@ -147,24 +148,23 @@ cdef inline int order_at_ends(
 cdef int is_left_of(const void *first, const void *second, void *builder) except -1 nogil:
     """Whether an entry starts left of another, or starts with it and ends left of it."""
     cdef Builder *b = <Builder *>builder
-    cdef const Wall *e = &b.slabs.edges[(<Entry *>first).edge].wall
-    cdef const Wall *f = &b.slabs.edges[(<Entry *>second).edge].wall
+    cdef const Wall *e = &b.slabs.edges[(<int *>first)[0]]
+    cdef const Wall *f = &b.slabs.edges[(<int *>second)[0]]
     return (order_at_ends(e, f, False, &b.watch) or order_at_ends(e, f, True, &b.watch)) > 0
 
 
-cdef int mark_runs(Builder *b, Entry *entries, int count) except -1 nogil:
+cdef int mark_runs(Builder *b, const int *entries, Tail *tails, int count) except -1 nogil:
     """A run goes on while each edge is nowhere right of the next."""
-    cdef const Edge *edges = b.slabs.edges
     cdef const Wall *e
     cdef const Wall *f = NULL
     cdef int i
     for i in reversed(range(count)):
-        e = &edges[entries[i].edge].wall
-        entries[i].run, entries[i].flips = 1, edges[entries[i].edge].flip
+        e = &b.slabs.edges[entries[i]]
+        tails[i] = Tail(1, b.slabs.labels[entries[i]].flip)
         if f != NULL and (not b.may_cross or (order_at_ends(e, f, False, &b.watch) >= 0
                                               and order_at_ends(e, f, True, &b.watch) >= 0)):
-            entries[i].run += entries[i + 1].run
-            entries[i].flips ^= entries[i + 1].flips
+            tails[i].count += tails[i + 1].count
+            tails[i].flips ^= tails[i + 1].flips
         f = e
         tick(&b.watch, 4 * EDGE_WORK)
     return 0
@@ -176,12 +176,14 @@ cdef int fill_lists(Builder *b, const Py_ssize_t *order) except -1 nogil:
     s.starts = new_buckets(lists)
     enter_edges(b, order)
     # A search that ends past the last entry reads one more, and ignores it.
-    s.entries = <Entry *>allocate((lay_out_buckets(s.starts, lists) + 1) * sizeof(Entry))
+    cdef Py_ssize_t entries = lay_out_buckets(s.starts, lists) + 1
+    s.entries = <int *>allocate(entries * sizeof(int))
+    s.tails = <Tail *>allocate(entries * sizeof(Tail))
     enter_edges(b, order)
     for k in range(max(s.count, 0), lists):
         count = s.starts[k + 1] - s.starts[k]
-        sort(s.entries + s.starts[k], count, sizeof(Entry), is_left_of, b, &b.watch)
-        mark_runs(b, s.entries + s.starts[k], count)
+        sort(s.entries + s.starts[k], count, sizeof(int), is_left_of, b, &b.watch)
+        mark_runs(b, s.entries + s.starts[k], s.tails + s.starts[k], count)
     return 0
 
 
@@ -198,7 +200,8 @@ cdef int build_slabs(Slabs *s, segments, const int *faces) except -1:
     cdef double *ends = <double *>items_of(segments, sizeof(double))
     cdef Builder b = Builder(s, len(segments), faces == NULL, NULL, lone_watch())
     s.outside, s.count = OUTSIDE if faces == NULL else -1, -1
-    s.edges = <Edge *>allocate((b.count + 1) * sizeof(Edge))
+    s.edges = <Wall *>allocate((b.count + 1) * sizeof(Wall))
+    s.labels = <Labels *>allocate((b.count + 1) * sizeof(Labels))
     s.floors = <Floor *>allocate((2 * b.count // ENDS_IN_SLAB + 2) * sizeof(Floor))
     b.heights = <int *>allocate((2 * b.count + 1) * sizeof(int))
     try:
@@ -213,9 +216,11 @@ cdef int build_slabs(Slabs *s, segments, const int *faces) except -1:
 
 cdef void free_slabs(Slabs *s) noexcept:
     free(s.edges)
+    free(s.labels)
     free(s.floors)
     free(s.starts)
     free(s.entries)
+    free(s.tails)
 
 
 # Searching
@@ -227,7 +232,7 @@ cdef int finish_searches(
     const Slabs *s, Searches *searches, Query *queries, Watch *watch
 ) except -1 nogil:
     """If a point is on any edge of a run, its search meets one such edge."""
-    cdef const Edge *edges[SEARCHES_AT_ONCE]
+    cdef const Wall *edges[SEARCHES_AT_ONCE]
     cdef Search[SEARCHES_AT_ONCE] done
     cdef Search *waiting = searches.waiting
     cdef Search search
@@ -236,13 +241,13 @@ cdef int finish_searches(
     while count:
         tick(watch, 2 * EDGE_WORK * count)
         for i in range(count):
-            edges[i] = &s.edges[s.entries[waiting[i].first + (waiting[i].count >> 1)].edge]
+            edges[i] = &s.edges[s.entries[waiting[i].first + (waiting[i].count >> 1)]]
             prefetch(edges[i])
         for i in range(count):
             query = &queries[waiting[i].query]
-            side = side_of_edge(&edges[i].wall, query.p, watch)
+            side = side_of_edge(edges[i], query.p, watch)
             if rarely(side == 0):
-                query.boundary = lower_label(query.boundary, edges[i].label)
+                query.boundary = lower_label(query.boundary, s.labels[edges[i] - s.edges].label)
             waiting[i].first += (side < 0) * ((waiting[i].count >> 1) + 1)
             waiting[i].count = (waiting[i].count - (side < 0)) >> 1
         going = 0
@@ -252,7 +257,7 @@ cdef int finish_searches(
             going, finished = going + (search.count > 0), finished + (search.count == 0)
         count = going
     for search in done[:finished]:
-        queries[search.query].label ^= s.entries[search.first].flips * (search.first < search.stop)
+        queries[search.query].label ^= s.tails[search.first].flips * (search.first < search.stop)
     searches.count = 0
     return 0
 
@@ -271,14 +276,13 @@ cdef inline void find_slabs(const Slabs *s, Query *queries, int n) noexcept nogi
 
 
 cdef inline int try_loose_edges(const Slabs *s, Query *query, Watch *watch) except -1 nogil:
-    cdef const Edge *edge
-    cdef int i, crossing
+    cdef int i, edge, crossing
     for i in range(s.starts[query.slab], s.starts[query.slab + 1]):
-        edge = &s.edges[s.entries[i].edge]
-        crossing = crossing_of(&edge.wall, query.p, watch)
-        query.label ^= edge.flip * (crossing == CROSSES)
+        edge = s.entries[i]
+        crossing = crossing_of(&s.edges[edge], query.p, watch)
+        query.label ^= s.labels[edge].flip * (crossing == CROSSES)
         if rarely(crossing == TOUCHES):
-            query.boundary = lower_label(query.boundary, edge.label)
+            query.boundary = lower_label(query.boundary, s.labels[edge].label)
     return 0
 
 
@@ -302,7 +306,7 @@ cdef int search_slabs(const Slabs *s, Query *queries, int n, Watch *watch) excep
         while node < nodes:
             i = s.starts[level + node]
             while i < s.starts[level + node + 1]:
-                run = s.entries[i].run
+                run = s.tails[i].count
                 searches.waiting[searches.count] = Search(i, run, i + run, k)
                 searches.count, i = searches.count + 1, i + run
                 if searches.count == SEARCHES_AT_ONCE:

@@ -31,7 +31,9 @@ from segfast._exact.screens.walls cimport Span
 from segfast._exact.shapes cimport Point, Triangle, is_finite
 from segfast._input.points cimport check, read_mask, read_point
 from segfast._query.running cimport Queries, subject_of
-from segfast._query.solids.far_field cimport LARGEST, Cap, CapLeaf, CapNode, bound_turns
+from segfast._query.solids.far_field cimport (
+    LARGEST, Cap, CapLeaf, CapNode, bound_turns, rounding_of,
+)
 from segfast._query.solids.scene cimport Scene, Solids
 from segfast._query.solids.solid_angle cimport EDGE_WORK, perturbed, rim_turns
 from segfast._tree.nodes cimport Leaf, Search, triangle_in
@@ -44,9 +46,8 @@ cdef extern from *:
     const double TIE "1e-11"
     # A tie is tried again this far to either side, as a share of its distance from the rim.
     const double NUDGE "1e-6"
-    # The first bounds allow a cluster this error, in steradians, and the last about FINEST.
+    # The first bounds allow each estimate this error, in steradians.
     const double COARSEST "0.0625"
-    const double FINEST "1e-8"
 
 cdef enum Containment:  # as in _calls/codes.py
     OUTSIDE = 0
@@ -179,7 +180,10 @@ cdef double open_size(const Counter *c, Watch *watch) except -1 nogil:
             return low
         if high < 0.5 - 2 * TIE:
             return high
-        tolerance = tolerance / 16 if spare > 0 and tolerance > FINEST else 0.0
+        # The middle of the bounds is far better than they promise, so it shows how close a call is.
+        tolerance = least(tolerance / 16, fabs((low + high) / 2 - 0.5))
+        if spare <= 0 or tolerance < rounding_of(&v.ground.cap) + rounding_of(&v.rest.cap):
+            tolerance = 0.0
 
 
 cdef double winding_size(const Volume *volume, Point p, Watch *watch) except? -2 nogil:

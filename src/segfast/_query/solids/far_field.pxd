@@ -42,3 +42,9 @@ cdef struct Cap:
 cdef Py_ssize_t bound_turns(
     const Cap *cap, Point p, double tolerance, Span *turns, Watch *watch
 ) except -1 nogil
+
+
+cdef inline double rounding_of(const Cap *cap) noexcept nogil:
+    """The error, in steradians, that no tolerance removes. far_field.pyx derives it."""
+    cdef double n = <double>cap.count * <int>FAN
+    return 1e-7 + n * (1e-10 + n * 2e-15)

@@ -4,7 +4,8 @@
 Rounding, with U = 2**-53. An estimate is taken only where each of its triangles is well
 conditioned, as `expand` and `measure` say. That triangle then adds under 2**19 U steradians, which
 includes the error of its edges in the sum that is being bounded. Adding up n triangles errs by
-under 16 n**2 U more. No coordinate is over 4 LARGEST, so nothing that is taken has overflowed.
+under 16 n**2 U more. `rounding_of` covers these, and `plus_radians`. No coordinate is over
+4 LARGEST, so nothing that is taken has overflowed.
 """
 
 from libc.math cimport fabs, sqrt
@@ -25,12 +26,6 @@ cdef enum:
 cdef struct Estimates:  # of solid angles
     double[FAN] angle
     double[FAN] error  # infinite or NaN if there is no estimate
-
-
-cdef inline double rounding_of(const Cap *cap) noexcept nogil:
-    """In steradians, for all the triangles and for `plus_radians`."""
-    cdef double n = <double>cap.count * <int>FAN
-    return 1e-7 + n * (1e-10 + n * 2e-15)
 
 
 cdef inline Point point_at(const double (*rows)[FAN], Py_ssize_t lane) noexcept nogil:
