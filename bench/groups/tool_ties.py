@@ -69,7 +69,7 @@ def containing(is_open: bool, run: Run, kind: str) -> Work:
 
 
 def on_a_sheet(run: Run, kind: str) -> Work:
-    """Flat, slanted ground with cracks, on which the winding number is within rounding of a half."""
+    """Flat, slanted ground with cracks, where the winding number is within rounding of a half."""
     vertices, triangles = mesh_tools.terrain(run, run.size(TRIANGLES))
     vertices = vertices * (1, 1, 0) @ TURN
     near = meshes.points_near(run.rng(1), (vertices, triangles), run.size(OPEN_POINTS // 4))

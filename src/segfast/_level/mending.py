@@ -56,7 +56,7 @@ def mend_walls(segments: Array, gap: float, limit: int) -> Pieces:
                 bridges, met = _bridges(gaps, pieces)
                 if bridged > _PLAIN_ROUNDS:
                     bridges, met = _carried_on(bridges, met, index, gap, limit)
-                points, grown = bridges[:, 1], [-1]
+                points, grown = bridges[:, 1], np.array([-1])
                 pieces = np.concatenate([pieces, bridges])
                 source = np.concatenate([source, np.full(len(bridges), -1)])
             noded = labelled(pieces, source, walls).cut(met, points)
