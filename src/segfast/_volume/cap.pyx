@@ -13,7 +13,9 @@ from segfast._core.interrupts cimport Watch, lone_watch, tick
 from segfast._core.machine cimport INFINITY, least, most
 from segfast._exact.screens.triangles cimport cross, dot, minus, size_of
 from segfast._exact.shapes cimport Point, Triangle
-from segfast._query.solids.far_field cimport FAN, DEEPEST, LARGEST, NOWHERE, SMALLEST, CapLeaf, CapNode
+from segfast._query.solids.far_field cimport (
+    DEEPEST, FAN, LARGEST, NOWHERE, SMALLEST, CapLeaf, CapNode,
+)
 
 from segfast._core.numbering import lowest_equal
 from segfast._input.arrays import np

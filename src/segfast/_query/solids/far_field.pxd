@@ -20,7 +20,7 @@ cdef extern from *:
     const double SMALLEST "1e-30"   # of the radii
     const double NOWHERE "(-4e50)"  # the z of an unused lane, which is otherwise zeros
 
-cdef struct CapNode:  # 1,056 bytes: a cluster of triangles in each lane. `expand` defines the moments
+cdef struct CapNode:  # 1,056 bytes: a cluster in each lane, whose moments `expand` defines
     double[3][FAN] centre
     double[FAN] radius         # r + r / 64 + SMALLEST, where r reaches its farthest corner
     double[2][FAN] reach       # of its corners from the centre, in x and in y

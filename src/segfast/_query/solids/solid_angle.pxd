@@ -100,7 +100,9 @@ cdef inline int add_edge(
     return tick(watch, EDGE_WORK)
 
 
-cdef inline int add_triangle(Angle *total, Point p, const Triangle *t, Watch *watch) except -1 nogil:
+cdef inline int add_triangle(
+    Angle *total, Point p, const Triangle *t, Watch *watch
+) except -1 nogil:
     cdef Point a = seen_from(p, t.a), b = seen_from(p, t.b), c = seen_from(p, t.c)
     add_edge(total, p, &t.a, &t.b, a, b, watch)
     add_edge(total, p, &t.b, &t.c, b, c, watch)
