@@ -13,10 +13,8 @@ from libc.math cimport copysign, fabs, floor
 
 from segfast._core.interrupts cimport tick
 from segfast._core.layers cimport sees
-from segfast._exact.predicates.walls cimport bearing_turn, is_within, side_of
-from segfast._exact.shapes cimport (
-    STRAIGHT, Bearing, Point, Wall, end_of, is_origin, same, start_of, wall_between,
-)
+from segfast._exact.predicates.walls cimport is_within, side_of, turn_between
+from segfast._exact.shapes cimport Point, Wall, end_of, is_origin, same, start_of, wall_between
 from segfast._grid.cells cimport NO_WALL, least, most
 from segfast._grid.offers.around cimport Around, offer_around
 from segfast._grid.scene cimport JUDGING, Walls
@@ -72,8 +70,7 @@ cdef int wall_before(const Body *b, Point target, bint leaves) except -2 nogil:
 
 cdef inline int turn_from(Wall first, Wall second) except -2 nogil:
     """Positive if the second's direction is counter-clockwise from the first's. Exact."""
-    cdef Bearing one = Bearing(STRAIGHT, first, first), two = Bearing(STRAIGHT, second, second)
-    return bearing_turn(start_of(&first), &one, &two)
+    return turn_between(start_of(&first), end_of(&first), start_of(&second), end_of(&second))
 
 
 cdef inline bint runs_with(const Wall *w, const Wall *parallel) noexcept nogil:

@@ -12,6 +12,11 @@ cdef struct BearingAndWall:
     const Wall *wall
 
 
+cdef inline Flag arrow_turn(Context cx, int dim, const TwoSegments *q, double *turn) noexcept nogil:
+    """Above zero if the direction of cd is counter-clockwise from that of ab."""
+    return put_sign(sign(cross(between(cx, 2, q.a, q.b), between(cx, 2, q.c, q.d))), turn)
+
+
 cdef inline Vec along_wall(Context cx, const Wall *w) noexcept nogil:
     return between(cx, 2, start_of(w), end_of(w))
 

@@ -74,19 +74,6 @@ cdef inline Flag sooner(Context cx, int dim, const RivalEntries *q, double *orde
     return mine.sure & other.sure & put_sign(excess(mine.t, other.t), order)
 
 
-cdef inline Flag blocks(Context cx, int dim, const TwoSegments *q, double *truth) noexcept nogil:
-    """Whether cd has a point strictly between a and b, which must differ."""
-    cdef TwoShapes shapes = as_shapes(q)
-    cdef Meeting m = meeting_of(cx, &shapes)
-    cdef Flag inside = m.single & (not (m.first.start.zero | m.first.end.zero))
-    cdef SharedPart shared
-    if m.collinear:
-        shared = shared_part_of(&shapes)
-        inside = shared.meets and not (same(2, shared.end, q.a) or same(2, shared.start, q.b))
-    truth[0] = select(inside, 1.0, 0.0)
-    return m.apart | m.single | m.collinear
-
-
 cdef inline Flag height(Context cx, int dim, const LineAndBase *q, double *units) noexcept nogil:
     """How many units above the base point a line passes. The line must not be vertical."""
     cdef TwoShapes line = TwoShapes(q.a, q.b, q.shape, q.base, q.base, <int>SEGMENT)

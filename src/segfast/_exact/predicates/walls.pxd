@@ -6,7 +6,7 @@ from segfast._exact.questions cimport (
     FAILED, LESS, MORE, CapsuleCast, Corner, Hit, Intersection, Order, TwoSegments, TwoShapes,
 )
 from segfast._exact.screens.filters cimport orient, segments_intersect
-from segfast._exact.screens.walls cimport Span, distance_span
+from segfast._exact.screens.walls cimport Span, distance_span, turn_of_directions
 from segfast._exact.shapes cimport SEGMENT, Bearing, Point, Shape, Wall, end_of, start_of
 
 # Bounds on the t at which the first shape, which has length, first meets the second: within an ulp
@@ -17,8 +17,6 @@ cdef Order entry_order(const TwoShapes *q, double limit) except FAILED nogil
 # That t against the one for a rival wall in the second shape's place. It must meet both.
 cdef Order rival_order(const TwoShapes *q, const Wall *rival) except FAILED nogil
 cdef int contact_of(const TwoShapes *q, Intersection *out) except -1 nogil
-# Whether a wall has a point strictly between two distinct points.
-cdef int blocks(Point a, Point b, const Wall *w) except -1 nogil
 # A wall's distance from a point against a finite one.
 cdef Order distance_against(Point p, const Wall *w, double distance) except FAILED nogil
 # A wall's distance from a point against a rival's.
@@ -34,9 +32,10 @@ cdef int landing(Point origin, const Bearing *b, const Wall *w, Point *point) ex
 cdef int circle_time(const CapsuleCast *q, bint through, double *t) except -1 nogil
 cdef int circle_hit(const CapsuleCast *q, bint through, Hit *hit) except -1 nogil
 
-# The next two finish what the screens below leave.
+# The next three finish what the screens below leave.
 cdef int close_meeting(const TwoShapes *q) except -1 nogil
 cdef int close_side(const Corner *q) except -2 nogil
+cdef int close_turn(const TwoSegments *q) except -2 nogil
 
 
 cdef inline TwoShapes against(Point a, Point b, Shape shape, const Wall *w) noexcept nogil:
@@ -67,3 +66,10 @@ cdef inline int side_of(Point a, Point b, Point p) except -2 nogil:
     cdef Corner q = Corner(a, b, p)
     cdef double turn
     return <int>turn if orient(filtering(), 2, &q, &turn) else close_side(&q)
+
+
+cdef inline int turn_between(Point a, Point b, Point c, Point d) except -2 nogil:
+    """1 if the direction of cd is counter-clockwise from that of ab, -1 if clockwise, or else 0."""
+    cdef TwoSegments q = TwoSegments(a, b, c, d)
+    cdef double turn
+    return <int>turn if turn_of_directions(a, b, c, d, &turn) else close_turn(&q)

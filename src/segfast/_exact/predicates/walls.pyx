@@ -7,6 +7,8 @@ from segfast._exact.arithmetic.rough cimport (
 from segfast._exact.arithmetic.signs cimport filtering, proving
 from segfast._exact.predicates.decide cimport Formulas, decide, order_of, span_of_entry
 from segfast._exact.questions cimport PointAndSegment
+from segfast._exact.screens.walls cimport turn_of_differences
+from segfast._exact.shapes cimport same
 
 
 cdef int entry_span(const TwoShapes *q, Span *t) except -1 nogil:
@@ -42,13 +44,6 @@ cdef int contact_of(const TwoShapes *q, Intersection *out) except -1 nogil:
         False, q, out)
 
 
-cdef int blocks(Point a, Point b, const Wall *w) except -1 nogil:
-    cdef TwoSegments question = TwoSegments(a, b, start_of(w), end_of(w))
-    return order_of(
-        Formulas(<void *>rough.blocks, <void *>fine.blocks, <void *>exact.blocks),
-        False, &question)
-
-
 cdef Order distance_against(Point p, const Wall *w, double distance) except FAILED nogil:
     cdef PointAndSegment question = PointAndSegment(p, start_of(w), end_of(w), distance)
     return order_of(
@@ -81,9 +76,15 @@ cdef int landing(Point origin, const Bearing *b, const Wall *w, Point *point) ex
 
 
 cdef int close_side(const Corner *q) except -2 nogil:
-    return order_of(
-        Formulas(<void *>rough.orient, <void *>fine.orient, <void *>exact.orient),
-        False, q)
+    cdef TwoSegments arrows = TwoSegments(q.a, q.b, q.a, q.c)
+    return 0 if same(2, q.c, q.a) | same(2, q.c, q.b) else close_turn(&arrows)
+
+
+cdef int close_turn(const TwoSegments *q) except -2 nogil:
+    cdef double turn
+    if turn_of_differences(q.a, q.b, q.c, q.d, &turn):
+        return (turn > 0) - (turn < 0)
+    return order_of(Formulas(NULL, <void *>fine.arrow_turn, <void *>exact.arrow_turn), False, q)
 
 
 cdef Order distance_order(Point p, const Wall *w, const Wall *rival) except FAILED nogil:

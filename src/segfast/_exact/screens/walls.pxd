@@ -1,11 +1,11 @@
 # The screens, in doubles, of a wall that a search has been offered: bounds on a t or a distance.
 
-from libc.math cimport fabs, sqrt
+from libc.math cimport copysign, fabs, sqrt
 
 from segfast._core.machine cimport INFINITY, NAN, Flag, least, madd, most, select
 from segfast._exact.arithmetic.bound cimport FLOOR, U
-from segfast._exact.arithmetic.errorfree cimport Pair, two_sum
-from segfast._exact.shapes cimport Point, Wall, end_of, start_of
+from segfast._exact.arithmetic.errorfree cimport Pair, two_product, two_sum
+from segfast._exact.shapes cimport Point, Wall, end_of, same, start_of
 
 cdef struct Span:  # bounds on a number
     double low
@@ -18,10 +18,19 @@ cdef struct Crossing:  # of an item with a whole line; neither flag is set if th
 
 
 cdef inline Crossing crossing_of(Point origin, Point step, const Wall *wall) noexcept nogil:
-    """Whether and where a line crosses a wall. `step` may have been rounded once.
+    """Whether and where a line crosses a wall. `step` may have been rounded once."""
+    return look_at_crossing(origin, step, wall, False)
 
-    The factors are those of formulas/contact.pxi. r, s and w are the sizes of its three vectors.
-    """
+
+cdef inline Span time_of_crossing(Point origin, Point step, const Wall *wall) noexcept nogil:
+    """The same t for a wall that is known to be crossed; NaN if it is too nearly parallel."""
+    return span_of_crossing(look_at_crossing(origin, step, wall, True))
+
+
+cdef inline Crossing look_at_crossing(
+    Point origin, Point step, const Wall *wall, bint is_crossed
+) noexcept nogil:
+    """The factors are those of formulas/contact.pxi. r, s and w are the sizes of its three vectors."""
     cdef double wx = wall.ax - origin.x, sx = wall.bx - wall.ax
     cdef double wy = wall.ay - origin.y, sy = wall.by - wall.ay
     cdef double r = fabs(step.x) + fabs(step.y), s = fabs(sx) + fabs(sy), w = fabs(wx) + fabs(wy)
@@ -32,9 +41,11 @@ cdef inline Crossing crossing_of(Point origin, Point step, const Wall *wall) noe
     # The factor 4 makes the size overflow before anything else can.
     cdef double margin = fabs(bottom) - fabs(madd(2.0, madd(wx, step.y, -(wy * step.x)), -bottom))
     cdef double error = madd(4 * r, w + s, FLOOR) * (4 * U)
+    if is_crossed:
+        margin = fabs(bottom)
 
-    # If it crosses, `bottom` is within a quarter of itself, so t is off by at most 4/3 of
-    # 4 U s (w + |t| r) / |bottom|. The rest of 16 U covers the roundings here, since
+    # If it crosses, `bottom` exceeds the error and is within a quarter of itself. So t is off by at
+    # most 4/3 of 4 U s (w + |t| r) / |bottom|. The rest of 16 U covers the roundings here, since
     # r s >= |bottom|. FLOOR covers underflow in the top, and 1e-300 in the quotient.
     cdef double t = madd(wx, sy, -(wy * sx)) * inverse
     cdef double doubt = madd(madd(madd(fabs(t), r, w), s, FLOOR), fabs(inverse) * (16 * U), 1e-300)
@@ -50,6 +61,52 @@ cdef inline Span span_of_crossing(Crossing c) noexcept nogil:
 cdef inline Span rounded_from(double value) noexcept nogil:
     """Bounds on a number that is not negative, from the double that it rounds to."""
     return Span(least(value, 1e308) * (1 - 4 * U) - 1e-300, value * (1 + 4 * U) + 1e-300)
+
+
+cdef inline Span time_to_cover(double distance, double speed) noexcept nogil:
+    """Bounds on the quotient of two positive numbers that were each rounded once.
+
+    That makes three roundings, and a fourth here. If any overflows, the bounds are not finite.
+    """
+    cdef double t = distance / speed, doubt = madd(t, 8 * U, 1e-300)
+    return Span(t - doubt, t + doubt) if speed < INFINITY else Span(NAN, NAN)
+
+
+cdef inline Flag turn_of_directions(
+    Point a, Point b, Point c, Point d, double *turn
+) noexcept nogil:
+    """The sign of (b - a) x (d - c), by the bound of `orient` in filters.pxd, and if that is sure.
+
+    It also knows the zeros that a shared end gives: cd is a point, or is ab.
+    """
+    cdef double left = (b.x - a.x) * (d.y - c.y), right = (b.y - a.y) * (d.x - c.x)
+    cdef Flag is_zero = same(2, c, d) | (same(2, a, c) & same(2, b, d))
+    turn[0] = select(is_zero, 0.0, copysign(1.0, left - right))
+    return is_zero | (fabs(left - right) > (fabs(left) + fabs(right) + FLOOR) * (5 * U))
+
+
+cdef inline Flag is_plain(Pair x) noexcept nogil:
+    """Whether a difference did not round, and no product of two such can overflow or underflow."""
+    return (x.lo == 0) & (fabs(x.hi) > 1e-130) & (fabs(x.hi) < 1e130)
+
+
+cdef inline Flag turn_of_differences(
+    Point a, Point b, Point c, Point d, double *turn
+) noexcept nogil:
+    """A number with the sign of (b - a) x (d - c), however near to zero. It returns if it is sure.
+
+    The difference of two nearby points seldom rounds. Then each product is exactly a Pair, and since
+    rounding keeps order, those compare by `hi` and then by `lo`. A zero factor needs no other.
+    """
+    cdef Pair ux = two_sum(b.x, -a.x), uy = two_sum(b.y, -a.y)
+    cdef Pair vx = two_sum(d.x, -c.x), vy = two_sum(d.y, -c.y)
+    cdef Pair left = Pair(0.0, 0.0), right = left
+    if ux.hi != 0 and vy.hi != 0:
+        left = two_product(ux.hi, vy.hi) if is_plain(ux) & is_plain(vy) else Pair(NAN, NAN)
+    if uy.hi != 0 and vx.hi != 0:
+        right = two_product(uy.hi, vx.hi) if is_plain(uy) & is_plain(vx) else Pair(NAN, NAN)
+    turn[0] = select(left.hi == right.hi, left.lo - right.lo, left.hi - right.hi)
+    return turn[0] == turn[0]
 
 
 cdef inline double distance_squared(Point p, const Wall *w) noexcept nogil:

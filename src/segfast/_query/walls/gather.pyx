@@ -8,51 +8,56 @@ from segfast._core.buffer cimport extend
 from segfast._core.interrupts cimport tick
 from segfast._core.layers cimport sees
 from segfast._exact.columns cimport HIGH_CORNER, POINT, Columns, takes
-from segfast._exact.predicates.walls cimport against, entry_span, meets, rival_order, side_of
-from segfast._exact.questions cimport EQUAL, FAILED, Order, TwoShapes
+from segfast._exact.predicates.walls cimport against, meets, side_of
+from segfast._exact.questions cimport FAILED, MORE, Order, TwoShapes
 from segfast._exact.screens.walls cimport Span
-from segfast._exact.shapes cimport (
-    SEGMENT, Point, Wall, end_of, same, same_wall, start_of, wall_between,
-)
+from segfast._exact.shapes cimport SEGMENT, Point, Wall, end_of, same, start_of, wall_between
 from segfast._grid.cells cimport Box, box_of, overlap
 from segfast._grid.offers.boxes cimport offer_in_box, offer_on_segment
 from segfast._grid.scene cimport JUDGING, Scene, Walls
 from segfast._query.gathering cimport Crossed, Gathering, gather, order_crossed
+from segfast._query.walls.entries cimport (
+    Arrow, Entry, arrow_of, find_entry, order_at, order_of_parts,
+)
 
 from segfast._core.machine import guarded
 
+cdef struct CrossedWall:
+    Crossed crossed
+    Wall part  # of its entry
 
-cdef int is_met(const Gathering *g, const Wall *wall, Span *t) except -1 nogil:
-    """Whether the segment, which may be a point, meets a wall. `t` gets bounds on where."""
+
+cdef int is_met(const Gathering *g, const Wall *wall, Entry *entry) except -1 nogil:
+    """Whether the segment, which may be a point, meets a wall, and if so its entry."""
     cdef TwoShapes q = against(g.a, g.b, SEGMENT, wall)
+    cdef Arrow ray = arrow_of(g.a, g.b, SEGMENT)
     if same(2, g.a, g.b):
-        t[0] = Span(0.0, 0.0)
+        entry[0] = Entry(Span(0.0, 0.0), wall_between(g.a, g.a))
         return meets(&q)
-    entry_span(&q, t)
-    return t.high >= 0
+    return find_entry(&ray, wall, entry) and order_at(&ray, entry, 1.0) != MORE
 
 
 cdef Order wall_order(
     const Gathering *g, const Crossed *first, const Crossed *second
 ) except FAILED nogil:
-    cdef const Wall *mine = &(<const Walls *>g.scene).walls[first.index]
-    cdef const Wall *other = &(<const Walls *>g.scene).walls[second.index]
-    cdef TwoShapes q = against(g.a, g.b, SEGMENT, mine)
-    return EQUAL if same_wall(mine, other) else rival_order(&q, other)
+    cdef Arrow ray = arrow_of(g.a, g.b, SEGMENT)
+    return order_of_parts(&ray, &(<const CrossedWall *>first).part,
+                          &(<const CrossedWall *>second).part)
 
 
 cdef int search_along(Gathering *g) except -1 nogil:
     cdef const Walls *scene = <const Walls *>g.scene
     cdef Wall segment = wall_between(g.a, g.b)
-    cdef Crossed met
+    cdef CrossedWall met
+    cdef Entry entry
     cdef int wall
     offer_on_segment(scene.grids, &segment, &g.found, &g.watch)
     for wall in (<int *>g.found.data)[:g.found.count]:
-        if sees(scene.layers, g.mask, wall) and is_met(g, &scene.walls[wall], &met.t):
-            met.index = wall
+        if sees(scene.layers, g.mask, wall) and is_met(g, &scene.walls[wall], &entry):
+            met = CrossedWall(Crossed(entry.t, wall), entry.part)
             extend(&g.crossed, &met, 1, sizeof(met))
         tick(&g.watch, 4 * JUDGING)
-    return order_crossed(g, sizeof(Crossed), wall_order)
+    return order_crossed(g, sizeof(met), wall_order)
 
 
 @guarded

@@ -18,10 +18,9 @@ from segfast._exact.columns cimport (
 )
 from segfast._exact.kernel cimport Tier
 from segfast._exact.min_t cimport counts_after, threshold
-from segfast._exact.predicates.walls cimport against, entry_order, entry_span, rival_order
-from segfast._exact.questions cimport EQUAL, MORE, Hit, Order, TwoShapes
+from segfast._exact.questions cimport EQUAL, MORE, Hit, Order
 from segfast._exact.screens.walls cimport Span
-from segfast._exact.shapes cimport AIMED, RAY, SEGMENT, Shape, Wall, point_in, same_wall
+from segfast._exact.shapes cimport AIMED, SEGMENT, Shape, Wall, point_in, same_wall
 from segfast._grid.cells cimport NO_WALL, least
 from segfast._grid.offers.lines cimport Lines, Offer, Wave, offer_along, offer_along_all
 from segfast._grid.scene cimport JUDGING, Walls
@@ -30,9 +29,16 @@ from segfast._query.running cimport Queries, subject_of
 from segfast._query.walls.crossings cimport (
     FEW_OFFERS, GATHERED, Spans, row_or_spare, span_for, spans_for,
 )
+from segfast._query.walls.entries cimport (
+    Arrow, Entry, arrow_of, find_entry, order_at, order_of_parts,
+)
 from segfast._query.walls.rounding cimport round_ray_hit, round_ray_hits
 
 from segfast._core.machine import guarded
+
+cdef struct Leader:  # the last wall that the exact test made a row's best
+    int wall
+    Wall part  # of its entry
 
 cdef struct Rays:
     Lines lines  # a row's reach is a bound above the best wall's t, or at first max_t
@@ -43,6 +49,7 @@ cdef struct Rays:
     # Like `reach`, these have a spare place at -1, where what is not to be kept is written.
     double *below        # a bound below the best wall's t, or at first max_t
     int *best            # NO_WALL at first
+    Leader *leaders      # NO_WALL at first, and with no spare place
     # The last offer that only the exact test could refuse, so that a copy of that wall, or the
     # same wall in the next cell, is not tested again. At first its row is -1.
     Offer refused
@@ -51,42 +58,40 @@ cdef struct RayScratch:
     Wave wave
     double[1 + ROWS] reach, below
     int[1 + ROWS] best
+    Leader[ROWS] leaders
 
 
 cdef int judge_hit_exactly(Rays *rays, int row, int wall) except -1 nogil:
     cdef const Wall *walls = rays.scene.walls
+    cdef Leader *leader = rays.leaders + row
     cdef int best = rays.best[row]
+    if best != NO_WALL and leader.wall != best:  # the screen has found that the ray crosses it
+        leader[0] = Leader(best, walls[best])
     if best != NO_WALL and same_wall(walls + wall, walls + best):
-        rays.best[row] = min(best, wall)
+        rays.best[row] = leader.wall = min(best, wall)
         return 0
     if row == rays.refused.row and same_wall(walls + wall, walls + rays.refused.wall):
         return 0
-    cdef TwoShapes q = against(point_in(rays.lines.first, 2, row),
-                               point_in(rays.lines.second, 2, row),
-                               AIMED if rays.lines.shape == AIMED else RAY, walls + wall)
-    cdef Span t, rival = Span(rays.below[row], rays.lines.reach[row])
-    cdef bint is_round_tie
-    cdef double min_t
+    cdef Arrow ray = arrow_of(point_in(rays.lines.first, 2, row),
+                              point_in(rays.lines.second, 2, row), rays.lines.shape)
+    cdef Span rival = Span(rays.below[row], rays.lines.reach[row])
+    cdef Entry entry
     cdef Order order
     tick(rays.lines.watch, 16 * JUDGING)
-    entry_span(&q, &t)
-    if not t.low <= rival.high:
+    if (not find_entry(&ray, walls + wall, &entry) or entry.t.low > rival.high
+            or (rays.min_t and not counts_after(
+                rays.min_t[row], order_at(&ray, &entry, threshold(rays.min_t[row]))))):
         rays.refused = Offer(row, wall)
         return 0
-    if rays.min_t and not t.low > rays.min_t[row]:
-        min_t = rays.min_t[row]
-        if t.high <= min_t or not counts_after(min_t, entry_order(&q, threshold(min_t))):
-            rays.refused = Offer(row, wall)
-            return 0
     if best == NO_WALL:
-        if t.high > rays.max_t[row] and entry_order(&q, rays.max_t[row]) == MORE:
+        if order_at(&ray, &entry, rays.max_t[row]) == MORE:
             return 0
-    elif t.high >= rival.low:
-        is_round_tie = t.low == t.high == rival.low == rival.high
-        order = EQUAL if is_round_tie else rival_order(&q, walls + best)
+    elif entry.t.high >= rival.low:
+        order = order_of_parts(&ray, &entry.part, &leader.part)
         if order == MORE or (order == EQUAL and wall > best):
             return 0
-    rays.best[row], rays.below[row], rays.lines.reach[row] = wall, t.low, least(t.high, rival.high)
+    rays.best[row], leader[0] = wall, Leader(wall, entry.part)
+    rays.below[row], rays.lines.reach[row] = entry.t.low, least(entry.t.high, rival.high)
     return 0
 
 
@@ -137,10 +142,13 @@ cdef int first_wall(
 ) except -2 nogil:
     cdef double[2] reach = [0.0, q.max_t], below = [0.0, q.max_t]
     cdef int[2] best = [NO_WALL, NO_WALL]
+    cdef Leader leader
+    leader.wall = NO_WALL
     cdef const double *min_t = &q.min_t if has_min_t else NULL
     cdef Shape shape = SEGMENT if is_through else AIMED
     cdef Rays rays = Rays(Lines(&q.origin.x, &q.direction.x, shape, &reach[1], judge_hits, watch),
-                          scene, &q.max_t, min_t, &q.mask, &below[1], &best[1], Offer(-1, NO_WALL))
+                          scene, &q.max_t, min_t, &q.mask, &below[1], &best[1], &leader,
+                          Offer(-1, NO_WALL))
     offer_along(scene.grids, &rays.lines, 0)
     return best[1]
 
@@ -166,11 +174,11 @@ cdef int raycast_rows(Block *b, Tier tier, int n) except -1 nogil:
     cdef Rays rays = Rays(
         lines=Lines(b.given[0], b.given[1], shape, &s.reach[1], judge_hits, &b.runner.watch),
         scene=scene, max_t=b.given[2], min_t=min_t, mask=b.given[3], below=&s.below[1],
-        best=&s.best[1], refused=Offer(-1, NO_WALL))
+        best=&s.best[1], leaders=&s.leaders[0], refused=Offer(-1, NO_WALL))
     cdef int row
     for row in range(n):
         s.reach[1 + row] = s.below[1 + row] = rays.max_t[row]
-        s.best[1 + row] = NO_WALL
+        s.best[1 + row] = s.leaders[row].wall = NO_WALL
     offer_along_all(scene.grids, &rays.lines, good, n, &s.wave)
     round_ray_hits(b, n, rays.best)
     b.marks = without(first_rows(n), good)

@@ -17,7 +17,7 @@ from segfast._core.layers cimport sees
 from segfast._core.machine cimport INFINITY, rarely
 from segfast._exact.columns cimport LENGTH, MASK, POINT, TRUTH, Columns, gives, takes
 from segfast._exact.kernel cimport Tier
-from segfast._exact.predicates.walls cimport against, blocks, compare_distance, meets
+from segfast._exact.predicates.walls cimport against, compare_distance, meets
 from segfast._exact.questions cimport LESS, TwoShapes
 from segfast._exact.screens.walls cimport Span, boxes_keep_apart, gap_span
 from segfast._exact.shapes cimport (
@@ -32,6 +32,7 @@ from segfast._query.running cimport Queries, run_row
 from segfast._query.walls.crossings cimport (
     FEW_OFFERS, GATHERED, Spans, row_or_spare, span_for, spans_for,
 )
+from segfast._query.walls.entries cimport Arrow, arrow_of, blocks
 
 from segfast._core.machine import guarded
 
@@ -62,7 +63,8 @@ cdef struct PassageQuestion:
 
 cdef int judge_blocker_exactly(Sights *sights, int row, int wall) except -1 nogil:
     cdef Point a = point_in(sights.lines.first, 2, row), b = point_in(sights.lines.second, 2, row)
-    if not same(2, a, b) and blocks(a, b, sights.scene.walls + wall):
+    cdef Arrow ray = arrow_of(a, b, SEGMENT)
+    if not same(2, a, b) and blocks(&ray, sights.scene.walls + wall):
         sights.lines.reach[row] = -INFINITY
     return tick(sights.lines.watch, 16 * JUDGING)
 
