@@ -17,18 +17,21 @@ from segfast._core.interrupts cimport tick
 from segfast._core.lanes cimport lowest_bit
 from segfast._core.machine cimport rarely
 from segfast._exact.screens.packets cimport PACKET, Section, may_come_near, near_margin
+from segfast._exact.screens.walls cimport Span
 from segfast._grid.cells cimport (
     PAD, RUN, Grid, Run, cell_at, finer_grid, least, most, place, refs_of,
 )
 from segfast._grid.track cimport Track, aim
+
+cdef enum:
+    SHORT = 2  # cells; a band no longer than this is one section, over the cells of its box
 
 cdef struct Course:  # a band in one grid, in cells. Its middle line is at start + s * way.
     double[2] start
     double[2] way    # on the main axis it is 1 or -1
     double[2] grow   # the radius along each axis, and a bound on every error
     double speed     # a bound on s / t
-    double first     # the range of s in which it can reach the grid
-    double last
+    double[2] inverse  # of the way
     int main         # the axis along which it crosses more cells
 
 
@@ -42,26 +45,37 @@ cdef int offer_near(const Grid *grids, Band *band) except -1 nogil:
 cdef inline Course course_in(const Grid *g, const Band *band) noexcept nogil:
     cdef Track t
     cdef Course c
-    cdef double[2] inverse
-    cdef double low, high
-    cdef int axis
     aim(g, band.step.x, band.step.y, &t)
     c.start[0], c.start[1] = place(g, 0, band.origin.x), place(g, 1, band.origin.y)
-    c.way[0], c.way[1], inverse[0], inverse[1] = t.dx, t.dy, t.inverse_x, t.inverse_y
+    c.way[0], c.way[1], c.inverse[0], c.inverse[1] = t.dx, t.dy, t.inverse_x, t.inverse_y
     c.grow[0], c.grow[1] = band.radius * (0.5 * g.scale[0]), band.radius * (0.5 * g.scale[1])
-    c.speed, c.main, c.first, c.last = t.speed, fabs(t.dx) < 1, 0.0, 1e30
+    c.speed, c.main = t.speed, fabs(t.dx) < 1
     cdef double extent = fabs(c.start[0]) + fabs(c.start[1]) + c.grow[0] + c.grow[1]
     if rarely(not extent < 2.0 ** 40):  # too coarse to place, so cover the whole grid
         c.start[0] = c.start[1] = extent = 0.0
         c.grow[0] = c.grow[1] = g.size[0] + g.size[1]
     # The start and the way are a few roundings off, and the way is followed for about the extent.
     cdef double slack = PAD + extent * 2.0 ** -46 + near_margin(g.margin, c.grow[0] + c.grow[1])
-    for axis in range(2):
-        c.grow[axis] += slack
-        low = (-c.grow[axis] - c.start[axis]) * inverse[axis]
-        high = (g.size[axis] + c.grow[axis] - c.start[axis]) * inverse[axis]
-        c.first, c.last = most(c.first, least(low, high)), least(c.last, most(low, high))
+    c.grow[0], c.grow[1] = c.grow[0] + slack, c.grow[1] + slack
     return c
+
+
+cdef inline Span part_in_reach(const Grid *g, const Course *c) noexcept nogil:
+    """The range of s in which the band can reach the grid."""
+    cdef Span s = Span(0.0, 1e30)
+    cdef double low, high
+    cdef int axis
+    for axis in range(2):
+        low = (-c.grow[axis] - c.start[axis]) * c.inverse[axis]
+        high = (g.size[axis] + c.grow[axis] - c.start[axis]) * c.inverse[axis]
+        s = Span(most(s.low, least(low, high)), least(s.high, most(low, high)))
+    return s
+
+
+cdef inline Section section_at(const Course *c, double begin, double half) noexcept nogil:
+    return Section(<float>(c.start[0] + (begin + half) * c.way[0]),
+                   <float>(c.start[1] + (begin + half) * c.way[1]),
+                   <float>c.way[0], <float>c.way[1], <float>half)
 
 
 cdef inline int offer_listed(
@@ -86,26 +100,14 @@ cdef inline int offer_listed(
     return tick(band.watch, 64 * (1 + count))
 
 
-cdef inline int offer_slab(
-    const Grid *grids, const Grid *g, Band *band, const Course *c, int low, int high, double stop
+cdef inline int offer_cells(
+    const Grid *grids, const Grid *g, Band *band, const Course *c, const Section *section,
+    const int *lo, const int *hi,
 ) except -1 nogil:
-    """Offer the cells from `low` to `high` on the main axis, to the part of the line near them."""
-    cdef int main = c.main, other = 1 - main
-    cdef double one = (low - c.start[main]) * c.way[main]
-    cdef double two = (high + 1 - c.start[main]) * c.way[main]
-    cdef double begin = most(least(one, two) - c.grow[main], c.first)
-    cdef double half = 0.5 * most(least(most(one, two) + c.grow[main], stop) - begin, 0.0)
-    cdef double[2] middle = [c.start[0] + (begin + half) * c.way[0],
-                             c.start[1] + (begin + half) * c.way[1]]
-    cdef Section section = Section(<float>middle[0], <float>middle[1], <float>c.way[0],
-                                   <float>c.way[1], <float>half)
-    cdef double spread = half * fabs(c.way[other]) + c.grow[other]
-    cdef int[2] lo, hi
+    """Offer a box of cells, given by its lowest and highest, to a section of the line."""
     cdef const int *starts
     cdef int[2 * RUN] packets
     cdef int k, taken, count = 0
-    lo[main], lo[other] = low, cell_at(middle[other] - spread, g.size[other])
-    hi[main], hi[other] = high, cell_at(middle[other] + spread, g.size[other])
     cdef Py_ssize_t row = lo[1]
     cdef Run run = Run(0, 0)
     while band.reach > 0:
@@ -117,29 +119,70 @@ cdef inline int offer_slab(
                 packets[count + k] = run.start + k
             taken = min(run.stop - run.start, RUN - count)
             count, run.start = count + taken, run.start + taken
-        offer_listed(grids, g, band, c, &section, packets, count)
+        offer_listed(grids, g, band, c, section, packets, count)
         if count < RUN:
             break
         count = 0
     return 0
 
 
+cdef inline int offer_short(
+    const Grid *grids, const Grid *g, Band *band, const Course *c
+) except -1 nogil:
+    """The box comes from the step, so that its packets need not wait for the divisions of `aim`."""
+    cdef double[2] step = [band.step.x, band.step.y]
+    cdef Section section = section_at(c, 0.0, 0.5 * band.reach * c.speed)
+    cdef int[2] lo, hi
+    cdef double run
+    cdef int axis
+    for axis in range(2):
+        run = step[axis] * g.scale[axis] * (0.5 * band.reach)
+        lo[axis] = cell_at(c.start[axis] + least(run, 0.0) - c.grow[axis], g.size[axis])
+        hi[axis] = cell_at(c.start[axis] + most(run, 0.0) + c.grow[axis], g.size[axis])
+    return offer_cells(grids, g, band, c, &section, lo, hi)
+
+
+cdef inline int offer_slab(
+    const Grid *grids, const Grid *g, Band *band, const Course *c, int low, int high, Span s
+) except -1 nogil:
+    """Offer the cells from `low` to `high` on the main axis, to the part of the line near them."""
+    cdef int main = c.main, other = 1 - main
+    cdef double one = (low - c.start[main]) * c.way[main]
+    cdef double two = (high + 1 - c.start[main]) * c.way[main]
+    cdef double begin = most(least(one, two) - c.grow[main], s.low)
+    cdef double half = 0.5 * most(least(most(one, two) + c.grow[main], s.high) - begin, 0.0)
+    cdef double middle = c.start[other] + (begin + half) * c.way[other]
+    cdef double spread = half * fabs(c.way[other]) + c.grow[other]
+    cdef Section section = section_at(c, begin, half)
+    cdef int[2] lo, hi
+    lo[main], lo[other] = low, cell_at(middle - spread, g.size[other])
+    hi[main], hi[other] = high, cell_at(middle + spread, g.size[other])
+    return offer_cells(grids, g, band, c, &section, lo, hi)
+
+
 cdef int scan_band(const Grid *grids, const Grid *g, Band *band) except -1 nogil:
-    """No cell is in two slabs, or nested grids would be searched exponentially often."""
     cdef int k
     for k in range(g.stray_count):
         band.judge(band, g.strays[k])
     cdef Course c = course_in(g, band)
-    cdef double start = c.start[c.main], way = c.way[c.main], grow = c.grow[c.main], stop
+    if band.reach * c.speed <= <int>SHORT:
+        return offer_short(grids, g, band, &c)
+    return offer_slabs(grids, g, band, c)
+
+
+cdef int offer_slabs(const Grid *grids, const Grid *g, Band *band, Course c) except -1 nogil:
+    """No cell is in two slabs, or nested grids would be searched exponentially often."""
+    cdef Span s = part_in_reach(g, &c)
+    cdef double start = c.start[c.main], way = c.way[c.main], grow = c.grow[c.main]
     cdef int size = g.size[c.main], onward = <int>way, width = 2 + cell_at(2 * grow, size), left
-    cdef int cell = cell_at(start + way * (c.first - grow), size), end
+    cdef int cell = cell_at(start + way * (s.low - grow), size), end
     while band.reach > 0:
-        stop = least(band.reach * c.speed, c.last)
-        left = (cell_at(start + way * (stop + grow), size) - cell) * onward
-        if stop < c.first or left < 0:
+        s.high = least(band.reach * c.speed, s.high)
+        left = (cell_at(start + way * (s.high + grow), size) - cell) * onward
+        if s.high < s.low or left < 0:
             break
         end = cell + onward * min(left, width)
-        offer_slab(grids, g, band, &c, min(cell, end), max(cell, end), stop)
+        offer_slab(grids, g, band, &c, min(cell, end), max(cell, end), s)
         if left <= width:
             break
         cell = end + onward

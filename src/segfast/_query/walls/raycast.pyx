@@ -3,7 +3,7 @@
 """The first wall on a ray. A screen in doubles settles nearly every offer, and the exact
 predicates settle the rest."""
 
-from libc.stdint cimport uint32_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from segfast._calls.batch.block cimport ROWS, Block, Marks, first_rows, search_by_block, without
 from segfast._calls.batch.driver cimport operation
@@ -11,7 +11,7 @@ from segfast._calls.batch.vector_loop cimport valid_rows
 from segfast._calls.records cimport new_indexed_record
 from segfast._core.interrupts cimport Watch, lone_watch, tick
 from segfast._core.layers cimport sees
-from segfast._core.machine cimport rarely
+from segfast._core.machine cimport bits_of, double_of, rarely
 from segfast._exact.columns cimport (
     DIRECTION, FOUND_POINT, INDEX, LENGTH, LIMIT, MASK, NUMBER, POINT, Columns, aims_through,
     given_kind, gives, takes, through_point, valid,
@@ -26,9 +26,7 @@ from segfast._grid.offers.lines cimport Lines, Offer, Wave, offer_along, offer_a
 from segfast._grid.scene cimport JUDGING, Walls
 from segfast._input.points cimport check, read_mask, read_number, read_point
 from segfast._query.running cimport Queries, subject_of
-from segfast._query.walls.crossings cimport (
-    FEW_OFFERS, GATHERED, Spans, row_or_spare, span_for, spans_for,
-)
+from segfast._query.walls.crossings cimport FEW_OFFERS, GATHERED, Spans, span_for, spans_for
 from segfast._query.walls.entries cimport (
     Arrow, Entry, arrow_of, find_entry, order_at, order_of_parts,
 )
@@ -46,18 +44,17 @@ cdef struct Rays:
     const double *max_t
     const double *min_t  # NULL if there is none
     const double *mask
-    # Like `reach`, these have a spare place at -1, where what is not to be kept is written.
     double *below        # a bound below the best wall's t, or at first max_t
     int *best            # NO_WALL at first
-    Leader *leaders      # NO_WALL at first, and with no spare place
+    Leader *leaders      # NO_WALL at first
     # The last offer that only the exact test could refuse, so that a copy of that wall, or the
     # same wall in the next cell, is not tested again. At first its row is -1.
     Offer refused
 
 cdef struct RayScratch:
     Wave wave
-    double[1 + ROWS] reach, below
-    int[1 + ROWS] best
+    double[ROWS] reach, below
+    int[ROWS] best
     Leader[ROWS] leaders
 
 
@@ -95,6 +92,10 @@ cdef int judge_hit_exactly(Rays *rays, int row, int wall) except -1 nogil:
     return 0
 
 
+cdef inline uint64_t blend(uint64_t mask, uint64_t yes, uint64_t no) noexcept nogil:
+    return no ^ ((yes ^ no) & mask)
+
+
 cdef inline int judge_hit(const Rays *own, Rays *rays, Offer offer, Span t) except -1 nogil:
     """`own` is a copy of `rays` that the compiler can keep in registers."""
     cdef Py_ssize_t row = offer.row
@@ -104,8 +105,10 @@ cdef inline int judge_hit(const Rays *own, Rays *rays, Offer offer, Span t) exce
     cdef int surely_not = (t.high < earliest) | (t.low > own.lines.reach[row])
     if rarely(seen > surely_first | surely_not):
         return judge_hit_exactly(rays, offer.row, offer.wall)
-    row = row_or_spare(row, seen & surely_first)  # a branch here would be unpredictable
-    own.best[row], own.below[row], own.lines.reach[row] = offer.wall, t.low, t.high
+    cdef uint64_t wins = -<int64_t>(seen & surely_first)  # a branch here would be unpredictable
+    own.best[row] = <int>blend(wins, offer.wall, own.best[row])
+    own.below[row] = double_of(blend(wins, bits_of(t.low), bits_of(own.below[row])))
+    own.lines.reach[row] = double_of(blend(wins, bits_of(t.high), bits_of(own.lines.reach[row])))
     return 0
 
 
@@ -140,17 +143,16 @@ cdef inline Columns ray_columns(bint has_min_t, bint is_through) noexcept nogil:
 cdef int first_wall(
     const Walls *scene, const RayQuestion *q, bint has_min_t, bint is_through, Watch *watch
 ) except -2 nogil:
-    cdef double[2] reach = [0.0, q.max_t], below = [0.0, q.max_t]
-    cdef int[2] best = [NO_WALL, NO_WALL]
+    cdef double reach = q.max_t, below = q.max_t
+    cdef int best = NO_WALL
     cdef Leader leader
     leader.wall = NO_WALL
     cdef const double *min_t = &q.min_t if has_min_t else NULL
     cdef Shape shape = SEGMENT if is_through else AIMED
-    cdef Rays rays = Rays(Lines(&q.origin.x, &q.direction.x, shape, &reach[1], judge_hits, watch),
-                          scene, &q.max_t, min_t, &q.mask, &below[1], &best[1], &leader,
-                          Offer(-1, NO_WALL))
+    cdef Rays rays = Rays(Lines(&q.origin.x, &q.direction.x, shape, &reach, judge_hits, watch),
+                          scene, &q.max_t, min_t, &q.mask, &below, &best, &leader, Offer(-1, NO_WALL))
     offer_along(scene.grids, &rays.lines, 0)
-    return best[1]
+    return best
 
 
 cdef inline Marks valid_rays(const Block *b, int n, bint has_min_t, bint is_through) noexcept nogil:
@@ -172,13 +174,13 @@ cdef int raycast_rows(Block *b, Tier tier, int n) except -1 nogil:
     cdef Marks good = valid_rays(b, n, min_t != NULL, is_through)
     cdef Shape shape = SEGMENT if is_through else AIMED
     cdef Rays rays = Rays(
-        lines=Lines(b.given[0], b.given[1], shape, &s.reach[1], judge_hits, &b.runner.watch),
-        scene=scene, max_t=b.given[2], min_t=min_t, mask=b.given[3], below=&s.below[1],
-        best=&s.best[1], leaders=&s.leaders[0], refused=Offer(-1, NO_WALL))
+        lines=Lines(b.given[0], b.given[1], shape, &s.reach[0], judge_hits, &b.runner.watch),
+        scene=scene, max_t=b.given[2], min_t=min_t, mask=b.given[3], below=&s.below[0],
+        best=&s.best[0], leaders=&s.leaders[0], refused=Offer(-1, NO_WALL))
     cdef int row
     for row in range(n):
-        s.reach[1 + row] = s.below[1 + row] = rays.max_t[row]
-        s.best[1 + row] = s.leaders[row].wall = NO_WALL
+        s.reach[row] = s.below[row] = rays.max_t[row]
+        s.best[row] = s.leaders[row].wall = NO_WALL
     offer_along_all(scene.grids, &rays.lines, good, n, &s.wave)
     round_ray_hits(b, n, rays.best)
     b.marks = without(first_rows(n), good)

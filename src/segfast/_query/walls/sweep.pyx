@@ -25,7 +25,7 @@ from segfast._exact.screens.walls cimport Span, boxes_keep_apart, rounded_from
 from segfast._exact.shapes cimport (
     AIMED, SEGMENT, Point, Wall, end_of, is_origin, point_in, same, same_wall, start_of,
 )
-from segfast._grid.cells cimport NO_WALL
+from segfast._grid.cells cimport LARGE, NO_WALL, packet_count
 from segfast._grid.offers.around cimport prefetch_around
 from segfast._grid.offers.band cimport Band, offer_near
 from segfast._grid.scene cimport JUDGING, Walls
@@ -141,7 +141,8 @@ cdef int sweep_rows(Block *b, Tier tier, int n) except -1 nogil:
     cdef Hit hit
     cdef int row, wall
     for row in range(n):
-        prefetch_around(scene.grids, b.given[0], row, n)
+        if packet_count(scene.grids) > LARGE:
+            prefetch_around(scene.grids, b.given[0], row, n)
         q = SweepQuestion(point_in(b.given[0], 2, row), point_in(b.given[1], 2, row),
                           b.given[2][row], b.given[3][row])
         wall, hit = NO_WALL, Hit(NAN, NAN, Point(NAN, NAN, NAN), Point(NAN, NAN, NAN))
