@@ -2,7 +2,7 @@
 
 from libc.math cimport copysign, fabs, sqrt
 
-from segfast._core.machine cimport INFINITY, NAN, Flag, least, madd, most, select
+from segfast._core.machine cimport INFINITY, NAN, Flag, least, madd, most, rarely, select
 from segfast._exact.arithmetic.bound cimport FLOOR, U
 from segfast._exact.arithmetic.errorfree cimport Pair, two_product, two_sum
 from segfast._exact.shapes cimport Point, Wall, end_of, same, start_of
@@ -116,15 +116,33 @@ cdef inline double distance_squared(Point p, const Wall *w) noexcept nogil:
     return px * px + py * py
 
 
+cdef inline Wall scaled_about(Point p, const Wall *w, double before, double after) noexcept nogil:
+    """A wall less a point, times one power of two before the subtraction and another after it."""
+    return Wall((w.ax * before - p.x * before) * after, (w.ay * before - p.y * before) * after,
+                (w.bx * before - p.x * before) * after, (w.by * before - p.y * before) * after)
+
+
+cdef inline double size_about(Point p, const Wall *w) noexcept nogil:
+    return (fabs(p.x - w.ax) + fabs(p.y - w.ay)) + 2 * (fabs(w.bx - w.ax) + fabs(w.by - w.ay))
+
+
 cdef inline Span distance_span(Point p, const Wall *w) noexcept nogil:
-    """Bounds on a wall's distance. Where it may overflow, they are 0 and infinity."""
+    """Bounds on a wall's distance. The upper one is infinite if it overflows."""
     # Rounding moves the foot along the wall and perturbs the offset, each by a few U of the
     # lengths involved; 32 U is ample. A wall so short that its square underflows is a point to
     # within 1e-150.
-    cdef double size = ((fabs(p.x - w.ax) + fabs(p.y - w.ay))
-                        + 2 * (fabs(w.bx - w.ax) + fabs(w.by - w.ay)))
-    cdef double distance = sqrt(distance_squared(p, w)), error = madd(size, 32 * U, 1e-145)
-    return Span(distance - error, distance + error) if size < 1e150 else Span(0.0, INFINITY)
+    cdef double size = size_about(p, w), distance, error
+    if not rarely(not 1e-100 < size < 1e150):
+        distance, error = sqrt(distance_squared(p, w)), madd(size, 32 * U, 1e-145)
+        return Span(distance - error, distance + error)
+
+    # Measure in a unit in which the squares fit. Moving the point to the origin shifts each end by
+    # at most U of the size, or by what underflows. Scaling back can lose the least double.
+    cdef double unit = 2.0 ** 600 if size > 1 else 2.0 ** -600
+    cdef Wall near = scaled_about(p, w, least(1 / unit, 1.0), most(1 / unit, 1.0))
+    p = Point(0.0, 0.0, 0.0)
+    distance, error = sqrt(distance_squared(p, &near)), madd(size_about(p, &near), 36 * U, 1e-145)
+    return Span(least((distance - error) * unit, 1e308) - 1e-323, (distance + error) * unit + 1e-323)
 
 
 cdef inline Span gap_span(Point origin, Point step, const Wall *w) noexcept nogil:

@@ -1,6 +1,7 @@
 """Range queries on the grid. The cells of a box that are in one row are one run of packets."""
 
 from libc.math cimport fabs
+from libc.stdint cimport uint64_t
 
 from segfast._core.buffer cimport Buffer, extend, reserve
 from segfast._core.interrupts cimport Watch, tick
@@ -29,27 +30,41 @@ cdef inline double place_inside(const Grid *g, int axis, double coordinate) noex
     return place(g, axis, least(most(coordinate, g.box.lo[axis]), g.box.hi[axis]))
 
 
+cdef inline int scan_run(
+    const Grid *g, Py_ssize_t first, Py_ssize_t count, Wall corners, Buffer *found
+) except -1 nogil:
+    """Screen up to eight packets at once, so that few branches hang on their lanes."""
+    cdef const int *refs = refs_of(g, first)
+    cdef uint64_t lanes = 0
+    cdef Py_ssize_t k
+    reserve(found, 8 * PACKET, sizeof(int))
+    for k in range(count):
+        lanes |= <uint64_t>may_overlap(g.packets + first + k, corners, g.margin) << PACKET * k
+    k = found.count
+    while lanes:
+        (<int *>found.data)[k] = refs[lowest_bit(lanes)]
+        k, lanes = k + 1, lanes & (lanes - 1)
+    found.count = k
+    return 0
+
+
 cdef int scan_box(
     const Grid *grids, const Grid *g, const Box *box, Buffer *found, Watch *watch
 ) except -1 nogil:
     cdef Wall corners = Wall(place_inside(g, 0, box.lo[0]), place_inside(g, 1, box.lo[1]),
                              place_inside(g, 0, box.hi[0]), place_inside(g, 1, box.hi[1]))
     cdef Py_ssize_t row, packet, first, stop
-    cdef unsigned lanes
     extend(found, g.strays, g.stray_count, sizeof(int))
     if not overlap(&g.box, box):
         return 0
     for row in range(<Py_ssize_t>corners.ay, <Py_ssize_t>corners.by + 1):
         first = g.starts[row * g.size[0] + <Py_ssize_t>corners.ax]
         stop = g.starts[row * g.size[0] + <Py_ssize_t>corners.bx + 1]
-        for packet in range(first, stop):
-            if rarely(finer_grid(g, packet)):
+        for packet in range(first, stop, 8):  # as many packets as a word has bytes
+            scan_run(g, packet, min(stop - packet, 8), corners, found)
+        for packet in range(first, stop if rarely(g.nests) else first):
+            if finer_grid(g, packet):
                 scan_box(grids, grids + finer_grid(g, packet), box, found, watch)
-            reserve(found, PACKET, sizeof(int))
-            lanes = may_overlap(g.packets + packet, corners, g.margin)
-            while lanes:
-                (<int *>found.data)[found.count] = refs_of(g, packet)[lowest_bit(lanes)]
-                found.count, lanes = found.count + 1, lanes & (lanes - 1)
         tick(watch, 16 * (1 + stop - first))
     return 0
 
