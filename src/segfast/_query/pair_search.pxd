@@ -23,7 +23,11 @@ cdef class PairSearch:
     cdef int advance(self, Slice *s) except -1 nogil
 
 
-cdef inline int add_pair(Slice *s, int64_t first, int64_t second) except -1 nogil:
+cdef inline int64_t key_of_pair(int64_t first, int64_t second) noexcept nogil:
     """Keys sort as their pairs do."""
-    (<int64_t *>push(&s.pairs, sizeof(int64_t)))[0] = first << 32 | second
+    return first << 32 | second
+
+
+cdef inline int add_pair(Slice *s, int64_t first, int64_t second) except -1 nogil:
+    (<int64_t *>push(&s.pairs, sizeof(int64_t)))[0] = key_of_pair(first, second)
     return 0

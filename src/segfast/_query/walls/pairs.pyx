@@ -5,9 +5,10 @@ Everything here must be called in the default floating-point mode.
 
 cimport cython
 from libc.stdint cimport int64_t, int8_t
+from libc.string cimport memset
 
 from segfast._core.arrays cimport items_of
-from segfast._core.buffer cimport release
+from segfast._core.buffer cimport release, reserve
 from segfast._core.interrupts cimport has_time, tick
 from segfast._core.machine cimport Flag, prefetch, rarely
 from segfast._core.memory cimport allocate, allocate_zeros, free
@@ -16,7 +17,7 @@ from segfast._exact.predicates.walls cimport against, contact_of, is_within, mee
 from segfast._exact.questions cimport Intersection, TwoShapes
 from segfast._exact.screens.walls cimport Span, distance_span
 from segfast._exact.shapes cimport (
-    OVERLAP, SEGMENT, TOUCH, Point, Wall, end_of, point_in, same, start_of,
+    OVERLAP, SEGMENT, TOUCH, Point, Wall, end_of, point_in, same, start_of, wall_between,
 )
 from segfast._grid.cells cimport Box, box_of, overlap
 from segfast._grid.offers.bsp cimport release_bsp
@@ -24,37 +25,47 @@ from segfast._grid.offers.candidates cimport (
     NO_RADIUS, choose_structure, list_by_place, offer_to_row,
 )
 from segfast._grid.scene cimport JUDGING
-from segfast._query.pair_search cimport Slice, add_pair
+from segfast._query.pair_search cimport Slice, add_pair, key_of_pair
 
 cdef enum:
-    FEW = 16  # walls, which are quicker to compare with each other than to sort
+    SLOTS = 256  # in a direct-mapped cache of the pairs that were last listed
     CANDIDATES = 256  # pairs that are listed, and their walls prefetched, before they are judged
     PREFETCH_AHEAD = 16  # rows between prefetching a row's own wall and reading it
 
 
 cdef inline int is_less(const void *a, const void *b, void *context) except -1 nogil:
-    return (<const int *>a)[0] < (<const int *>b)[0]
+    return (<const int64_t *>a)[0] < (<const int64_t *>b)[0]
 
 
-cdef inline int keep_distinct(Buffer *found, int after, Watch *watch) except -1 nogil:
-    """From a buffer of walls, drop the repeats and those numbered up to `after`."""
-    cdef int *walls = <int *>found.data
-    cdef Py_ssize_t i, j, kept = 0
-    cdef bint is_new
-    for i in range(found.count):
-        walls[kept] = walls[i]
-        kept += walls[i] > after
-    found.count, kept = kept, 0
-    if found.count > FEW:
-        sort(walls, found.count, sizeof(int), is_less, NULL, watch)
-    for i in range(found.count):
-        is_new = True
-        # Once they are sorted, only the last that was kept can be the same.
-        for j in range(max(kept - 1, 0) if found.count > FEW else 0, kept):
-            is_new &= walls[j] != walls[i]
-        walls[kept] = walls[i]
-        kept += is_new
-    found.count = kept
+cdef Py_ssize_t keep_distinct(int64_t *keys, Py_ssize_t count, Watch *watch) except -1 nogil:
+    """Sort one or more keys, drop the repeats, and return how many are left."""
+    cdef Py_ssize_t i, kept = 1
+    sort(keys, count, sizeof(int64_t), is_less, NULL, watch)
+    for i in range(1, count):
+        keys[kept] = keys[i]
+        kept += keys[i] != keys[kept - 1]
+    return kept
+
+
+cdef inline int add_offered(
+    Slice *s, const Wall *rivals, int64_t wall, int after, int64_t *cache
+) except -1 nogil:
+    """Pair a wall once with each that was offered and is numbered above `after`, without a branch.
+
+    The cache drops the repeats, unless two of this wall's rivals share a slot.
+    """
+    reserve(&s.pairs, s.offered.count, sizeof(int64_t))
+    cdef int64_t *keys = <int64_t *>s.pairs.data + s.pairs.count
+    cdef int64_t key, last
+    cdef Py_ssize_t count = 0
+    cdef int rival, is_new, clashes = 0
+    for rival in (<int *>s.offered.data)[:s.offered.count]:
+        prefetch(rivals + rival)
+        key, last = key_of_pair(wall, rival), cache[<unsigned>rival % SLOTS]
+        keys[count] = cache[<unsigned>rival % SLOTS] = key
+        is_new = (rival > after) & (key != last)
+        count, clashes = count + is_new, clashes | (is_new & (last >> 32 == wall))
+    s.pairs.count += keep_distinct(keys, count, &s.watch) if rarely(clashes) else count
     return 0
 
 
@@ -74,11 +85,18 @@ cdef inline Flag is_plain_joint(const TwoShapes *q) noexcept nogil:
             | ((same(2, q.a, q.d) | same(2, q.b, q.c)) & (first != -second)))
 
 
+cdef inline Flag boxes_overlap(const TwoShapes *q) noexcept nogil:
+    cdef Wall first = wall_between(q.a, q.b), second = wall_between(q.c, q.d)
+    cdef Box mine = box_of(&first), theirs = box_of(&second)
+    return overlap(&mine, &theirs)
+
+
 cdef inline int is_pair(const TwoShapes *q, bint joints) except -1 nogil:
     """Whether two segments meet, leaving aside a shared end unless `joints`."""
     cdef Intersection found
     if not share_end(q):
-        return meets(q)
+        # The grid's float32 screen cannot separate walls that are far smaller than their cells.
+        return boxes_overlap(q) and meets(q)
     if joints:
         return True
     if is_plain_joint(q) or side_of(q.a, q.b, q.c) or side_of(q.a, q.b, q.d):
@@ -116,15 +134,14 @@ cdef class Meetings(PairSearch):
     cdef int advance(self, Slice *s) except -1 nogil:
         """List some candidates while their walls are prefetched, and only then judge them."""
         cdef Py_ssize_t judged = s.pairs.count
-        cdef int wall, rival
+        cdef int64_t[SLOTS] cache
+        cdef int wall
+        memset(cache, 255, sizeof(cache))
         while s.row < s.stop and s.pairs.count < judged + CANDIDATES and has_time(&s.watch):
             prefetch(self.scene.walls.walls + self.order[min(s.row + PREFETCH_AHEAD, s.stop - 1)])
             wall, s.row = self.order[s.row], s.row + 1
             offer_to_row(&self.broad, wall, &s.offered, &s.watch)
-            keep_distinct(&s.offered, wall if self.other is None else -1, &s.watch)
-            for rival in (<int *>s.offered.data)[:s.offered.count]:
-                prefetch(self.broad.scene.walls + rival)
-                add_pair(s, wall, rival)
+            add_offered(s, self.broad.scene.walls, wall, wall if self.other is None else -1, cache)
         return self.judge(s, judged)
 
     cdef int judge(self, Slice *s, Py_ssize_t kept) except -1 nogil:
@@ -132,18 +149,14 @@ cdef class Meetings(PairSearch):
         cdef int64_t *keys = <int64_t *>s.pairs.data
         cdef const Wall *w
         cdef const Wall *rival
-        cdef Box mine, theirs
         cdef TwoShapes q
         cdef Py_ssize_t i
         for i in range(kept, s.pairs.count):
             keys[kept], w = keys[i], self.scene.walls.walls + (keys[i] >> 32)
             rival = self.broad.scene.walls + <int>keys[i]
-            mine, theirs = box_of(w), box_of(rival)
-            # The grid's float32 screen cannot separate walls that are far smaller than their cells.
-            if overlap(&mine, &theirs):
-                q = against(start_of(w), end_of(w), SEGMENT, rival)
-                kept += is_pair(&q, self.broad.joints)
-                tick(&s.watch, JUDGING)
+            q = against(start_of(w), end_of(w), SEGMENT, rival)
+            kept += is_pair(&q, self.broad.joints)
+            tick(&s.watch, JUDGING)
         s.pairs.count = kept
         return 0
 
