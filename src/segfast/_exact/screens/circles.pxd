@@ -3,12 +3,12 @@
 # The step, and every difference of points, may have been rounded once. Sizes are sums of the
 # magnitudes of coordinates, and a dot or cross product is within 4 U of the product of two.
 
-from libc.math cimport fabs, sqrt
+from libc.math cimport copysign, fabs, sqrt
 
-from segfast._core.machine cimport INFINITY, madd
+from segfast._core.machine cimport INFINITY, Flag, madd, select
 from segfast._exact.arithmetic.bound cimport U
 from segfast._exact.screens.walls cimport Span
-from segfast._exact.shapes cimport Point, Wall, end_of, start_of
+from segfast._exact.shapes cimport Point, Wall, choose, end_of, start_of
 
 cdef extern from *:
     # Sizes are kept below 1e70, so this covers what underflow takes from a product of four.
@@ -24,8 +24,13 @@ cdef enum Touch:
     AT_END
 
 cdef struct Impact:
-    Touch touch
-    Span t  # the time of impact, wide enough to hold the rounded t too
+    double touch  # a Touch
+    Span t        # the time of impact, wide enough to hold the rounded t too
+
+cdef struct Approach:  # to one part of a wall; neither flag is set if the screen cannot tell
+    Flag touches  # at some t, which may be past 1
+    Flag passes
+    Span t
 
 
 cdef inline Span ratio_of(double top, double above, double bottom, double below) noexcept nogil:
@@ -35,13 +40,11 @@ cdef inline Span ratio_of(double top, double above, double bottom, double below)
     return Span(t - doubt, t + doubt)
 
 
-cdef inline Impact impact_at(Touch touch, Span t) noexcept nogil:
-    return Impact(touch if t.high < 1 else UNTOUCHED if t.low > 1 else UNCLEAR, t)
+cdef inline Span span_if(Flag condition, Span yes, Span no) noexcept nogil:
+    return Span(select(condition, yes.low, no.low), select(condition, yes.high, no.high))
 
 
-cdef inline Impact impact_on_end(
-    Point center, Point step, double radius, Point end, Touch touch
-) noexcept nogil:
+cdef inline Approach approach_to(Point center, Point step, double radius, Point end) noexcept nogil:
     """The terms are those of `ball` in rounds.pxi, and t = C / (B + sqrt(D))."""
     cdef double x = end.x - center.x, y = end.y - center.y, r2 = radius * radius
     cdef double m = fabs(x) + fabs(y), d = fabs(step.x) + fabs(step.y)
@@ -50,40 +53,43 @@ cdef inline Impact impact_on_end(
     cdef double across = fabs(x * step.y - y * step.x)
     cdef double D = r2 * (step.x * step.x + step.y * step.y) - across * across
     cdef double error_d = madd(r2 * d * d + (across + error_b) * (m * d), 16 * U, TINY)
-    if C > error_c and (B < -error_b or D < -error_d):
-        return Impact(UNTOUCHED, Span(INFINITY, INFINITY))
-    if not (C > error_c and B > 2 * error_b and D > 2 * error_d):
-        return Impact(UNCLEAR, Span(0.0, INFINITY))
-    cdef double root = sqrt(D)
-    return impact_at(touch, ratio_of(C, error_c, B + root, error_b + error_d / root))
+    cdef double root = sqrt(fabs(D))
+    return Approach((C > error_c) & (B > 2 * error_b) & (D > 2 * error_d),
+                    (C > error_c) & ((B < -error_b) | (D < -error_d)),
+                    ratio_of(C, error_c, B + root, error_b + error_d / root))
 
 
-cdef inline Impact impact_of(Point center, Point step, double radius, const Wall *w) noexcept nogil:
-    """Find where the centre first comes within the radius of the wall's line, and look there."""
+cdef inline Impact impact_of(
+    Point center, Point step, double radius, const Wall *w, bint lazy
+) noexcept nogil:
+    """Find where the centre first comes within the radius of the wall's line, and look there.
+
+    `lazy` lets it branch round needless work, which a vector loop cannot do.
+    """
     cdef double sx = center.x - w.ax, sy = center.y - w.ay, ex = w.bx - w.ax, ey = w.by - w.ay
     cdef double s = fabs(sx) + fabs(sy), e = fabs(ex) + fabs(ey), d = fabs(step.x) + fabs(step.y)
     cdef double length2 = ex * ex + ey * ey, aside = sx * ey - sy * ex
     cdef double gap = fabs(aside) - radius * sqrt(length2)  # both in lengths of the wall
-    cdef double rate = (step.y * ex - step.x * ey) * (1.0 if aside > 0 else -1.0)
+    cdef double rate = (step.y * ex - step.x * ey) * copysign(1.0, aside)
     cdef double error_gap = madd((s + radius) * e, 8 * U, TINY)
     cdef double error_rate = madd(d * e, 8 * U, TINY)
-    cdef Span t = Span(0.0, 0.0)
-    if not (s + e + d + radius < 1e70 and e > 1e-70 and fabs(gap) > error_gap):
-        return Impact(UNCLEAR, Span(0.0, INFINITY))
-    if gap > 0:
-        if gap - rate > error_gap + error_rate:
-            return Impact(UNTOUCHED, Span(INFINITY, INFINITY))
-        if not rate > 2 * error_rate:
-            return Impact(UNCLEAR, Span(0.0, INFINITY))
-        t = ratio_of(gap, error_gap, rate, error_rate)
+    cdef Flag is_sound = (s + e + d + radius < 1e70) & (e > 1e-70) & (fabs(gap) > error_gap)
+    cdef Flag keeps_off = is_sound & (gap > 0) & (gap - rate > error_gap + error_rate)
+    if lazy and keeps_off:
+        return Impact(<int>UNTOUCHED, Span(INFINITY, INFINITY))
+    cdef Flag is_timed = is_sound & ((gap < 0) | (rate > 2 * error_rate))
+    cdef Span t = span_if(gap > 0, ratio_of(gap, error_gap, rate, error_rate), Span(0.0, 0.0))
 
     # The width of t is at least 16 U of it, so twice that covers the roundings of its term too.
     cdef double along = madd(t.low, step.x * ex + step.y * ey, sx * ex + sy * ey)
     cdef double error = madd(madd(2 * (t.high - t.low), d, (s + e) * (8 * U)), e, TINY)
-    if along < -error:
-        return impact_on_end(center, step, radius, start_of(w), AT_START)
-    if along > length2 + error:
-        return impact_on_end(center, step, radius, end_of(w), AT_END)
-    if gap > 0 and error < along < length2 - error:
-        return impact_at(ON_SIDE, t)
-    return Impact(UNCLEAR, Span(0.0, INFINITY))
+    cdef Flag at_start = along < -error, at_an_end = at_start | (along > length2 + error)
+    cdef Flag on_side = (gap > 0) & (error < along) & (along < length2 - error)
+    cdef Approach end = Approach(False, False, t)
+    if at_an_end | (not lazy):
+        end = approach_to(center, step, radius, choose(at_start, start_of(w), end_of(w)))
+    cdef Flag touches = is_timed & (on_side | (at_an_end & end.touches))
+    t = span_if(touches, span_if(on_side, t, end.t), Span(0.0, INFINITY))
+    cdef Flag passes = keeps_off | (is_timed & at_an_end & end.passes) | (t.low > 1)
+    cdef double part = select(on_side, <int>ON_SIDE, select(at_start, <int>AT_START, <int>AT_END))
+    return Impact(select(passes, <int>UNTOUCHED, select(t.high < 1, part, <int>UNCLEAR)), t)

@@ -23,9 +23,6 @@ from segfast._grid.cells cimport (
 )
 from segfast._grid.track cimport Track, aim
 
-cdef enum:
-    SHORT = 2  # cells; a band no longer than this is one section, over the cells of its box
-
 cdef struct Course:  # a band in one grid, in cells. Its middle line is at start + s * way.
     double[2] start
     double[2] way    # on the main axis it is 1 or -1
@@ -165,7 +162,7 @@ cdef int scan_band(const Grid *grids, const Grid *g, Band *band) except -1 nogil
     for k in range(g.stray_count):
         band.judge(band, g.strays[k])
     cdef Course c = course_in(g, band)
-    if band.reach * c.speed <= <int>SHORT:
+    if is_short(g, band):
         return offer_short(grids, g, band, &c)
     return offer_slabs(grids, g, band, c)
 

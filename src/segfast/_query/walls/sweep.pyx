@@ -1,9 +1,13 @@
 # levels: avx2
 # tuning: loops
-"""The first wall that blocks a moving circle: the one with the least rounded time of impact."""
+"""The first wall that blocks a moving circle: the one with the least rounded time of impact.
+
+A lone cast judges each wall as it is offered. A block of short steps first lists the walls of many
+steps, and screens them in one vector loop, where no branch can be mispredicted.
+"""
 
 from libc.stdint cimport int64_t, uint32_t
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from segfast._calls.batch.block cimport (
     Block, Marks, first_rows, is_marked, search_by_block, without,
@@ -13,7 +17,7 @@ from segfast._calls.batch.vector_loop cimport valid_rows
 from segfast._calls.records cimport new_indexed_record
 from segfast._core.interrupts cimport Watch, lone_watch, tick
 from segfast._core.layers cimport sees
-from segfast._core.machine cimport INFINITY, NAN, rarely
+from segfast._core.machine cimport INFINITY, LANES, NAN, rarely
 from segfast._exact.columns cimport (
     BOUNDED_POINT, FOUND_POINT, INDEX, MASK, NUMBER, RADIUS, Columns, gives, takes,
 )
@@ -23,11 +27,11 @@ from segfast._exact.questions cimport LESS, CapsuleCast, Hit
 from segfast._exact.screens.circles cimport AT_START, UNCLEAR, UNTOUCHED, Impact, Touch, impact_of
 from segfast._exact.screens.walls cimport Span, boxes_keep_apart, rounded_from
 from segfast._exact.shapes cimport (
-    AIMED, SEGMENT, Point, Wall, end_of, is_origin, point_in, same, same_wall, start_of,
+    AIMED, SEGMENT, Point, Wall, end_of, is_origin, point_in, same, same_wall, start_of, wall_between,
 )
-from segfast._grid.cells cimport LARGE, NO_WALL, packet_count
+from segfast._grid.cells cimport LARGE, NO_WALL, Grid, packet_count
 from segfast._grid.offers.around cimport prefetch_around
-from segfast._grid.offers.band cimport Band, offer_near
+from segfast._grid.offers.band cimport Band, is_short, offer_near
 from segfast._grid.scene cimport JUDGING, Walls
 from segfast._grid.track cimport step_of
 from segfast._input.points cimport check
@@ -35,6 +39,11 @@ from segfast._query.running cimport Queries, subject_of
 from segfast._query.walls.rounding cimport round_circle_hit
 
 from segfast._core.machine import guarded
+
+cdef enum:
+    LISTED = 64     # offers that are worth screening together
+    MOST_EACH = 16  # of one step; one with more judges them as they come, and so lowers its reach
+    ROOM = LISTED + MOST_EACH
 
 cdef struct Sweep:
     Band band
@@ -47,14 +56,23 @@ cdef struct Sweep:
     int best
     Impact impact        # of the best wall; a span of no width is its rounded t
 
+cdef struct Listing:  # the offers of some steps, in order, as a structure of arrays
+    Sweep sweep  # of the step that is being listed or judged
+    int row      # its row
+    int first    # its first offer
+    int count
+    int[ROOM] rows, walls
+    double[2 * ROOM] centers, motions, starts, ends
+    double[ROOM] radii, touches, low, high
+
 
 cdef inline CapsuleCast cast_on(const Sweep *s, int wall) noexcept nogil:
     cdef const Wall *w = s.scene.walls + wall
     return CapsuleCast(s.band.origin, s.onward, start_of(w), end_of(w), s.band.radius, 1.0)
 
 
-cdef inline Point end_touched(const Wall *w, Touch touch) noexcept nogil:
-    return start_of(w) if touch == AT_START else end_of(w)
+cdef inline Point end_touched(const Wall *w, double touch) noexcept nogil:
+    return start_of(w) if touch == <int>AT_START else end_of(w)
 
 
 cdef int time_exactly(const Sweep *s, int wall, Impact *impact) except -1 nogil:
@@ -75,12 +93,12 @@ cdef int judge_obstacle_exactly(Sweep *s, int wall, Impact impact) except -1 nog
                               p.y if step.y == 0 else step.y * INFINITY)
     # A copy of the best wall, or a wall that is touched at the same corner, ties with it.
     if s.best != NO_WALL and (same_wall(w, rival) or (
-            impact.touch >= AT_START and s.impact.touch >= AT_START
+            impact.touch >= <int>AT_START and s.impact.touch >= <int>AT_START
             and same(2, end_touched(w, impact.touch), end_touched(rival, s.impact.touch)))):
         if wall < s.best:
             s.best, s.impact.touch = wall, impact.touch
         return 0
-    if impact.touch == UNCLEAR:
+    if impact.touch == <int>UNCLEAR:
         if boxes_keep_apart(&quadrant, w, s.band.radius):
             return 0
         if s.checks_start and compare_distance(p, w, s.band.radius) == LESS:
@@ -97,17 +115,39 @@ cdef int judge_obstacle_exactly(Sweep *s, int wall, Impact impact) except -1 nog
     return 0
 
 
+cdef inline int judge_impact(Sweep *s, int wall, Impact impact) except -1 nogil:
+    if impact.touch == <int>UNTOUCHED or impact.t.low > s.impact.t.high:
+        return 0
+    if rarely(impact.touch == <int>UNCLEAR or not impact.t.high < s.impact.t.low):
+        return judge_obstacle_exactly(s, wall, impact)
+    s.best, s.impact, s.band.reach = wall, impact, impact.t.high
+    return 0
+
+
 cdef int judge_obstacle(Band *band, int wall) except -1 nogil:
     cdef Sweep *s = <Sweep *>band
     if not sees(s.scene.layers, s.mask, wall):
         return 0
-    cdef Impact impact = impact_of(band.origin, band.step, band.radius, s.scene.walls + wall)
-    if impact.touch == UNTOUCHED or impact.t.low > s.impact.t.high:
-        return 0
-    if rarely(impact.touch == UNCLEAR or not impact.t.high < s.impact.t.low):
-        return judge_obstacle_exactly(s, wall, impact)
-    s.best, s.impact, band.reach = wall, impact, impact.t.high
-    return 0
+    return judge_impact(s, wall, impact_of(band.origin, band.step, band.radius,
+                                           s.scene.walls + wall, True))
+
+
+cdef inline void start_sweep(
+    Sweep *s, const Walls *scene, const SweepQuestion *q, bint through, Watch *watch
+) noexcept nogil:
+    s.band.origin, s.band.radius, s.band.reach = q.center, q.radius, 1.0
+    s.band.step = step_of(q.center, q.motion, SEGMENT if through else AIMED)
+    s.band.judge, s.band.watch, s.scene, s.mask = judge_obstacle, watch, scene, <uint32_t>q.mask
+    s.onward, s.through, s.checks_start, s.overlaps = q.motion, through, False, False
+    s.best, s.impact = NO_WALL, Impact(<int>UNTOUCHED, Span(INFINITY, INFINITY))
+
+
+cdef inline int finish_sweep(const Sweep *s, Hit *hit) except -3 nogil:
+    if s.overlaps or s.best == NO_WALL:
+        return <int>OVERLAPS if s.overlaps else <int>NO_WALL
+    cdef CapsuleCast cast = cast_on(s, s.best)
+    round_circle_hit(&cast, s.through, <Touch><int>s.impact.touch, hit)
+    return s.best
 
 
 cdef int first_obstacle(
@@ -115,17 +155,71 @@ cdef int first_obstacle(
     Hit *hit,
 ) except -3 nogil:
     cdef Sweep s
-    s.band.origin, s.band.radius, s.band.reach = q.center, q.radius, 1.0
-    s.band.step = step_of(q.center, q.motion, SEGMENT if through else AIMED)
-    s.band.judge, s.band.watch, s.scene, s.mask = judge_obstacle, watch, scene, <uint32_t>q.mask
-    s.onward, s.through, s.checks_start, s.overlaps = q.motion, through, checks_start, False
-    s.best, s.impact = NO_WALL, Impact(UNTOUCHED, Span(INFINITY, INFINITY))
+    start_sweep(&s, scene, q, through, watch)
+    s.checks_start = checks_start
     offer_near(scene.grids, &s.band)
-    if s.overlaps or s.best == NO_WALL:
-        return <int>OVERLAPS if s.overlaps else <int>NO_WALL
-    cdef CapsuleCast cast = cast_on(&s, s.best)
-    round_circle_hit(&cast, through, s.impact.touch, hit)
-    return s.best
+    return finish_sweep(&s, hit)
+
+
+cdef int list_obstacle(Band *band, int wall) except -1 nogil:
+    cdef Listing *listing = <Listing *>band
+    cdef const Wall *w = listing.sweep.scene.walls + wall
+    cdef Py_ssize_t k = listing.count
+    if rarely(k - listing.first == MOST_EACH):
+        band.judge, listing.count = judge_obstacle, listing.first
+        for k in range(listing.first, k):
+            judge_obstacle(band, listing.walls[k])
+        return judge_obstacle(band, wall)
+    listing.rows[k], listing.walls[k], listing.radii[k] = listing.row, wall, band.radius
+    memcpy(listing.centers + 2 * k, &band.origin, 16)
+    memcpy(listing.motions + 2 * k, &band.step, 16)
+    memcpy(listing.starts + 2 * k, &w.ax, 16)
+    memcpy(listing.ends + 2 * k, &w.bx, 16)
+    listing.count += sees(listing.sweep.scene.layers, listing.sweep.mask, wall)
+    return 0
+
+
+cdef inline void start_row(Listing *listing, Block *b, int row) noexcept nogil:
+    cdef SweepQuestion q = SweepQuestion(point_in(b.given[0], 2, row), point_in(b.given[1], 2, row),
+                                         b.given[2][row], b.given[3][row])
+    start_sweep(&listing.sweep, <const Walls *>b.runner.subject, &q, False, &b.runner.watch)
+    listing.row, listing.first = row, listing.count
+
+
+cdef int finish_row(const Listing *listing, Block *b) except -1 nogil:
+    cdef Hit hit = Hit(NAN, NAN, Point(NAN, NAN, NAN), Point(NAN, NAN, NAN))
+    cdef int row = listing.row
+    (<int64_t *>b.found[0])[row] = finish_sweep(&listing.sweep, &hit)
+    (<double *>b.found[1])[row], (<double *>b.found[2])[row] = hit.t, hit.u
+    memcpy(b.found[3] + 16 * row, &hit.point, 16)
+    memcpy(b.found[4] + 16 * row, &hit.normal, 16)
+    return 0
+
+
+cdef int judge_listed(Listing *listing, Block *b) except -1 nogil:
+    """Empty the listing, and answer again each row in which some wall may be touched."""
+    cdef Py_ssize_t k, kept = 0
+    cdef int[ROOM + 1] touched
+    cdef Impact impact
+    cdef Wall w
+    for k in range((listing.count + LANES - 1) // LANES * LANES):
+        w = wall_between(point_in(listing.starts, 2, k), point_in(listing.ends, 2, k))
+        impact = impact_of(point_in(listing.centers, 2, k), point_in(listing.motions, 2, k),
+                           listing.radii[k], &w, False)
+        listing.touches[k] = impact.touch
+        listing.low[k], listing.high[k] = impact.t.low, impact.t.high
+    for k in range(listing.count):
+        touched[kept] = <int>k
+        kept += listing.touches[k] != <int>UNTOUCHED
+    listing.count, listing.row = 0, -1
+    for k in touched[:kept]:
+        if listing.rows[k] != listing.row:
+            if listing.row >= 0:
+                finish_row(listing, b)
+            start_row(listing, b, listing.rows[k])
+        judge_impact(&listing.sweep, listing.walls[k],
+                     Impact(listing.touches[k], Span(listing.low[k], listing.high[k])))
+    return finish_row(listing, b) if kept else 0
 
 
 cdef inline Columns sweep_columns() noexcept nogil:
@@ -134,24 +228,22 @@ cdef inline Columns sweep_columns() noexcept nogil:
 
 
 cdef int sweep_rows(Block *b, Tier tier, int n) except -1 nogil:
-    """The driver could run this a row at a time, but would not prefetch the grid."""
-    cdef const Walls *scene = <const Walls *>b.runner.subject
+    cdef const Grid *grids = (<const Walls *>b.runner.subject).grids
     cdef Marks good = valid_rows(sweep_columns(), b, n)
-    cdef SweepQuestion q
-    cdef Hit hit
-    cdef int row, wall
+    cdef Listing listing
+    cdef int row
+    memset(&listing, 0, sizeof(listing))  # the vector loop reads past the last offer
     for row in range(n):
-        if packet_count(scene.grids) > LARGE:
-            prefetch_around(scene.grids, b.given[0], row, n)
-        q = SweepQuestion(point_in(b.given[0], 2, row), point_in(b.given[1], 2, row),
-                          b.given[2][row], b.given[3][row])
-        wall, hit = NO_WALL, Hit(NAN, NAN, Point(NAN, NAN, NAN), Point(NAN, NAN, NAN))
+        if packet_count(grids) > LARGE:
+            prefetch_around(grids, b.given[0], row, n)
+        start_row(&listing, b, row)
+        if is_short(grids, &listing.sweep.band):
+            listing.sweep.band.judge = list_obstacle
         if is_marked(&good, row):
-            wall = first_obstacle(scene, &q, False, False, &b.runner.watch, &hit)
-        (<int64_t *>b.found[0])[row] = wall
-        (<double *>b.found[1])[row], (<double *>b.found[2])[row] = hit.t, hit.u
-        memcpy(b.found[3] + 16 * row, &hit.point, 16)
-        memcpy(b.found[4] + 16 * row, &hit.normal, 16)
+            offer_near(grids, &listing.sweep.band)
+        finish_row(&listing, b)  # as a miss, if its walls are only listed
+        if listing.count >= LISTED or row == n - 1:
+            judge_listed(&listing, b)
     b.marks = without(first_rows(n), good)
     return 0
 
