@@ -178,17 +178,25 @@ def sweeps(steps: Steps, singly: bool = False) -> Callable[[], Any]:
 def moves(steps: Steps, name: str, is_point: bool = False) -> Callable[[], Any]:
     radius = 0.0 if is_point else steps.radius
     many = partial(getattr(steps.index, name), steps.start, steps.step, radius)
-    require(steps.index.nearest_many(many().position).distance >= radius, "each body ends clear")
+    before, after = (steps.index.nearest_many(p).distance for p in (steps.start, many().position))
+    require((after >= radius) | (before < radius), "each body that starts clear ends clear")
     return many
 
 
-def lights(steps: Steps) -> Callable[[], Any]:
-    return each_row(steps.index.visibility, steps.start, reach=REACH * steps.radius / RADIUS)
+def lights(steps: Steps, is_torch: bool = False) -> Callable[[], Any]:
+    visibility, reach = steps.index.visibility, REACH * steps.radius / RADIUS
 
+    def light(origin: Any, way: Any) -> np.ndarray:
+        return visibility(origin, reach, facing=way if is_torch else None)
 
-def torches(steps: Steps) -> Callable[[], Any]:
-    light, reach = steps.index.visibility, REACH * steps.radius / RADIUS
-    return each_row(lambda at, way: light(at, reach, facing=way), steps.start, steps.step)
+    for _, start, step, *_ in against_all(steps):
+        corners = light(start, step) - start
+        after = np.roll(corners, -1, axis=0)
+        is_wide = corners[:, 0] * after[:, 1] - corners[:, 1] * after[:, 0] > 1e-3
+        ways = (corners + after)[is_wide] / 2
+        clear = steps.index.line_of_sight_many(start + 0.01 * ways, start + 0.99 * ways)
+        require(clear, "no wall is between the light and a side of its polygon")
+    return each_row(light, steps.start, steps.step)
 
 
 def crossings(steps: Steps) -> Callable[[], Any]:
@@ -200,6 +208,10 @@ def crossings(steps: Steps) -> Callable[[], Any]:
 
 def boxes(steps: Steps) -> Callable[[], Any]:
     corners = np.minimum(steps.start, steps.stop), np.maximum(steps.start, steps.stop)
+    for row, start, _, stop, a, b in against_all(steps):
+        found = steps.index.query_box(corners[0][row], corners[1][row])
+        met = np.flatnonzero(batch.intersects(start, stop, a, b))
+        require(np.isin(met, found), "a box holds the walls on its diagonal")
     return each_row(steps.index.query_box, *corners)
 
 
@@ -215,10 +227,13 @@ def pairs(steps: Steps) -> Callable[[], Any]:
 ROUND = {"round numbers": on_round_numbers, "tenths": on_tenths}
 POINTS = ROUND | {"on walls": on_walls, "from ends": from_ends, "from hits": from_hits}
 LINES = POINTS | {"at ends": at_ends, "along walls": along_walls}
+OVERLAPPING = on_walls, from_ends
 BODIES = ROUND | {
     "after a slide": partial(after_slide, generic),
     "after a slide on round numbers": partial(after_slide, on_round_numbers),
     "after a slide on tenths": partial(after_slide, on_tenths),
+    "overlapping, on walls": on_walls,
+    "overlapping, on ends": from_ends,
 }
 
 # A query's name, its work, how many are timed, and where.
@@ -237,7 +252,7 @@ QUERIES: list[tuple[str, Work, int, dict[str, Place]]] = [
     ("`bounce_many`, a radius", partial(moves, name="bounce_many"), 5000, BODIES),
     ("`bounce_many`", partial(moves, name="bounce_many", is_point=True), 5000, LINES),
     ("`visibility`", lights, 200, POINTS),
-    ("`visibility`, `facing`", torches, 200, POINTS),
+    ("`visibility`, `facing`", partial(lights, is_torch=True), 200, POINTS),
     ("`query`", crossings, 2000, LINES),
     ("`query_box`", boxes, 2000, POINTS),
     ("`pairs`", pairs, 10_000, LINES),
@@ -257,7 +272,7 @@ def contenders(
     n = run.size(count)
     both = [each(run, 10 * n) for each in (place, generic)]
     if for_bodies:
-        both = [steps.clear() for steps in both]
+        both = [both[0] if place in OVERLAPPING else both[0].clear(), both[1].clear()]
     n = min(n, *(len(steps.start) for steps in both))
     return [work(steps.first(n)) for steps in both], n
 

@@ -14,8 +14,8 @@ cdef extern from *:
     # Sizes are kept below 1e70, so this covers what underflow takes from a product of four.
     const double TINY "1e-150"
 
-# Which part of a wall the circle touches first. All but UNCLEAR also say that it does not start
-# overlapping the wall.
+# Which part of a wall the circle touches first. From this screen, all but UNCLEAR also say that it
+# does not start overlapping the wall.
 cdef enum Touch:
     UNCLEAR    # too close to call in doubles
     UNTOUCHED  # up to t = 1
@@ -78,7 +78,9 @@ cdef inline Impact impact_of(
     if lazy and keeps_off:
         return Impact(<int>UNTOUCHED, Span(INFINITY, INFINITY))
     cdef Flag is_timed = is_sound & ((gap < 0) | (rate > 2 * error_rate))
-    cdef Span t = span_if(gap > 0, ratio_of(gap, error_gap, rate, error_rate), Span(0.0, 0.0))
+    cdef Span t = Span(0.0, 0.0)
+    if (gap > 0) | (not lazy):
+        t = span_if(gap > 0, ratio_of(gap, error_gap, rate, error_rate), t)
 
     # The width of t is at least 16 U of it, so twice that covers the roundings of its term too.
     cdef double along = madd(t.low, step.x * ex + step.y * ey, sx * ex + sy * ey)

@@ -23,7 +23,7 @@ from segfast._exact.columns cimport (
 )
 from segfast._exact.kernel cimport Tier
 from segfast._exact.predicates.walls cimport circle_time, compare_distance
-from segfast._exact.questions cimport LESS, CapsuleCast, Hit
+from segfast._exact.questions cimport LESS, MORE, CapsuleCast, Hit, Order
 from segfast._exact.screens.circles cimport AT_START, UNCLEAR, UNTOUCHED, Impact, Touch, impact_of
 from segfast._exact.screens.walls cimport Span, boxes_keep_apart, rounded_from
 from segfast._exact.shapes cimport (
@@ -36,6 +36,7 @@ from segfast._grid.scene cimport JUDGING, Walls
 from segfast._grid.track cimport step_of
 from segfast._input.points cimport check
 from segfast._query.running cimport Queries, subject_of
+from segfast._query.walls.nearing cimport part_neared
 from segfast._query.walls.rounding cimport round_circle_hit
 
 from segfast._core.machine import guarded
@@ -91,6 +92,10 @@ cdef int judge_obstacle_exactly(Sweep *s, int wall, Impact impact) except -1 nog
     # The diagonal of a box that holds the whole way, and that involves no rounding.
     cdef Wall quadrant = Wall(p.x, p.y, p.x if step.x == 0 else step.x * INFINITY,
                               p.y if step.y == 0 else step.y * INFINITY)
+    cdef CapsuleCast cast = cast_on(s, wall)
+    cdef Order start
+    if s.impact.t.high == 0 and wall > s.best and not s.checks_start:  # it can only lose a tie
+        return tick(s.band.watch, JUDGING)
     # A copy of the best wall, or a wall that is touched at the same corner, ties with it.
     if s.best != NO_WALL and (same_wall(w, rival) or (
             impact.touch >= <int>AT_START and s.impact.touch >= <int>AT_START
@@ -101,10 +106,15 @@ cdef int judge_obstacle_exactly(Sweep *s, int wall, Impact impact) except -1 nog
     if impact.touch == <int>UNCLEAR:
         if boxes_keep_apart(&quadrant, w, s.band.radius):
             return 0
-        if s.checks_start and compare_distance(p, w, s.band.radius) == LESS:
+        start = compare_distance(p, w, s.band.radius)
+        if s.checks_start and start == LESS:
             s.overlaps, s.band.reach = True, -INFINITY
         if s.overlaps or is_origin(2, step):
             return 0
+        if start != MORE:
+            impact = Impact(part_neared(&cast, s.through), Span(0.0, 0.0))
+            if impact.touch == <int>UNTOUCHED:
+                return tick(s.band.watch, 16 * JUDGING)
     time_exactly(s, wall, &impact)
     if not impact.t.low <= s.impact.t.high:
         return 0
