@@ -1,6 +1,7 @@
 """Each query of SegmentIndex where ties are routine, beside the same query on random input."""
 
 import math
+import timeit
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
@@ -11,11 +12,12 @@ import segfast
 from segfast import batch
 
 from .. import checks, data
-from ..harness import Group, Result, Row, Run, race, require, same, within
+from ..harness import Group, Result, Row, Run, Target, race, require, same, summary, within
 
 RADIUS, STEP, REACH, TILE = 16.0, 32.0, 512.0, 8.0  # in the level's own unit
 COMPASS = np.array([(x, y) for x in (-1.0, 0.0, 1.0) for y in (-1.0, 0.0, 1.0) if x or y])
 CHECKED = 20  # queries of a row that are compared with brute force
+ROUNDS = 15  # the rows are too many for each to take the seconds that `race` does
 
 
 class Steps(NamedTuple):
@@ -103,7 +105,7 @@ def from_hits(run: Run, n: int) -> Steps:
 
 def after_slide(place: Place, run: Run, n: int) -> Steps:
     """Bodies that a wall has stopped or turned. Half keep their motion, and half take another's."""
-    steps = place(run, 4 * n).clear()
+    steps = place(run, 2 * n).clear()
     moves = steps.index.slide_many(steps.start, steps.step, steps.radius)
     start, step = moves.position[moves.hit], steps.step[moves.hit]
     step[::2] = run.rng(4).permutation(step[::2])
@@ -227,14 +229,14 @@ def pairs(steps: Steps) -> Callable[[], Any]:
 ROUND = {"round numbers": on_round_numbers, "tenths": on_tenths}
 POINTS = ROUND | {"on walls": on_walls, "from ends": from_ends, "from hits": from_hits}
 LINES = POINTS | {"at ends": at_ends, "along walls": along_walls}
-OVERLAPPING = on_walls, from_ends
+OVERLAPPING = {"overlapping, on walls": on_walls, "overlapping, on ends": from_ends}
 BODIES = ROUND | {
     "after a slide": partial(after_slide, generic),
     "after a slide on round numbers": partial(after_slide, on_round_numbers),
     "after a slide on tenths": partial(after_slide, on_tenths),
-    "overlapping, on walls": on_walls,
-    "overlapping, on ends": from_ends,
+    **OVERLAPPING,
 }
+SLIDES, BOUNCES = "`slide_many`", "`bounce_many`, a radius"
 
 # A query's name, its work, how many are timed, and where.
 QUERIES: list[tuple[str, Work, int, dict[str, Place]]] = [
@@ -248,8 +250,8 @@ QUERIES: list[tuple[str, Work, int, dict[str, Place]]] = [
     ("one `nearest`", partial(nearest, singly=True), 5000, POINTS),
     ("`sweep_many`", sweeps, 10_000, BODIES),
     ("one `sweep`", partial(sweeps, singly=True), 5000, BODIES),
-    ("`slide_many`", partial(moves, name="slide_many"), 5000, BODIES),
-    ("`bounce_many`, a radius", partial(moves, name="bounce_many"), 5000, BODIES),
+    (SLIDES, partial(moves, name="slide_many"), 3000, BODIES),
+    (BOUNCES, partial(moves, name="bounce_many"), 3000, BODIES),
     ("`bounce_many`", partial(moves, name="bounce_many", is_point=True), 5000, LINES),
     ("`visibility`", lights, 200, POINTS),
     ("`visibility`, `facing`", partial(lights, is_torch=True), 200, POINTS),
@@ -257,45 +259,44 @@ QUERIES: list[tuple[str, Work, int, dict[str, Place]]] = [
     ("`query_box`", boxes, 2000, POINTS),
     ("`pairs`", pairs, 10_000, LINES),
 ]
-TIGHTER = {
-    ("`raycast_many`", "at ends"): 5,
-    ("`raycast_many`", "from ends"): 5,
-    ("`raycast_many`, `min_t=0`", "from ends"): 5,
-    ("`raycast_many`", "along walls"): 10,
+TARGETS: dict[tuple[str, str], Target | None] = {
+    ("`raycast_many`", "at ends"): within(5),
+    ("`raycast_many`", "from ends"): within(5),
+    ("`raycast_many`, `min_t=0`", "from ends"): within(5),
+    ("`raycast_many`", "along walls"): within(10),
+    # Half of these bodies are in a gap too narrow for them, whose middle takes a bisection to find.
+    **{(name, where): None for name in (SLIDES, BOUNCES) for where in OVERLAPPING},
 }
 
 
-def contenders(
-    run: Run, work: Work, count: int, place: Place, for_bodies: bool
-) -> tuple[list[Callable[[], Any]], int]:
-    """The query at a place and on generic input, and how many of them each one makes."""
-    n = run.size(count)
-    both = [each(run, 10 * n) for each in (place, generic)]
-    if for_bodies:
-        both = [both[0] if place in OVERLAPPING else both[0].clear(), both[1].clear()]
-    n = min(n, *(len(steps.start) for steps in both))
-    return [work(steps.first(n)) for steps in both], n
-
-
 def measure(work: Work, count: int, place: Place, for_bodies: bool, run: Run) -> Result:
-    both, n = contenders(run, work, count, place, for_bodies)
-    return race(run, *both, per=n)
+    n = run.size(count)
+    tied, plain = place(run, 4 * n), generic(run, 4 * n)
+    if for_bodies:
+        tied, plain = tied if place in OVERLAPPING.values() else tied.clear(), plain.clear()
+    n = min(n, len(tied.start), len(plain.start))
+    both = work(tied.first(n)), work(plain.first(n))
+    if run.alone or run.quick:
+        return race(run, *both, per=n)
+    rounds = [[timeit.timeit(each, number=1) / n for each in both] for _ in range(ROUNDS)]
+    return [summary(times) for times in zip(*rounds, strict=True)]
 
 
 GROUP = Group(
     "Ties among walls",
-    "Each query starts within 64 of a vertex of Freedoom's MAP12, and has a step of 32; a body has"
-    " radius 16 and starts clear. On *round numbers* it starts at multiples of 8, and steps along an"
-    " axis or a diagonal. *Tenths* is all of that divided by 10. The other rows, and the generic"
-    " one beside each, are on the level turned by half a radian. They start at points computed *on"
-    " walls*, at their *ends*, at the *hits* of earlier rays, or where a wall left a body *after a"
-    " slide*; or are aimed exactly *at ends*, or *along walls* from end to end.",
+    "Each query starts within 64 of a vertex of Freedoom's MAP12, and has a step of 32. On *round"
+    " numbers* it starts at multiples of 8, and steps along an axis or a diagonal. *Tenths* is all"
+    " of that divided by 10. The other rows, and the generic one beside each, are on the level"
+    " turned by half a radian. They start at points computed *on walls*, at their *ends*, at the"
+    " *hits* of earlier rays, or where a wall left a body *after a slide*; or are aimed exactly *at"
+    " ends*, or *along walls* from end to end. A body has radius 16, and starts clear unless it is"
+    " *overlapping*. `pairs` is of the level with the steps.",
     [
         Row(
             f"{name}, {where}",
             partial(measure, work, count, place, places is BODIES),
             "segfast, generic",
-            within(TIGHTER.get((name, where), 15)),
+            TARGETS.get((name, where), within(15)),
         )
         for name, work, count, places in QUERIES
         for where, place in places.items()

@@ -75,15 +75,20 @@ cdef inline int push_from_wall(Body *b, const Body *before, double farthest) exc
 
 
 cdef int push_to_room(Body *b) except -1 nogil:
-    """Push a body from each wall under it in turn. If that finds no room nearby, it stays."""
-    cdef Body trial = b[0], before
+    """Push a body from each wall under it in turn. If that finds no room nearby, it stays.
+
+    Each push follows from the last two places and the skin. So once those repeat, the search can
+    only go round again. Brent's method finds that, by noting them after 1, 2, 4, ... pushes.
+    """
+    cdef Body trial = b[0], before, noted = b[0]
+    cdef Point noted_before = b.position
     cdef Triangle start = Triangle(b.position, b.position, b.position)  # for an exact distance
     cdef ContactPoint contact
-    cdef int _
+    cdef int count
     place_body(&trial, b.position)
     # Each push adds a skin, which matters to a radius that is not much larger than that.
     cdef double farthest = FARTHEST_PUSH * b.radius + 4 * trial.skin
-    for _ in range(PUSHES):
+    for count in range(1, PUSHES + 1):
         if wall_under(&trial, trial.position, &contact) == NO_CONTACT:
             b[0] = trial
             return True
@@ -96,6 +101,11 @@ cdef int push_to_room(Body *b) except -1 nogil:
             b.collider.step_round(&trial, contact.normal, trial.skin)  # another wall is in the way
         if not triangle_is_within(trial.position, &start, farthest):
             break
+        if (count > 1 and same(3, trial.position, noted.position) and trial.skin == noted.skin
+                and same(3, before.position, noted_before)):
+            break
+        if count & (count - 1) == 0:
+            noted, noted_before = trial, before.position
     return False
 
 
