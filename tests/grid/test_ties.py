@@ -132,7 +132,8 @@ def test_a_block_of_sweeps_with_few_and_many_walls_equals_single_calls():
     motions = rng.normal(0, 1, (600, 2)) * rng.choice([1, 1, 20], (600, 1))
     radii, masks = rng.choice([0.05, 0.5, 2, 4], 600), rng.integers(1, 4, 600)
     centers[::50] = np.nan
-    hits = index.sweep_many(centers, motions, radii, mask=masks)
+    with np.errstate(invalid="ignore"):
+        hits = index.sweep_many(centers, motions, radii, mask=masks)
     for row, (*step, mask) in enumerate(zip(centers, motions, radii, masks, strict=True)):
         hit = None if row % 50 == 0 else index.sweep(*step, mask=mask)
         assert hits.index[row] == (hit.index if hit else -1)

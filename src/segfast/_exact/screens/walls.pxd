@@ -30,7 +30,7 @@ cdef inline Span time_of_crossing(Point origin, Point step, const Wall *wall) no
 cdef inline Crossing look_at_crossing(
     Point origin, Point step, const Wall *wall, bint is_crossed
 ) noexcept nogil:
-    """The factors are those of formulas/contact.pxi. r, s and w are the sizes of its three vectors."""
+    """The factors are those of formulas/contact.pxi. r, s and w are the sizes of its vectors."""
     cdef double wx = wall.ax - origin.x, sx = wall.bx - wall.ax
     cdef double wy = wall.ay - origin.y, sy = wall.by - wall.ay
     cdef double r = fabs(step.x) + fabs(step.y), s = fabs(sx) + fabs(sy), w = fabs(wx) + fabs(wy)
@@ -95,8 +95,9 @@ cdef inline Flag turn_of_differences(
 ) noexcept nogil:
     """A number with the sign of (b - a) x (d - c), however near to zero. It returns if it is sure.
 
-    The difference of two nearby points seldom rounds. Then each product is exactly a Pair, and since
-    rounding keeps order, those compare by `hi` and then by `lo`. A zero factor needs no other.
+    The difference of two nearby points seldom rounds. Then each product is exactly a Pair, and
+    since rounding keeps order, those compare by `hi` and then by `lo`. A product with a factor of
+    zero is exact whatever the other is.
     """
     cdef Pair ux = two_sum(b.x, -a.x), uy = two_sum(b.y, -a.y)
     cdef Pair vx = two_sum(d.x, -c.x), vy = two_sum(d.y, -c.y)
@@ -132,7 +133,7 @@ cdef inline Span distance_span(Point p, const Wall *w) noexcept nogil:
     # lengths involved; 32 U is ample. A wall so short that its square underflows is a point to
     # within 1e-150.
     cdef double size = size_about(p, w), distance, error
-    if not rarely(not 1e-100 < size < 1e150):
+    if not rarely((size < 1e-100) | (size > 1e150)):
         distance, error = sqrt(distance_squared(p, w)), madd(size, 32 * U, 1e-145)
         return Span(distance - error, distance + error)
 
@@ -142,7 +143,8 @@ cdef inline Span distance_span(Point p, const Wall *w) noexcept nogil:
     cdef Wall near = scaled_about(p, w, least(1 / unit, 1.0), most(1 / unit, 1.0))
     p = Point(0.0, 0.0, 0.0)
     distance, error = sqrt(distance_squared(p, &near)), madd(size_about(p, &near), 36 * U, 1e-145)
-    return Span(least((distance - error) * unit, 1e308) - 1e-323, (distance + error) * unit + 1e-323)
+    return Span(least(1e308, (distance - error) * unit) - 1e-323,
+                (distance + error) * unit + 1e-323)
 
 
 cdef inline Span gap_span(Point origin, Point step, const Wall *w) noexcept nogil:

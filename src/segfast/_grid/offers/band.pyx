@@ -8,6 +8,8 @@
         |# # # #|#___---|--- # #|
         |# o--- |# # # #|       |
         |# # # #|       |       |  -> main axis
+
+A short band, such as a body's step in one frame, needs no slabs: it takes the cells of its box.
 """
 
 from libc.math cimport fabs
@@ -126,7 +128,11 @@ cdef inline int offer_cells(
 cdef inline int offer_short(
     const Grid *grids, const Grid *g, Band *band, const Course *c
 ) except -1 nogil:
-    """The box comes from the step, so that its packets need not wait for the divisions of `aim`."""
+    """The box comes from the step, so that its packets need not wait for the divisions of `aim`.
+
+    Its section may stick out of the grid by SHORT cells more than `near_margin` supposes. That adds
+    at most 56 u SHORT, which the 40 cells in that margin cover.
+    """
     cdef double[2] step = [band.step.x, band.step.y]
     cdef Section section = section_at(c, 0.0, 0.5 * band.reach * c.speed)
     cdef int[2] lo, hi

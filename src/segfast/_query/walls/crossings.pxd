@@ -52,11 +52,3 @@ cdef inline void spans_for(
         wall = Wall(c[2 * i], c[2 * i + 1], d[2 * i], d[2 * i + 1])
         t = span_of(point_in(a, 2, i), point_in(b, 2, i), shape, &wall)
         spans.low[i], spans.high[i] = t.low, t.high
-
-
-cdef inline Py_ssize_t row_or_spare(Py_ssize_t row, int wanted) noexcept nogil:
-    """The row if `wanted` is 1, and -1 if it is 0, without a branch.
-
-    The queries' arrays have a spare place at -1, which takes the writes that are not wanted.
-    """
-    return row | (wanted - 1)

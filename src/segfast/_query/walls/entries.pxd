@@ -1,15 +1,15 @@
 # Where a ray first meets a wall, its *entry*, decided exactly and with next to no arithmetic.
 #
 # Nearly every tie on a level has an end of a wall on the ray, or the ray's origin on a wall. So an
-# entry is found from the sides that points are on, and is kept as the part of the wall that it is in:
+# entry is found from the sides that points are on, and is kept as a part of the wall:
 #
 #                  |              |                           a wall that the ray passes through
 #        o - - - - | - - - - - - -+ - - - - +------- - >      stays a wall; any other entry is a
 #                  |                                          point of the input
 #               crossed        at an end    along it
 #
-# Points of the ray are in the order of one coordinate, and a point is before or behind a wall by its
-# side. Only two walls that cross each other need their values of t compared.
+# Points of the ray are in the order of one coordinate, and a point is before or behind a wall by
+# its side. Only two walls that cross each other need their values of t compared.
 
 from libc.math cimport copysign, fabs
 
@@ -107,17 +107,18 @@ cdef inline Order order_of_parts(
     """The t of one entry against that of another."""
     cdef double key = key_of(ray, start_of(mine)), other_key = key_of(ray, start_of(other))
     cdef int sense, first, last
+    cdef Point c, d
     if is_point(mine) and is_point(other):
         return <Order>((key > other_key) - (key < other_key))
     # A part that keeps to the origin's side of a crossed wall is met before it, and one that keeps
     # to the far side after it. Of two walls that do not cross, one keeps to a side of the other.
     for sense in range(1, -2, -2):
         if not is_point(other):
-            first = side_of(start_of(other), end_of(other), start_of(mine))
-            last = first if is_point(mine) else side_of(start_of(other), end_of(other), end_of(mine))
+            c, d = start_of(other), end_of(other)
+            first = side_of(c, d, start_of(mine))
+            last = first if is_point(mine) else side_of(c, d, end_of(mine))
             if first * last >= 0:
-                return <Order>(-sense * (first if first else last)
-                               * side_of(start_of(other), end_of(other), ray.origin))
+                return <Order>(-sense * (first if first else last) * side_of(c, d, ray.origin))
         mine, other = other, mine
     cdef TwoShapes q = as_question(ray, mine)
     return rival_order(&q, other)

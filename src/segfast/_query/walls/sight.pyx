@@ -29,9 +29,7 @@ from segfast._grid.scene cimport JUDGING, Walls
 from segfast._grid.track cimport step_of
 from segfast._input.points cimport read_mask, read_number, read_point
 from segfast._query.running cimport Queries, run_row
-from segfast._query.walls.crossings cimport (
-    FEW_OFFERS, GATHERED, Spans, row_or_spare, span_for, spans_for,
-)
+from segfast._query.walls.crossings cimport FEW_OFFERS, GATHERED, Spans, span_for, spans_for
 from segfast._query.walls.entries cimport Arrow, arrow_of, blocks
 
 from segfast._core.machine import guarded
@@ -77,7 +75,8 @@ cdef inline int judge_blocker(
     cdef int surely_blocks = (t.low > 0) & (t.high < 1), surely_not = (t.high < 0) | (t.low > 1)
     if rarely(seen > surely_blocks | surely_not) and own.lines.reach[offer.row] > 0:
         return judge_blocker_exactly(sights, offer.row, offer.wall)
-    own.lines.reach[row_or_spare(offer.row, seen & surely_blocks)] = -INFINITY
+    # A branch would be unpredictable, so a write that is not wanted goes to the spare place.
+    own.lines.reach[offer.row | ((seen & surely_blocks) - 1)] = -INFINITY
     return 0
 
 

@@ -27,7 +27,8 @@ from segfast._exact.questions cimport LESS, MORE, CapsuleCast, Hit, Order
 from segfast._exact.screens.circles cimport AT_START, UNCLEAR, UNTOUCHED, Impact, Touch, impact_of
 from segfast._exact.screens.walls cimport Span, boxes_keep_apart, rounded_from
 from segfast._exact.shapes cimport (
-    AIMED, SEGMENT, Point, Wall, end_of, is_origin, point_in, same, same_wall, start_of, wall_between,
+    AIMED, SEGMENT, Point, Wall, end_of, is_origin, point_in, same, same_wall, start_of,
+    wall_between,
 )
 from segfast._grid.cells cimport LARGE, NO_WALL, Grid, packet_count
 from segfast._grid.offers.around cimport prefetch_around
