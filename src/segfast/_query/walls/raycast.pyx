@@ -150,7 +150,8 @@ cdef int first_wall(
     cdef const double *min_t = &q.min_t if has_min_t else NULL
     cdef Shape shape = SEGMENT if is_through else AIMED
     cdef Rays rays = Rays(Lines(&q.origin.x, &q.direction.x, shape, &reach, judge_hits, watch),
-                          scene, &q.max_t, min_t, &q.mask, &below, &best, &leader, Offer(-1, NO_WALL))
+                          scene, &q.max_t, min_t, &q.mask, &below, &best, &leader,
+                          Offer(-1, NO_WALL))
     offer_along(scene.grids, &rays.lines, 0)
     return best
 
