@@ -30,8 +30,7 @@ cdef struct Screening:  # a packet that is to be screened against a line
 # Scratch memory for `offer_along_all`. The lines that are still going are stored as a structure of
 # arrays, so that their arithmetic is vector loops.
 cdef struct Wave:
-    double[ROWS] x, y, dx, dy, inverse_x, inverse_y, at  # the fields of their Tracks
-    double[ROWS] end, speed  # and two more, which stay in the order of the rows
+    double[ROWS] x, y, dx, dy, inverse_x, inverse_y, at, end, speed  # the fields of their Tracks
     double[ROWS] stop   # where each one's search ends; at first, negative if `lay_track` failed
     double[ROWS] leave  # where it leaves its cell
     float[ROWS] section_x, section_y, section_dx, section_dy, section_half  # its part in that cell

@@ -97,7 +97,7 @@ cdef inline int visit(
 
 cdef inline Track track_in(const Wave *v, Py_ssize_t i) noexcept nogil:
     return Track(v.x[i], v.y[i], v.dx[i], v.dy[i], v.inverse_x[i], v.inverse_y[i], v.at[i],
-                 v.end[v.row[i]], v.speed[v.row[i]], -OVERSHOOT)
+                 v.end[i], v.speed[i], -OVERSHOOT)
 
 
 cdef inline void put_track(Wave *v, Py_ssize_t i, Track t) noexcept nogil:
@@ -122,17 +122,16 @@ cdef inline void lay_tracks(
 
 cdef inline int keep_going(Wave *v, const double *reach, int count) noexcept nogil:
     """Drop the lines that have passed their reach or left the grid, and close up the rest."""
-    cdef Py_ssize_t i, place, row, kept = 0
-    cdef double at, stop
+    cdef Py_ssize_t i, place, kept = 0
+    cdef Track t
     for i in range(count):
-        row, at = v.row[i], v.at[i]
-        stop = least(reach[row] * v.speed[row] + OVERSHOOT, v.end[row])  # as `stop_of`
-        v.row[kept], v.at[kept], v.stop[kept], v.listed[kept] = <int>row, at, stop, <int>i
-        kept += at <= stop
+        t = track_in(v, i)
+        v.stop[kept], v.listed[kept] = stop_of(&t, reach[v.row[i]]), <int>i
+        kept += t.at <= v.stop[kept]
     for i in range(kept if kept < count else 0):
         place = v.listed[i]
-        v.x[i], v.y[i], v.dx[i], v.dy[i] = v.x[place], v.y[place], v.dx[place], v.dy[place]
-        v.inverse_x[i], v.inverse_y[i] = v.inverse_x[place], v.inverse_y[place]
+        put_track(v, i, track_in(v, place))
+        v.row[i] = v.row[place]
     return <int>kept
 
 
