@@ -17,7 +17,7 @@ from ..harness import Group, Result, Row, Run, Target, race, require, same, summ
 RADIUS, STEP, REACH, TILE = 16.0, 32.0, 512.0, 8.0  # in the level's own unit
 COMPASS = np.array([(x, y) for x in (-1.0, 0.0, 1.0) for y in (-1.0, 0.0, 1.0) if x or y])
 CHECKED = 20  # queries of a row that are compared with brute force
-ROUNDS = 15  # the rows are too many for each to take the seconds that `race` does
+ROUNDS = 30  # the rows are too many for each to take the seconds that `race` does
 
 
 class Steps(NamedTuple):
@@ -195,7 +195,8 @@ def lights(steps: Steps, is_torch: bool = False) -> Callable[[], Any]:
         corners = light(start, step) - start
         after = np.roll(corners, -1, axis=0)
         is_wide = corners[:, 0] * after[:, 1] - corners[:, 1] * after[:, 0] > 1e-3
-        ways = (corners + after)[is_wide] / 2
+        # Off the middle, where a wall through the light may lead. Such a wall casts no shadow.
+        ways = (corners + (after - corners) / math.pi)[is_wide]
         clear = steps.index.line_of_sight_many(start + 0.01 * ways, start + 0.99 * ways)
         require(clear, "no wall is between the light and a side of its polygon")
     return each_row(light, steps.start, steps.step)
