@@ -6,6 +6,7 @@ from . import (
     blender,
     calls,
     camera,
+    contains,
     freedoom,
     index,
     kernel_ties,
@@ -21,7 +22,9 @@ from . import (
     solid_ties,
     solids,
     steps,
+    tool_ties,
     tools,
+    wall_ties,
 )
 
 GROUPS = {
@@ -37,6 +40,7 @@ GROUPS = {
         index,
         scenes,
         steps,
+        wall_ties,
         soak,
         light,
         tools,
@@ -44,9 +48,11 @@ GROUPS = {
         polygons,
         mesh_tools,
         solids,
+        contains,
         solid_ties,
         ramps,
         leaks,
         camera,
+        tool_ties,
     )
 }

@@ -30,6 +30,7 @@ AT_EVERY_TICK = 31
 MOST_EVALUATIONS = 1024  # between hurried looks; 4096 times as many simple ones take about a second
 N = 2000
 TINY = 2.0**-1000  # products underflow at this scale, so that only big numbers can settle a tie
+APOTHEM = TINY * np.cos(np.pi / N)  # how far each wall of a tiny ring is from its middle
 RANDOM = np.random.default_rng(0).random((30 * N, 3))
 POINTS = RANDOM[: 10 * N] - 0.5
 ABOVE, BELOW = np.array([(1.7, 2.3, 9), (1.7, 2.3, -9)])
@@ -106,7 +107,7 @@ TIES = {
     "a query in space": (N - 1, lambda: on_a_pile("MeshIndex", "query", ABOVE, BELOW)),
     "contains, and its open edges": (4 * N, lambda: on_a_pile("MeshIndex", "contains", UNDER)),
     "a zigzag": (N, lambda: partial(batch.point_in_polygon, BY_THE_SHEAF, ZIGZAG)),
-    "walls just within a gap": (N, lambda: near_the_middle(unit_ring(N) * TINY, TINY)),
+    "walls just within a gap": (N, lambda: near_the_middle(unit_ring(N) * TINY, APOTHEM)),
 }
 
 # These go through so many items, of which only so many may come between two hurried looks.
@@ -156,7 +157,7 @@ TOOLS = {
         batch.point_in_polygon, POINTS[:500, :2] * TINY, POINTS[-200:, :2] * TINY
     ),
     "level.check": lambda: partial(level.check, sheaf(60) * TINY, gap=TINY),
-    "level.split": lambda: partial(level.split, tiny_triangles(16)[:, :2], snap=TINY / 1000),
+    "level.split": lambda: partial(level.split, tiny_triangles(32)[:, :2], snap=TINY / 1000),
     "level.mend": lambda: partial(level.mend, sheaf(30) * TINY, gap=TINY),
     "level.rooms": lambda: partial(level.rooms, WHEEL * TINY),
     "level.outline": lambda: partial(level.outline, tiny_triangles(8)),

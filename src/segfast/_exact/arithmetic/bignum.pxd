@@ -16,7 +16,8 @@ cdef struct Num:
     Digits *digits
     int sign  # 1, -1 or 0
 
-# Run a formula of exact.pxd, in an arena that grows until it fits. Returns the bytes that it took.
+# Run a formula of exact.pxd, or one that tries fixed-width integers before that, in an arena that
+# grows until it fits. Returns the bytes that it took and a few more, as a measure of its work.
 cdef Py_ssize_t exactly(
     Formula formula, bint through, int dim, const void *question, void *answer
 ) except -1 nogil

@@ -23,9 +23,9 @@ cdef struct Quotient:  # a Rounded with what directed rounding needs besides
 
 cdef struct Context:  # how a formula is run; mostly constants, which the compiler folds
     Flag prove    # seek the proof of bound.pxd that nothing rounded, which reveals true zeros
-    Flag lazy     # branch round needless work; false in vector loops, which cannot branch
+    Flag lazy     # branch round needless work; false in vector loops and in fixed-width integers
     Flag through  # a cast's `direction` is the point that it reaches at t = 1
-    void *arena   # exact arithmetic only: where its numbers live
+    void *arena   # where big numbers live, or the flag by which fixed-width integers decline
 
 # A formula, compiled for one arithmetic. It fills the answer, and returns whether that is sure.
 ctypedef Flag (*Formula)(Context cx, int dim, const void *question, void *answer) noexcept nogil

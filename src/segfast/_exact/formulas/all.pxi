@@ -1,4 +1,4 @@
-# The geometry, written once and compiled for each arithmetic: rough, fine and exact.
+# The geometry, written once and compiled for each arithmetic: rough, fine, fixed and exact.
 #
 # A formula takes a question, fills an answer, and returns whether it is sure of all of it; if not,
 # the caller tries the next arithmetic. It decides from the signs of polynomials in the inputs, and
@@ -18,12 +18,13 @@
 #     surd(a, side, b, c)          (a + side * sqrt(b)) / c, as a Rounded
 #     unproved(x)                  x without the proof of bound.pxd, where that would be wasted
 #     builds(cx, needed)           whether to go on to construct numbers; never, in rough
-#     always_sure()                whether this is the exact arithmetic
+#     always_sure()                whether this is an exact arithmetic: fixed, or exact itself
 #
 # So that the same text runs in vector loops, a formula branches only on constants, on
 # `builds(cx, needed)` and on `needed | (not cx.lazy)`. The last two skip work that a lone question
 # does not need. Otherwise it computes every case and chooses with `select`, `pick`, `either`,
-# `choose` or `unless`. A formula that never runs in a vector loop says that it may branch.
+# `choose` or `unless`. A formula that never runs in a vector loop says that it may branch, and so
+# may any formula where `always_sure()`. What only big numbers can do also tests `cx.lazy`.
 #
 # Each arithmetic gets its own copy of the structs that are declared in these files, and all are
 # laid out alike. The single calls use rough's. The structs of questions.pxd are shared.

@@ -104,8 +104,10 @@ cdef inline Flag misses_tube(int dim, const CapsuleCast *q, Tube tube) noexcept 
 cdef inline Sign root_sign(Num base, Num factor, Num radicand) noexcept nogil:
     """The sign of base + factor * sqrt(radicand): that of the larger term."""
     cdef Sign first = sign(base), second = sign(factor)
-    cdef Sign larger = sign(sub(square(base), mul(square(factor), radicand)))
     cdef Flag agree = (first.above & second.above) | (first.below & second.below)
+    if always_sure() and agree:
+        return first
+    cdef Sign larger = sign(sub(square(base), mul(square(factor), radicand)))
     return choose_sign(larger.above | agree, first, choose_sign(larger.below, second, larger))
 
 
@@ -141,9 +143,9 @@ cdef inline Part part_entered(int dim, const CapsuleCast *q, Tube tube) noexcept
     cdef Part start = part_between(sign(tube.start_along),
                                    sign(sub(tube.start_along, tube.length2)))
     cdef Flag is_ball = same(dim, q.a, q.b)
+    cdef Part entered = start if always_sure() and not approaches else part_at_root(tube, -1)
     return choose_part(is_ball, Part(True, False, False), not is_ball,
-                       choose_part(approaches, part_at_root(tube, -1), at_most_zero(outside),
-                                   start))
+                       choose_part(approaches, entered, at_most_zero(outside), start))
 
 
 cdef inline Part part_left(int dim, const CapsuleCast *q, Tube tube) noexcept nogil:
