@@ -73,7 +73,7 @@ static CYTHON_INLINE void sf_count_up(void *target, uint64_t first) {
 }
 
 /* Eight floats. `least` and `most` give their second argument if either is NaN, and `at_most`
-   gives a bit for each lane, which is clear for NaN. */
+   gives a bit for each lane, which is clear for NaN. `if_at_most` gives `no` for NaN. */
 #if defined(__AVX2__)
 typedef __m256 sf_floats;
 #define sf_load(p) _mm256_loadu_ps(p)
@@ -86,10 +86,12 @@ typedef __m256 sf_floats;
 #define sf_least8(x, y) _mm256_min_ps(x, y)
 #define sf_most8(x, y) _mm256_max_ps(x, y)
 #define sf_magnitude(x) _mm256_andnot_ps(_mm256_set1_ps(-0.0f), x)
+#define sf_root(x) _mm256_sqrt_ps(x)
 #define sf_times_plus(x, y, z) _mm256_fmadd_ps(x, y, z)
 #define sf_times_minus(x, y, z) _mm256_fmsub_ps(x, y, z)
 static CYTHON_INLINE __m256 sf_swap_halves(__m256 x) { return _mm256_permute2f128_ps(x, x, 1); }
 #define sf_at_most(x, y) ((unsigned)_mm256_movemask_ps(_mm256_cmp_ps(x, y, _CMP_LE_OQ)))
+#define sf_if_at_most(x, y, yes, no) _mm256_blendv_ps(no, yes, _mm256_cmp_ps(x, y, _CMP_LE_OQ))
 #else
 #if SF_X86
 typedef struct { __m128 low, high; } sf_floats;
@@ -111,6 +113,16 @@ static CYTHON_INLINE sf_floats sf_load(const float *p) {
 static CYTHON_INLINE unsigned sf_at_most(sf_floats x, sf_floats y) {
     return (unsigned)(_mm_movemask_ps(_mm_cmple_ps(x.low, y.low))
                       | _mm_movemask_ps(_mm_cmple_ps(x.high, y.high)) << 4);
+}
+static CYTHON_INLINE sf_floats sf_if_at_most(sf_floats x, sf_floats y, sf_floats yes, sf_floats no) {
+    __m128 low = _mm_cmple_ps(x.low, y.low), high = _mm_cmple_ps(x.high, y.high);
+    x.low = _mm_or_ps(_mm_and_ps(low, yes.low), _mm_andnot_ps(low, no.low));
+    x.high = _mm_or_ps(_mm_and_ps(high, yes.high), _mm_andnot_ps(high, no.high));
+    return x;
+}
+static CYTHON_INLINE sf_floats sf_root(sf_floats x) {
+    x.low = _mm_sqrt_ps(x.low), x.high = _mm_sqrt_ps(x.high);
+    return x;
 }
 #else
 typedef struct { float lane[8]; } sf_floats;
@@ -134,6 +146,16 @@ static CYTHON_INLINE unsigned sf_at_most(sf_floats x, sf_floats y) {
     unsigned bits = 0, i;
     for (i = 0; i < 8; i++) bits |= x.lane[i] <= y.lane[i] ? bit[i] : 0;
     return bits;
+}
+static CYTHON_INLINE sf_floats sf_if_at_most(sf_floats x, sf_floats y, sf_floats yes, sf_floats no) {
+    int i;
+    for (i = 0; i < 8; i++) x.lane[i] = x.lane[i] <= y.lane[i] ? yes.lane[i] : no.lane[i];
+    return x;
+}
+static CYTHON_INLINE sf_floats sf_root(sf_floats x) {
+    int i;
+    for (i = 0; i < 8; i++) x.lane[i] = sqrtf(x.lane[i]);
+    return x;
 }
 #endif
 SF_LANEWISE(sf_plus, _mm_add_ps, a + b)
@@ -171,41 +193,62 @@ static CYTHON_INLINE float sf_lowest_of(sf_floats x) {
 #endif
 }
 
-/* A key is a distance, at least 1e-37, whose three lowest bits are its lane. So keys are distinct,
-   and the least of them names its own place. A lane that enters after it leaves has no key. */
-#define SF_NO_KEY 3e38f
+/* The first lane that holds the least of eight that are not NaN. */
+static CYTHON_INLINE int sf_lowest_lane(sf_floats x) {
 #if defined(__AVX2__)
-static CYTHON_INLINE sf_floats sf_keys_of(sf_floats enter, sf_floats leave) {
-    __m256i bits = _mm256_castps_si256(_mm256_min_ps(enter, _mm256_set1_ps(SF_NO_KEY / 2)));
-    bits = _mm256_or_si256(_mm256_andnot_si256(_mm256_set1_epi32(7), bits),
-                           _mm256_set_epi32(7, 6, 5, 4, 3, 2, 1, 0));
-    return _mm256_blendv_ps(_mm256_set1_ps(SF_NO_KEY), _mm256_castsi256_ps(bits),
-                            _mm256_cmp_ps(enter, leave, _CMP_LE_OQ));
+    __m256 least = _mm256_min_ps(x, sf_swap_halves(x));
+    least = _mm256_min_ps(least, _mm256_permute_ps(least, 0x4E));
+    return sf_lowest_bit(sf_at_most(x, _mm256_min_ps(least, _mm256_permute_ps(least, 0xB1))));
+#else
+    return sf_lowest_bit(sf_at_most(x, sf_splat(sf_lowest_of(x))));
+#endif
+}
+
+/* Zero in the first n lanes, and infinity in the others. */
+static CYTHON_INLINE sf_floats sf_infinite_from(size_t n) {
+    static const uint32_t bits[16] = {
+        0, 0, 0, 0, 0, 0, 0, 0, 0x7F800000, 0x7F800000, 0x7F800000, 0x7F800000, 0x7F800000,
+        0x7F800000, 0x7F800000, 0x7F800000};
+    return sf_load((const float *)bits + 8 - n);
+}
+
+/* Stream compaction: write the chosen lanes of eight keys and eight values side by side, and return
+   how many they are. It may write all eight places of each target, and may work in place. */
+#if defined(__AVX2__)
+/* For each choice, the numbers of its lanes as hexadecimal digits, from the lowest digit up. */
+#define SF_LANE(m, k, later) ((later) << 4 * ((m) >> k & 1) | k * ((m) >> k & 1))
+#define SF_ORDER(m) SF_LANE(m, 0, SF_LANE(m, 1, SF_LANE(m, 2, SF_LANE(m, 3, \
+                    SF_LANE(m, 4, SF_LANE(m, 5, SF_LANE(m, 6, SF_LANE(m, 7, 0u))))))))
+#define SF_ORDERS_4(m) SF_ORDER(m), SF_ORDER(m + 1), SF_ORDER(m + 2), SF_ORDER(m + 3)
+#define SF_ORDERS_16(m) SF_ORDERS_4(m), SF_ORDERS_4(m + 4), SF_ORDERS_4(m + 8), SF_ORDERS_4(m + 12)
+#define SF_ORDERS_64(m) \
+    SF_ORDERS_16(m), SF_ORDERS_16(m + 16), SF_ORDERS_16(m + 32), SF_ORDERS_16(m + 48)
+static CYTHON_INLINE size_t sf_compact(
+    unsigned lanes, sf_floats keys, const int *values, float *to_keys, int *to_values
+) {
+    static const uint32_t orders[256] = {
+        SF_ORDERS_64(0), SF_ORDERS_64(64), SF_ORDERS_64(128), SF_ORDERS_64(192)};
+    __m256i order = _mm256_srlv_epi32(_mm256_set1_epi32((int)orders[lanes]),
+                                      _mm256_set_epi32(28, 24, 20, 16, 12, 8, 4, 0));
+    __m256i eight = _mm256_loadu_si256((const __m256i *)values);
+    _mm256_storeu_ps(to_keys, _mm256_permutevar8x32_ps(keys, order));
+    _mm256_storeu_si256((__m256i *)to_values, _mm256_permutevar8x32_epi32(eight, order));
+#if SF_MSVC
+    return __popcnt(lanes);
+#else
+    return (size_t)__builtin_popcount(lanes);
+#endif
 }
 #else
-static CYTHON_INLINE sf_floats sf_keys_of(sf_floats enter, sf_floats leave) {
-    float keys[8], last[8], first[8];
-    uint32_t bits[8], none, i;
-    const float no_key = SF_NO_KEY;
-    sf_store(first, enter), sf_store(last, leave);
-    sf_store(keys, sf_least8(enter, sf_splat(SF_NO_KEY / 2)));
-    memcpy(bits, keys, sizeof bits), memcpy(&none, &no_key, 4);
-    for (i = 0; i < 8; i++) bits[i] = first[i] <= last[i] ? (bits[i] & ~7u) | i : none;
-    memcpy(keys, bits, sizeof keys);
-    return sf_load(keys);
+static CYTHON_INLINE size_t sf_compact(
+    unsigned lanes, sf_floats keys, const int *values, float *to_keys, int *to_values
+) {
+    float eight[8];
+    size_t i, n = 0;
+    sf_store(eight, keys);
+    for (i = 0; i < 8; i++) to_keys[n] = eight[i], to_values[n] = values[i], n += lanes >> i & 1;
+    return n;
 }
 #endif
-
-/* Remove the least key and return its lane. Says whether it, and another, are within the limit. */
-static CYTHON_INLINE int sf_take_least(float *keys, float limit, int *found, int *more) {
-    sf_floats all = sf_load(keys);
-    unsigned within = sf_at_most(all, sf_splat(limit));
-    uint32_t bits;
-    float least = sf_lowest_of(all);
-    memcpy(&bits, &least, 4);
-    keys[bits & 7] = SF_NO_KEY;
-    *found = within != 0, *more = (within & (within - 1)) != 0;
-    return (int)(bits & 7);
-}
 
 #endif

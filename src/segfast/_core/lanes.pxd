@@ -23,10 +23,12 @@ cdef extern from "lanes.h" nogil:
     Floats least8 "sf_least8"(Floats x, Floats y)
     Floats most8 "sf_most8"(Floats x, Floats y)
     Floats magnitude "sf_magnitude"(Floats x)
+    Floats root8 "sf_root"(Floats x)
     Floats swap_halves "sf_swap_halves"(Floats x)
     unsigned at_most "sf_at_most"(Floats x, Floats y)
     float lowest_of "sf_lowest_of"(Floats x)
-
-    const float NO_KEY "SF_NO_KEY"
-    Floats keys_of "sf_keys_of"(Floats enter, Floats leave)
-    int take_least "sf_take_least"(float *keys, float limit, int *found, int *more)
+    int lowest_lane "sf_lowest_lane"(Floats x)
+    Floats if_at_most "sf_if_at_most"(Floats x, Floats y, Floats yes, Floats no)
+    Floats infinite_from "sf_infinite_from"(size_t lane)  # and zero before it
+    size_t compact "sf_compact"(
+        unsigned lanes, Floats keys, const int *values, float *to_keys, int *to_values)

@@ -9,4 +9,7 @@ from segfast._tree.nodes cimport Bvh
 @cython.final
 cdef class Tree:
     cdef Bvh bvh
-    cdef Buffer memory  # of the nodes, with one to spare for aligning them
+    cdef Buffer nodes  # with one to spare for aligning them
+    cdef void *leaves  # the memory of the facets, or of the fields and ids
+    cdef size_t leaf_bytes
+    cdef tuple arrays  # that the mesh points into

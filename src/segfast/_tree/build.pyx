@@ -1,8 +1,8 @@
 """Building the BVH that nodes.pxd lays out, from the top down.
 
 It chooses the frame, bounds each item in float32, and then fills a node at a time by splitting its
-range of items up to seven times. Items are copied to their leaves as those are made. Any finite
-input gives a BVH of at most MOST_DEPTH levels.
+range of items up to seven times. Last, the items are copied to their leaves. Any finite input
+gives a BVH of at most MOST_DEPTH levels.
 """
 
 cimport cython
@@ -13,12 +13,18 @@ from libc.string cimport memcpy, memmove, memset
 from segfast._core.arrays cimport items_of
 from segfast._core.buffer cimport empty, push, release, reserve, shrink
 from segfast._core.interrupts cimport Watch, lone_watch, tick
+from segfast._core.lanes cimport lowest_bit
 from segfast._core.machine cimport INFINITY, least, most
 from segfast._core.memory cimport allocate, free
 from segfast._core.sorting cimport sort
-from segfast._exact.screens.boxes cimport float_below
-from segfast._exact.shapes cimport BOX, CAPSULE, TRIANGLE, Item, Point, Solid, point_in
-from segfast._tree.nodes cimport HORIZON, LEAF, WIDTH, Leaf, Node, in_frame, leaf_code, leaf_of
+from segfast._exact.screens.boxes cimport float_below, fused_margin
+from segfast._exact.screens.facets cimport Facets, set_facet
+from segfast._exact.screens.triangles cimport largest_of
+from segfast._exact.shapes cimport BOX, CAPSULE, TRIANGLE, Item, Point, Solid, Triangle, point_in
+from segfast._tree.nodes cimport (
+    HORIZON, LEAF, WIDTH, Leaf, Mesh, Node, count_of, in_frame, leaf_code, leaf_of, place_of,
+    step_in_frame, triangle_of,
+)
 from segfast._tree.split cimport Bounds, Range, half_area, measure, split, vector_of
 
 from segfast._core.machine import guarded
@@ -108,7 +114,11 @@ cdef inline void bound(const Bvh *bvh, const Item *item, int index, Bounds *b) n
         least(least(p.x, q.x), r.x), least(least(p.y, q.y), r.y), least(least(p.z, q.z), r.z),
         -most(most(p.x, q.x), r.x), -most(most(p.y, q.y), r.y), -most(most(p.z, q.z), r.z)]
     cdef uint32_t bits = INDEX_BITS + index
+    cdef double largest = most(most(largest_of(p), largest_of(q)), largest_of(r))
     cdef int axis
+    for axis in range(6 if bvh.solid == TRIANGLE else 0):  # a wave's fused test needs more margin
+        corner[axis] -= fused_margin(corner[axis], largest)
+        corner[axis] = corner[axis] if largest < 0.5 * HORIZON else -INFINITY
     for axis in range(3):
         b.low[axis] = max(float_below(corner[axis], radius), <float>-HORIZON)
         b.minus_high[axis] = max(float_below(corner[3 + axis], radius), <float>-HORIZON)
@@ -137,6 +147,7 @@ cdef int fill_node(Bounds *items, Task task, Buffer *nodes, Buffer *tasks) excep
     """
     cdef Range[WIDTH] parts
     cdef int count = task.range.stop > task.range.start, k, widest, axis, size
+    cdef int most_items = 1 << task.range.shift
     cdef int depth = task.depth + 1  # of its children
     cdef double area, most_area
     cdef Range first
@@ -145,19 +156,21 @@ cdef int fill_node(Bounds *items, Task task, Buffer *nodes, Buffer *tasks) excep
         widest, most_area = -1, -1.0
         for k in range(count):
             area = area_of(parts + k)
-            if parts[k].stop - parts[k].start > LEAF and area > most_area:
+            if parts[k].stop - parts[k].start > most_items and area > most_area:
                 widest, most_area = k, area
         if widest < 0:
             break
         split(items, parts + widest, parts + count)
         count += 1
     # Screening eight children costs no more than fewer, so split a leaf too if its area shrinks.
+    # A leaf of triangles takes the same memory however few it holds, so it must gain more.
+    cdef double worth = 0.5 if most_items == WIDTH else 1.0
     k = 0
     while k < count < WIDTH:
         size, first = parts[k].stop - parts[k].start, parts[k]
         if size > 1:
             split(items, &first, parts + count)
-        if size > 1 and area_of(&first) + area_of(parts + count) < area_of(parts + k):
+        if size > 1 and area_of(&first) + area_of(parts + count) < worth * area_of(parts + k):
             parts[k], count = first, count + 1
         else:
             k += 1
@@ -174,7 +187,7 @@ cdef int fill_node(Bounds *items, Task task, Buffer *nodes, Buffer *tasks) excep
             node.bounds[axis][k] = unbounded(parts[k].bounds.low[axis])
             node.bounds[3 + axis][k] = -unbounded(parts[k].bounds.minus_high[axis])
         size = parts[k].stop - parts[k].start
-        if size <= LEAF:
+        if size <= most_items:
             node.children[k] = leaf_code(parts[k].start, size)
         else:
             node.children[k] = <int>nodes.count
@@ -183,30 +196,77 @@ cdef int fill_node(Bounds *items, Task task, Buffer *nodes, Buffer *tasks) excep
     return 0
 
 
-cdef void fill_leaf(const Source *s, const Bounds *items, Bvh *bvh, int code) noexcept nogil:
-    """Copy a leaf's items to it. A leaf's slots are its items' places among the bounds."""
+cdef inline void *aligned(void *memory) noexcept nogil:
+    """The first line of cache that starts in it."""
+    return <char *>memory + -<size_t>memory % LINE_BYTES
+
+
+cdef void fill_fields(const Source *s, const Bounds *items, Bvh *bvh, int code) noexcept nogil:
+    """Copy a leaf's capsules or boxes to it. Its slots are its items' places among the bounds."""
     cdef Leaf leaf = leaf_of(bvh, code)
     cdef Py_ssize_t lane, field
     cdef Item item
     for lane in range(leaf.count):
-        (<int *>leaf.ids)[lane] = index_in(items + (leaf.ids - bvh.ids) + lane)
+        (<int *>leaf.ids)[lane] = index_in(items + place_of(code) + lane)
         item = item_from(s, leaf.ids[lane])
         for field in range(<int>s.solid):
             (<double *>leaf.fields)[field * leaf.count + lane] = item.fields[field]
 
 
-cdef int build(const Source *s, Bvh *bvh, Buffer *nodes) except -1 nogil:
-    cdef Py_ssize_t i, numbers = <Py_ssize_t>s.count * <int>s.solid
+cdef void fill_facets(const Bounds *items, int count, const Bvh *bvh, Facets *facets) noexcept nogil:
+    """Copy some triangles to a leaf. The lanes that are left over repeat the last of them."""
+    cdef Triangle t
+    cdef int lane
+    for lane in range(WIDTH):
+        facets.ids[lane] = index_in(items + min(lane, count - 1))
+        t = triangle_of(&bvh.mesh, facets.ids[lane])
+        set_facet(facets, lane, in_frame(bvh, t.a), step_in_frame(bvh, t.a, t.b),
+                  step_in_frame(bvh, t.a, t.c))
+
+
+cdef int fill_leaves(const Source *s, const Bounds *items, Tree tree, Watch *watch) except -1 nogil:
+    """Until now, each leaf's code has given the place of its items among the bounds."""
+    cdef Bvh *bvh = &tree.bvh
+    cdef Node *nodes = <Node *>bvh.nodes
+    cdef Py_ssize_t node, numbers = <Py_ssize_t>s.count * <int>s.solid
+    cdef int k, code, leaves = 0
+    if s.solid == TRIANGLE:
+        for node in range(tree.nodes.count):
+            for code in nodes[node].children:
+                leaves += code < 0
+        tree.leaf_bytes = leaves * sizeof(Facets) + LINE_BYTES
+        tree.leaves = allocate(tree.leaf_bytes)
+        bvh.facets, leaves = <Facets *>aligned(tree.leaves), 0
+    else:
+        tree.leaf_bytes = (numbers + LEAF) * sizeof(double) + (s.count + LEAF) * sizeof(int)
+        tree.leaves = allocate(tree.leaf_bytes)
+        bvh.fields = <double *>tree.leaves
+        bvh.ids = <int *>(bvh.fields + numbers + LEAF)
+        memset(<double *>bvh.fields + numbers, 0, LEAF * sizeof(double))
+        memset(<int *>bvh.ids + s.count, 0, LEAF * sizeof(int))
+    for node in range(tree.nodes.count):
+        for k in range(WIDTH):
+            code = nodes[node].children[k]
+            if code < 0 and s.solid == TRIANGLE:
+                fill_facets(items + place_of(code), count_of(code), bvh,
+                            <Facets *>bvh.facets + leaves)
+                nodes[node].children[k], leaves = leaf_code(leaves, count_of(code)), leaves + 1
+            elif code < 0:
+                fill_fields(s, items, bvh, code)
+        tick(watch, WIDTH * WIDTH * ITEM_WORK)
+    return 0
+
+
+cdef int build(const Source *s, Tree tree) except -1 nogil:
+    cdef Bvh *bvh = &tree.bvh
+    cdef Buffer *nodes = &tree.nodes
     cdef Watch watch = lone_watch()
     cdef Buffer tasks = empty()  # in place of recursion, which could outgrow a small stack
+    cdef Py_ssize_t i
     cdef Task task
-    cdef int child
     cdef Item item
     bvh.count, bvh.solid = s.count, s.solid
-    bvh.fields = <double *>allocate((numbers + LEAF) * sizeof(double))
-    bvh.ids = <int *>allocate((s.count + LEAF) * sizeof(int))
-    memset(<double *>bvh.fields + numbers, 0, LEAF * sizeof(double))
-    memset(<int *>bvh.ids + s.count, 0, LEAF * sizeof(int))
+    bvh.mesh = Mesh(<const Point *>s.first, <const int *>s.corners)
     choose_frame(s, bvh, &watch)
     cdef Bounds *items = <Bounds *>allocate((s.count + 1) * sizeof(Bounds))
     try:
@@ -216,26 +276,24 @@ cdef int build(const Source *s, Bvh *bvh, Buffer *nodes) except -1 nogil:
             tick(&watch, ITEM_WORK)
         task.node = task.range.start = task.range.splits = 0
         task.depth, task.range.stop = 1, s.count
+        task.range.shift = lowest_bit(WIDTH if s.solid == TRIANGLE else LEAF)
         measure(items, &task.range)
         reserve(nodes, s.count // 16 + 1, sizeof(Node))
         nodes.count = 1
         while True:
             fill_node(items, task, nodes, &tasks)
             bvh.depth = max(bvh.depth, task.depth)
-            for child in (<Node *>nodes.data)[task.node].children:
-                if child < 0:
-                    fill_leaf(s, items, bvh, child)
             tick(&watch, 4 * ITEM_WORK * <Py_ssize_t>(task.range.stop - task.range.start))
             if tasks.count == 0:
                 break
             tasks.count -= 1
             task = (<Task *>tasks.data)[tasks.count]
+        shrink(nodes, 1, sizeof(Node))  # the spare node is room to move them all to a line of cache
+        bvh.nodes = <Node *>memmove(aligned(nodes.data), nodes.data, nodes.count * sizeof(Node))
+        fill_leaves(s, items, tree, &watch)
     finally:
         free(items)
         release(&tasks)
-    shrink(nodes, 1, sizeof(Node))  # the spare node is room to move them all to a line of cache
-    bvh.nodes = <Node *>(<char *>nodes.data + -<size_t>nodes.data % LINE_BYTES)
-    memmove(<Node *>bvh.nodes, nodes.data, nodes.count * sizeof(Node))
     return 0
 
 
@@ -251,14 +309,18 @@ def _tree_of(int solid, str name, first, second, corners):
     if corners is not None:
         source.corners = <const int32_t *>items_of(corners, sizeof(int32_t))
     cdef Tree tree = Tree.__new__(Tree)
+    tree.arrays = (first, corners) if solid == TRIANGLE else None
     with nogil:
-        build(&source, &tree.bvh, &tree.memory)
+        build(&source, tree)
     return tree
 
 
 @cython.final
 cdef class Tree:
-    """A BVH. It copies its items from contiguous, checked arrays of float64 and int32."""
+    """A BVH, from contiguous, checked arrays of float64 and int32.
+
+    It copies edges and boxes. It keeps the arrays of triangles instead, so those must never change.
+    """
 
     @staticmethod
     def of_triangles(vertices, triangles):
@@ -273,13 +335,11 @@ cdef class Tree:
         return _tree_of(<int>BOX, "lo", lo, hi, None)
 
     def __dealloc__(self):
-        free(<void *>self.bvh.fields)
-        free(<void *>self.bvh.ids)
-        release(&self.memory)
+        free(self.leaves)
+        release(&self.nodes)
 
     def __len__(self):
         return self.bvh.count
 
     def __sizeof__(self):
-        return (self.memory.capacity * sizeof(Node)
-                + self.bvh.count * (<int>self.bvh.solid * sizeof(double) + sizeof(int)))
+        return self.nodes.capacity * sizeof(Node) + self.leaf_bytes

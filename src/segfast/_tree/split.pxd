@@ -7,7 +7,7 @@
 
 from segfast._core.lanes cimport Floats, least8, load, minus, plus, splat, store, swap_halves
 from segfast._core.machine cimport INFINITY
-from segfast._tree.nodes cimport LEAF, MOST_SPLITS
+from segfast._tree.nodes cimport MOST_SPLITS
 
 cdef enum:
     BINS = 16
@@ -24,6 +24,7 @@ cdef struct Range:   # of the items' bounds, which are reordered as they are spl
     int start
     int stop
     int splits       # the number of nested splits that led to it
+    int shift        # a leaf holds 2**shift items
     Bounds bounds    # round all its items
     Bounds centres   # round their centres, each doubled to save a division
 
@@ -67,12 +68,12 @@ cdef inline int bin_of(const Bounds *item, int axis, float low, float scale) noe
     return <int>((item.low[axis] - item.minus_high[axis] - low) * scale)
 
 
-cdef inline int leaves_for(int count) noexcept nogil:
-    return (count + LEAF - 1) // LEAF
+cdef inline int leaves_for(const Range *r, int count) noexcept nogil:
+    return ((count - 1) >> r.shift) + 1
 
 
 cdef inline void try_axis(
-    const Bounds *bins, const int *counts, int used, int total, int axis, Cut *best
+    const Range *r, const Bounds *bins, const int *counts, int used, int axis, Cut *best
 ) noexcept nogil:
     """Improve `best` by the cuts between one axis's bins, of which the first `used` are filled."""
     cdef double[BINS] far_cost  # of the part from each bin on
@@ -81,12 +82,12 @@ cdef inline void try_axis(
     cdef double cost
     for k in range(used - 1, 0, -1):
         side, count = least8(side, vector_of(bins + k)), count + counts[k]
-        far_cost[k] = half_area(side) * leaves_for(count)
+        far_cost[k] = half_area(side) * leaves_for(r, count)
     side, count = empty_bounds(), 0
     for k in range(1, used):
         side, count = least8(side, vector_of(bins + k - 1)), count + counts[k - 1]
-        cost = half_area(side) * leaves_for(count) + far_cost[k]
-        if cost < best.cost and 0 < count < total:
+        cost = half_area(side) * leaves_for(r, count) + far_cost[k]
+        if cost < best.cost and 0 < count < r.stop - r.start:
             best[0] = Cut(cost, axis, k)
 
 
@@ -112,9 +113,9 @@ cdef inline int partition(Bounds *items, const Range *r) noexcept nogil:
             store(bins[axis][k].low, least8(vector_of(&bins[axis][k]), vector_of(items + i)))
             counts[axis][k] += 1
     for axis in range(3):
-        try_axis(bins[axis], counts[axis], used, total, axis, &best)
+        try_axis(r, bins[axis], counts[axis], used, axis, &best)
     if best.axis < 0 or r.splits >= MOST_SPLITS:  # as when all the centres coincide: halve it
-        return r.start + max(LEAF * (leaves_for(total) // 2), 1)
+        return r.start + max(leaves_for(r, total) // 2 << r.shift, 1)
 
     middle, axis = r.start, best.axis
     for i in range(r.start, r.stop):  # always swapping is quicker than an unpredictable branch
@@ -129,6 +130,6 @@ cdef inline void split(Bounds *items, Range *first, Range *second) noexcept nogi
     """Split the range in `first`, leaving its two parts in `first` and `second`."""
     second.start, second.stop = partition(items, first), first.stop
     first.stop, first.splits = second.start, first.splits + 1
-    second.splits = first.splits
+    second.splits, second.shift = first.splits, first.shift
     measure(items, first)
     measure(items, second)

@@ -9,10 +9,13 @@
 from libc.math cimport copysign, fabs
 
 from segfast._core.lanes cimport (
-    Floats, at_most, least8, load, minus, most8, splat, times, times_plus,
+    Floats, at_most, if_at_most, least8, load, minus, most8, splat, times, times_minus, times_plus,
 )
-from segfast._core.machine cimport INFINITY, least, select
+from segfast._core.machine cimport INFINITY, NAN, least, madd, select
 from segfast._exact.shapes cimport Point
+
+cdef extern from *:
+    const double STEEPEST "1152921504606846976.0"  # 2**60, the largest inverse of a step in `Slopes`
 
 cdef struct Beam:  # one axis of a ray, which is scaled so that its largest step is 1
     size_t near       # the offset in `bounds` of the faces that it comes to first
@@ -21,6 +24,12 @@ cdef struct Beam:  # one axis of a ray, which is scaled so that its largest step
     float back        # and rounded backward, which makes exits late
     float near_scale  # one over its step, rounded towards zero for entries
     float far_scale   # and away from zero for exits
+
+cdef struct Slopes:  # the same ray without a radius, axis by axis, for the fused test
+    float[3] inverse  # one over its step
+    float[3] front    # its origin padded forward, times the inverse
+    float[3] back     # and padded backward
+    unsigned[3] near  # 24 if it comes to the high faces first, and otherwise 0
 
 cdef struct Blur:  # a box or a point, rounded outward to float32
     float[3] low
@@ -61,28 +70,70 @@ cdef inline void cut_by(
                             splat(beam.far_scale)), leave[0])
 
 
-cdef inline void cut_by_all(
-    const float *bounds, const Beam *beams, Floats *enter, Floats *leave
-) noexcept nogil:
-    """Bounds on when the ray enters and leaves each box; `leave` starts as a limit."""
-    enter[0] = splat(1e-37)  # no later than leaving any box that it meets, since that is padded
-    cut_by(bounds, beams[0], enter, leave)
-    cut_by(bounds, beams[1], enter, leave)
-    cut_by(bounds, beams[2], enter, leave)
-
-
 cdef inline unsigned may_enter(
     const float *bounds, const Beam *beams, float limit, Floats *enter
 ) noexcept nogil:
-    """A bit for each box that the ray may enter by the limit."""
+    """A bit for each box that the ray may enter by the limit, and a lower bound on when it does."""
     cdef Floats leave = splat(limit)
-    cut_by_all(bounds, beams, enter, &leave)
+    enter[0] = splat(0)
+    cut_by(bounds, beams[0], enter, &leave)
+    cut_by(bounds, beams[1], enter, &leave)
+    cut_by(bounds, beams[2], enter, &leave)
     return at_most(enter[0], leave)
 
 
-cdef inline bint is_sharp(const Beam *beams) noexcept nogil:
-    """Whether its origin is finite in float32, so that it surely misses an empty box."""
-    return fabs(<double>beams[0].back + beams[1].back + beams[2].back) < INFINITY
+cdef inline double fused_margin(double x, double largest) noexcept nogil:
+    """The padding that the fused test needs on a coordinate x of a box, or of a ray's origin.
+
+    `largest` is at least each coordinate of either in size. The test takes the time at a face b as
+    b * inverse - origin * inverse. Rounding the inverse, and then a product, is like moving b or
+    the origin by 2 u of itself, and the last rounding keeps the order of any two times.
+
+    A step below 1 / STEEPEST is taken as that much. The ray meets the box, if at all, by the time
+    that is the sum of the two `largest`, and by then this has moved it at most that / STEEPEST.
+    """
+    return madd(fabs(x), 2.0 ** -22, madd(largest, 2 / STEEPEST, 1e-30))
+
+
+cdef inline void set_slope(
+    Slopes *s, int axis, double start, double largest, double inverse
+) noexcept nogil:
+    """`inverse` is one over the step, with its sign even if that is zero.
+
+    From beyond 1e18 a product could overflow, so the origin becomes NaN and every box passes.
+    """
+    cdef double margin = copysign(select(largest < 1e18, fused_margin(start, largest), NAN), inverse)
+    inverse = copysign(least(fabs(inverse), STEEPEST), inverse)
+    s.near[axis], s.inverse[axis] = 24 * (inverse < 0), <float>inverse
+    s.front[axis] = <float>((start + margin) * inverse)
+    s.back[axis] = <float>((start - margin) * inverse)
+
+
+cdef inline void cut_by_slope(
+    const float *bounds, const Slopes *s, int axis, Floats *enter, Floats *leave
+) noexcept nogil:
+    cdef Floats inverse = splat(s.inverse[axis])
+    cdef size_t near = s.near[axis]
+    enter[0] = most8(times_minus(load(bounds + 8 * axis + near), inverse, splat(s.front[axis])),
+                     enter[0])
+    leave[0] = least8(times_minus(load(bounds + 8 * axis + 24 - near), inverse,
+                                  splat(s.back[axis])), leave[0])
+
+
+cdef inline unsigned may_enter_fused(
+    const float *bounds, const Slopes *s, float limit, Floats *enter
+) noexcept nogil:
+    """`may_enter` in half the arithmetic. A box that it dismisses is entered at infinity.
+
+    Each box must be padded by `fused_margin`, and lie within 1e30 or else be all of space. So a
+    product that overflows stands for a time long before or after any at which the ray is in it.
+    """
+    cdef Floats leave = splat(limit), first = splat(0)
+    cut_by_slope(bounds, s, 0, &first, &leave)
+    cut_by_slope(bounds, s, 1, &first, &leave)
+    cut_by_slope(bounds, s, 2, &first, &leave)
+    enter[0] = if_at_most(first, leave, first, splat(<float>INFINITY))
+    return at_most(first, leave)
 
 
 cdef inline Blur blur_of(Point low, Point high) noexcept nogil:

@@ -31,3 +31,14 @@ cdef inline Crossing entering_of(Point origin, Point step, Point lo, Point hi) n
     cdef double doubt = madd(t.low, 16 * U, 1e-300)
     return Crossing(finite & (t.low + doubt < t.high), finite & (t.low - doubt > t.high),
                     Span(t.low - doubt, t.low + doubt))
+
+
+cdef inline Span times_in_box(Point origin, Point step, Point lo, Point hi) noexcept nogil:
+    """Bounds on every t from 0 on at which a ray is in a box. They cross only if there is none."""
+    cdef Span t = Span(0.0, INFINITY)
+    cdef Flag finite = (cut_to_slab(origin.x, step.x, lo.x, hi.x, &t)
+                        & cut_to_slab(origin.y, step.y, lo.y, hi.y, &t)
+                        & cut_to_slab(origin.z, step.z, lo.z, hi.z, &t))
+    # As above, each is within 3 U of itself and 1e-300. The sign of a time is always right.
+    return Span(select(finite, madd(t.low, 1 - 8 * U, -1e-300), 0.0),
+                select(finite, madd(t.high, 1 + 8 * U, 1e-300), INFINITY))

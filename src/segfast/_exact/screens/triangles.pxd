@@ -3,9 +3,9 @@
 from libc.math cimport fabs, sqrt
 
 from segfast._core.machine cimport INFINITY, Flag, least, madd, most, select
-from segfast._exact.arithmetic.bound cimport U
+from segfast._exact.arithmetic.bound cimport FLOOR, U
 from segfast._exact.screens.walls cimport Crossing, Span
-from segfast._exact.shapes cimport Point, Triangle, choose
+from segfast._exact.shapes cimport Cuboid, Point, Triangle, choose
 
 
 cdef inline Point minus(Point p, Point q) noexcept nogil:
@@ -27,6 +27,10 @@ cdef inline Point cross(Point p, Point q) noexcept nogil:
 
 cdef inline double size_of(Point p) noexcept nogil:
     return fabs(p.x) + fabs(p.y) + fabs(p.z)
+
+
+cdef inline double largest_of(Point p) noexcept nogil:
+    return most(most(fabs(p.x), fabs(p.y)), fabs(p.z))
 
 
 cdef inline Crossing piercing_of(
@@ -58,6 +62,28 @@ cdef inline Crossing piercing_of(
     return Crossing(front | (back & (not cull_back)),
                     ((lowest < -error) & (highest > error)) | (back & cull_back),
                     Span(at - doubt, at + doubt))
+
+
+cdef inline Cuboid box_of(Triangle t) noexcept nogil:
+    return Cuboid(
+        Point(least(least(t.a.x, t.b.x), t.c.x), least(least(t.a.y, t.b.y), t.c.y),
+              least(least(t.a.z, t.b.z), t.c.z)),
+        Point(most(most(t.a.x, t.b.x), t.c.x), most(most(t.a.y, t.b.y), t.c.y),
+              most(most(t.a.z, t.b.z), t.c.z)))
+
+
+cdef inline Flag passes_by(Point origin, Point step, Triangle t) noexcept nogil:
+    """Whether, seen along some axis, a line surely has all three corners on one side of it.
+
+    That dismisses a triangle in one plane with the line, of which `piercing_of` can tell nothing.
+    `step` may have been rounded once.
+    """
+    cdef Point a = minus(t.a, origin), b = minus(t.b, origin), c = minus(t.c, origin)
+    cdef Cuboid sides = box_of(Triangle(cross(a, step), cross(b, step), cross(c, step)))
+    # Each part is within 4 U of the product of its vectors' sizes, which overflows before it can.
+    cdef double error = madd(size_of(a) + size_of(b) + size_of(c), 2 * size_of(step), FLOOR) * (4 * U)
+    return ((most(most(sides.lo.x, sides.lo.y), sides.lo.z) > error)
+            | (least(least(sides.hi.x, sides.hi.y), sides.hi.z) < -error))
 
 
 cdef inline Point nearest_on_edge(Point start, Point end) noexcept nogil:

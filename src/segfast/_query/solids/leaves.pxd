@@ -4,12 +4,12 @@
 # distance. Bounds that are NaN mean that it could not tell, and fail every comparison.
 
 from segfast._core.lanes cimport sign_bits
-from segfast._core.machine cimport Flag, select
+from segfast._core.machine cimport select
 from segfast._exact.screens.slabs cimport entering_of
-from segfast._exact.screens.triangles cimport piercing_of, triangle_distance
+from segfast._exact.screens.triangles cimport triangle_distance
 from segfast._exact.screens.walls cimport Span, span_of_crossing
 from segfast._exact.shapes cimport Point, Triangle
-from segfast._tree.nodes cimport LEAF, Leaf, point_of, triangle_in
+from segfast._tree.nodes cimport LEAF, Leaf, point_of
 
 cdef struct Spans:  # for each lane
     double[LEAF] low
@@ -19,22 +19,6 @@ cdef struct Spans:  # for each lane
 cdef inline unsigned negative_lanes(const Leaf *leaf, const double *kept) noexcept nogil:
     """A bit for each item whose number is negative. A loop of doubles cannot set bits itself."""
     return <unsigned>sign_bits(kept, LEAF) & ((1u << leaf.count) - 1)
-
-
-cdef inline unsigned screen_triangles(
-    const Leaf *leaf, Point origin, Point step, Flag cull_back, double earliest, double latest,
-    Spans *t,
-) noexcept nogil:
-    """The triangles that origin + t * step may meet between two values of t."""
-    cdef Leaf own = leaf[0]  # a copy, which the compiler can see that the loop does not change
-    cdef double[LEAF] kept
-    cdef Py_ssize_t lane
-    cdef Span span
-    for lane in range(LEAF):
-        span = span_of_crossing(piercing_of(origin, step, triangle_in(&own, lane), cull_back))
-        t.low[lane], t.high[lane] = span.low, span.high
-        kept[lane] = select((span.high < earliest) | (span.low > latest), 0.0, -1.0)
-    return negative_lanes(leaf, kept)
 
 
 cdef inline unsigned screen_boxes(

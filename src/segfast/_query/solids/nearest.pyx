@@ -2,35 +2,47 @@
 # tuning: loops
 """The triangle or edge nearest to a point. Ties go to the lowest index.
 
-The search keeps the best item so far, with bounds on its distance, and compares exactly only where
-bounds overlap. An edge is treated as a triangle that has its end for two corners.
+Triangles are shortlisted by a wave's walk. Each listed one's nearest feature is then found, which
+shows most ties without any arithmetic, since neighbours share their corners and edges.
+
+For edges the search keeps the best so far, with bounds on its distance, and compares exactly only
+where bounds overlap. An edge is treated as a triangle that has its end for two corners.
 """
 
-from libc.stdint cimport uint32_t
+from libc.stdint cimport int64_t, uint32_t
 
-from segfast._calls.batch.block cimport Runner, SearchRow, search_by_row
+from segfast._calls.batch.block cimport (
+    Block, Runner, SearchRow, first_rows, mark, search_by_block, search_by_row,
+)
 from segfast._calls.batch.driver cimport operation
 from segfast._calls.records cimport new_record
 from segfast._core.interrupts cimport tick
 from segfast._core.lanes cimport lowest_bit
 from segfast._core.layers cimport sees
-from segfast._core.machine cimport least
+from segfast._core.machine cimport least, rarely
 from segfast._exact.columns cimport (
-    FOUND_POINT, INDEX, LIMIT, MASK, NUMBER, POINT, Columns, Kinds, gives, takes,
+    FOUND_POINT, INDEX, LIMIT, MASK, NUMBER, POINT, Columns, Kinds, gives, takes, valid,
 )
+from segfast._exact.features cimport ON_AB, Feature
+from segfast._exact.kernel cimport Tier
 from segfast._exact.predicates.feet cimport (
-    round_foot, triangle_distance_order, triangle_is_within,
+    distance_order, feature_of, round_foot, triangle_is_within,
 )
 from segfast._exact.predicates.solids cimport PREDICATE_WORK
 from segfast._exact.questions cimport EQUAL, LESS, MORE, Closest, Foot, Order
 from segfast._exact.screens.walls cimport Span
-from segfast._exact.shapes cimport TRIANGLE, Item, Point
+from segfast._exact.shapes cimport Item, Point, Triangle, point_in
 from segfast._input.points cimport read_mask, read_number, read_point
 from segfast._query.running cimport Queries, run_row
+from segfast._query.solids.feet cimport Feet, round_feet
 from segfast._query.solids.leaves cimport Spans, as_triangle, screen_distances
 from segfast._query.solids.scene cimport NO_ITEM, Solids
-from segfast._tree.nodes cimport Leaf, Search, same_item
+from segfast._query.solids.shortlists cimport (
+    LoneStack, WaveStacks, full_wave, lone_wave, prefetch_listed, sift_by_distance,
+)
+from segfast._tree.nodes cimport Leaf, Mesh, Search, same_item, triangle_of
 from segfast._tree.offers cimport offer_in_box
+from segfast._tree.waves cimport NEAREST, WAVE, Walker, Wave, centre, has_answer, walk
 
 from segfast._core.machine import guarded
 
@@ -39,22 +51,6 @@ cdef struct NearestQuestion:
     double max_distance
     double mask
 
-cdef struct MeshAnswer:
-    double index
-    Foot foot
-
-cdef struct EdgeAnswer:
-    double index
-    Closest closest
-
-cdef struct NearestSearch:
-    Search search  # its reach is an upper bound on the best item's distance
-    double below   # and this is a lower bound; until there is an item, both are max_distance
-    const Solids *scene
-    const NearestQuestion *q
-    int best       # the index of the nearest item so far, or NO_ITEM
-    Item item      # a copy of that item
-
 
 cdef inline Columns nearest_columns(bint is_edge) noexcept nogil:
     cdef Kinds found = (gives(INDEX, FOUND_POINT, NUMBER, NUMBER) if is_edge
@@ -62,79 +58,180 @@ cdef inline Columns nearest_columns(bint is_edge) noexcept nogil:
     return Columns("p max_distance mask", takes(POINT, LIMIT, MASK), found, 3)
 
 
-cdef int judge_item(NearestSearch *s, int index, const Item *item, Span distance) except -1 nogil:
-    """Take an item if it is within max_distance, and nearer than the best so far."""
+# Triangles
+
+cdef enum:
+    FEW = 8  # a longer list is screened in doubles first; a shorter one mostly holds true ties
+
+cdef struct MeshAnswer:
+    double index
+    Foot foot
+
+cdef struct MeshSearch:
+    Walker walker
+    NearestQuestion q
+    double reach     # max_distance, or a smaller upper bound on the answer's distance
+    Feature feature  # of the triangle that `keep_nearest` leaves
+
+cdef struct MeshScratch:
+    MeshSearch[WAVE] searches
+    WaveStacks stacks
+    Feet feet
+
+
+cdef int keep_nearest(Walker *w, const Wave *wave) except -1 nogil:
+    """Leave only the exactly nearest triangle on a search's shortlist, or none."""
+    cdef MeshSearch *s = <MeshSearch *>w
+    cdef const Mesh *mesh = &wave.bvh.mesh
+    cdef Item[2] items  # the nearest so far, and the next
+    cdef Feature feature
+    cdef Order order
+    cdef unsigned place
+    if rarely(w.count > FEW):
+        sift_by_distance(w, mesh, s.q.p, &s.reach)
+    if w.count == 0:
+        return 0
+    items[0].triangle = triangle_of(mesh, w.ids[0])
+    s.feature = <Feature>feature_of(s.q.p, &items[0].triangle)
+    for place in range(1, w.count):
+        items[1].triangle, feature, order = triangle_of(mesh, w.ids[place]), s.feature, EQUAL
+        if not same_item(items, items + 1):
+            feature = <Feature>feature_of(s.q.p, &items[1].triangle)
+            order = distance_order(s.q.p, &items[1].triangle, feature, &items[0].triangle, s.feature)
+        if order == LESS or (order == EQUAL and w.ids[place] < w.ids[0]):
+            items[0], s.feature, w.ids[0], w.lows[0] = items[1], feature, w.ids[place], w.lows[place]
+    tick(wave.watch, PREDICATE_WORK * w.count)
+    w.count = has_answer(w) or triangle_is_within(s.q.p, &items[0].triangle, s.q.max_distance)
+    return 0
+
+
+cdef inline void start_on_mesh(MeshSearch *s, const Wave *wave, NearestQuestion q) noexcept nogil:
+    s.q, s.reach, s.feature = q, q.max_distance, ON_AB
+    centre(&s.walker, wave.bvh, q.p, q.max_distance, <uint32_t>q.mask)
+
+
+cdef int find_triangle(Runner *runner, const void *question, void *answer) except -1 nogil:
+    cdef MeshAnswer *out = <MeshAnswer *>answer
+    cdef LoneStack stack
+    cdef Wave wave = lone_wave(runner, keep_nearest, &stack)
+    cdef MeshSearch s
+    cdef Walker *w = &s.walker
+    start_on_mesh(&s, &wave, (<const NearestQuestion *>question)[0])
+    walk(&wave, NEAREST, &w, 1)
+    keep_nearest(w, &wave)
+    if w.count == 0:
+        return False
+    cdef Triangle t = triangle_of(&wave.bvh.mesh, w.ids[0])
+    out.index = w.ids[0]
+    round_foot(s.q.p, &t, s.feature, &out.foot)
+    return True
+
+
+cdef int nearest_rows(Block *b, Tier tier, int n) except -1 nogil:
+    """Search a wave at a time, and then round all the feet in vector loops."""
+    cdef MeshScratch *scratch = <MeshScratch *>b.runner.scratch
+    cdef Wave wave = full_wave(b.runner, keep_nearest, &scratch.stacks)
+    cdef int64_t *index = <int64_t *>b.found[0]
+    cdef int row = 0, count, k
+    cdef int[WAVE] rows  # of the wave's searches
+    cdef NearestQuestion q
+    cdef MeshSearch *s
+    b.marks = first_rows(0)
+    while row < n:
+        count = 0
+        while row < n and count < WAVE:
+            q = NearestQuestion(point_in(b.given[0], 3, row), b.given[1][row], b.given[2][row])
+            index[row], scratch.feet.features[row] = NO_ITEM, ON_AB
+            if valid(nearest_columns(False), 3, &q):
+                start_on_mesh(&scratch.searches[count], &wave, q)
+                scratch.stacks.walkers[count], rows[count] = &scratch.searches[count].walker, row
+                count += 1
+            else:
+                mark(&b.marks, row, 1)
+            row += 1
+        walk(&wave, NEAREST, scratch.stacks.walkers, count)
+        prefetch_listed(&wave.bvh.mesh, scratch.stacks.walkers, count)
+        for k in range(count):
+            s = &scratch.searches[k]
+            keep_nearest(&s.walker, &wave)
+            index[rows[k]] = s.walker.ids[0] if s.walker.count else NO_ITEM
+            scratch.feet.features[rows[k]] = s.feature
+    return round_feet(b, n, &wave.bvh.mesh, &scratch.feet)
+
+
+# Edges
+
+cdef struct EdgeAnswer:
+    double index
+    Closest closest
+
+cdef struct EdgeSearch:
+    Search search  # its reach is an upper bound on the best edge's distance
+    double below   # and this is a lower bound; until there is an edge, both are max_distance
+    const Solids *scene
+    const NearestQuestion *q
+    int best       # the index of the nearest edge so far, or NO_ITEM
+    Item item      # a copy of that edge
+
+
+cdef int judge_edge(EdgeSearch *s, int index, const Item *item, Span distance) except -1 nogil:
+    """Take an edge if it is within max_distance, and nearer than the best so far."""
+    cdef const Triangle *mine = &item.triangle
+    cdef const Triangle *best = &s.item.triangle
     cdef Order order = LESS
     if not distance.high < s.below:
         tick(s.search.watch, PREDICATE_WORK)
         if s.best == NO_ITEM:
-            order = LESS if triangle_is_within(s.q.p, &item.triangle, s.q.max_distance) else MORE
+            order = LESS if triangle_is_within(s.q.p, mine, s.q.max_distance) else MORE
         elif same_item(item, &s.item):
             order = EQUAL
         else:
-            order = triangle_distance_order(s.q.p, &item.triangle, &s.item.triangle)
+            order = distance_order(s.q.p, mine, <Feature>feature_of(s.q.p, mine),
+                                   best, <Feature>feature_of(s.q.p, best))
     if order == LESS or (order == EQUAL and index < s.best):
         s.best, s.item, s.below = index, item[0], distance.low
         s.search.reach = least(distance.high, s.search.reach)
     return 0
 
 
-cdef inline int judge_leaf(NearestSearch *s, const Leaf *leaf, bint is_edge) except -1 nogil:
+cdef int judge_edges(Search *search, const Leaf *leaf) except -1 nogil:
+    cdef EdgeSearch *s = <EdgeSearch *>search
     cdef Spans distances
-    cdef unsigned lanes = screen_distances(leaf, s.q.p, is_edge, s.search.reach, &distances)
+    cdef unsigned lanes = screen_distances(leaf, s.q.p, True, search.reach, &distances)
     cdef Item item
     cdef int lane
     while lanes:
         lane, lanes = lowest_bit(lanes), lanes & (lanes - 1)
-        if (not distances.low[lane] > s.search.reach
+        if (not distances.low[lane] > search.reach
                 and sees(s.scene.layers, <uint32_t>s.q.mask, leaf.ids[lane])):
-            item.triangle = as_triangle(leaf, lane, is_edge)
-            judge_item(s, leaf.ids[lane], &item, Span(distances.low[lane], distances.high[lane]))
+            item.triangle = as_triangle(leaf, lane, True)
+            judge_edge(s, leaf.ids[lane], &item, Span(distances.low[lane], distances.high[lane]))
     return 0
 
 
-cdef int judge_triangles(Search *search, const Leaf *leaf) except -1 nogil:
-    return judge_leaf(<NearestSearch *>search, leaf, False)
-
-
-cdef int judge_edges(Search *search, const Leaf *leaf) except -1 nogil:
-    return judge_leaf(<NearestSearch *>search, leaf, True)
-
-
-cdef int find_nearest(Runner *runner, const void *question, void *answer) except -1 nogil:
-    cdef MeshAnswer *out = <MeshAnswer *>answer
-    cdef NearestSearch s
+cdef int find_edge(Runner *runner, const void *question, void *answer) except -1 nogil:
+    cdef EdgeSearch s
+    cdef Foot foot
     s.scene, s.q = <const Solids *>runner.subject, <const NearestQuestion *>question
     s.search = Search(s.q.max_distance, judge_edges, &runner.watch)
     s.best, s.below = NO_ITEM, s.q.max_distance
-    if s.scene.bvh.solid == TRIANGLE:
-        s.search.judge = judge_triangles
     offer_in_box(&s.scene.bvh, &s.search, s.q.p, s.q.p)
     if s.best == NO_ITEM:
         return False
-    out.index = s.best
-    round_foot(s.q.p, &s.item.triangle, &out.foot)
+    round_foot(s.q.p, &s.item.triangle, ON_AB, &foot)
+    (<EdgeAnswer *>answer)[0] = EdgeAnswer(s.best, Closest(foot.point, foot.u, foot.distance))
     return True
 
 
-cdef int find_nearest_edge(Runner *runner, const void *question, void *answer) except -1 nogil:
-    """On the triangle that stands for an edge, u is the edge's own parameter."""
-    cdef MeshAnswer found
-    if not find_nearest(runner, question, &found):
-        return False
-    (<EdgeAnswer *>answer)[0] = EdgeAnswer(
-        found.index, Closest(found.foot.point, found.foot.u, found.foot.distance))
-    return True
-
-
-MESH_NEAREST = operation("nearest_many", search_by_row(nearest_columns(False), find_nearest))
-EDGE_NEAREST = operation("nearest_many", search_by_row(nearest_columns(True), find_nearest_edge))
+MESH_NEAREST = operation(
+    "nearest_many", search_by_block(nearest_columns(False), nearest_rows, sizeof(MeshScratch)))
+EDGE_NEAREST = operation("nearest_many", search_by_row(nearest_columns(True), find_edge))
 
 
 cdef object nearest_record(Queries index, bint is_edge, p, max_distance, mask):
     cdef NearestQuestion q
     cdef MeshAnswer out  # which has room for an EdgeAnswer too
-    cdef SearchRow find = find_nearest_edge if is_edge else find_nearest
+    cdef SearchRow find = find_edge if is_edge else find_triangle
     q.max_distance, q.mask = read_number(max_distance, "max_distance"), read_mask(mask)
     read_point(p, "p", 3, &q.p)
     if not run_row(index, nearest_columns(is_edge), find, &q, &out):

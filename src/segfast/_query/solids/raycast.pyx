@@ -2,8 +2,9 @@
 # tuning: loops
 """The first triangle, capsule or box on a ray.
 
-The search keeps the best item so far, with bounds on its t. A screen in doubles takes or dismisses
-most of the offers, and the exact predicates settle the rest. Only the winner's hit is rounded.
+Triangles are shortlisted by a wave's walk, and judged at the end if no screen is sure of the first.
+For capsules and boxes the search keeps the best item so far, with bounds on its t, and judges each
+offer against that. Only the winner's hit is rounded.
 """
 
 from libc.stdint cimport int64_t, uint32_t
@@ -17,30 +18,34 @@ from segfast._calls.records cimport new_record
 from segfast._core.interrupts cimport tick
 from segfast._core.lanes cimport lowest_bit
 from segfast._core.layers cimport sees
-from segfast._core.machine cimport least, most
+from segfast._core.machine cimport least, rarely
 from segfast._exact.columns cimport (
     DIRECTION, FOUND_POINT, INDEX, LENGTH, LIMIT, MASK, NUMBER, POINT, Columns, aims_through,
     given_kind, gives, takes, through_point, valid,
 )
 from segfast._exact.kernel cimport Tier
-from segfast._exact.min_t cimport counts_after, threshold
 from segfast._exact.predicates.solid_hits cimport round_edge_hit
 from segfast._exact.predicates.solids cimport (
-    PREDICATE_WORK, is_edge_on, solid_order, solid_rival_order, solid_span,
+    PREDICATE_WORK, solid_order, solid_rival_order, solid_span,
 )
 from segfast._exact.questions cimport EQUAL, MORE, BoxHit, Hit, MeshHit, Order
 from segfast._exact.screens.triangles cimport minus
 from segfast._exact.screens.walls cimport Span, rounded_from
 from segfast._exact.shapes cimport (
-    BOX, CAPSULE, TRIANGLE, Item, Point, Ray, Solid, Triangle, is_finite, point_in,
+    BOX, CAPSULE, Item, Point, Ray, Solid, Triangle, is_finite, point_in,
 )
 from segfast._input.points cimport read_mask, read_number, read_point
 from segfast._query.running cimport Queries, run_row
-from segfast._query.solids.leaves cimport Spans, screen_boxes, screen_triangles
+from segfast._query.solids.leaves cimport Spans, screen_boxes
 from segfast._query.solids.rounding cimport round_box_hit, round_mesh_hit, round_mesh_hits
 from segfast._query.solids.scene cimport NO_ITEM, Scene, Solids
-from segfast._tree.nodes cimport Leaf, Search, item_in, same_item
-from segfast._tree.offers cimport WAVE, Cast, Wave, half_step, offer_along, offer_along_all
+from segfast._query.solids.shortlists cimport (
+    LoneStack, Sifted, WaveStacks, full_wave, lone_wave, sift,
+)
+from segfast._query.solids.ties cimport Winner, first_triangle
+from segfast._tree.nodes cimport Leaf, Search, item_in, same_item, triangle_of
+from segfast._tree.offers cimport Cast, half_step, offer_along
+from segfast._tree.waves cimport FIRST, WAVE, Walker, Wave, aim, has_answer, settle, walk
 
 from segfast._core.machine import guarded
 
@@ -56,7 +61,6 @@ cdef struct RaySearch:
     Ray ray
     Point step        # for each unit of t, rounded; its parts may be infinite
     double stretch    # 1, or 2 where the BVH was given half of a step that overflows
-    double min_t      # negative if there is none
     uint32_t mask
     int best          # the index of the first item so far, or NO_ITEM
     Item item         # a copy of that item
@@ -69,18 +73,8 @@ cdef inline void take(RaySearch *s, int index, const Item *item, Span t) noexcep
     s.search.reach = s.stretch * rounded_from(s.t.high).high  # a capsule's t has been rounded
 
 
-cdef inline int wins_tie(const RaySearch *s, int index, const Item *item) except -1 nogil:
-    """The lower index wins, except that a triangle met edge-on loses to one met on its face."""
-    cdef bint is_lower = index < s.best
-    cdef const Item *lower = item if is_lower else &s.item
-    cdef const Item *higher = &s.item if is_lower else item
-    if s.scene.bvh.solid == TRIANGLE and is_edge_on(&s.ray, lower):
-        return is_lower if is_edge_on(&s.ray, higher) else not is_lower
-    return is_lower
-
-
 cdef int judge_exactly(RaySearch *s, int index, const Item *item) except -1 nogil:
-    """Take an item if the ray meets it after min_t, and before max_t or the best so far.
+    """Take an item if the ray meets it before max_t or the best so far.
 
     Each comparison tries tight bounds on its t first, and needs a predicate only if they overlap.
     """
@@ -94,44 +88,22 @@ cdef int judge_exactly(RaySearch *s, int index, const Item *item) except -1 nogi
     solid_span(&s.ray, solid, item, &t)
     if not t.low <= s.t.high:  # it is later, or a miss, whose bounds are NaN
         return 0
-    if s.min_t >= 0 and not t.low > s.min_t:
-        if t.high <= s.min_t or not counts_after(
-                s.min_t, solid_order(&s.ray, solid, item, threshold(s.min_t))):
-            return 0
     if s.best == NO_ITEM:
         if t.high > s.ray.max_t and solid_order(&s.ray, solid, item, s.ray.max_t) == MORE:
             return 0
     elif t.high >= s.t.low:
         if not t.low == t.high == s.t.low == s.t.high:
             order = solid_rival_order(&s.ray, solid, item, &s.item)
-        if order == MORE or (order == EQUAL and not wins_tie(s, index, item)):
+        if order == MORE or (order == EQUAL and index > s.best):
             return 0
     take(s, index, item, t)
     return 0
 
 
-cdef inline int judge_lanes(
-    RaySearch *s, const Leaf *leaf, Solid solid, unsigned lanes, const Spans *t
-) except -1 nogil:
-    """Dismiss, take or judge exactly each item that the screen has left."""
-    cdef Item item
-    cdef int lane
-    while lanes:
-        lane, lanes = lowest_bit(lanes), lanes & (lanes - 1)
-        if t.low[lane] > s.t.high or not sees(s.scene.layers, s.mask, leaf.ids[lane]):
-            continue
-        item = item_in(leaf, lane, solid)
-        if t.low[lane] > most(s.min_t, 0.0) and t.high[lane] < s.t.low:
-            take(s, leaf.ids[lane], &item, Span(t.low[lane], t.high[lane]))
-        else:
-            judge_exactly(s, leaf.ids[lane], &item)
-    return 0
-
-
 cdef inline Cast start_search(RaySearch *s, Runner *runner, const RayQuestion *q) noexcept nogil:
-    """Prepare a search with no min_t, radius or culling. The caller must then set its judge."""
+    """Prepare a search with no radius. The caller must then set its judge."""
     s.ray = Ray(q.origin, q.direction, aims_through(runner.columns), q.max_t, 0.0, False)
-    s.scene, s.min_t, s.mask = <const Solids *>runner.subject, -1.0, <uint32_t>q.mask
+    s.scene, s.mask = <const Solids *>runner.subject, <uint32_t>q.mask
     s.best, s.t = NO_ITEM, Span(q.max_t, q.max_t)
     s.step = minus(q.direction, q.origin) if s.ray.through else q.direction
     s.stretch = 1.0 if is_finite(3, s.step) else 2.0
@@ -164,9 +136,14 @@ cdef struct MeshAnswer:
     double index
     MeshHit hit
 
+cdef struct MeshSearch:
+    Walker walker
+    Ray ray
+    double min_t  # negative if there is none
+
 cdef struct MeshScratch:
-    Wave wave
-    RaySearch[WAVE] searches
+    MeshSearch[WAVE] searches
+    WaveStacks stacks
     Point[ROWS] a, b, c  # the corners of each row's triangle
 
 
@@ -184,69 +161,100 @@ cdef inline bint takes_min_t(Columns columns) noexcept nogil:
     return given_kind(columns, 5) == LENGTH
 
 
-cdef int judge_triangles(Search *search, const Leaf *leaf) except -1 nogil:
-    cdef RaySearch *s = <RaySearch *>search
-    cdef Spans t
-    cdef unsigned lanes = screen_triangles(leaf, s.ray.origin, s.step, s.ray.cull_back,
-                                           most(s.min_t, 0.0), s.t.high, &t)
-    return judge_lanes(s, leaf, TRIANGLE, lanes, &t)
+cdef int keep_first(Walker *w, const Wave *wave) except -1 nogil:
+    """Leave only the exactly first triangle on a search's shortlist, or none."""
+    cdef const MeshSearch *s = <const MeshSearch *>w
+    cdef Sifted left
+    sift(w, &wave.bvh.mesh, &s.ray, s.min_t, &left)
+    cdef Winner winner = Winner(0, left.latest)
+    w.count = left.count
+    if left.count > left.is_sure:
+        tick(wave.watch, PREDICATE_WORK * left.count)
+        w.count = first_triangle(&s.ray, s.min_t, left.candidates, left.count, &winner)
+    if w.count:
+        w.ids[0], w.lows[0] = left.candidates[winner.place].id, 0
+        settle(w, winner.latest)
+    return 0
 
 
-cdef inline Cast start_on_mesh(RaySearch *s, Runner *runner, const MeshQuestion *q) noexcept nogil:
-    cdef Cast cast = start_search(s, runner, &q.ray)
-    s.search.judge, s.ray.cull_back = judge_triangles, q.cull_back != 0
-    if takes_min_t(runner.columns):
-        s.min_t = q.min_t
-    return cast
+cdef inline int first_listed(Walker *w, const Wave *wave) except -2 nogil:
+    """After the walk, the index of the first triangle, or NO_ITEM."""
+    if rarely(w.count > <unsigned>has_answer(w)):
+        keep_first(w, wave)
+    return w.ids[0] | -(w.count == 0)
+
+
+cdef inline void start_on_mesh(
+    MeshSearch *s, const Wave *wave, Columns columns, const MeshQuestion *q
+) noexcept nogil:
+    s.ray = Ray(q.ray.origin, q.ray.direction, aims_through(columns), q.ray.max_t, 0.0,
+                q.cull_back != 0)
+    s.min_t = q.min_t if takes_min_t(columns) else -1.0
+    aim(&s.walker, wave.bvh, &s.ray, s.min_t, <uint32_t>q.ray.mask)
 
 
 cdef int cast_on_mesh(Runner *runner, const void *question, void *answer) except -1 nogil:
     cdef MeshAnswer *out = <MeshAnswer *>answer
-    cdef RaySearch s
-    if not finds_item(&s, start_on_mesh(&s, runner, <const MeshQuestion *>question), &out.index):
+    cdef LoneStack stack
+    cdef Wave wave = lone_wave(runner, keep_first, &stack)
+    cdef MeshSearch s
+    cdef Walker *w = &s.walker
+    start_on_mesh(&s, &wave, runner.columns, <const MeshQuestion *>question)
+    walk(&wave, FIRST, &w, 1)
+    out.index = first_listed(w, &wave)
+    if w.count == 0:
         return False
-    round_mesh_hit(&s.ray, &s.item.triangle, &out.hit)
+    cdef Triangle t = triangle_of(&wave.bvh.mesh, w.ids[0])
+    round_mesh_hit(&s.ray, &t, &out.hit)
     return True
 
 
 cdef int mesh_ray_rows(Block *b, Tier tier, int n) except -1 nogil:
     """Search a wave at a time, and then round all the hits in a vector loop."""
     cdef MeshScratch *scratch = <MeshScratch *>b.runner.scratch
-    cdef bint has_min_t = takes_min_t(b.runner.columns), through = aims_through(b.runner.columns)
-    # The vector loop also runs on the rows that missed, and on those up to the end of the strip.
-    cdef Triangle placeholder = Triangle(Point(1, 0, 0), Point(0, 1, 0), Point(0, 0, 1)), t
+    cdef Wave wave = full_wave(b.runner, keep_first, &scratch.stacks)
+    cdef Columns columns = b.runner.columns
+    cdef bint has_min_t = takes_min_t(columns), through = aims_through(columns)
+    cdef int64_t *index = <int64_t *>b.found[0]
     cdef Block hits = block_to_round(b, 2)
-    cdef int wave, first, row, casts, best
+    cdef int first = 0, row, casts
     cdef MeshQuestion q
+    cdef MeshSearch *s
     b.marks = first_rows(0)
-    for wave in range((n + WAVE - 1) // WAVE):
-        first, casts = wave * WAVE, 0
+    while first < n:
+        casts = 0
         for row in range(first, min(first + WAVE, n)):
             q.ray = RayQuestion(point_in(b.given[0], 3, row), point_in(b.given[1], 3, row),
                                 b.given[2][row], b.given[3][row])
             q.cull_back, q.min_t = b.given[4][row], b.given[5][row] if has_min_t else 0.0
-            scratch.wave.casts[casts] = start_on_mesh(&scratch.searches[row - first], b.runner, &q)
+            s = &scratch.searches[row - first]
             if (valid(mesh_columns(True, True), 3, &q) if through  # constant columns fold away
                     else valid(mesh_columns(True, False), 3, &q)):
-                casts += 1
+                start_on_mesh(s, &wave, columns, &q)
+                scratch.stacks.walkers[casts], casts = &s.walker, casts + 1
             else:
+                s.walker.count = 0
                 mark(&b.marks, row, 1)
-        offer_along_all(&(<const Solids *>b.runner.subject).bvh, &scratch.wave, casts)
-        for row in range(first, min(first + WAVE, whole_strips(n))):
-            best = scratch.searches[row - first].best if row < n else NO_ITEM
-            (<int64_t *>b.found[0])[row] = best
-            mark(&hits.marks, row, best != NO_ITEM)
-            t = placeholder if best == NO_ITEM else scratch.searches[row - first].item.triangle
-            scratch.a[row], scratch.b[row], scratch.c[row] = t.a, t.b, t.c
+        walk(&wave, FIRST, scratch.stacks.walkers, casts)
+        for row in range(first, min(first + WAVE, n)):
+            index[row] = first_listed(&scratch.searches[row - first].walker, &wave)
+            mark(&hits.marks, row, index[row] != NO_ITEM)
+        first += WAVE
+
+    # The vector loop also runs on the rows that missed, and on those up to the end of the strip.
+    cdef Triangle t
+    for row in range(whole_strips(n) if wave.bvh.count else 0):
+        t = triangle_of(&wave.bvh.mesh, max(index[row], 0) if row < n else 0)
+        scratch.a[row], scratch.b[row], scratch.c[row] = t.a, t.b, t.c
     hits.given[2], hits.given[3], hits.given[4] = &scratch.a[0].x, &scratch.b[0].x, &scratch.c[0].x
     round_mesh_hits(&hits, through, n)
     return 0
 
 
 MESH_RAYCAST = {
-    (after, aim): operation("raycast_many", search_by_block(
-        mesh_columns(after, aim), mesh_ray_rows, sizeof(MeshScratch)))
-    for after in (False, True) for aim in (False, True)
+    (after, through): operation("raycast_many", search_by_block(
+        mesh_columns(after, through), mesh_ray_rows, sizeof(MeshScratch)))
+    for after in (False, True) for through in (False, True)
 }
 
 
@@ -315,8 +323,8 @@ cdef int cast_on_edges(Runner *runner, const void *question, void *answer) excep
 
 
 EDGE_RAYCAST = {
-    aim: operation("raycast_many", search_by_row(edge_columns(aim), cast_on_edges))
-    for aim in (False, True)
+    through: operation("raycast_many", search_by_row(edge_columns(through), cast_on_edges))
+    for through in (False, True)
 }
 
 
@@ -354,7 +362,19 @@ cdef inline Columns box_columns(int dim, bint through) noexcept nogil:
 cdef int judge_boxes(Search *search, const Leaf *leaf) except -1 nogil:
     cdef RaySearch *s = <RaySearch *>search
     cdef Spans t
-    return judge_lanes(s, leaf, BOX, screen_boxes(leaf, s.ray.origin, s.step, s.t.high, &t), &t)
+    cdef unsigned lanes = screen_boxes(leaf, s.ray.origin, s.step, s.t.high, &t)
+    cdef Item item
+    cdef int lane
+    while lanes:
+        lane, lanes = lowest_bit(lanes), lanes & (lanes - 1)
+        if t.low[lane] > s.t.high or not sees(s.scene.layers, s.mask, leaf.ids[lane]):
+            continue
+        item = item_in(leaf, lane, BOX)
+        if t.low[lane] > 0 and t.high[lane] < s.t.low:
+            take(s, leaf.ids[lane], &item, Span(t.low[lane], t.high[lane]))
+        else:
+            judge_exactly(s, leaf.ids[lane], &item)
+    return 0
 
 
 cdef int cast_on_boxes(Runner *runner, const void *question, void *answer) except -1 nogil:
@@ -368,8 +388,9 @@ cdef int cast_on_boxes(Runner *runner, const void *question, void *answer) excep
 
 
 BOX_RAYCAST = {
-    (size, aim): operation("raycast_many", search_by_row(box_columns(size, aim), cast_on_boxes))
-    for size in (0, 2, 3) for aim in (False, True)
+    (size, through): operation(
+        "raycast_many", search_by_row(box_columns(size, through), cast_on_boxes))
+    for size in (0, 2, 3) for through in (False, True)
 }
 
 

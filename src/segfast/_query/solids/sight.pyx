@@ -1,5 +1,3 @@
-# levels: avx2
-# tuning: loops
 """Line of sight: whether no triangle has a point strictly between a and b.
 
 Any blocker will do, so the search ends at the first that it is sure of.
@@ -10,19 +8,18 @@ from libc.stdint cimport uint32_t
 from segfast._calls.batch.block cimport Block, Runner, first_rows, mark, search_by_block
 from segfast._calls.batch.driver cimport operation
 from segfast._core.interrupts cimport tick
-from segfast._core.lanes cimport lowest_bit
-from segfast._core.layers cimport sees
+from segfast._core.machine cimport rarely
 from segfast._exact.columns cimport MASK, POINT, TRUTH, Columns, gives, takes, valid
 from segfast._exact.kernel cimport Tier
-from segfast._exact.predicates.solids cimport PREDICATE_WORK, triangle_blocks
-from segfast._exact.screens.triangles cimport minus
-from segfast._exact.shapes cimport Point, Triangle, is_finite, point_in, same
+from segfast._exact.predicates.solids cimport PREDICATE_WORK
+from segfast._exact.shapes cimport Point, Ray, point_in, same
 from segfast._input.points cimport read_mask, read_point
 from segfast._query.running cimport Queries, run_row
-from segfast._query.solids.leaves cimport Spans, screen_triangles
-from segfast._query.solids.scene cimport Solids
-from segfast._tree.nodes cimport Bvh, Leaf, Search, triangle_in
-from segfast._tree.offers cimport WAVE, Cast, Wave, offer_along_all, offer_between
+from segfast._query.solids.shortlists cimport (
+    LoneStack, Sifted, WaveStacks, full_wave, lone_wave, sift,
+)
+from segfast._query.solids.ties cimport any_blocks
+from segfast._tree.waves cimport ANY, WAVE, Walker, Wave, aim, has_answer, settle, walk
 
 from segfast._core.machine import guarded
 
@@ -32,75 +29,79 @@ cdef struct SightQuestion:
     double mask
 
 cdef struct Sight:
-    Search search  # its reach is negative once it is blocked
-    const Solids *scene
-    SightQuestion q
+    Walker walker  # it has an answer once the line is blocked
+    Ray ray        # from a at t = 0, through b at t = 1
 
 cdef struct SightScratch:
-    Wave wave
     Sight[WAVE] sights
+    WaveStacks stacks
 
 
 cdef inline Columns sight_columns() noexcept nogil:
     return Columns("a b mask", takes(POINT, POINT, MASK), gives(TRUTH), 3)
 
 
-cdef int judge_blockers(Search *search, const Leaf *leaf) except -1 nogil:
-    cdef Sight *s = <Sight *>search
-    cdef Spans t
-    cdef unsigned lanes = screen_triangles(leaf, s.q.a, minus(s.q.b, s.q.a), False, 0.0, 1.0, &t)
-    cdef Triangle triangle
-    cdef int lane
-    while lanes:
-        lane, lanes = lowest_bit(lanes), lanes & (lanes - 1)
-        if not sees(s.scene.layers, <uint32_t>s.q.mask, leaf.ids[lane]):
-            continue
-        if not (t.low[lane] > 0 and t.high[lane] < 1):  # the screen is not sure that it blocks
-            tick(search.watch, PREDICATE_WORK)
-            triangle = triangle_in(leaf, lane)
-            if not triangle_blocks(s.q.a, s.q.b, &triangle):
-                continue
-        search.reach = -1.0
-        break
-    return 0
+cdef int judge_blockers(Walker *w, const Wave *wave) except -1 nogil:
+    """Empty a search's shortlist, and settle it if any of those triangles blocks."""
+    cdef const Ray *ray = &(<const Sight *>w).ray
+    cdef Sifted left
+    sift(w, &wave.bvh.mesh, ray, 0.0, &left)
+    w.count = 0
+    if left.is_sure or any_blocks(ray.origin, ray.direction, left.candidates, left.count):
+        settle(w, 0.0)
+    return tick(wave.watch, PREDICATE_WORK * left.count)
 
 
-cdef inline Sight sight_of(Runner *runner, SightQuestion q) noexcept nogil:
-    return Sight(Search(1.0, judge_blockers, &runner.watch), <const Solids *>runner.subject, q)
+cdef inline int ends_clear(Walker *w, const Wave *wave) except -1 nogil:
+    """After the walk, whether nothing blocks."""
+    if rarely((w.count != 0) & (not has_answer(w))):
+        judge_blockers(w, wave)
+    return not has_answer(w)
+
+
+cdef inline void start_sight(Sight *s, const Wave *wave, const SightQuestion *q) noexcept nogil:
+    s.ray = Ray(q.a, q.b, True, 1.0, 0.0, False)
+    aim(&s.walker, wave.bvh, &s.ray, 0.0, <uint32_t>q.mask)
 
 
 cdef int is_clear(Runner *runner, const void *question, void *_answer) except -1 nogil:
     """For the single form, which needs no answer but the one returned."""
-    cdef Sight s = sight_of(runner, (<const SightQuestion *>question)[0])
-    if not same(3, s.q.a, s.q.b):
-        offer_between(&s.scene.bvh, &s.search, s.q.a, s.q.b, 0.0)
-    return s.search.reach > 0
+    cdef const SightQuestion *q = <const SightQuestion *>question
+    cdef LoneStack stack
+    cdef Wave wave = lone_wave(runner, judge_blockers, &stack)
+    cdef Sight s
+    cdef Walker *w = &s.walker
+    if same(3, q.a, q.b):
+        return True
+    start_sight(&s, &wave, q)
+    walk(&wave, ANY, &w, 1)
+    return ends_clear(w, &wave)
 
 
 cdef int sight_rows(Block *b, Tier tier, int n) except -1 nogil:
     """Search a wave at a time."""
     cdef SightScratch *scratch = <SightScratch *>b.runner.scratch
-    cdef const Bvh *bvh = &(<const Solids *>b.runner.subject).bvh
-    cdef int wave, first, row, casts
-    cdef Point step
-    cdef Sight *s
+    cdef Wave wave = full_wave(b.runner, judge_blockers, &scratch.stacks)
+    cdef int row = 0, casts, k
+    cdef int[WAVE] rows  # of the wave's searches
+    cdef SightQuestion q
     b.marks = first_rows(0)
-    for wave in range((n + WAVE - 1) // WAVE):
-        first, casts = wave * WAVE, 0
-        for row in range(first, min(first + WAVE, n)):
-            s = &scratch.sights[row - first]
-            s[0] = sight_of(b.runner, SightQuestion(
-                point_in(b.given[0], 3, row), point_in(b.given[1], 3, row), b.given[2][row]))
-            step = minus(s.q.b, s.q.a)
-            if not valid(sight_columns(), 3, &s.q):
+    while row < n:
+        casts = 0
+        while row < n and casts < WAVE:
+            q = SightQuestion(point_in(b.given[0], 3, row), point_in(b.given[1], 3, row),
+                              b.given[2][row])
+            b.found[0][row] = True
+            if not valid(sight_columns(), 3, &q):
                 mark(&b.marks, row, 1)
-            elif not is_finite(3, step):  # a wave cannot take a step that overflows
-                offer_between(bvh, &s.search, s.q.a, s.q.b, 0.0)
-            elif not same(3, s.q.a, s.q.b):
-                scratch.wave.casts[casts], casts = Cast(&s.search, s.q.a, step), casts + 1
-        offer_along_all(bvh, &scratch.wave, casts)
-        for row in range(first, min(first + WAVE, n)):
-            b.found[0][row] = scratch.sights[row - first].search.reach > 0
+            elif not same(3, q.a, q.b):
+                start_sight(&scratch.sights[casts], &wave, &q)
+                scratch.stacks.walkers[casts], rows[casts] = &scratch.sights[casts].walker, row
+                casts += 1
+            row += 1
+        walk(&wave, ANY, scratch.stacks.walkers, casts)
+        for k in range(casts):
+            b.found[0][rows[k]] = ends_clear(&scratch.sights[k].walker, &wave)
     return 0
 
 
