@@ -1,8 +1,8 @@
 """Building the BVH that nodes.pxd lays out, from the top down.
 
-It chooses the frame, bounds each item in float32, and then fills a node at a time by splitting its
-range of items up to seven times. Last, the items are copied to their leaves. Any finite input
-gives a BVH of at most MOST_DEPTH levels.
+It chooses the frame, bounds each item in float32, and splits them into a binary BVH. That is then
+collapsed into the wide one, and last the items are copied to their leaves. Any finite input gives a
+BVH of at most MOST_DEPTH levels.
 """
 
 cimport cython
@@ -21,11 +21,12 @@ from segfast._exact.screens.boxes cimport float_below, fused_margin
 from segfast._exact.screens.facets cimport Facets, set_facet
 from segfast._exact.screens.triangles cimport largest_of
 from segfast._exact.shapes cimport BOX, CAPSULE, TRIANGLE, Item, Point, Solid, Triangle, point_in
+from segfast._tree.collapse cimport Branch, children_of, weigh
 from segfast._tree.nodes cimport (
-    HORIZON, LEAF, WIDTH, Leaf, Mesh, Node, count_of, in_frame, leaf_code, leaf_of, place_of,
+    HORIZON, LEAF, MOST_DEPTH, WIDTH, Leaf, Mesh, Node, count_of, in_frame, leaf_code, leaf_of, place_of,
     step_in_frame, triangle_of,
 )
-from segfast._tree.split cimport Bounds, Range, half_area, measure, split, vector_of
+from segfast._tree.split cimport Bounds, Range, measure, split
 
 from segfast._core.machine import guarded
 
@@ -49,11 +50,12 @@ cdef struct Source:  # the arrays that the items come from
 cdef struct Task:  # a node that is still to be filled
     int node
     int depth
-    Range range
+    int branch  # of the binary BVH
 
 
 cdef inline Item item_from(const Source *s, Py_ssize_t i) noexcept nogil:
     cdef Item item
+    item.triangle.c = Point(0.0, 0.0, 0.0)  # so that every field is set
     if s.solid == TRIANGLE:
         item.triangle.a = point_in(s.first, 3, s.corners[3 * i])
         item.triangle.b = point_in(s.first, 3, s.corners[3 * i + 1])
@@ -136,62 +138,56 @@ cdef inline float unbounded(float low) noexcept nogil:
     return low if low > <float>-HORIZON else <float>-INFINITY
 
 
-cdef inline double area_of(const Range *r) noexcept nogil:
-    return half_area(vector_of(&r.bounds))
+cdef int split_all(Bounds *items, Range whole, Buffer *branches, Watch *watch) except -1 nogil:
+    """Make the binary BVH, depth first for the cache's sake. A branch's halves come after it."""
+    cdef int[MOST_DEPTH + 1] waiting  # in place of recursion, which could outgrow a small stack
+    cdef int count = 1, size, number
+    cdef int smallest = 3 << whole.shift >> 2  # splitting three quarters of a leaf seldom pays
+    cdef Branch *b
+    cdef Branch *halves
+    reserve(branches, whole.stop // smallest * 3 + 1, sizeof(Branch))
+    (<Branch *>push(branches, sizeof(Branch))).range, waiting[0] = whole, 0
+    while count:
+        reserve(branches, 2, sizeof(Branch))
+        count -= 1
+        b, halves = <Branch *>branches.data + waiting[count], <Branch *>branches.data + branches.count
+        size, b.first = b.range.stop - b.range.start, 0
+        if size > smallest:
+            halves.range, b.first = b.range, <int>branches.count
+            split(items, &halves.range, &(halves + 1).range)
+            waiting[count], waiting[count + 1], count = b.first + 1, b.first, count + 2
+            branches.count += 2
+        tick(watch, ITEM_WORK * <Py_ssize_t>size)
+    for number in range(<int>branches.count - 1, -1, -1):
+        weigh(<Branch *>branches.data, number)
+        tick(watch, 4 * ITEM_WORK)
+    return 0
 
 
-cdef int fill_node(Bounds *items, Task task, Buffer *nodes, Buffer *tasks) except -1 nogil:
-    """Split a range into a node's children, and leave a task for each child that is not a leaf.
-
-    The part with the largest area is split next, until there are eight parts or all fit in leaves.
-    """
-    cdef Range[WIDTH] parts
-    cdef int count = task.range.stop > task.range.start, k, widest, axis, size
-    cdef int most_items = 1 << task.range.shift
-    cdef int depth = task.depth + 1  # of its children
-    cdef double area, most_area
-    cdef Range first
-    parts[0] = task.range
-    while count < WIDTH:
-        widest, most_area = -1, -1.0
-        for k in range(count):
-            area = area_of(parts + k)
-            if parts[k].stop - parts[k].start > most_items and area > most_area:
-                widest, most_area = k, area
-        if widest < 0:
-            break
-        split(items, parts + widest, parts + count)
-        count += 1
-    # Screening eight children costs no more than fewer, so split a leaf too if its area shrinks.
-    # A leaf of triangles takes the same memory however few it holds, so it must gain more.
-    cdef double worth = 0.5 if most_items == WIDTH else 1.0
-    k = 0
-    while k < count < WIDTH:
-        size, first = parts[k].stop - parts[k].start, parts[k]
-        if size > 1:
-            split(items, &first, parts + count)
-        if size > 1 and area_of(&first) + area_of(parts + count) < worth * area_of(parts + k):
-            parts[k], count = first, count + 1
-        else:
-            k += 1
-
+cdef int fill_node(const Branch *branches, Task task, Buffer *nodes, Buffer *tasks) except -1 nogil:
+    """Write a node's children, and leave a task for each that is not a leaf."""
+    cdef int[WIDTH] children
+    cdef int count = children_of(branches, task.branch, children) if branches.range.stop else 0
+    cdef int k, axis
+    cdef const Range *r
     reserve(nodes, WIDTH + 1, sizeof(Node))
     cdef Node *node = <Node *>nodes.data + task.node
     memset(node, 0, sizeof(Node))
-    node.used = (1u << count) - 1
     for k in range(count, WIDTH):
+        node.floors[k] = <float>INFINITY
         for axis in range(3):
             node.bounds[axis][k], node.bounds[3 + axis][k] = <float>INFINITY, <float>-INFINITY
     for k in range(count):
+        r = &branches[children[k]].range
         for axis in range(3):
-            node.bounds[axis][k] = unbounded(parts[k].bounds.low[axis])
-            node.bounds[3 + axis][k] = -unbounded(parts[k].bounds.minus_high[axis])
-        size = parts[k].stop - parts[k].start
-        if size <= most_items:
-            node.children[k] = leaf_code(parts[k].start, size)
+            node.bounds[axis][k] = unbounded(r.bounds.low[axis])
+            node.bounds[3 + axis][k] = -unbounded(r.bounds.minus_high[axis])
+        if branches[children[k]].is_leaf:
+            node.children[k] = leaf_code(r.start, r.stop - r.start)
         else:
             node.children[k] = <int>nodes.count
-            (<Task *>push(tasks, sizeof(Task)))[0] = Task(node.children[k], depth, parts[k])
+            (<Task *>push(tasks, sizeof(Task)))[0] = Task(node.children[k], task.depth + 1,
+                                                          children[k])
             nodes.count += 1
     return 0
 
@@ -261,9 +257,10 @@ cdef int build(const Source *s, Tree tree) except -1 nogil:
     cdef Bvh *bvh = &tree.bvh
     cdef Buffer *nodes = &tree.nodes
     cdef Watch watch = lone_watch()
-    cdef Buffer tasks = empty()  # in place of recursion, which could outgrow a small stack
+    cdef Buffer branches = empty(), tasks = empty()
+    cdef Range whole
     cdef Py_ssize_t i
-    cdef Task task
+    cdef Task task = Task(0, 1, 0)
     cdef Item item
     bvh.count, bvh.solid = s.count, s.solid
     bvh.mesh = Mesh(<const Point *>s.first, <const int *>s.corners)
@@ -274,25 +271,27 @@ cdef int build(const Source *s, Tree tree) except -1 nogil:
             item = item_from(s, i)
             bound(bvh, &item, <int>i, items + i)
             tick(&watch, ITEM_WORK)
-        task.node = task.range.start = task.range.splits = 0
-        task.depth, task.range.stop = 1, s.count
-        task.range.shift = lowest_bit(WIDTH if s.solid == TRIANGLE else LEAF)
-        measure(items, &task.range)
+        whole.start, whole.stop, whole.splits = 0, s.count, 0
+        whole.shift = lowest_bit(WIDTH if s.solid == TRIANGLE else LEAF)
+        measure(items, &whole)
+        split_all(items, whole, &branches, &watch)
         reserve(nodes, s.count // 16 + 1, sizeof(Node))
         nodes.count = 1
         while True:
-            fill_node(items, task, nodes, &tasks)
+            fill_node(<Branch *>branches.data, task, nodes, &tasks)
             bvh.depth = max(bvh.depth, task.depth)
-            tick(&watch, 4 * ITEM_WORK * <Py_ssize_t>(task.range.stop - task.range.start))
+            tick(&watch, WIDTH * ITEM_WORK)
             if tasks.count == 0:
                 break
             tasks.count -= 1
             task = (<Task *>tasks.data)[tasks.count]
+        release(&branches)
         shrink(nodes, 1, sizeof(Node))  # the spare node is room to move them all to a line of cache
         bvh.nodes = <Node *>memmove(aligned(nodes.data), nodes.data, nodes.count * sizeof(Node))
         fill_leaves(s, items, tree, &watch)
     finally:
         free(items)
+        release(&branches)
         release(&tasks)
     return 0
 

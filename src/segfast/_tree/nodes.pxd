@@ -5,8 +5,6 @@
 # at zero and gives it a size near 1. They only cull: a query is offered every leaf that may matter,
 # and judges its items in doubles or exactly.
 
-from libc.stdint cimport uint32_t
-
 from segfast._core.interrupts cimport Watch
 from segfast._exact.screens.facets cimport Facets
 from segfast._exact.shapes cimport TRIANGLE, Item, Point, Solid, Triangle
@@ -35,15 +33,13 @@ cdef enum:
 #     bounds[4] |            high y             |
 #     bounds[5] |            high z             |
 #     children  |    a node's or leaf's code    |
-#               +----+--------------------------+
-#               |used|         padding          |
-#               +----+--------------------------+
+#     floors    | 0, or infinity for no child   |
+#               +---+---+---+---+---+---+---+---+
 cdef struct Node:
     float[6][WIDTH] bounds  # a child that does not exist has low = infinity and high = -infinity
     # A node's number, or for a leaf the negative ~(WIDTH * its place + count - 1).
     int[WIDTH] children
-    uint32_t used           # a bit for each child that exists
-    uint32_t[7] padding
+    float[WIDTH] floors     # the least t or distance that a child can have
 
 cdef struct Mesh:  # the arrays that a BVH of triangles was built from
     const Point *vertices

@@ -1,11 +1,13 @@
 # levels: avx2
 """Walking the BVH for one search of any kind. offers.pxd says what is promised."""
 
+from libc.string cimport memset
+
 from segfast._core.interrupts cimport tick
-from segfast._core.lanes cimport Floats, at_most, compact, lowest_bit, splat, store
+from segfast._core.lanes cimport Floats, at_most, compact, load, lowest_bit, splat, store
 from segfast._core.machine cimport most, prefetch
 from segfast._exact.screens.boxes cimport (
-    Beam, Blur, beam_of, blur_of, float_above, may_be_near, may_enter,
+    Beam, Blur, beam_of, blur_of, float_above, may_enter, squared_gaps,
 )
 from segfast._exact.screens.facets cimport (
     SLIGHT, Facets, Line, Spans8, distances_to, may_cross, set_line, set_origin,
@@ -36,15 +38,14 @@ cdef inline void set_ray(Screen *screen, const Bvh *bvh, Cast cast, double radiu
     """The ray is rescaled so that its step is 1 on its fastest axis."""
     cdef double size = largest_of(cast.step)
     cdef Point start = in_frame(bvh, cast.origin)
-    cdef Point inverse = Point(size / cast.step.x, size / cast.step.y, size / cast.step.z)
     screen.is_ray, screen.units = True, most(size * (0.5 * bvh.scale), 1e-300)
     screen.is_thin = radius == 0 and bvh.solid == TRIANGLE
     radius *= 0.5 * bvh.scale
-    screen.beams[0] = beam_of(0, start.x, inverse.x, radius)
-    screen.beams[1] = beam_of(1, start.y, inverse.y, radius)
-    screen.beams[2] = beam_of(2, start.z, inverse.z, radius)
+    screen.beams[0] = beam_of(0, start.x, size / cast.step.x, radius)
+    screen.beams[1] = beam_of(1, start.y, size / cast.step.y, radius)
+    screen.beams[2] = beam_of(2, start.z, size / cast.step.z, radius)
     if screen.is_thin:
-        set_line(&screen.line, start, inverse)
+        set_line(&screen.line, start, cast.step, size)
 
 
 cdef inline double in_units(const Screen *screen, double reach) noexcept nogil:
@@ -108,9 +109,11 @@ cdef inline int descend(const Bvh *bvh, Search *search, const Screen *screen) ex
         if child >= 0:
             node = bvh.nodes + child
             if screen.is_ray:
-                lanes = may_enter(node.bounds[0], screen.beams, limit, &eight) & node.used
+                lanes = may_enter(node.bounds[0], screen.beams, limit, &eight)
             else:
-                lanes = may_be_near(node.bounds[0], &screen.blur, limit, &eight) & node.used
+                eight = squared_gaps(node.bounds[0], &screen.blur)
+                lanes = at_most(eight, splat(limit))
+            lanes &= at_most(load(node.floors), splat(0))
             if lanes:
                 child = node.children[lowest_bit(lanes)]
                 if lanes & (lanes - 1) == 0:  # only one child has passed, so it needs no stack
@@ -148,6 +151,7 @@ cdef inline int descend(const Bvh *bvh, Search *search, const Screen *screen) ex
 
 cdef int offer_along(const Bvh *bvh, Cast cast, double radius) except -1 nogil:
     cdef Screen screen
+    memset(&screen.line, 0, sizeof(Line))  # or GCC fears that it is read unset
     set_ray(&screen, bvh, cast, radius)
     return descend(bvh, cast.search, &screen)
 
@@ -157,8 +161,7 @@ cdef int offer_in_box(const Bvh *bvh, Search *search, Point lo, Point hi) except
     screen.is_ray, screen.units = False, 0.5 * bvh.scale
     screen.blur = blur_of(in_frame(bvh, lo), in_frame(bvh, hi))
     screen.is_thin = bvh.solid == TRIANGLE and same(3, lo, hi)
-    if screen.is_thin:
-        set_origin(&screen.line, in_frame(bvh, lo))
+    set_origin(&screen.line, in_frame(bvh, lo))
     return descend(bvh, search, &screen)
 
 

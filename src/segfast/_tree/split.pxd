@@ -72,6 +72,11 @@ cdef inline int leaves_for(const Range *r, int count) noexcept nogil:
     return ((count - 1) >> r.shift) + 1
 
 
+cdef inline double weight(const Range *r, int count) noexcept nogil:
+    """The leaves that a part needs. Few are filled in the end, so its items count as much again."""
+    return leaves_for(r, count) + <double>count / (1 << r.shift)
+
+
 cdef inline void try_axis(
     const Range *r, const Bounds *bins, const int *counts, int used, int axis, Cut *best
 ) noexcept nogil:
@@ -82,11 +87,11 @@ cdef inline void try_axis(
     cdef double cost
     for k in range(used - 1, 0, -1):
         side, count = least8(side, vector_of(bins + k)), count + counts[k]
-        far_cost[k] = half_area(side) * leaves_for(r, count)
+        far_cost[k] = half_area(side) * weight(r, count)
     side, count = empty_bounds(), 0
     for k in range(1, used):
         side, count = least8(side, vector_of(bins + k - 1)), count + counts[k - 1]
-        cost = half_area(side) * leaves_for(r, count) + far_cost[k]
+        cost = half_area(side) * weight(r, count) + far_cost[k]
         if cost < best.cost and 0 < count < r.stop - r.start:
             best[0] = Cut(cost, axis, k)
 
@@ -115,7 +120,7 @@ cdef inline int partition(Bounds *items, const Range *r) noexcept nogil:
     for axis in range(3):
         try_axis(r, bins[axis], counts[axis], used, axis, &best)
     if best.axis < 0 or r.splits >= MOST_SPLITS:  # as when all the centres coincide: halve it
-        return r.start + max(leaves_for(r, total) // 2 << r.shift, 1)
+        return r.start + (leaves_for(r, total) // 2 << r.shift or total // 2)
 
     middle, axis = r.start, best.axis
     for i in range(r.start, r.stop):  # always swapping is quicker than an unpredictable branch

@@ -2,17 +2,19 @@
 # block a segment, or may be the nearest to a point. Nothing is judged on the way. A leaf only adds
 # to the list, and lowers the reach if its screen is sure of a triangle.
 #
-# A wave is up to 64 searches that walk together. One alone spends its time on mispredicted branches
-# and on waiting for the next node to load. So a wave takes each stage for all its walkers before
-# the next stage, and sorts them into lists instead of branching:
+# A wave is many searches that walk together. One alone spends its time on mispredicted branches and
+# on waiting for the next node to load. So a wave takes each stage for all its walkers before the
+# next stage, and sorts them into lists instead of branching:
 #
-#     start --> at_node --screen 8 boxes, take the nearest, push the rest--> at_node or at_leaf
-#                  |
-#                  +--none passes--+
-#                                  v
-#     at_leaf --screen 8 facets--> popping --the nearest of the top 8--> at_node or at_leaf
-#                                  |
-#                                  +--the stack is empty--> done
+#     start --> at_node --screen 8 boxes, and push them--+
+#                  ^                                     v
+#                  +------------ a node ------------- choosing --the stack is empty--> done
+#                                                     |      ^
+#               at_leaf <-------- a leaf -------------+      |
+#                  +-----screen 8 triangles, list some-------+
+#
+# Choosing drops those of the stack's top eight entries that are beyond the reach, and takes the
+# nearest of the rest. Where any triangle will do, it simply takes the top one.
 #
 # Which other triangles are listed may depend on the SIMD level, so no result may depend on that.
 
@@ -22,33 +24,32 @@ from segfast._core.interrupts cimport Watch
 from segfast._core.layers cimport Layers
 from segfast._exact.screens.boxes cimport Blur, Slopes
 from segfast._exact.screens.facets cimport Line
-from segfast._exact.shapes cimport Point, Ray
+from segfast._exact.shapes cimport Ray
 from segfast._tree.nodes cimport MOST_DEPTH, WIDTH, Bvh
 
 cdef enum:
-    WAVE = 64        # the most walkers that walk together
-    SHORTLIST = 40   # the most triangles that a walker lists
-    # A child is popped from under at most seven others, and pushes at most seven of its own. So
-    # each level of the BVH adds this many entries to a stack at most.
+    WAVE = 128      # the most walkers that walk together
+    SHORTLIST = 40  # the most triangles that a walker lists
+    # A child is taken from under at most seven others, and leaves at most seven of its own. So each
+    # level of the BVH adds this many entries to a stack at most.
     STACK_GROWTH = 2 * (WIDTH - 1)
-    LONE_STACK = STACK_GROWTH * MOST_DEPTH + WIDTH  # the entries that any one walker can need
-    WAVE_STACKS = WAVE * (STACK_GROWTH * 12 + WIDTH)  # a deeper BVH is walked by smaller waves
+    LONE_STACK = STACK_GROWTH * MOST_DEPTH + WIDTH    # the entries that any one walker can need
+    WAVE_STACKS = WAVE * (STACK_GROWTH * 10 + WIDTH)  # a deeper BVH is walked by smaller waves
 
 cdef enum Goal:
     FIRST    # on a ray
-    ANY      # on a segment; the walk ends once one is sure
-    NEAREST  # to a point
+    ANY      # on a ray; the walk ends once one is sure
+    NEAREST  # to the ray's origin, within a distance of its max_t; the rest is not read
 
 cdef union Probe:  # what the children's boxes are tested against
     Slopes slopes
     Blur blur
 
-# One search. A query's own struct starts with this one, so that `shorten` can cast the pointer
-# back. Its values of t and its distances are in the frame.
+# One search. The caller sets `ray`, `min_t` and `mask`. Every float is in the frame.
 cdef struct Walker:
     Probe probe
-    float reach      # an upper bound on the answer's t or distance, or else on the query's limit
-    float end        # a lower bound on that limit; a reach below it shows that there is an answer
+    float reach      # an upper bound on the answer's t or distance, or else on max_t
+    float end        # a lower bound on max_t, so a reach below it shows that there is an answer
     int child        # the node or leaf that it visits next
     unsigned bottom  # the place of its stack among the wave's entries
     unsigned top     # and of the first free entry
@@ -56,9 +57,11 @@ cdef struct Walker:
     Line line
     float culling, not_before, surely_after  # as `may_cross` takes them
     uint32_t mask
-    double units     # at least the frame's units in one of the query's; it may be infinite
     float[SHORTLIST] lows  # for each listed triangle, a lower bound on its t or distance
     int[SHORTLIST] ids     # and its index in the mesh
+    double units   # at least the frame's units in one of the query's; it may be infinite
+    double min_t   # negative if there is none
+    Ray ray        # whose radius is not read
 
 cdef struct Wave
 
@@ -74,14 +77,10 @@ cdef struct Wave:
     int *children  # and its code
     int entries    # that those two have room for, at least LONE_STACK
 
-# Prepare a walker for a ray, whose radius is ignored. min_t is negative if there is none.
-cdef void aim(Walker *w, const Bvh *bvh, const Ray *ray, double min_t, uint32_t mask) noexcept nogil
-# Prepare one for the triangles within a distance of a point.
-cdef void centre(Walker *w, const Bvh *bvh, Point p, double distance, uint32_t mask) noexcept nogil
+# Walk up to WAVE walkers to their ends. Each list then holds every triangle that may be the answer.
+cdef int walk(const Wave *wave, Goal goal, Walker *walkers, int n) except -1 nogil
 # Note that there is an answer, whose t or distance is at most this.
 cdef void settle(Walker *w, double at_most) noexcept nogil
-# Walk up to WAVE walkers to their ends. Each list then holds every triangle that may be the answer.
-cdef int walk(const Wave *wave, Goal goal, Walker **walkers, int n) except -1 nogil
 
 
 cdef inline bint has_answer(const Walker *w) noexcept nogil:

@@ -1,35 +1,41 @@
 # levels: avx2
 """Walking a BVH of triangles for a wave of searches. waves.pxd says what is promised."""
 
+from libc.string cimport memcpy
+
 from segfast._core.interrupts cimport tick
 from segfast._core.lanes cimport (
-    Floats, at_most, compact, infinite_from, load, lowest_bit, lowest_lane, lowest_of, most8, splat,
-    store,
+    Floats, at_most, compact, if_at_most, infinite_from, least8, load, lowest_bit, lowest_lane,
+    lowest_of, most8, splat, store,
 )
 from segfast._core.layers cimport sees
 from segfast._core.machine cimport INFINITY, least, most, prefetch, rarely, select
 from segfast._exact.min_t cimport threshold
 from segfast._exact.screens.boxes cimport (
-    blur_of, float_above, may_be_near, may_enter_fused, set_slope,
+    blur_of, cut_by_slopes, float_above, set_slopes, squared_gaps,
 )
 from segfast._exact.screens.facets cimport (
     Facets, Spans8, distances_to, may_cross, set_line, set_origin,
 )
 from segfast._exact.screens.triangles cimport largest_of, minus
-from segfast._exact.shapes cimport is_finite
-from segfast._tree.nodes cimport HORIZON, Node, in_frame, lanes_of, place_of
+from segfast._exact.shapes cimport Point, is_finite
+from segfast._tree.nodes cimport Node, in_frame, lanes_of, place_of
 from segfast._tree.offers cimport half_step
 
 cdef enum:
     VISIT_WORK = 32  # of one node or leaf, in the rough nanoseconds that `tick` counts
 
-cdef struct Lists:  # of a wave's walkers, by what each does next
-    Walker **at_node
-    Walker **at_leaf
-    Walker **popping
-    size_t nodes     # the length of each
-    size_t leaves
-    size_t pops
+cdef extern from *:
+    const float LAST_KEY "1e38f"  # a child that is dismissed has a greater one, of infinity
+
+cdef struct List:  # of the walkers that take the same stage next
+    Walker **walkers
+    size_t count
+
+cdef struct Stages:
+    List at_node
+    List at_leaf
+    List choosing
 
 
 cdef inline float frame_above(const Walker *w, double x) noexcept nogil:
@@ -42,41 +48,34 @@ cdef inline float frame_below(const Walker *w, double x) noexcept nogil:
     return <float>(x * (1 - 2.0 ** -20) - 2e-37)
 
 
-cdef inline void set_limit(Walker *w, double units, double limit, uint32_t mask) noexcept nogil:
-    w.units, w.mask, w.count = most(units, 1e-300), mask, 0
-    w.reach, w.end = frame_above(w, limit), frame_below(w, limit)
+cdef inline void set_limit(Walker *w, double units) noexcept nogil:
+    w.units = most(units, 1e-300)
+    w.reach, w.end = frame_above(w, w.ray.max_t), frame_below(w, w.ray.max_t)
 
 
-cdef void aim(Walker *w, const Bvh *bvh, const Ray *ray, double min_t, uint32_t mask) noexcept nogil:
+cdef inline void aim(Walker *w, const Bvh *bvh) noexcept nogil:
     """The ray is rescaled so that its step is 1 on its fastest axis."""
-    cdef Point start = in_frame(bvh, ray.origin), step = ray.direction
+    cdef Point start = in_frame(bvh, w.ray.origin), step = w.ray.direction
     cdef double scale = 0.5 * bvh.scale
-    if ray.through:
-        step = minus(ray.direction, ray.origin)
+    if w.ray.through:
+        step = minus(w.ray.direction, w.ray.origin)
         if rarely(not is_finite(3, step)):
-            step, scale = half_step(ray.origin, ray.direction), bvh.scale
-    cdef double size = largest_of(step), largest = largest_of(start)
-    cdef Point inverse = Point(size / step.x, size / step.y, size / step.z)
-    set_slope(&w.probe.slopes, 0, start.x, largest, inverse.x)
-    set_slope(&w.probe.slopes, 1, start.y, largest, inverse.y)
-    set_slope(&w.probe.slopes, 2, start.z, largest, inverse.z)
-    set_line(&w.line, start, inverse)
-    set_limit(w, size * scale, ray.max_t, mask)
-    w.culling = <float>INFINITY if ray.cull_back else 0
-    w.not_before, w.surely_after = frame_below(w, 0.0), frame_above(w, 0.0)
-    if min_t > 0:
-        w.not_before, w.surely_after = frame_below(w, min_t), frame_above(w, threshold(min_t))
+            step, scale = half_step(w.ray.origin, w.ray.direction), bvh.scale
+    cdef double size = largest_of(step)
+    set_slopes(&w.probe.slopes, start, step, size)
+    set_line(&w.line, start, step, size)
+    set_limit(w, size * scale)
+    w.culling = <float>INFINITY if w.ray.cull_back else 0
+    w.not_before, w.surely_after = -2e-37, 2e-37
+    if w.min_t > 0:
+        w.not_before, w.surely_after = frame_below(w, w.min_t), frame_above(w, threshold(w.min_t))
 
 
-cdef void centre(Walker *w, const Bvh *bvh, Point p, double distance, uint32_t mask) noexcept nogil:
-    """No box that has an end reaches the horizon, so a point moved in to there is no farther."""
-    cdef int axis
-    p = in_frame(bvh, p)
-    for axis in range(3):
-        (&p.x)[axis] = least(most((&p.x)[axis], -HORIZON), HORIZON)
+cdef inline void centre(Walker *w, const Bvh *bvh) noexcept nogil:
+    cdef Point p = in_frame(bvh, w.ray.origin)
     w.probe.blur = blur_of(p, p)
     set_origin(&w.line, p)
-    set_limit(w, 0.5 * bvh.scale, distance, mask)
+    set_limit(w, 0.5 * bvh.scale)
 
 
 cdef void settle(Walker *w, double at_most) noexcept nogil:
@@ -85,45 +84,80 @@ cdef void settle(Walker *w, double at_most) noexcept nogil:
 
 cdef inline float key_limit(const Walker *w, Goal goal) noexcept nogil:
     """The reach in the terms of the keys, with 16 u to spare for the roundings of a square."""
+    cdef float limit = w.reach
     if goal == NEAREST:
-        return w.reach * w.reach * <float>(1 + 2.0 ** -20) + <float>2e-37
-    return w.reach
+        limit = limit * limit * <float>(1 + 2.0 ** -20) + <float>2e-37
+    return min(limit, LAST_KEY)
 
 
-cdef inline void send_on(Lists *lists, Walker *w, int child, size_t found, size_t has_stack) noexcept nogil:
-    """Write a walker to the end of all three lists, and let at most one of them grow."""
-    cdef size_t is_leaf = <unsigned>child >> 31
-    w.child = child
-    lists.at_node[lists.nodes] = lists.at_leaf[lists.leaves] = lists.popping[lists.pops] = w
-    lists.nodes += found & ~is_leaf
-    lists.leaves += found & is_leaf
-    lists.pops += has_stack & ~found
+cdef inline void add_if(List *to, Walker *w, size_t condition) noexcept nogil:
+    """Without a branch. `condition` is 0 or 1."""
+    to.walkers[to.count] = w
+    to.count += condition
 
 
-cdef inline void visit_node(const Wave *wave, Goal goal, const Node *node, Walker *w, Lists *lists) noexcept nogil:
-    cdef Floats keys
-    cdef unsigned lanes = node.used
+cdef inline void visit_node(const Wave *wave, Goal goal, const Node *node, Walker *w) noexcept nogil:
+    """Push a node's children. Those that do not pass are left for `choose` to drop, if it does."""
+    cdef Floats keys = load(node.floors), leave
     cdef size_t top = w.top
     if goal == NEAREST:
-        lanes &= may_be_near(node.bounds[0], &w.probe.blur, key_limit(w, goal), &keys)
+        keys = most8(least8(squared_gaps(node.bounds[0], &w.probe.blur), splat(LAST_KEY)), keys)
     else:
-        lanes &= may_enter_fused(node.bounds[0], &w.probe.slopes, w.reach, &keys)
-    cdef unsigned lane = lowest_lane(keys)
-    w.top = top + compact(lanes & ~(1u << lane), keys, node.children, wave.keys + top,
-                          wave.children + top)
-    send_on(lists, w, node.children[lane], lanes != 0, top != w.bottom)
+        leave = splat(key_limit(w, goal))
+        cut_by_slopes(node.bounds[0], &w.probe.slopes, &keys, &leave)
+    if goal == ANY:
+        w.top = top + compact(at_most(keys, leave), keys, node.children, wave.keys,
+                              wave.children + top)
+        return
+    if goal == FIRST:
+        keys = if_at_most(keys, leave, keys, splat(<float>INFINITY))
+    store(wave.keys + top, keys)
+    memcpy(wave.children + top, node.children, sizeof(node.children))
+    w.top = top + WIDTH
 
 
-cdef inline void pop(const Wave *wave, Goal goal, Walker *w, Lists *lists) noexcept nogil:
-    """Of the top eight entries, drop those beyond the reach, and take the nearest of the rest."""
-    cdef size_t bottom = w.bottom, n = min(w.top - bottom, <size_t>WIDTH), first = w.top - n
+cdef inline size_t choose(const Wave *wave, Goal goal, Walker *w, size_t n) noexcept nogil:
+    """Take a walker's next child from the top n entries of its stack, and return whether it could."""
+    if goal == ANY:
+        w.top -= 1
+        w.child = wave.children[w.top]
+        return 1
+    cdef size_t first = w.top - n
     cdef Floats keys = most8(load(wave.keys + first), infinite_from(n))
-    cdef unsigned lanes = at_most(keys, splat(key_limit(w, goal))) & ((1u << n) - 1)
-    cdef unsigned lane = lowest_lane(keys)
-    cdef int child = wave.children[first + lane]
+    cdef unsigned lanes = at_most(keys, splat(key_limit(w, goal))), lane = lowest_lane(keys)
+    w.child = wave.children[first + lane]
     w.top = first + compact(lanes & ~(1u << lane), keys, wave.children + first, wave.keys + first,
                             wave.children + first)
-    send_on(lists, w, child, lanes != 0, first != bottom)
+    return lanes != 0
+
+
+cdef inline void choose_all(
+    const Wave *wave, Goal goal, List walkers, bint just_pushed, Stages *next
+) noexcept nogil:
+    """Send each walker on to its next child. One that has none yet chooses again in its turn.
+
+    These are two loops because a CPU overlaps more rounds of a short one.
+    """
+    cdef unsigned char[WAVE] has_child
+    cdef size_t i, is_leaf, found
+    cdef Walker *w
+    for i in range(walkers.count):
+        w = walkers.walkers[i]
+        has_child[i] = choose(wave, goal, w,
+                              WIDTH if just_pushed else min(w.top - w.bottom, <unsigned>WIDTH))
+    for i in range(walkers.count):
+        w, found = walkers.walkers[i], has_child[i]
+        is_leaf = <unsigned>w.child >> 31
+        add_if(&next.choosing, w, (w.top != w.bottom) & ~found)
+        add_if(&next.at_node, w, found & ~is_leaf)
+        add_if(&next.at_leaf, w, found & is_leaf)
+
+
+cdef inline List taken(List *waiting) noexcept nogil:
+    """Empty a list, and return what it held. It may be filled again no faster than that is read."""
+    cdef List held = waiting[0]
+    waiting.count = 0
+    return held
 
 
 cdef inline void trim(Walker *w) noexcept nogil:
@@ -161,71 +195,103 @@ cdef inline unsigned seen_among(
     return seen
 
 
-cdef inline int visit_leaf(const Wave *wave, Goal goal, const Facets *facets, Walker *w) except -1 nogil:
-    cdef unsigned lanes = lanes_of(w.child)
-    cdef size_t count = w.count
-    cdef Spans8 spans
+cdef inline unsigned screen_leaf(
+    Goal goal, const Facets *facets, const Walker *w, Spans8 *spans
+) noexcept nogil:
     if goal == NEAREST:
-        spans = distances_to(facets, &w.line)
-    else:
-        lanes &= may_cross(facets, &w.line, w.culling, w.not_before, w.surely_after, &spans)
+        spans[0] = distances_to(facets, &w.line)
+        return lanes_of(w.child)
+    return lanes_of(w.child) & may_cross(facets, &w.line, w.culling, w.not_before, w.surely_after,
+                                         spans)
+
+
+cdef inline int list_lanes(
+    const Wave *wave, Goal goal, const Facets *facets, Walker *w, unsigned lanes, Spans8 spans
+) except -1 nogil:
+    cdef size_t count = w.count
     if wave.layers.index:
         lanes = seen_among(wave, w, facets, lanes & at_most(spans.low, splat(w.reach)), &spans.high)
-    w.reach = min(w.reach, lowest_of(spans.high))
-    w.count = count + compact(lanes & at_most(spans.low, splat(w.reach)), spans.low, facets.ids,
-                              w.lows + count, w.ids + count)
+    cdef float before = w.reach
+    w.reach = min(before, lowest_of(spans.high))
+    # Few triangles are on a ray, so it need not wait for the new reach to thin them out.
+    lanes &= at_most(spans.low, splat(w.reach if goal == NEAREST else before))
+    w.count = count + compact(lanes, spans.low, facets.ids, w.lows + count, w.ids + count)
     return make_room(wave, w) if rarely(w.count > SHORTLIST - WIDTH) else 0
 
 
-cdef inline int run(const Wave *given, Goal goal, Walker **at_node, size_t n) except -1 nogil:
-    """Walk from the root, until no walker has anything left to visit."""
-    cdef Wave wave = given[0]  # a copy, which the compiler can see that nothing changes
-    cdef const Node *nodes = wave.bvh.nodes
+cdef inline int visit_leaves(const Wave *wave, Goal goal, List walkers, List *choosing) except -1 nogil:
+    """In two loops, like `choose_all`."""
     cdef const Facets *facets = wave.bvh.facets
-    cdef Walker *at_leaf[WAVE + 1]
-    cdef Walker *popping[WAVE + 1]
-    cdef Lists lists = Lists(at_node, &at_leaf[0], &popping[0], n, 0, 0)
-    cdef size_t i, line
+    cdef Spans8[WAVE] spans
+    cdef unsigned[WAVE] lanes
+    cdef size_t i
     cdef Walker *w
-    while lists.nodes + lists.leaves + lists.pops:
-        tick(wave.watch, VISIT_WORK * (lists.nodes + lists.leaves))
-        n, lists.leaves = lists.leaves, 0
-        for i in range(n):
-            w = popping[lists.pops] = at_leaf[i]
-            visit_leaf(&wave, goal, facets + place_of(w.child), w)
-            lists.pops += (w.top != w.bottom) & ((goal != ANY) | (not has_answer(w)))
-        n, lists.nodes = lists.nodes, 0
-        for i in range(n):
-            w = at_node[i]
-            visit_node(&wave, goal, nodes + <unsigned>w.child, w, &lists)
-        n, lists.pops = lists.pops, 0
-        for i in range(n):
-            pop(&wave, goal, popping[i], &lists)
-        for i in range(lists.leaves):
-            for line in range(sizeof(Facets) // 64):
-                prefetch(<const char *>(facets + place_of(at_leaf[i].child)) + 64 * line)
+    for i in range(walkers.count):
+        w = walkers.walkers[i]
+        lanes[i] = screen_leaf(goal, facets + place_of(w.child), w, spans + i)
+    for i in range(walkers.count):
+        w = walkers.walkers[i]
+        list_lanes(wave, goal, facets + place_of(w.child), w, lanes[i], spans[i])
+        add_if(choosing, w, (w.top != w.bottom) & ((goal != ANY) | (not has_answer(w))))
     return 0
 
 
-cdef int walk(const Wave *wave, Goal goal, Walker **walkers, int n) except -1 nogil:
-    cdef unsigned room = STACK_GROWTH * wave.bvh.depth + WIDTH, free
-    cdef Walker *at_node[WAVE + 1]
-    cdef int i = 0, started
+cdef inline int run(const Wave *given, Goal goal, List at_root) except -1 nogil:
+    """Walk from the root, until no walker has anything left to visit."""
+    cdef Wave wave = given[0]  # a copy, which the compiler can see that nothing changes
+    cdef Bvh bvh = wave.bvh[0]
+    cdef Walker *room[3][WAVE + 1]
+    cdef Stages next = Stages(at_root, List(&room[0][0], 0), List(&room[1][0], 0))
+    cdef Walker **spare = &room[2][0]  # since the leaves of two rounds are listed at once
+    cdef List nodes, leaves
+    cdef size_t i, line
     cdef Walker *w
-    while i < n and wave.bvh.count:
-        started = free = 0
+    while next.at_node.count + next.at_leaf.count + next.choosing.count:
+        nodes, leaves = taken(&next.at_node), taken(&next.at_leaf)
+        next.at_leaf.walkers, spare = spare, leaves.walkers
+        tick(wave.watch, VISIT_WORK * (nodes.count + leaves.count))
+        for i in range(leaves.count):  # these load while the nodes are screened
+            for line in range(sizeof(Facets) // 64):
+                prefetch(<const char *>(bvh.facets + place_of(leaves.walkers[i].child)) + 64 * line)
+        for i in range(nodes.count):
+            w = nodes.walkers[i]
+            visit_node(&wave, goal, bvh.nodes + <unsigned>w.child, w)
+        if goal == ANY:
+            for i in range(nodes.count):
+                w = nodes.walkers[i]
+                add_if(&next.choosing, w, w.top != w.bottom)
+        else:
+            choose_all(&wave, goal, nodes, True, &next)
+        visit_leaves(&wave, goal, leaves, &next.choosing)
+        choose_all(&wave, goal, taken(&next.choosing), False, &next)
+    return 0
+
+
+cdef int walk(const Wave *wave, Goal goal, Walker *walkers, int n) except -1 nogil:
+    cdef unsigned room = STACK_GROWTH * wave.bvh.depth + WIDTH, free
+    cdef Walker *starters[WAVE + 1]
+    cdef List at_root
+    cdef int i = 0
+    cdef Walker *w
+    while i < n:
+        at_root, free = List(&starters[0], 0), 0
         while i < n and free + room <= <unsigned>wave.entries:
-            w = at_node[started] = walkers[i]
-            w.child, w.bottom, w.top = 0, free, free
+            w = walkers + i
+            if goal == NEAREST:
+                centre(w, wave.bvh)
+            else:
+                aim(w, wave.bvh)
+            w.child, w.bottom, w.top, w.count = 0, free, free, 0
             # Where all triangles have the same layers, a mask sees all of them or none.
-            started += (wave.layers.index != 0) | sees(wave.layers, w.mask, 0)
+            add_if(&at_root, w, wave.bvh.count != 0
+                   and (wave.layers.index != 0 or sees(wave.layers, w.mask, 0)))
             i, free = i + 1, free + room
         if goal == FIRST:
-            run(wave, FIRST, at_node, started)
+            run(wave, FIRST, at_root)
         elif goal == ANY:
-            run(wave, ANY, at_node, started)
+            run(wave, ANY, at_root)
         else:
-            run(wave, NEAREST, at_node, started)
-    for i in range(n):
-        trim(walkers[i])
+            run(wave, NEAREST, at_root)
+    for i in range(0 if goal == ANY else n):
+        trim(walkers + i)
     return 0

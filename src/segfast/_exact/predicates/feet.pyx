@@ -7,6 +7,7 @@ from segfast._exact.arithmetic.signs cimport filtering
 from segfast._exact.features cimport (
     ON_BC, ON_FACE, end_of_feature, foot_from, same_corner_or_edge, start_of_feature,
 )
+from segfast._exact.predicates cimport scaled
 from segfast._exact.predicates.decide cimport Formulas, decide, order_of
 from segfast._exact.questions cimport EQUAL, MORE, Closest, PointAndSegment
 
@@ -46,7 +47,7 @@ cdef Order distance_order(
 
 cdef int round_on_segment(Point p, Point a, Point b, Closest *foot) except -1 nogil:
     cdef PointAndSegment q = PointAndSegment(p, a, b, 0.0)
-    return decide(Formulas(NULL, <void *>fine.closest_on_segment, <void *>exact.closest_on_segment),
+    return decide(Formulas(NULL, <void *>fine.closest_on_segment, <void *>scaled.closest_on_segment),
                   False, &q, foot)
 
 

@@ -9,9 +9,9 @@
 from libc.math cimport copysign, fabs
 
 from segfast._core.lanes cimport (
-    Floats, at_most, if_at_most, least8, load, minus, most8, splat, times, times_minus, times_plus,
+    Floats, at_most, least8, load, minus, most8, splat, times, times_minus, times_plus,
 )
-from segfast._core.machine cimport INFINITY, NAN, least, madd, select
+from segfast._core.machine cimport INFINITY, NAN, least, madd, most, select
 from segfast._exact.shapes cimport Point
 
 cdef extern from *:
@@ -25,11 +25,13 @@ cdef struct Beam:  # one axis of a ray, which is scaled so that its largest step
     float near_scale  # one over its step, rounded towards zero for entries
     float far_scale   # and away from zero for exits
 
-cdef struct Slopes:  # the same ray without a radius, axis by axis, for the fused test
-    float[3] inverse  # one over its step
-    float[3] front    # its origin padded forward, times the inverse
-    float[3] back     # and padded backward
-    unsigned[3] near  # 24 if it comes to the high faces first, and otherwise 0
+# The same ray without a radius, for the fused test. It has a spare fourth axis, so that one vector
+# operation sets each field.
+cdef struct Slopes:
+    float[4] inverse  # one over its step
+    float[4] front    # its origin padded forward, times the inverse
+    float[4] back     # and padded backward
+    unsigned[4] near  # 24 if it comes to the high faces first, and otherwise 0
 
 cdef struct Blur:  # a box or a point, rounded outward to float32
     float[3] low
@@ -95,18 +97,23 @@ cdef inline double fused_margin(double x, double largest) noexcept nogil:
     return madd(fabs(x), 2.0 ** -22, madd(largest, 2 / STEEPEST, 1e-30))
 
 
-cdef inline void set_slope(
-    Slopes *s, int axis, double start, double largest, double inverse
-) noexcept nogil:
-    """`inverse` is one over the step, with its sign even if that is zero.
+cdef inline void set_slopes(Slopes *s, Point origin, Point step, double size) noexcept nogil:
+    """The step is divided by `size`, which is its largest part.
 
-    From beyond 1e18 a product could overflow, so the origin becomes NaN and every box passes.
+    From beyond 1e18 a product could overflow, so the times become NaN and every box passes.
     """
-    cdef double margin = copysign(select(largest < 1e18, fused_margin(start, largest), NAN), inverse)
-    inverse = copysign(least(fabs(inverse), STEEPEST), inverse)
-    s.near[axis], s.inverse[axis] = 24 * (inverse < 0), <float>inverse
-    s.front[axis] = <float>((start + margin) * inverse)
-    s.back[axis] = <float>((start - margin) * inverse)
+    cdef double[4] starts = [origin.x, origin.y, origin.z, 0.0], steps = [step.x, step.y, step.z, size]
+    cdef double largest = most(most(fabs(origin.x), fabs(origin.y)), fabs(origin.z))
+    cdef double inverse, margin
+    cdef int axis
+    largest = select(largest < 1e18, largest, NAN)
+    for axis in range(4):
+        inverse = least(most(size / steps[axis], -STEEPEST), STEEPEST)
+        margin = fused_margin(starts[axis], largest) * fabs(inverse)
+        s.inverse[axis] = <float>inverse
+        s.front[axis] = <float>madd(starts[axis], inverse, margin)
+        s.back[axis] = <float>madd(starts[axis], inverse, -margin)
+        s.near[axis] = 24 if s.inverse[axis] < 0 else 0
 
 
 cdef inline void cut_by_slope(
@@ -120,20 +127,17 @@ cdef inline void cut_by_slope(
                                   splat(s.back[axis])), leave[0])
 
 
-cdef inline unsigned may_enter_fused(
-    const float *bounds, const Slopes *s, float limit, Floats *enter
+cdef inline void cut_by_slopes(
+    const float *bounds, const Slopes *s, Floats *enter, Floats *leave
 ) noexcept nogil:
-    """`may_enter` in half the arithmetic. A box that it dismisses is entered at infinity.
+    """Narrow the eight intervals of t to the boxes, in half the arithmetic of `may_enter`.
 
     Each box must be padded by `fused_margin`, and lie within 1e30 or else be all of space. So a
     product that overflows stands for a time long before or after any at which the ray is in it.
     """
-    cdef Floats leave = splat(limit), first = splat(0)
-    cut_by_slope(bounds, s, 0, &first, &leave)
-    cut_by_slope(bounds, s, 1, &first, &leave)
-    cut_by_slope(bounds, s, 2, &first, &leave)
-    enter[0] = if_at_most(first, leave, first, splat(<float>INFINITY))
-    return at_most(first, leave)
+    cut_by_slope(bounds, s, 0, enter, leave)
+    cut_by_slope(bounds, s, 1, enter, leave)
+    cut_by_slope(bounds, s, 2, enter, leave)
 
 
 cdef inline Blur blur_of(Point low, Point high) noexcept nogil:
@@ -150,15 +154,12 @@ cdef inline Floats gap_on(const float *bounds, const Blur *b, int axis) noexcept
                        minus(splat(b.low[axis]), load(bounds + 8 * (3 + axis)))), splat(0))
 
 
-cdef inline unsigned may_be_near(
-    const float *bounds, const Blur *b, float limit, Floats *squares
-) noexcept nogil:
-    """A bit for each box whose squared distance, after five roundings, is within the limit."""
+cdef inline Floats squared_gaps(const float *bounds, const Blur *b) noexcept nogil:
+    """At most the squared distance to each of the eight boxes, but for five roundings."""
     cdef Floats x = gap_on(bounds, b, 0), y = gap_on(bounds, b, 1), z = gap_on(bounds, b, 2)
-    squares[0] = times_plus(x, x, times_plus(y, y, times(z, z)))
-    return at_most(squares[0], splat(limit))
+    return times_plus(x, x, times_plus(y, y, times(z, z)))
 
 
 cdef inline float float_above(double x) noexcept nogil:
-    """A float32 limit for `may_enter` or `may_be_near`, with 64 u to spare for their roundings."""
+    """A float32 limit for `may_enter` or `squared_gaps`, with 64 u to spare for their roundings."""
     return <float>(x * (1 + 2.0 ** -18) + 2e-37) if x < 1e38 else <float>INFINITY

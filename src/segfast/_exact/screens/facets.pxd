@@ -60,21 +60,23 @@ cdef inline void set_origin(Line *line, Point origin) noexcept nogil:
     line.origin[2], line.size = <float>(origin.z + poison), <float>(size + poison) + SLIGHT
 
 
-cdef inline void set_line(Line *line, Point origin, Point inverse) noexcept nogil:
-    """`inverse` is one over each part of the step.
+cdef inline void set_line(Line *line, Point origin, Point step, double largest) noexcept nogil:
+    """The step is divided by the `largest` of its parts.
 
     The margins grow with the distance of the origin. So a ray from afar is screened from the place
     where it passes the middle of the frame. Moving there in doubles errs by less than 2**-47 of the
     first origin's size, which is covered by adding 2**-22 of that to L.
     """
-    cdef Point step = Point(1 / inverse.x, 1 / inverse.y, 1 / inverse.z)
+    step = Point(step.x / largest, step.y / largest, step.z / largest)
     cdef double size = size_of(origin)
     cdef float shift = 0
     if rarely(NEARBY < size < 1e18):
         shift = <float>most(-dot(origin, step) / dot(step, step), 0.0)
         origin = moved(origin, shift, step)
-    set_origin(line, origin)
-    line.size += <float>(least(size, 1e18) * 2.0 ** -22)
+        set_origin(line, origin)
+        line.size += <float>(size * 2.0 ** -22)
+    else:
+        set_origin(line, origin)
     line.step[0], line.step[1], line.step[2] = <float>step.x, <float>step.y, <float>step.z
     line.shift[0], line.shift[1] = shift - shift * MARGIN / 4, shift + shift * MARGIN / 4
 

@@ -2,10 +2,10 @@
 
 from libc.math cimport fabs, sqrt
 
-from segfast._core.machine cimport INFINITY, Flag, least, madd, most, select
+from segfast._core.machine cimport INFINITY, NAN, Flag, least, madd, most, select
 from segfast._exact.arithmetic.bound cimport FLOOR, U
 from segfast._exact.screens.walls cimport Crossing, Span
-from segfast._exact.shapes cimport Cuboid, Point, Triangle, choose
+from segfast._exact.shapes cimport Cuboid, Point, Triangle, choose, same
 
 
 cdef inline Point minus(Point p, Point q) noexcept nogil:
@@ -38,12 +38,13 @@ cdef inline Crossing piercing_of(
 ) noexcept nogil:
     """Whether and where a line crosses a triangle. `step` may have been rounded once.
 
+    Even if it does not, t bounds where it crosses the plane, or is NaN if it may be parallel.
     `bottom`, and the numerators u, v and w, are those of formulas/triangles.pxi.
     """
     cdef Point s = minus(origin, t.a), e = minus(t.b, t.a), f = minus(t.c, t.a)
     cdef Point normal = cross(e, f), twist = cross(s, step)
-    cdef double bottom = -dot(step,
-                              normal), u = dot(f, twist), v = -dot(e, twist), w = bottom - u - v
+    cdef double bottom = -dot(step, normal)
+    cdef double u = dot(f, twist), v = -dot(e, twist), w = bottom - u - v
     cdef double lowest = least(least(u, v), w), highest = most(most(u, v), w)
 
     # A triple product is within 8 U of the product of its vectors' sizes, and w takes two more
@@ -54,14 +55,19 @@ cdef inline Crossing piercing_of(
                                madd(d * (16 * U) * edges, start + edges, 1e-220), INFINITY)
     cdef Flag front = lowest > error, back = highest < -error
 
-    # If it crosses, `bottom` is within an eighth of itself, so t is off by less than 8/7 of
-    # 2 U edges**2 (start + |t| d) / |bottom|. The rest of 8 U covers the roundings here.
-    cdef double inverse = 1 / bottom, at = dot(s, normal) * inverse
+    # Above the error, as it is if the line crosses, `bottom` is within an eighth of itself. Then t is
+    # off by less than 8/7 of 2 U edges**2 (start + |t| d) / |bottom|. The rest of 8 U covers the
+    # roundings here.
+    cdef double inverse = select(fabs(bottom) > error, 1 / bottom, NAN), at = dot(s, normal) * inverse
     cdef double doubt = madd(madd(madd(fabs(at), d, start), edges * edges, 1e-200),
                              fabs(inverse) * (8 * U), 1e-300)
     return Crossing(front | (back & (not cull_back)),
                     ((lowest < -error) & (highest > error)) | (back & cull_back),
                     Span(at - doubt, at + doubt))
+
+
+cdef inline Flag has_corner(Triangle t, Point p) noexcept nogil:
+    return same(3, p, t.a) | same(3, p, t.b) | same(3, p, t.c)
 
 
 cdef inline Cuboid box_of(Triangle t) noexcept nogil:

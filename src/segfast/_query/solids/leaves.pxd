@@ -1,4 +1,4 @@
-# Screening all the items of a leaf at once, in doubles. Each loop is one pass of vector code.
+# Screening all the boxes or edges of a leaf at once, in doubles. Each loop is one pass of vector code.
 #
 # A screen gives a bit for each item that it cannot dismiss, and bounds on each item's t or
 # distance. Bounds that are NaN mean that it could not tell, and fail every comparison.
@@ -25,7 +25,7 @@ cdef inline unsigned screen_boxes(
     const Leaf *leaf, Point origin, Point step, double latest, Spans *t
 ) noexcept nogil:
     """The boxes that origin + t * step may meet between 0 and a latest t."""
-    cdef Leaf own = leaf[0]
+    cdef Leaf own = leaf[0]  # a copy, which the compiler can see that the loop does not change
     cdef double[LEAF] kept
     cdef Py_ssize_t lane
     cdef Span span
@@ -37,22 +37,21 @@ cdef inline unsigned screen_boxes(
     return negative_lanes(leaf, kept)
 
 
-cdef inline Triangle as_triangle(const Leaf *leaf, Py_ssize_t lane, bint is_edge) noexcept nogil:
+cdef inline Triangle as_triangle(const Leaf *leaf, Py_ssize_t lane) noexcept nogil:
     """An edge is taken as a triangle that has its end for two corners."""
-    return Triangle(point_of(leaf, lane, 0), point_of(leaf, lane, 3),
-                    point_of(leaf, lane, 3 if is_edge else 6))
+    return Triangle(point_of(leaf, lane, 0), point_of(leaf, lane, 3), point_of(leaf, lane, 3))
 
 
-cdef inline unsigned screen_distances(
-    const Leaf *leaf, Point p, bint is_edge, double reach, Spans *distances
+cdef inline unsigned screen_edges(
+    const Leaf *leaf, Point p, double reach, Spans *distances
 ) noexcept nogil:
-    """The triangles or edges that may be within a reach of p."""
+    """The edges that may be within a reach of p."""
     cdef Leaf own = leaf[0]
     cdef double[LEAF] kept
     cdef Py_ssize_t lane
     cdef Span span
     for lane in range(LEAF):
-        span = triangle_distance(p, as_triangle(&own, lane, is_edge), is_edge)
+        span = triangle_distance(p, as_triangle(&own, lane), True)
         distances.low[lane], distances.high[lane] = span.low, span.high
         kept[lane] = select(span.low > reach, 0.0, -1.0)
     return negative_lanes(leaf, kept)

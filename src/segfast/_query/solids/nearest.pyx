@@ -35,14 +35,14 @@ from segfast._exact.shapes cimport Item, Point, Triangle, point_in
 from segfast._input.points cimport read_mask, read_number, read_point
 from segfast._query.running cimport Queries, run_row
 from segfast._query.solids.feet cimport Feet, round_feet
-from segfast._query.solids.leaves cimport Spans, as_triangle, screen_distances
+from segfast._query.solids.leaves cimport Spans, as_triangle, screen_edges
 from segfast._query.solids.scene cimport NO_ITEM, Solids
 from segfast._query.solids.shortlists cimport (
-    LoneStack, WaveStacks, full_wave, lone_wave, prefetch_listed, sift_by_distance,
+    FEW, LoneStack, WaveScratch, full_wave, lone_wave, prefetch_listed, sift_by_distance,
 )
 from segfast._tree.nodes cimport Leaf, Mesh, Search, same_item, triangle_of
 from segfast._tree.offers cimport offer_in_box
-from segfast._tree.waves cimport NEAREST, WAVE, Walker, Wave, centre, has_answer, walk
+from segfast._tree.waves cimport NEAREST, WAVE, Walker, Wave, has_answer, walk
 
 from segfast._core.machine import guarded
 
@@ -60,102 +60,87 @@ cdef inline Columns nearest_columns(bint is_edge) noexcept nogil:
 
 # Triangles
 
-cdef enum:
-    FEW = 8  # a longer list is screened in doubles first; a shorter one mostly holds true ties
-
 cdef struct MeshAnswer:
     double index
     Foot foot
 
-cdef struct MeshSearch:
-    Walker walker
-    NearestQuestion q
-    double reach     # max_distance, or a smaller upper bound on the answer's distance
-    Feature feature  # of the triangle that `keep_nearest` leaves
-
 cdef struct MeshScratch:
-    MeshSearch[WAVE] searches
-    WaveStacks stacks
+    WaveScratch wave
     Feet feet
 
 
 cdef int keep_nearest(Walker *w, const Wave *wave) except -1 nogil:
-    """Leave only the exactly nearest triangle on a search's shortlist, or none."""
-    cdef MeshSearch *s = <MeshSearch *>w
+    """Leave only the exactly nearest triangle on a shortlist, or none. Returns its Feature."""
     cdef const Mesh *mesh = &wave.bvh.mesh
-    cdef Item[2] items  # the nearest so far, and the next
+    cdef Point p = w.ray.origin
+    cdef Item best, item
     cdef Feature feature
     cdef Order order
     cdef unsigned place
     if rarely(w.count > FEW):
-        sift_by_distance(w, mesh, s.q.p, &s.reach)
+        sift_by_distance(w, mesh)
     if w.count == 0:
-        return 0
-    items[0].triangle = triangle_of(mesh, w.ids[0])
-    s.feature = <Feature>feature_of(s.q.p, &items[0].triangle)
+        return ON_AB
+    best.triangle = triangle_of(mesh, w.ids[0])
+    cdef Feature best_feature = <Feature>feature_of(p, &best.triangle)
     for place in range(1, w.count):
-        items[1].triangle, feature, order = triangle_of(mesh, w.ids[place]), s.feature, EQUAL
-        if not same_item(items, items + 1):
-            feature = <Feature>feature_of(s.q.p, &items[1].triangle)
-            order = distance_order(s.q.p, &items[1].triangle, feature, &items[0].triangle, s.feature)
+        item.triangle, feature, order = triangle_of(mesh, w.ids[place]), best_feature, EQUAL
+        if not same_item(&item, &best):
+            feature = <Feature>feature_of(p, &item.triangle)
+            order = distance_order(p, &item.triangle, feature, &best.triangle, best_feature)
         if order == LESS or (order == EQUAL and w.ids[place] < w.ids[0]):
-            items[0], s.feature, w.ids[0], w.lows[0] = items[1], feature, w.ids[place], w.lows[place]
+            best, best_feature, w.ids[0], w.lows[0] = item, feature, w.ids[place], w.lows[place]
     tick(wave.watch, PREDICATE_WORK * w.count)
-    w.count = has_answer(w) or triangle_is_within(s.q.p, &items[0].triangle, s.q.max_distance)
-    return 0
+    w.count = has_answer(w) or triangle_is_within(p, &best.triangle, w.ray.max_t)
+    return best_feature
 
 
-cdef inline void start_on_mesh(MeshSearch *s, const Wave *wave, NearestQuestion q) noexcept nogil:
-    s.q, s.reach, s.feature = q, q.max_distance, ON_AB
-    centre(&s.walker, wave.bvh, q.p, q.max_distance, <uint32_t>q.mask)
+cdef inline void set_walker(Walker *w, const NearestQuestion *q) noexcept nogil:
+    w.ray.origin, w.ray.max_t, w.mask = q.p, q.max_distance, <uint32_t>q.mask
 
 
 cdef int find_triangle(Runner *runner, const void *question, void *answer) except -1 nogil:
     cdef MeshAnswer *out = <MeshAnswer *>answer
     cdef LoneStack stack
     cdef Wave wave = lone_wave(runner, keep_nearest, &stack)
-    cdef MeshSearch s
-    cdef Walker *w = &s.walker
-    start_on_mesh(&s, &wave, (<const NearestQuestion *>question)[0])
+    cdef Walker w
+    set_walker(&w, <const NearestQuestion *>question)
     walk(&wave, NEAREST, &w, 1)
-    keep_nearest(w, &wave)
+    cdef Feature feature = <Feature>keep_nearest(&w, &wave)
     if w.count == 0:
         return False
     cdef Triangle t = triangle_of(&wave.bvh.mesh, w.ids[0])
     out.index = w.ids[0]
-    round_foot(s.q.p, &t, s.feature, &out.foot)
+    round_foot(w.ray.origin, &t, feature, &out.foot)
     return True
 
 
 cdef int nearest_rows(Block *b, Tier tier, int n) except -1 nogil:
     """Search a wave at a time, and then round all the feet in vector loops."""
     cdef MeshScratch *scratch = <MeshScratch *>b.runner.scratch
-    cdef Wave wave = full_wave(b.runner, keep_nearest, &scratch.stacks)
+    cdef Wave wave = full_wave(b.runner, keep_nearest, &scratch.wave)
     cdef int64_t *index = <int64_t *>b.found[0]
+    cdef Walker *walkers = scratch.wave.walkers
+    cdef int *rows = scratch.wave.rows
     cdef int row = 0, count, k
-    cdef int[WAVE] rows  # of the wave's searches
     cdef NearestQuestion q
-    cdef MeshSearch *s
     b.marks = first_rows(0)
     while row < n:
         count = 0
         while row < n and count < WAVE:
             q = NearestQuestion(point_in(b.given[0], 3, row), b.given[1][row], b.given[2][row])
-            index[row], scratch.feet.features[row] = NO_ITEM, ON_AB
             if valid(nearest_columns(False), 3, &q):
-                start_on_mesh(&scratch.searches[count], &wave, q)
-                scratch.stacks.walkers[count], rows[count] = &scratch.searches[count].walker, row
-                count += 1
+                set_walker(walkers + count, &q)
+                rows[count], count = row, count + 1
             else:
+                index[row], scratch.feet.features[row] = NO_ITEM, ON_AB
                 mark(&b.marks, row, 1)
             row += 1
-        walk(&wave, NEAREST, scratch.stacks.walkers, count)
-        prefetch_listed(&wave.bvh.mesh, scratch.stacks.walkers, count)
+        walk(&wave, NEAREST, walkers, count)
+        prefetch_listed(&wave.bvh.mesh, walkers, count)
         for k in range(count):
-            s = &scratch.searches[k]
-            keep_nearest(&s.walker, &wave)
-            index[rows[k]] = s.walker.ids[0] if s.walker.count else NO_ITEM
-            scratch.feet.features[rows[k]] = s.feature
+            scratch.feet.features[rows[k]] = <Feature>keep_nearest(walkers + k, &wave)
+            index[rows[k]] = walkers[k].ids[0] if walkers[k].count else NO_ITEM
     return round_feet(b, n, &wave.bvh.mesh, &scratch.feet)
 
 
@@ -197,14 +182,14 @@ cdef int judge_edge(EdgeSearch *s, int index, const Item *item, Span distance) e
 cdef int judge_edges(Search *search, const Leaf *leaf) except -1 nogil:
     cdef EdgeSearch *s = <EdgeSearch *>search
     cdef Spans distances
-    cdef unsigned lanes = screen_distances(leaf, s.q.p, True, search.reach, &distances)
+    cdef unsigned lanes = screen_edges(leaf, s.q.p, search.reach, &distances)
     cdef Item item
     cdef int lane
     while lanes:
         lane, lanes = lowest_bit(lanes), lanes & (lanes - 1)
         if (not distances.low[lane] > search.reach
                 and sees(s.scene.layers, <uint32_t>s.q.mask, leaf.ids[lane])):
-            item.triangle = as_triangle(leaf, lane, True)
+            item.triangle = as_triangle(leaf, lane)
             judge_edge(s, leaf.ids[lane], &item, Span(distances.low[lane], distances.high[lane]))
     return 0
 

@@ -10,25 +10,27 @@ offer against that. Only the winner's hit is rounded.
 from libc.stdint cimport int64_t, uint32_t
 
 from segfast._calls.batch.block cimport (
-    ROWS, Block, Runner, block_to_round, first_rows, mark, search_by_block, search_by_row,
-    whole_strips,
+    ROWS, Block, Runner, block_to_round, first_rows, is_marked, mark, search_by_block,
+    search_by_row, whole_strips, without,
 )
 from segfast._calls.batch.driver cimport operation
+from segfast._calls.batch.vector_loop cimport valid_rows
 from segfast._calls.records cimport new_record
 from segfast._core.interrupts cimport tick
 from segfast._core.lanes cimport lowest_bit
 from segfast._core.layers cimport sees
-from segfast._core.machine cimport least, rarely
+from segfast._core.machine cimport least, prefetch, rarely
 from segfast._exact.columns cimport (
     DIRECTION, FOUND_POINT, INDEX, LENGTH, LIMIT, MASK, NUMBER, POINT, Columns, aims_through,
-    given_kind, gives, takes, through_point, valid,
+    given_kind, gives, takes, through_point,
 )
 from segfast._exact.kernel cimport Tier
 from segfast._exact.predicates.solid_hits cimport round_edge_hit
 from segfast._exact.predicates.solids cimport (
     PREDICATE_WORK, solid_order, solid_rival_order, solid_span,
 )
-from segfast._exact.questions cimport EQUAL, MORE, BoxHit, Hit, MeshHit, Order
+from segfast._exact.predicates.triangles cimport first_triangle
+from segfast._exact.questions cimport EQUAL, MORE, BoxHit, Hit, MeshHit, Order, Winner
 from segfast._exact.screens.triangles cimport minus
 from segfast._exact.screens.walls cimport Span, rounded_from
 from segfast._exact.shapes cimport (
@@ -40,12 +42,11 @@ from segfast._query.solids.leaves cimport Spans, screen_boxes
 from segfast._query.solids.rounding cimport round_box_hit, round_mesh_hit, round_mesh_hits
 from segfast._query.solids.scene cimport NO_ITEM, Scene, Solids
 from segfast._query.solids.shortlists cimport (
-    LoneStack, Sifted, WaveStacks, full_wave, lone_wave, sift,
+    LoneStack, Sifted, WaveScratch, full_wave, lone_wave, sift,
 )
-from segfast._query.solids.ties cimport Winner, first_triangle
 from segfast._tree.nodes cimport Leaf, Search, item_in, same_item, triangle_of
 from segfast._tree.offers cimport Cast, half_step, offer_along
-from segfast._tree.waves cimport FIRST, WAVE, Walker, Wave, aim, has_answer, settle, walk
+from segfast._tree.waves cimport FIRST, WAVE, Walker, Wave, has_answer, settle, walk
 
 from segfast._core.machine import guarded
 
@@ -130,20 +131,14 @@ cdef inline int read_ray(origin, direction, max_t, mask, int dim, RayQuestion *q
 cdef struct MeshQuestion:
     RayQuestion ray
     double cull_back
-    double min_t  # 0 and unused, if the columns do not have it
+    double min_t  # unused, if the columns do not have it
 
 cdef struct MeshAnswer:
     double index
     MeshHit hit
 
-cdef struct MeshSearch:
-    Walker walker
-    Ray ray
-    double min_t  # negative if there is none
-
 cdef struct MeshScratch:
-    MeshSearch[WAVE] searches
-    WaveStacks stacks
+    WaveScratch wave
     Point[ROWS] a, b, c  # the corners of each row's triangle
 
 
@@ -163,14 +158,13 @@ cdef inline bint takes_min_t(Columns columns) noexcept nogil:
 
 cdef int keep_first(Walker *w, const Wave *wave) except -1 nogil:
     """Leave only the exactly first triangle on a search's shortlist, or none."""
-    cdef const MeshSearch *s = <const MeshSearch *>w
     cdef Sifted left
-    sift(w, &wave.bvh.mesh, &s.ray, s.min_t, &left)
+    sift(w, FIRST, &wave.bvh.mesh, &left)
     cdef Winner winner = Winner(0, left.latest)
     w.count = left.count
     if left.count > left.is_sure:
         tick(wave.watch, PREDICATE_WORK * left.count)
-        w.count = first_triangle(&s.ray, s.min_t, left.candidates, left.count, &winner)
+        w.count = first_triangle(&w.ray, w.min_t, left.candidates, left.count, &winner)
     if w.count:
         w.ids[0], w.lows[0] = left.candidates[winner.place].id, 0
         settle(w, winner.latest)
@@ -184,62 +178,59 @@ cdef inline int first_listed(Walker *w, const Wave *wave) except -2 nogil:
     return w.ids[0] | -(w.count == 0)
 
 
-cdef inline void start_on_mesh(
-    MeshSearch *s, const Wave *wave, Columns columns, const MeshQuestion *q
-) noexcept nogil:
-    s.ray = Ray(q.ray.origin, q.ray.direction, aims_through(columns), q.ray.max_t, 0.0,
+cdef inline void set_walker(Walker *w, Columns columns, const MeshQuestion *q) noexcept nogil:
+    w.ray = Ray(q.ray.origin, q.ray.direction, aims_through(columns), q.ray.max_t, 0.0,
                 q.cull_back != 0)
-    s.min_t = q.min_t if takes_min_t(columns) else -1.0
-    aim(&s.walker, wave.bvh, &s.ray, s.min_t, <uint32_t>q.ray.mask)
+    w.min_t, w.mask = q.min_t if takes_min_t(columns) else -1.0, <uint32_t>q.ray.mask
 
 
 cdef int cast_on_mesh(Runner *runner, const void *question, void *answer) except -1 nogil:
     cdef MeshAnswer *out = <MeshAnswer *>answer
     cdef LoneStack stack
     cdef Wave wave = lone_wave(runner, keep_first, &stack)
-    cdef MeshSearch s
-    cdef Walker *w = &s.walker
-    start_on_mesh(&s, &wave, runner.columns, <const MeshQuestion *>question)
+    cdef Walker w
+    set_walker(&w, runner.columns, <const MeshQuestion *>question)
     walk(&wave, FIRST, &w, 1)
-    out.index = first_listed(w, &wave)
+    out.index = first_listed(&w, &wave)
     if w.count == 0:
         return False
     cdef Triangle t = triangle_of(&wave.bvh.mesh, w.ids[0])
-    round_mesh_hit(&s.ray, &t, &out.hit)
+    round_mesh_hit(&w.ray, &t, &out.hit)
     return True
 
 
 cdef int mesh_ray_rows(Block *b, Tier tier, int n) except -1 nogil:
     """Search a wave at a time, and then round all the hits in a vector loop."""
     cdef MeshScratch *scratch = <MeshScratch *>b.runner.scratch
-    cdef Wave wave = full_wave(b.runner, keep_first, &scratch.stacks)
+    cdef Wave wave = full_wave(b.runner, keep_first, &scratch.wave)
     cdef Columns columns = b.runner.columns
     cdef bint has_min_t = takes_min_t(columns), through = aims_through(columns)
     cdef int64_t *index = <int64_t *>b.found[0]
     cdef Block hits = block_to_round(b, 2)
-    cdef int first = 0, row, casts
+    cdef int row = 0, count, k, first
     cdef MeshQuestion q
-    cdef MeshSearch *s
-    b.marks = first_rows(0)
-    while first < n:
-        casts = 0
-        for row in range(first, min(first + WAVE, n)):
-            q.ray = RayQuestion(point_in(b.given[0], 3, row), point_in(b.given[1], 3, row),
-                                b.given[2][row], b.given[3][row])
-            q.cull_back, q.min_t = b.given[4][row], b.given[5][row] if has_min_t else 0.0
-            s = &scratch.searches[row - first]
-            if (valid(mesh_columns(True, True), 3, &q) if through  # constant columns fold away
-                    else valid(mesh_columns(True, False), 3, &q)):
-                start_on_mesh(s, &wave, columns, &q)
-                scratch.stacks.walkers[casts], casts = &s.walker, casts + 1
+    cdef Block checked = b[0]
+    if not has_min_t:  # any valid column will do, and one vector loop then serves both cases
+        checked.given[5] = b.given[4]
+    b.marks = without(first_rows(n), valid_rows(mesh_columns(True, True), &checked, n) if through
+                      else valid_rows(mesh_columns(True, False), &checked, n))
+    while row < n:
+        count = 0
+        while row < n and count < WAVE:
+            if rarely(is_marked(&b.marks, row)):
+                index[row] = NO_ITEM
             else:
-                s.walker.count = 0
-                mark(&b.marks, row, 1)
-        walk(&wave, FIRST, scratch.stacks.walkers, casts)
-        for row in range(first, min(first + WAVE, n)):
-            index[row] = first_listed(&scratch.searches[row - first].walker, &wave)
-            mark(&hits.marks, row, index[row] != NO_ITEM)
-        first += WAVE
+                q.ray = RayQuestion(point_in(b.given[0], 3, row), point_in(b.given[1], 3, row),
+                                    b.given[2][row], b.given[3][row])
+                q.cull_back, q.min_t = b.given[4][row], checked.given[5][row]
+                set_walker(&scratch.wave.walkers[count], columns, &q)
+                scratch.wave.rows[count], count = row, count + 1
+            row += 1
+        walk(&wave, FIRST, scratch.wave.walkers, count)
+        for k in range(count):
+            first = index[scratch.wave.rows[k]] = first_listed(&scratch.wave.walkers[k], &wave)
+            mark(&hits.marks, scratch.wave.rows[k], first != NO_ITEM)
+            prefetch(wave.bvh.mesh.corners + 3 * <Py_ssize_t>max(first, 0))
 
     # The vector loop also runs on the rows that missed, and on those up to the end of the strip.
     cdef Triangle t

@@ -12,14 +12,14 @@ from segfast._core.machine cimport rarely
 from segfast._exact.columns cimport MASK, POINT, TRUTH, Columns, gives, takes, valid
 from segfast._exact.kernel cimport Tier
 from segfast._exact.predicates.solids cimport PREDICATE_WORK
+from segfast._exact.predicates.triangles cimport any_blocks
 from segfast._exact.shapes cimport Point, Ray, point_in, same
 from segfast._input.points cimport read_mask, read_point
 from segfast._query.running cimport Queries, run_row
 from segfast._query.solids.shortlists cimport (
-    LoneStack, Sifted, WaveStacks, full_wave, lone_wave, sift,
+    LoneStack, Sifted, WaveScratch, full_wave, lone_wave, sift,
 )
-from segfast._query.solids.ties cimport any_blocks
-from segfast._tree.waves cimport ANY, WAVE, Walker, Wave, aim, has_answer, settle, walk
+from segfast._tree.waves cimport ANY, WAVE, Walker, Wave, has_answer, settle, walk
 
 from segfast._core.machine import guarded
 
@@ -28,14 +28,6 @@ cdef struct SightQuestion:
     Point b
     double mask
 
-cdef struct Sight:
-    Walker walker  # it has an answer once the line is blocked
-    Ray ray        # from a at t = 0, through b at t = 1
-
-cdef struct SightScratch:
-    Sight[WAVE] sights
-    WaveStacks stacks
-
 
 cdef inline Columns sight_columns() noexcept nogil:
     return Columns("a b mask", takes(POINT, POINT, MASK), gives(TRUTH), 3)
@@ -43,11 +35,10 @@ cdef inline Columns sight_columns() noexcept nogil:
 
 cdef int judge_blockers(Walker *w, const Wave *wave) except -1 nogil:
     """Empty a search's shortlist, and settle it if any of those triangles blocks."""
-    cdef const Ray *ray = &(<const Sight *>w).ray
     cdef Sifted left
-    sift(w, &wave.bvh.mesh, ray, 0.0, &left)
+    sift(w, ANY, &wave.bvh.mesh, &left)
     w.count = 0
-    if left.is_sure or any_blocks(ray.origin, ray.direction, left.candidates, left.count):
+    if left.is_sure or any_blocks(w.ray.origin, w.ray.direction, left.candidates, left.count):
         settle(w, 0.0)
     return tick(wave.watch, PREDICATE_WORK * left.count)
 
@@ -59,9 +50,9 @@ cdef inline int ends_clear(Walker *w, const Wave *wave) except -1 nogil:
     return not has_answer(w)
 
 
-cdef inline void start_sight(Sight *s, const Wave *wave, const SightQuestion *q) noexcept nogil:
-    s.ray = Ray(q.a, q.b, True, 1.0, 0.0, False)
-    aim(&s.walker, wave.bvh, &s.ray, 0.0, <uint32_t>q.mask)
+cdef inline void set_walker(Walker *w, const SightQuestion *q) noexcept nogil:
+    """Its ray goes from a at t = 0, through b at t = 1."""
+    w.ray, w.min_t, w.mask = Ray(q.a, q.b, True, 1.0, 0.0, False), 0.0, <uint32_t>q.mask
 
 
 cdef int is_clear(Runner *runner, const void *question, void *_answer) except -1 nogil:
@@ -69,44 +60,41 @@ cdef int is_clear(Runner *runner, const void *question, void *_answer) except -1
     cdef const SightQuestion *q = <const SightQuestion *>question
     cdef LoneStack stack
     cdef Wave wave = lone_wave(runner, judge_blockers, &stack)
-    cdef Sight s
-    cdef Walker *w = &s.walker
+    cdef Walker w
     if same(3, q.a, q.b):
         return True
-    start_sight(&s, &wave, q)
+    set_walker(&w, q)
     walk(&wave, ANY, &w, 1)
-    return ends_clear(w, &wave)
+    return ends_clear(&w, &wave)
 
 
 cdef int sight_rows(Block *b, Tier tier, int n) except -1 nogil:
     """Search a wave at a time."""
-    cdef SightScratch *scratch = <SightScratch *>b.runner.scratch
-    cdef Wave wave = full_wave(b.runner, judge_blockers, &scratch.stacks)
-    cdef int row = 0, casts, k
-    cdef int[WAVE] rows  # of the wave's searches
+    cdef WaveScratch *scratch = <WaveScratch *>b.runner.scratch
+    cdef Wave wave = full_wave(b.runner, judge_blockers, scratch)
+    cdef int row = 0, count, k
     cdef SightQuestion q
     b.marks = first_rows(0)
     while row < n:
-        casts = 0
-        while row < n and casts < WAVE:
+        count = 0
+        while row < n and count < WAVE:
             q = SightQuestion(point_in(b.given[0], 3, row), point_in(b.given[1], 3, row),
                               b.given[2][row])
             b.found[0][row] = True
             if not valid(sight_columns(), 3, &q):
                 mark(&b.marks, row, 1)
             elif not same(3, q.a, q.b):
-                start_sight(&scratch.sights[casts], &wave, &q)
-                scratch.stacks.walkers[casts], rows[casts] = &scratch.sights[casts].walker, row
-                casts += 1
+                set_walker(&scratch.walkers[count], &q)
+                scratch.rows[count], count = row, count + 1
             row += 1
-        walk(&wave, ANY, scratch.stacks.walkers, casts)
-        for k in range(casts):
-            b.found[0][rows[k]] = ends_clear(&scratch.sights[k].walker, &wave)
+        walk(&wave, ANY, scratch.walkers, count)
+        for k in range(count):
+            b.found[0][scratch.rows[k]] = ends_clear(&scratch.walkers[k], &wave)
     return 0
 
 
 SIGHT = operation("line_of_sight_many",
-                  search_by_block(sight_columns(), sight_rows, sizeof(SightScratch)))
+                  search_by_block(sight_columns(), sight_rows, sizeof(WaveScratch)))
 
 
 cdef class SightLines(Queries):

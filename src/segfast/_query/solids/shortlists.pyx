@@ -1,0 +1,156 @@
+# levels: avx2
+# tuning: loops
+"""Screening a shortlist in doubles, four triangles at a time. shortlists.pxd has the contract."""
+
+from segfast._core.machine cimport INFINITY, Flag, least, most, prefetch, select
+from segfast._exact.screens.slabs cimport times_in_box
+from segfast._exact.screens.triangles cimport (
+    box_of, has_corner, minus, passes_by, piercing_of, triangle_distance,
+)
+from segfast._exact.screens.walls cimport Crossing, Span
+from segfast._exact.shapes cimport Cuboid, Item, Point, Ray
+from segfast._tree.nodes cimport same_item, triangle_of
+from segfast._tree.waves cimport ANY
+
+cdef enum:
+    LANES = 4
+
+cdef struct Four:  # triangles, field by field, so that a loop over the lanes is vector code
+    double[9][LANES] fields
+
+cdef struct Bounds:  # for each lane, on its t or its distance
+    double[LANES] low   # infinite if it is dismissed, and NaN if the screen cannot tell
+    double[LANES] high  # infinite unless it surely counts
+
+
+cdef inline void gather(const Walker *w, const Mesh *mesh, Triangle *triangles) noexcept nogil:
+    """Copy the listed triangles. The last is repeated up to a whole number of lanes."""
+    cdef int count = w.count, place
+    for place in range((count + LANES - 1) // LANES * LANES):
+        triangles[place] = triangle_of(mesh, w.ids[min(place, count - 1)])
+
+
+cdef inline void transpose(const Triangle *triangles, Four *four) noexcept nogil:
+    cdef int field, lane
+    for field in range(9):
+        for lane in range(LANES):
+            four.fields[field][lane] = (<const Item *>(triangles + lane)).fields[field]
+
+
+cdef inline Point corner_in(const Four *four, Py_ssize_t lane, int field) noexcept nogil:
+    return Point(four.fields[field][lane], four.fields[field + 1][lane], four.fields[field + 2][lane])
+
+
+cdef inline Triangle triangle_in(const Four *four, Py_ssize_t lane) noexcept nogil:
+    return Triangle(corner_in(four, lane, 0), corner_in(four, lane, 3), corner_in(four, lane, 6))
+
+
+cdef inline Span bounds_on(Ray ray, Point step, double min_t, Flag is_sight, Triangle t) noexcept nogil:
+    """A lane of `Bounds`. Rays often start or end at a vertex, which no error bound could show."""
+    cdef Crossing c = piercing_of(ray.origin, step, t, ray.cull_back)
+    cdef double start = most(min_t, 0.0)
+    cdef Flag dismissed = c.aside | (c.t.high < start)
+    cdef Flag counts = c.crosses & (c.t.low > start) & (c.t.high < ray.max_t)
+    cdef Flag starts = has_corner(t, ray.origin), ends = has_corner(t, ray.direction)
+    if is_sight:  # across the plane it touches only that end, and between two it runs along an edge
+        dismissed |= (starts | ends) & (c.t.low == c.t.low)
+        return Span(select(dismissed, INFINITY, c.t.low),
+                    select(counts | (starts & ends), 1.0, INFINITY))
+    dismissed |= starts & (min_t >= 0)  # since it is first met at t = 0
+    counts |= starts & (min_t < 0) & (not ray.cull_back)
+    return Span(select(dismissed, INFINITY, select(starts, 0.0, c.t.low)),
+                select(counts, select(starts, 0.0, c.t.high), INFINITY))
+
+
+cdef inline double earliest_edge_on(Point origin, Point step, double min_t, Triangle t) noexcept nogil:
+    """The low bound for a ray that may lie in the triangle's plane."""
+    cdef Cuboid box = box_of(t)
+    cdef Span inside = times_in_box(origin, step, box.lo, box.hi)
+    return select(passes_by(origin, step, t) | (inside.high < most(inside.low, min_t)), INFINITY,
+                  inside.low)
+
+
+cdef inline void screen(const Walker *w, Flag is_sight, const Triangle *triangles, Bounds *t) noexcept nogil:
+    cdef Ray ray = w.ray
+    cdef Point step = minus(ray.direction, ray.origin) if ray.through else ray.direction
+    cdef double min_t = w.min_t, total = 0
+    cdef double[LANES] low, high, other
+    cdef Py_ssize_t lane
+    cdef Four four
+    cdef Span span
+    transpose(triangles, &four)
+    for lane in range(LANES):
+        span = bounds_on(ray, step, min_t, is_sight, triangle_in(&four, lane))
+        low[lane], high[lane] = span.low, span.high
+    for lane in range(LANES):
+        t.low[lane], t.high[lane], total = low[lane], high[lane], total + low[lane]
+    if total != total:
+        for lane in range(LANES):
+            other[lane] = earliest_edge_on(ray.origin, step, min_t, triangle_in(&four, lane))
+        for lane in range(LANES):
+            t.low[lane] = select(low[lane] == low[lane], low[lane], other[lane])
+
+
+cdef inline void merge_copies(Sifted *left) noexcept nogil:
+    """Of equal triangles in a row, keep the lowest index. A pile of them would all be judged."""
+    cdef Candidate *kept = left.candidates
+    cdef int place
+    for place in range(1, left.count):
+        if same_item(<const Item *>kept.triangle, <const Item *>left.candidates[place].triangle):
+            kept.id = min(kept.id, left.candidates[place].id)
+        else:
+            kept += 1
+            kept[0] = left.candidates[place]
+    left.count = <int>(kept - left.candidates) + 1
+
+
+cdef void sift(const Walker *w, Goal goal, const Mesh *mesh, Sifted *left) noexcept nogil:
+    cdef Bounds[SHORTLIST // LANES] t
+    cdef double latest = INFINITY, low
+    cdef int count = w.count, group, place, n = 0
+    gather(w, mesh, left.triangles)
+    for group in range((count + LANES - 1) // LANES):
+        screen(w, goal == ANY, left.triangles + LANES * group, t + group)
+        for place in range(LANES):
+            latest = least(t[group].high[place], latest)
+    left.is_sure, left.latest = latest < INFINITY, least(latest, w.ray.max_t)
+    for place in range(count):
+        low = t[place // LANES].low[place % LANES]
+        left.candidates[n] = Candidate(left.triangles + place, low, w.ids[place])
+        n += (low <= left.latest) & (low < INFINITY)
+    left.count = n
+    if n > FEW:
+        merge_copies(left)
+
+
+cdef void sift_by_distance(Walker *w, const Mesh *mesh) noexcept nogil:
+    cdef Triangle[SHORTLIST] triangles
+    cdef Bounds[SHORTLIST // LANES] distances
+    cdef Point p = w.ray.origin
+    cdef double reach = w.ray.max_t
+    cdef int count = w.count, group, place
+    cdef Py_ssize_t lane
+    cdef Four four
+    cdef Span span
+    gather(w, mesh, triangles)
+    for group in range((count + LANES - 1) // LANES):
+        transpose(triangles + LANES * group, &four)
+        for lane in range(LANES):
+            span = triangle_distance(p, triangle_in(&four, lane), False)
+            distances[group].low[lane], distances[group].high[lane] = span.low, span.high
+        for lane in range(LANES):
+            reach = least(distances[group].high[lane], reach)
+    w.count = 0
+    for place in range(count):
+        w.ids[w.count], w.lows[w.count] = w.ids[place], w.lows[place]
+        w.count += not distances[place // LANES].low[place % LANES] > reach
+
+
+cdef void prefetch_listed(const Mesh *mesh, const Walker *walkers, int n) noexcept nogil:
+    cdef const int *corners
+    cdef int k, last, corner
+    for k in range(n):
+        for last in range(2 if walkers[k].count else 0):
+            corners = mesh.corners + 3 * <Py_ssize_t>walkers[k].ids[last * (walkers[k].count - 1)]
+            for corner in range(3):
+                prefetch(mesh.vertices + corners[corner])
