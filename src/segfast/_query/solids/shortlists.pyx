@@ -14,6 +14,7 @@ from segfast._tree.waves cimport ANY
 
 cdef enum:
     LANES = 4
+    GROUPS = SHORTLIST // LANES
 
 cdef struct Four:  # triangles, field by field, so that a loop over the lanes is vector code
     double[9][LANES] fields
@@ -105,7 +106,7 @@ cdef inline void merge_copies(Sifted *left) noexcept nogil:
 
 
 cdef void sift(const Walker *w, Goal goal, const Mesh *mesh, Sifted *left) noexcept nogil:
-    cdef Bounds[SHORTLIST // LANES] t
+    cdef Bounds[GROUPS] t
     cdef double latest = INFINITY, low
     cdef int count = w.count, group, place, n = 0
     gather(w, mesh, left.triangles)
@@ -116,7 +117,7 @@ cdef void sift(const Walker *w, Goal goal, const Mesh *mesh, Sifted *left) noexc
     left.is_sure, left.latest = latest < INFINITY, least(latest, w.ray.max_t)
     for place in range(count):
         low = t[place // LANES].low[place % LANES]
-        left.candidates[n] = Candidate(left.triangles + place, low, w.ids[place])
+        left.candidates[n] = Candidate(&left.triangles[place], low, w.ids[place])
         n += (low <= left.latest) & (low < INFINITY)
     left.count = n
     if n > FEW:
@@ -125,7 +126,7 @@ cdef void sift(const Walker *w, Goal goal, const Mesh *mesh, Sifted *left) noexc
 
 cdef void sift_by_distance(Walker *w, const Mesh *mesh) noexcept nogil:
     cdef Triangle[SHORTLIST] triangles
-    cdef Bounds[SHORTLIST // LANES] distances
+    cdef Bounds[GROUPS] distances
     cdef Point p = w.ray.origin
     cdef double reach = w.ray.max_t
     cdef int count = w.count, group, place
