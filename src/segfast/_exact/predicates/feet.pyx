@@ -1,8 +1,10 @@
+# tuning: loops
 """The exact predicates on a point's distance from triangles, and the rounding of its foot."""
 
 from segfast._core.machine cimport INFINITY
-from segfast._exact.arithmetic cimport exact, fine, rough
+from segfast._exact.arithmetic cimport exact, fine, fixed, rough
 from segfast._exact.arithmetic.rough cimport PointAndFace, PointAndFeatures
+from segfast._exact.arithmetic.scaling cimport factor_for, largest_of, scale, sizes_of
 from segfast._exact.arithmetic.signs cimport filtering
 from segfast._exact.features cimport (
     ON_BC, ON_FACE, end_of_feature, foot_from, same_corner_or_edge, start_of_feature,
@@ -12,12 +14,23 @@ from segfast._exact.predicates.decide cimport Formulas, decide, order_of
 from segfast._exact.questions cimport EQUAL, MORE, Closest, PointAndSegment
 
 
+cdef bint feature_in_integers(const PointAndFace *given, double *feature) noexcept nogil:
+    """False if fixed-width integers do not take the question."""
+    cdef fixed.PointAndFace q = fixed.PointAndFace(given.p, given.triangle)
+    cdef Flag declined
+    scale(&q.p, 4, factor_for(largest_of(3, sizes_of(&q.p, 4))))
+    fixed.triangle_feature(fixed.in_integers(False, &declined), 3, &q, feature)
+    return not declined
+
+
 cdef int feature_of(Point p, const Triangle *t) except -1 nogil:
+    """Its terms are so short that integers are quicker than double-double, and so come first."""
     cdef PointAndFace q = PointAndFace(p, t[0])
     cdef double feature
-    if not rough.triangle_feature(filtering(), 3, &q, &feature):
-        decide(Formulas(<void *>rough.triangle_feature, <void *>fine.triangle_feature,
-                        <void *>exact.triangle_feature), False, &q, &feature)
+    if not (rough.triangle_feature(filtering(), 3, &q, &feature)
+            or feature_in_integers(&q, &feature)):
+        decide(Formulas(NULL, <void *>fine.triangle_feature, <void *>exact.triangle_feature), False,
+               &q, &feature)
     return <int>feature
 
 

@@ -77,7 +77,7 @@ cdef int keep_nearest(Walker *w, const Wave *wave) except -1 nogil:
     cdef Feature feature
     cdef Order order
     cdef unsigned place
-    if rarely(w.count > FEW):
+    if rarely(w.count > FEW or (w.count > 2 and w.lows[0] == 0)):  # the point may be a vertex
         sift_by_distance(w, mesh)
     if w.count == 0:
         return ON_AB

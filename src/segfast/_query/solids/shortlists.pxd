@@ -33,7 +33,7 @@ cdef struct Sifted:  # what the screen in doubles leaves of a ray's shortlist
 # Drop the listed triangles that the ray surely misses, or meets after one that is sure. For the goal
 # ANY the ray is a sight line, which a triangle blocks only between t = 0 and t = 1.
 cdef void sift(const Walker *w, Goal goal, const Mesh *mesh, Sifted *left) noexcept nogil
-# Drop from the list those that are surely beyond the limit, or farther than another.
+# Drop from the list those that are surely beyond the limit, or lose to another.
 cdef void sift_by_distance(Walker *w, const Mesh *mesh) noexcept nogil
 # Prefetch the corners of the first and last triangle of each list, which are mostly all.
 cdef void prefetch_listed(const Mesh *mesh, const Walker *walkers, int n) noexcept nogil

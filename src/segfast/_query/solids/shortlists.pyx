@@ -2,13 +2,15 @@
 # tuning: loops
 """Screening a shortlist in doubles, four triangles at a time. shortlists.pxd has the contract."""
 
-from segfast._core.machine cimport INFINITY, Flag, least, most, prefetch, select
+from libc.limits cimport INT_MAX
+
+from segfast._core.machine cimport INFINITY, NAN, Flag, least, most, prefetch, select
 from segfast._exact.screens.slabs cimport times_in_box
 from segfast._exact.screens.triangles cimport (
     box_of, has_corner, minus, passes_by, piercing_of, triangle_distance,
 )
 from segfast._exact.screens.walls cimport Crossing, Span
-from segfast._exact.shapes cimport Cuboid, Item, Point, Ray
+from segfast._exact.shapes cimport Cuboid, Item, Point
 from segfast._tree.nodes cimport same_item, triangle_of
 from segfast._tree.waves cimport ANY
 
@@ -18,6 +20,14 @@ cdef enum:
 
 cdef struct Four:  # triangles, field by field, so that a loop over the lanes is vector code
     double[9][LANES] fields
+
+cdef struct Rules:  # a ray in doubles alone, as a vector loop needs it
+    Point origin
+    Point step
+    Point end  # of a sight line, and otherwise NaN
+    double min_t
+    double max_t
+    double cull_back
 
 cdef struct Bounds:  # for each lane, on its t or its distance
     double[LANES] low   # infinite if it is dismissed, and NaN if the screen cannot tell
@@ -46,48 +56,48 @@ cdef inline Triangle triangle_in(const Four *four, Py_ssize_t lane) noexcept nog
     return Triangle(corner_in(four, lane, 0), corner_in(four, lane, 3), corner_in(four, lane, 6))
 
 
-cdef inline Span bounds_on(Ray ray, Point step, double min_t, Flag is_sight, Triangle t) noexcept nogil:
-    """A lane of `Bounds`. Rays often start or end at a vertex, which no error bound could show."""
-    cdef Crossing c = piercing_of(ray.origin, step, t, ray.cull_back)
-    cdef double start = most(min_t, 0.0)
-    cdef Flag dismissed = c.aside | (c.t.high < start)
-    cdef Flag counts = c.crosses & (c.t.low > start) & (c.t.high < ray.max_t)
-    cdef Flag starts = has_corner(t, ray.origin), ends = has_corner(t, ray.direction)
-    if is_sight:  # across the plane it touches only that end, and between two it runs along an edge
-        dismissed |= (starts | ends) & (c.t.low == c.t.low)
-        return Span(select(dismissed, INFINITY, c.t.low),
-                    select(counts | (starts & ends), 1.0, INFINITY))
-    dismissed |= starts & (min_t >= 0)  # since it is first met at t = 0
-    counts |= starts & (min_t < 0) & (not ray.cull_back)
-    return Span(select(dismissed, INFINITY, select(starts, 0.0, c.t.low)),
-                select(counts, select(starts, 0.0, c.t.high), INFINITY))
+cdef inline Span bounds_on(Rules r, Triangle t) noexcept nogil:
+    """A lane of `Bounds`. Rays often start or end at a vertex, which no error bound could show.
+
+    A triangle with a corner at the origin is first met at t = 0, which any min_t rules out. But it
+    may still block a sight line that lies in its plane, and surely does if the end is a corner too.
+    """
+    cdef Crossing c = piercing_of(r.origin, r.step, t, r.cull_back != 0)
+    cdef double start = most(r.min_t, 0.0)
+    cdef Flag is_sight = r.end.x == r.end.x, is_across = c.t.low == c.t.low
+    cdef Flag starts = has_corner(t, r.origin), ends = has_corner(t, r.end)
+    cdef Flag at_zero = starts & (not is_sight)
+    cdef Flag dismissed = (c.aside | (c.t.high < start) | (at_zero & (r.min_t >= 0))
+                           | (is_sight & is_across & (starts | ends)))
+    cdef double high = select(c.crosses & (c.t.low > start) & (c.t.high < r.max_t), c.t.high,
+                              select(starts & ends, 1.0, INFINITY))
+    return Span(select(dismissed, INFINITY, select(at_zero, 0.0, c.t.low)),
+                select(at_zero & (r.min_t < 0) & (r.cull_back == 0), 0.0, high))
 
 
-cdef inline double earliest_edge_on(Point origin, Point step, double min_t, Triangle t) noexcept nogil:
+cdef inline double earliest_edge_on(Rules r, Triangle t) noexcept nogil:
     """The low bound for a ray that may lie in the triangle's plane."""
     cdef Cuboid box = box_of(t)
-    cdef Span inside = times_in_box(origin, step, box.lo, box.hi)
-    return select(passes_by(origin, step, t) | (inside.high < most(inside.low, min_t)), INFINITY,
-                  inside.low)
+    cdef Span inside = times_in_box(r.origin, r.step, box.lo, box.hi)
+    return select(passes_by(r.origin, r.step, t) | (inside.high < most(inside.low, r.min_t)),
+                  INFINITY, inside.low)
 
 
-cdef inline void screen(const Walker *w, Flag is_sight, const Triangle *triangles, Bounds *t) noexcept nogil:
-    cdef Ray ray = w.ray
-    cdef Point step = minus(ray.direction, ray.origin) if ray.through else ray.direction
-    cdef double min_t = w.min_t, total = 0
+cdef inline void screen(Rules r, const Triangle *triangles, Bounds *t) noexcept nogil:
+    cdef double total = 0  # NaN if any lane is
     cdef double[LANES] low, high, other
     cdef Py_ssize_t lane
     cdef Four four
     cdef Span span
     transpose(triangles, &four)
     for lane in range(LANES):
-        span = bounds_on(ray, step, min_t, is_sight, triangle_in(&four, lane))
+        span = bounds_on(r, triangle_in(&four, lane))
         low[lane], high[lane] = span.low, span.high
     for lane in range(LANES):
         t.low[lane], t.high[lane], total = low[lane], high[lane], total + low[lane]
     if total != total:
         for lane in range(LANES):
-            other[lane] = earliest_edge_on(ray.origin, step, min_t, triangle_in(&four, lane))
+            other[lane] = earliest_edge_on(r, triangle_in(&four, lane))
         for lane in range(LANES):
             t.low[lane] = select(low[lane] == low[lane], low[lane], other[lane])
 
@@ -106,12 +116,18 @@ cdef inline void merge_copies(Sifted *left) noexcept nogil:
 
 
 cdef void sift(const Walker *w, Goal goal, const Mesh *mesh, Sifted *left) noexcept nogil:
+    cdef Rules r = Rules(w.ray.origin, w.ray.direction, Point(NAN, NAN, NAN), w.min_t, w.ray.max_t,
+                         w.ray.cull_back)
+    if w.ray.through:
+        r.step = minus(w.ray.direction, w.ray.origin)
+    if goal == ANY:
+        r.end = w.ray.direction
     cdef Bounds[GROUPS] t
     cdef double latest = INFINITY, low
     cdef int count = w.count, group, place, n = 0
     gather(w, mesh, left.triangles)
     for group in range((count + LANES - 1) // LANES):
-        screen(w, goal == ANY, left.triangles + LANES * group, t + group)
+        screen(r, left.triangles + LANES * group, t + group)
         for place in range(LANES):
             latest = least(t[group].high[place], latest)
     left.is_sure, left.latest = latest < INFINITY, least(latest, w.ray.max_t)
@@ -134,6 +150,9 @@ cdef void sift_by_distance(Walker *w, const Mesh *mesh) noexcept nogil:
     cdef Four four
     cdef Span span
     gather(w, mesh, triangles)
+    cdef int last = INT_MAX  # no triangle is nearer than one with a corner at p, so none after it wins
+    for place in range(count):
+        last = min(last, w.ids[place] if has_corner(triangles[place], p) else INT_MAX)
     for group in range((count + LANES - 1) // LANES):
         transpose(triangles + LANES * group, &four)
         for lane in range(LANES):
@@ -144,7 +163,8 @@ cdef void sift_by_distance(Walker *w, const Mesh *mesh) noexcept nogil:
     w.count = 0
     for place in range(count):
         w.ids[w.count], w.lows[w.count] = w.ids[place], w.lows[place]
-        w.count += not distances[place // LANES].low[place % LANES] > reach
+        w.count += ((not distances[place // LANES].low[place % LANES] > reach)
+                    & (w.ids[place] <= last))
 
 
 cdef void prefetch_listed(const Mesh *mesh, const Walker *walkers, int n) noexcept nogil:
