@@ -14,14 +14,14 @@ from segfast._core.arrays cimport items_of
 from segfast._core.buffer cimport empty, push, release, reserve, shrink
 from segfast._core.interrupts cimport Watch, lone_watch, tick
 from segfast._core.lanes cimport lowest_bit
-from segfast._core.machine cimport INFINITY, least, most
+from segfast._core.machine cimport INFINITY, least, most, prefetch
 from segfast._core.memory cimport allocate, free
 from segfast._core.sorting cimport sort
 from segfast._exact.screens.boxes cimport float_below, fused_margin
 from segfast._exact.screens.facets cimport Facets, set_facet
 from segfast._exact.screens.triangles cimport largest_of
 from segfast._exact.shapes cimport BOX, CAPSULE, TRIANGLE, Item, Point, Solid, Triangle, point_in
-from segfast._tree.collapse cimport Branch, children_of, weigh
+from segfast._tree.collapse cimport Branch, children_of, collapse
 from segfast._tree.nodes cimport (
     HORIZON, LEAF, MOST_DEPTH, WIDTH, Leaf, Mesh, Node, count_of, in_frame, leaf_code, leaf_of, place_of,
     step_in_frame, triangle_of,
@@ -138,38 +138,35 @@ cdef inline float unbounded(float low) noexcept nogil:
     return low if low > <float>-HORIZON else <float>-INFINITY
 
 
-cdef int split_all(Bounds *items, Range whole, Buffer *branches, Watch *watch) except -1 nogil:
-    """Make the binary BVH, depth first for the cache's sake. A branch's halves come after it."""
-    cdef int[MOST_DEPTH + 1] waiting  # in place of recursion, which could outgrow a small stack
-    cdef int count = 1, size, number
-    cdef int smallest = 3 << whole.shift >> 2  # splitting three quarters of a leaf seldom pays
+cdef int split_all(Bounds *items, int count, int capacity, Buffer *branches, Watch *watch) except -1 nogil:
+    """Make the binary BVH, for leaves of `capacity` items. `collapse` will number the second halves."""
+    cdef Range[MOST_DEPTH + 2] stack  # in place of recursion, which could outgrow a small stack
+    cdef int smallest = capacity if capacity == LEAF else 6  # splitting fewer triangles seldom pays
+    cdef int height = 1
+    cdef Range *r = stack
     cdef Branch *b
-    cdef Branch *halves
-    reserve(branches, whole.stop // smallest * 3 + 1, sizeof(Branch))
-    (<Branch *>push(branches, sizeof(Branch))).range, waiting[0] = whole, 0
-    while count:
-        reserve(branches, 2, sizeof(Branch))
-        count -= 1
-        b, halves = <Branch *>branches.data + waiting[count], <Branch *>branches.data + branches.count
-        size, b.first = b.range.stop - b.range.start, 0
-        if size > smallest:
-            halves.range, b.first = b.range, <int>branches.count
-            split(items, &halves.range, &(halves + 1).range)
-            waiting[count], waiting[count + 1], count = b.first + 1, b.first, count + 2
-            branches.count += 2
-        tick(watch, ITEM_WORK * <Py_ssize_t>size)
-    for number in range(<int>branches.count - 1, -1, -1):
-        weigh(<Branch *>branches.data, number)
-        tick(watch, 4 * ITEM_WORK)
+    r.start, r.stop, r.splits, r.shift = 0, count, 0, lowest_bit(capacity)
+    measure(items, r)
+    reserve(branches, count // smallest * 3 + 1, sizeof(Branch))
+    while height:
+        height -= 1
+        r, b = stack + height, <Branch *>push(branches, sizeof(Branch))
+        b.bounds, b.start, b.count = r.bounds, r.start, r.stop - r.start
+        b.second = b.count > smallest
+        if b.second:
+            stack[height + 1] = r[0]
+            split(items, r + 1, r)
+            height += 2
+        tick(watch, ITEM_WORK * <Py_ssize_t>b.count)
     return 0
 
 
 cdef int fill_node(const Branch *branches, Task task, Buffer *nodes, Buffer *tasks) except -1 nogil:
     """Write a node's children, and leave a task for each that is not a leaf."""
     cdef int[WIDTH] children
-    cdef int count = children_of(branches, task.branch, children) if branches.range.stop else 0
+    cdef int count = children_of(branches, task.branch, children) if branches.count else 0
     cdef int k, axis
-    cdef const Range *r
+    cdef const Branch *b
     reserve(nodes, WIDTH + 1, sizeof(Node))
     cdef Node *node = <Node *>nodes.data + task.node
     memset(node, 0, sizeof(Node))
@@ -178,12 +175,12 @@ cdef int fill_node(const Branch *branches, Task task, Buffer *nodes, Buffer *tas
         for axis in range(3):
             node.bounds[axis][k], node.bounds[3 + axis][k] = <float>INFINITY, <float>-INFINITY
     for k in range(count):
-        r = &branches[children[k]].range
+        b = branches + children[k]
         for axis in range(3):
-            node.bounds[axis][k] = unbounded(r.bounds.low[axis])
-            node.bounds[3 + axis][k] = -unbounded(r.bounds.minus_high[axis])
-        if branches[children[k]].is_leaf:
-            node.children[k] = leaf_code(r.start, r.stop - r.start)
+            node.bounds[axis][k] = unbounded(b.bounds.low[axis])
+            node.bounds[3 + axis][k] = -unbounded(b.bounds.minus_high[axis])
+        if b.is_leaf:
+            node.children[k] = leaf_code(b.start, b.count)
         else:
             node.children[k] = <int>nodes.count
             (<Task *>push(tasks, sizeof(Task)))[0] = Task(node.children[k], task.depth + 1,
@@ -220,6 +217,23 @@ cdef void fill_facets(const Bounds *items, int count, const Bvh *bvh, Facets *fa
                   step_in_frame(bvh, t.a, t.c))
 
 
+cdef inline void prefetch_items(const Source *s, const Bounds *items, const Node *node) noexcept nogil:
+    """Prefetch the input of a node's leaves, since it lies in another order."""
+    cdef int[WIDTH * WIDTH] indexes
+    cdef Py_ssize_t count = 0, k, corner, corners = 3 if s.solid == TRIANGLE else 2
+    cdef int code
+    for code in node.children:
+        for k in range(<Py_ssize_t>count_of(code) if code < 0 else 0):
+            indexes[count], count = index_in(items + place_of(code) + k), count + 1
+    for k in range(count):
+        if s.solid == BOX:
+            prefetch(s.first + <Py_ssize_t>s.dim * indexes[k])
+            prefetch(s.second + <Py_ssize_t>s.dim * indexes[k])
+        else:
+            for corner in range(corners):
+                prefetch(<const Point *>s.first + s.corners[corners * indexes[k] + corner])
+
+
 cdef int fill_leaves(const Source *s, const Bounds *items, Tree tree, Watch *watch) except -1 nogil:
     """Until now, each leaf's code has given the place of its items among the bounds."""
     cdef Bvh *bvh = &tree.bvh
@@ -241,6 +255,7 @@ cdef int fill_leaves(const Source *s, const Bounds *items, Tree tree, Watch *wat
         memset(<double *>bvh.fields + numbers, 0, LEAF * sizeof(double))
         memset(<int *>bvh.ids + s.count, 0, LEAF * sizeof(int))
     for node in range(tree.nodes.count):
+        prefetch_items(s, items, nodes + node)
         for k in range(WIDTH):
             code = nodes[node].children[k]
             if code < 0 and s.solid == TRIANGLE:
@@ -258,7 +273,7 @@ cdef int build(const Source *s, Tree tree) except -1 nogil:
     cdef Buffer *nodes = &tree.nodes
     cdef Watch watch = lone_watch()
     cdef Buffer branches = empty(), tasks = empty()
-    cdef Range whole
+    cdef int capacity = WIDTH if s.solid == TRIANGLE else LEAF
     cdef Py_ssize_t i
     cdef Task task = Task(0, 1, 0)
     cdef Item item
@@ -271,10 +286,8 @@ cdef int build(const Source *s, Tree tree) except -1 nogil:
             item = item_from(s, i)
             bound(bvh, &item, <int>i, items + i)
             tick(&watch, ITEM_WORK)
-        whole.start, whole.stop, whole.splits = 0, s.count, 0
-        whole.shift = lowest_bit(WIDTH if s.solid == TRIANGLE else LEAF)
-        measure(items, &whole)
-        split_all(items, whole, &branches, &watch)
+        split_all(items, s.count, capacity, &branches, &watch)
+        collapse(<Branch *>branches.data, <int>branches.count, capacity, &watch)
         reserve(nodes, s.count // 16 + 1, sizeof(Node))
         nodes.count = 1
         while True:

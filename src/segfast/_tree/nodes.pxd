@@ -6,6 +6,7 @@
 # and judges its items in doubles or exactly.
 
 from segfast._core.interrupts cimport Watch
+from segfast._core.machine cimport prefetch
 from segfast._exact.screens.facets cimport Facets
 from segfast._exact.shapes cimport TRIANGLE, Item, Point, Solid, Triangle
 
@@ -123,6 +124,20 @@ cdef inline Leaf leaf_of(const Bvh *bvh, int code) noexcept nogil:
     """For capsules and boxes."""
     cdef size_t slot = place_of(code)
     return Leaf(bvh.fields + slot * <int>bvh.solid, bvh.ids + slot, count_of(code), NULL)
+
+
+cdef inline void prefetch_child(const Bvh *bvh, int child) noexcept nogil:
+    """Prefetch a node, or a leaf's ids and first four cache lines, choosing without a branch."""
+    cdef size_t node = <size_t>bvh.nodes + <unsigned>child * sizeof(Node), is_leaf = -(child < 0)
+    cdef Leaf leaf = leaf_of(bvh, child)
+    if bvh.solid == TRIANGLE:
+        leaf.fields = <const double *>(bvh.facets + place_of(child))
+        leaf.ids = &bvh.facets[place_of(child)].ids[0]
+    cdef size_t start = node ^ ((node ^ <size_t>leaf.fields) & is_leaf)
+    cdef int line
+    for line in range(4):
+        prefetch(<const char *>(start + 64 * line))
+    prefetch(<const char *>(node ^ ((node ^ <size_t>leaf.ids) & is_leaf)))
 
 
 cdef inline Point point_of(const Leaf *leaf, Py_ssize_t lane, int field) noexcept nogil:

@@ -5,7 +5,7 @@ from libc.string cimport memset
 
 from segfast._core.interrupts cimport tick
 from segfast._core.lanes cimport Floats, at_most, compact, load, lowest_bit, splat, store
-from segfast._core.machine cimport most, prefetch
+from segfast._core.machine cimport most
 from segfast._exact.screens.boxes cimport (
     Beam, Blur, beam_of, blur_of, float_above, may_enter, squared_gaps,
 )
@@ -15,7 +15,7 @@ from segfast._exact.screens.facets cimport (
 from segfast._exact.screens.triangles cimport largest_of, minus
 from segfast._exact.shapes cimport TRIANGLE, is_finite, same
 from segfast._tree.nodes cimport (
-    MOST_DEPTH, WIDTH, Leaf, Node, count_of, in_frame, lanes_of, leaf_of, place_of,
+    MOST_DEPTH, WIDTH, Leaf, Node, count_of, in_frame, lanes_of, leaf_of, place_of, prefetch_child,
 )
 
 cdef enum:
@@ -56,20 +56,6 @@ cdef inline float limit_of(const Screen *screen, double reach) noexcept nogil:
     """A search's reach in the terms of `Pending.distance`, rounded up."""
     cdef double limit = in_units(screen, reach)
     return -1 if reach < 0 else float_above(limit if screen.is_ray else limit * limit)
-
-
-cdef inline void prefetch_child(const Bvh *bvh, int child) noexcept nogil:
-    """Prefetch a node, or a leaf's ids and first four cache lines, choosing without a branch."""
-    cdef size_t node = <size_t>bvh.nodes + <unsigned>child * sizeof(Node), is_leaf = -(child < 0)
-    cdef Leaf leaf = leaf_of(bvh, child)
-    if bvh.solid == TRIANGLE:
-        leaf.fields = <const double *>(bvh.facets + place_of(child))
-        leaf.ids = &bvh.facets[place_of(child)].ids[0]
-    cdef size_t start = node ^ ((node ^ <size_t>leaf.fields) & is_leaf)
-    cdef int line
-    for line in range(4):
-        prefetch(<const char *>(start + 64 * line))
-    prefetch(<const char *>(node ^ ((node ^ <size_t>leaf.ids) & is_leaf)))
 
 
 cdef inline int offer_triangles(

@@ -35,7 +35,7 @@ cdef struct Cut:
 
 
 cdef inline Floats vector_of(const Bounds *b) noexcept nogil:
-    return load(b.low)
+    return load(<const float *>b)
 
 
 cdef inline Floats empty_bounds() noexcept nogil:
@@ -60,8 +60,8 @@ cdef inline void measure(const Bounds *items, Range *r) noexcept nogil:
     for i in range(r.start, r.stop):
         bounds = least8(bounds, vector_of(items + i))
         centres = least8(centres, centre_of(items + i))
-    store(r.bounds.low, bounds)
-    store(r.centres.low, centres)
+    store(<float *>&r.bounds, bounds)
+    store(<float *>&r.centres, centres)
 
 
 cdef inline int bin_of(const Bounds *item, int axis, float low, float scale) noexcept nogil:

@@ -65,7 +65,7 @@ cdef struct Walker:
 
 cdef struct Wave
 
-# Called when a list is nearly full, to judge it and leave one triangle at most. It may `settle`.
+# Called when a list is nearly full, to leave at most half of SHORTLIST on it. It may `settle`.
 ctypedef int (*Shorten)(Walker *walker, const Wave *wave) except -1 nogil
 
 cdef struct Wave:

@@ -19,7 +19,7 @@ from segfast._exact.screens.facets cimport (
 )
 from segfast._exact.screens.triangles cimport largest_of, minus
 from segfast._exact.shapes cimport Point, is_finite
-from segfast._tree.nodes cimport Node, in_frame, lanes_of, place_of
+from segfast._tree.nodes cimport Node, in_frame, lanes_of, place_of, prefetch_child
 from segfast._tree.offers cimport half_step
 
 cdef enum:
@@ -96,24 +96,31 @@ cdef inline void add_if(List *to, Walker *w, size_t condition) noexcept nogil:
     to.count += condition
 
 
+cdef inline unsigned screen_node(
+    Goal goal, const Node *node, const Walker *w, Floats *keys
+) noexcept nogil:
+    """A bit for each child within the reach. Another's key is beyond the reach too."""
+    cdef Floats leave = splat(key_limit(w, goal)), enter = load(node.floors)
+    if goal == NEAREST:
+        enter = most8(least8(squared_gaps(node.bounds[0], &w.probe.blur), splat(LAST_KEY)), enter)
+        keys[0] = enter
+    else:
+        cut_by_slopes(node.bounds[0], &w.probe.slopes, &enter, &leave)
+        keys[0] = if_at_most(enter, leave, enter, splat(<float>INFINITY))
+    return at_most(enter, leave)
+
+
 cdef inline void visit_node(const Wave *wave, Goal goal, const Node *node, Walker *w) noexcept nogil:
     """Push a node's children. Those that do not pass are left for `choose` to drop, if it does."""
-    cdef Floats keys = load(node.floors), leave
+    cdef Floats keys
+    cdef unsigned lanes = screen_node(goal, node, w, &keys)
     cdef size_t top = w.top
-    if goal == NEAREST:
-        keys = most8(least8(squared_gaps(node.bounds[0], &w.probe.blur), splat(LAST_KEY)), keys)
-    else:
-        leave = splat(key_limit(w, goal))
-        cut_by_slopes(node.bounds[0], &w.probe.slopes, &keys, &leave)
     if goal == ANY:
-        w.top = top + compact(at_most(keys, leave), keys, node.children, wave.keys,
-                              wave.children + top)
-        return
-    if goal == FIRST:
-        keys = if_at_most(keys, leave, keys, splat(<float>INFINITY))
-    store(wave.keys + top, keys)
-    memcpy(wave.children + top, node.children, sizeof(node.children))
-    w.top = top + WIDTH
+        w.top = top + compact(lanes, keys, node.children, wave.keys, wave.children + top)
+    else:
+        store(wave.keys + top, keys)
+        memcpy(wave.children + top, node.children, sizeof(node.children))
+        w.top = top + WIDTH
 
 
 cdef inline size_t choose(const Wave *wave, Goal goal, Walker *w, size_t n) noexcept nogil:
@@ -267,6 +274,54 @@ cdef inline int run(const Wave *given, Goal goal, List at_root) except -1 nogil:
     return 0
 
 
+cdef inline int run_alone(const Wave *wave, Goal goal, Walker *w) except -1 nogil:
+    """The same for one walker. It has no other to wait behind, so it branches and prefetches."""
+    cdef const Bvh *bvh = wave.bvh
+    cdef const Facets *facets
+    cdef const Node *node
+    cdef unsigned lanes, lane
+    cdef int child = 0
+    cdef Spans8 spans
+    cdef Floats keys
+    while True:
+        if child >= 0:
+            node = bvh.nodes + child
+            lanes = screen_node(goal, node, w, &keys)
+            if lanes & (lanes - 1):
+                lane = lowest_lane(keys)
+                w.top += compact(lanes & ~(1u << lane), keys, node.children, wave.keys + w.top,
+                                 wave.children + w.top)
+                child = node.children[lane]
+                while lanes:
+                    prefetch_child(bvh, node.children[lowest_bit(lanes)])
+                    lanes &= lanes - 1
+                continue
+            if lanes:
+                child = node.children[lowest_bit(lanes)]
+                continue
+        else:
+            w.child, facets = child, bvh.facets + place_of(child)
+            lanes = screen_leaf(goal, facets, w, &spans)
+            if lanes:
+                prefetch(bvh.mesh.corners + 3 * <size_t>facets.ids[lowest_bit(lanes)])
+                list_lanes(wave, goal, facets, w, lanes, spans)
+            tick(wave.watch, 2 * VISIT_WORK)
+            if goal == ANY and has_answer(w):
+                return 0
+        while True:
+            if w.top == 0:
+                return 0
+            if choose(wave, goal, w, min(w.top, <unsigned>WIDTH)):
+                break
+        child = w.child
+
+
+cdef inline int run_some(const Wave *wave, Goal goal, List at_root) except -1 nogil:
+    if at_root.count == 1 and at_root.walkers[0].bottom == 0:
+        return run_alone(wave, goal, at_root.walkers[0])
+    return run(wave, goal, at_root)
+
+
 cdef int walk(const Wave *wave, Goal goal, Walker *walkers, int n) except -1 nogil:
     cdef unsigned room = STACK_GROWTH * wave.bvh.depth + WIDTH, free
     cdef Walker *starters[WAVE + 1]
@@ -287,11 +342,11 @@ cdef int walk(const Wave *wave, Goal goal, Walker *walkers, int n) except -1 nog
                    and (wave.layers.index != 0 or sees(wave.layers, w.mask, 0)))
             i, free = i + 1, free + room
         if goal == FIRST:
-            run(wave, FIRST, at_root)
+            run_some(wave, FIRST, at_root)
         elif goal == ANY:
-            run(wave, ANY, at_root)
+            run_some(wave, ANY, at_root)
         else:
-            run(wave, NEAREST, at_root)
+            run_some(wave, NEAREST, at_root)
     for i in range(0 if goal == ANY else n):
         trim(walkers + i)
     return 0

@@ -3,7 +3,7 @@
 from libc.math cimport fabs, sqrt
 
 from segfast._core.machine cimport INFINITY, NAN, Flag, least, madd, most, select
-from segfast._exact.arithmetic.bound cimport FLOOR, U
+from segfast._exact.arithmetic.bound cimport U
 from segfast._exact.screens.walls cimport Crossing, Span
 from segfast._exact.shapes cimport Cuboid, Point, Triangle, choose, same
 
@@ -79,17 +79,28 @@ cdef inline Cuboid box_of(Triangle t) noexcept nogil:
 
 
 cdef inline Flag passes_by(Point origin, Point step, Triangle t) noexcept nogil:
-    """Whether, seen along some axis, a line surely has all three corners on one side of it.
+    """Whether a line surely misses a triangle, where `piercing_of` cannot tell.
 
-    That dismisses a triangle in one plane with the line, of which `piercing_of` can tell nothing.
-    `step` may have been rounded once.
+    If they lie in one plane, then seen along some axis it has all three corners on one side. If one
+    corner is far off, it passes two edges in opposite senses, and measuring from the origin keeps
+    that corner's error from the others. `step` may have been rounded once.
     """
     cdef Point a = minus(t.a, origin), b = minus(t.b, origin), c = minus(t.c, origin)
-    cdef Cuboid sides = box_of(Triangle(cross(a, step), cross(b, step), cross(c, step)))
-    # Each part is within 4 U of the product of its vectors' sizes, which overflows before it can.
-    cdef double error = madd(size_of(a) + size_of(b) + size_of(c), 2 * size_of(step), FLOOR) * (4 * U)
-    return ((most(most(sides.lo.x, sides.lo.y), sides.lo.z) > error)
-            | (least(least(sides.hi.x, sides.hi.y), sides.hi.z) < -error))
+    cdef Triangle sides = Triangle(cross(a, step), cross(b, step), cross(c, step))
+    cdef double ab = dot(b, sides.a), bc = dot(c, sides.b), ca = dot(a, sides.c)
+    cdef Cuboid span = box_of(sides)
+
+    # A cross product is within 4 U of the product of its vectors' sizes, and a triple one within
+    # 8 U. Overflow and underflow are as in `piercing_of`.
+    cdef double to_a = size_of(a), to_b = size_of(b), to_c = size_of(c), d = size_of(step)
+    cdef double unit = select(d + to_a + to_b + to_c < 1e90, d, INFINITY) * (16 * U) + 1e-300
+    cdef double error = madd(to_a + to_b + to_c, unit, 1e-220)
+    cdef Point errors = Point(madd(to_a * unit, to_b, 1e-220), madd(to_b * unit, to_c, 1e-220),
+                              madd(to_c * unit, to_a, 1e-220))
+    return ((most(most(span.lo.x, span.lo.y), span.lo.z) > error)
+            | (least(least(span.hi.x, span.hi.y), span.hi.z) < -error)
+            | (((ab > errors.x) | (bc > errors.y) | (ca > errors.z))
+               & ((ab < -errors.x) | (bc < -errors.y) | (ca < -errors.z))))
 
 
 cdef inline Point nearest_on_edge(Point start, Point end) noexcept nogil:

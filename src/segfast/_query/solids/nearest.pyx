@@ -95,6 +95,11 @@ cdef int keep_nearest(Walker *w, const Wave *wave) except -1 nogil:
     return best_feature
 
 
+cdef int shorten(Walker *w, const Wave *wave) except -1 nogil:
+    sift_by_distance(w, &wave.bvh.mesh)
+    return keep_nearest(w, wave) if w.count > FEW else 0
+
+
 cdef inline void set_walker(Walker *w, const NearestQuestion *q) noexcept nogil:
     w.ray.origin, w.ray.max_t, w.mask = q.p, q.max_distance, <uint32_t>q.mask
 
@@ -102,7 +107,7 @@ cdef inline void set_walker(Walker *w, const NearestQuestion *q) noexcept nogil:
 cdef int find_triangle(Runner *runner, const void *question, void *answer) except -1 nogil:
     cdef MeshAnswer *out = <MeshAnswer *>answer
     cdef LoneStack stack
-    cdef Wave wave = lone_wave(runner, keep_nearest, &stack)
+    cdef Wave wave = lone_wave(runner, shorten, &stack)
     cdef Walker w
     set_walker(&w, <const NearestQuestion *>question)
     walk(&wave, NEAREST, &w, 1)
@@ -118,7 +123,7 @@ cdef int find_triangle(Runner *runner, const void *question, void *answer) excep
 cdef int nearest_rows(Block *b, Tier tier, int n) except -1 nogil:
     """Search a wave at a time, and then round all the feet in vector loops."""
     cdef MeshScratch *scratch = <MeshScratch *>b.runner.scratch
-    cdef Wave wave = full_wave(b.runner, keep_nearest, &scratch.wave)
+    cdef Wave wave = full_wave(b.runner, shorten, &scratch.wave)
     cdef int64_t *index = <int64_t *>b.found[0]
     cdef Walker *walkers = scratch.wave.walkers
     cdef int *rows = scratch.wave.rows
