@@ -1,4 +1,4 @@
-"""A Quake 3 level from OpenArena, the benchmark's real mesh."""
+"""Quake 3 levels from OpenArena, the benchmark's real meshes."""
 
 import os
 import struct
@@ -11,26 +11,26 @@ import numpy as np
 from .harness import Missing, Run
 
 DEBIAN_FOLDER = "/usr/share/games/openarena/baseoa"
-ARCHIVE, MAP = "pak1-maps.pk3", "maps/oasago2.bsp"
+ARCHIVE, ARENA = "pak1-maps.pk3", "oasago2"
 UNITS_PER_METRE = 32
 VERTICES, CORNERS, FACES = 10, 11, 13  # places in the directory of lumps
 POLYGON, MODEL = 1, 3  # the types of face that are stored as triangles
 
 
-def arena(run: Run) -> tuple[np.ndarray, np.ndarray]:
+def arena(run: Run, name: str = ARENA) -> tuple[np.ndarray, np.ndarray]:
     """The (n, 3) vertices in metres and the (m, 3) triangles. A quick run gets part of them."""
-    vertices, triangles = read(Path(os.environ.get("OPENARENA_DIR", DEBIAN_FOLDER), ARCHIVE))
+    vertices, triangles = read(Path(os.environ.get("OPENARENA_DIR", DEBIAN_FOLDER), ARCHIVE), name)
     used, corners = np.unique(triangles[: run.size(len(triangles))], return_inverse=True)
     return vertices[used], corners.reshape(-1, 3).astype(np.int32)
 
 
 @cache
-def read(path: Path) -> tuple[np.ndarray, np.ndarray]:
+def read(path: Path, name: str) -> tuple[np.ndarray, np.ndarray]:
     """The map without equal vertices, and without repeated or collapsed triangles."""
     if not path.is_file():
         raise Missing(f"{ARCHIVE} not found (install openarena-081-maps, or set OPENARENA_DIR)")
     with zipfile.ZipFile(path) as archive:
-        data = archive.read(MAP)
+        data = archive.read(f"maps/{name}.bsp")
 
     def lump(number: int, dtype: str, width: int) -> np.ndarray:
         start, size = struct.unpack_from("<ii", data, 8 + 8 * number)

@@ -11,7 +11,7 @@ import segfast
 from segfast import batch
 
 from .. import memory, mesh_peers, meshes
-from ..arena import arena
+from ..arena import ARENA, arena
 from ..harness import (
     Amount,
     Group,
@@ -29,6 +29,7 @@ from ..meshes import Mesh
 
 QUERIES, BOXES = 200_000, 50_000
 SMALL, LARGE = 10_000, 100_000
+OTHER_MAPS = "czest2ctf", "oa_dm5", "kaos"
 CHECKED = 20  # answers that are compared with a search of every item
 AGREEMENT = 0.99  # the share of answers on which a float32 peer must agree
 Spoil = Callable[[np.ndarray], None]
@@ -79,13 +80,13 @@ def race_embree(
     return race(run, ours, theirs, per=len(origins))
 
 
-def many_rays(run: Run) -> Result:
-    mesh = arena(run)
+def many_rays(name: str, run: Run) -> Result:
+    mesh = arena(run, name)
     return race_embree(run, mesh, *rays_near(run, mesh, QUERIES))
 
 
-def sight(run: Run) -> Result:
-    mesh, rng, n = arena(run), run.rng(1), run.size(QUERIES)
+def sight(name: str, run: Run) -> Result:
+    mesh, rng, n = arena(run, name), run.rng(1), run.size(QUERIES)
     a, b = meshes.points_near(rng, mesh, n), meshes.points_near(rng, mesh, n)
     ours = partial(segfast.MeshIndex(*mesh).line_of_sight_many, a, b)
     ends = a[:CHECKED, None], b[:CHECKED, None]
@@ -132,39 +133,6 @@ def nearest(to_edges: bool, run: Run) -> Result:
     require_agreement(distance, np.array([found.d for found in theirs()]), "fcpw")
     with mesh_peers.on_one_core():
         return race(run, ours, theirs, per=len(points))
-
-
-def globe_and_points(run: Run) -> tuple[Mesh, np.ndarray]:
-    rings = int((run.size(LARGE) / 4) ** 0.5)
-    return meshes.globe(run.rng(), rings), run.rng(1).uniform(-1, 1, (run.size(QUERIES), 3))
-
-
-def contains_closed(run: Run) -> Result:
-    mesh, points = globe_and_points(run)
-    ours = partial(segfast.MeshIndex(*mesh).contains_many, points)
-    radii = np.linalg.norm(points, axis=1)
-    clear = abs(radii - 1) > 0.1
-    require((ours() > 0)[clear] == (radii < 1)[clear], "the points in the ball are inside")
-    return race(run, ours, per=len(points))
-
-
-def contains_first(run: Run) -> Result:
-    index = segfast.MeshIndex(*globe_and_points(run)[0])
-
-    def ours() -> segfast.Containment:
-        return index.with_layers(1).contains((0, 0, 0))
-
-    require(ours() == segfast.Containment.INSIDE, "the middle of the ball is inside")
-    return race(run, ours)
-
-
-def contains_open(run: Run) -> Result:
-    mesh = arena(run)
-    points, _ = rays_near(run, mesh, 2000)
-    index = segfast.MeshIndex(*mesh)
-    ours = partial(index.contains_many, points)
-    require(ours()[:CHECKED] == [*map(index.contains, points[:CHECKED])], "one agrees with many")
-    return race(run, ours, per=len(points))
 
 
 def boxes(run: Run) -> tuple[Mesh, np.ndarray, np.ndarray]:
@@ -258,20 +226,29 @@ def awkward_rows(name: str, spoil: Spoil | None = None, shift: float = 0.0) -> l
 
 GROUP = Group(
     "Three dimensions",
-    "Arena is a Quake 3 level of 41,165 triangles and 66,350 edges. Queries start at a triangle's"
+    "Arena is a Quake 3 level of 41,165 triangles and 66,350 edges. Three more OpenArena maps go by"
+    " their names, and have 36,768, 18,310 and 9,805 triangles. Queries start at a triangle's"
     " centre plus normal noise of 1 m, and times are for one of them. Embree builds on all cores."
     " fcpw's threads are kept on one, and since it takes no 3D edges from Python, it gets each as"
     ' a triangle with two equal corners. "Build and cast" casts a ray for each two triangles.',
     [
         Row("`MeshIndex` build, arena", build, "Embree", within(1)),
-        Row("`MeshIndex.raycast_many`, arena", many_rays, "Embree", within(1.2)),
-        Row("`MeshIndex.line_of_sight_many`, arena", sight, "Embree", within(1.2)),
+        Row(
+            "`MeshIndex.raycast_many`, arena",
+            partial(many_rays, ARENA),
+            "Embree",
+            within(0.85),
+            headline="First triangle on a ray, in a batch",
+        ),
+        Row("`MeshIndex.line_of_sight_many`, arena", partial(sight, ARENA), "Embree", within(0.85)),
+        *(
+            Row(f"`MeshIndex.{query}`, {name}", partial(measure, name), "Embree", within(0.85))
+            for name in OTHER_MAPS
+            for query, measure in [("raycast_many", many_rays), ("line_of_sight_many", sight)]
+        ),
         Row("`MeshIndex.raycast`, one call, arena", one_ray, "`BVHTree.ray_cast`", faster(2)),
-        Row("`MeshIndex.nearest_many`, arena", partial(nearest, False), "fcpw", within(1)),
+        Row("`MeshIndex.nearest_many`, arena", partial(nearest, False), "fcpw", within(0.3)),
         Row("`EdgeIndex.nearest_many`, arena", partial(nearest, True), "fcpw", within(1)),
-        Row(f"`MeshIndex.contains_many`, a closed ball of {LARGE:,}", contains_closed),
-        Row("the first `contains` on that ball, which studies it", contains_first),
-        Row("`MeshIndex.contains_many`, arena, which is open", contains_open),
         Row(
             f"`BoxIndex.raycast`, {BOXES:,} boxes",
             one_ray_at_boxes,

@@ -114,7 +114,9 @@ static CYTHON_INLINE unsigned sf_at_most(sf_floats x, sf_floats y) {
     return (unsigned)(_mm_movemask_ps(_mm_cmple_ps(x.low, y.low))
                       | _mm_movemask_ps(_mm_cmple_ps(x.high, y.high)) << 4);
 }
-static CYTHON_INLINE sf_floats sf_if_at_most(sf_floats x, sf_floats y, sf_floats yes, sf_floats no) {
+static CYTHON_INLINE sf_floats sf_if_at_most(
+    sf_floats x, sf_floats y, sf_floats yes, sf_floats no
+) {
     __m128 low = _mm_cmple_ps(x.low, y.low), high = _mm_cmple_ps(x.high, y.high);
     x.low = _mm_or_ps(_mm_and_ps(low, yes.low), _mm_andnot_ps(low, no.low));
     x.high = _mm_or_ps(_mm_and_ps(high, yes.high), _mm_andnot_ps(high, no.high));
@@ -147,7 +149,9 @@ static CYTHON_INLINE unsigned sf_at_most(sf_floats x, sf_floats y) {
     for (i = 0; i < 8; i++) bits |= x.lane[i] <= y.lane[i] ? bit[i] : 0;
     return bits;
 }
-static CYTHON_INLINE sf_floats sf_if_at_most(sf_floats x, sf_floats y, sf_floats yes, sf_floats no) {
+static CYTHON_INLINE sf_floats sf_if_at_most(
+    sf_floats x, sf_floats y, sf_floats yes, sf_floats no
+) {
     int i;
     for (i = 0; i < 8; i++) x.lane[i] = x.lane[i] <= y.lane[i] ? yes.lane[i] : no.lane[i];
     return x;

@@ -31,7 +31,9 @@ cdef struct Costs:  # of a branch, when it may take up to k + 1 children
     int number
 
 
-cdef inline Costs weigh(Branch *b, const Costs *first, const Costs *second, int capacity) noexcept nogil:
+cdef inline Costs weigh(
+    Branch *b, const Costs *first, const Costs *second, int capacity
+) noexcept nogil:
     """Choose a branch's cheapest forms, given its halves' costs. A leaf holds `capacity` items."""
     cdef double area = half_area(vector_of(&b.bounds)), cost
     cdef Costs own

@@ -86,20 +86,18 @@ cdef struct Search:
     Watch *watch
 
 
-cdef inline Point in_frame(const Bvh *bvh, Point p) noexcept nogil:
-    """A point in the frame, with a relative error of 2**-52 and an absolute one of 1e-33 at most.
+cdef inline Point step_in_frame(const Bvh *bvh, Point start, Point end) noexcept nogil:
+    """end - start in the frame, with a relative error of 2**-52 and an absolute one of 1e-33.
 
     Halving first keeps the difference from overflowing.
     """
-    return Point((0.5 * p.x - 0.5 * bvh.middle.x) * bvh.scale,
-                 (0.5 * p.y - 0.5 * bvh.middle.y) * bvh.scale,
-                 (0.5 * p.z - 0.5 * bvh.middle.z) * bvh.scale)
-
-
-cdef inline Point step_in_frame(const Bvh *bvh, Point start, Point end) noexcept nogil:
-    """end - start in the frame, with the same errors as `in_frame`."""
-    return Point((0.5 * end.x - 0.5 * start.x) * bvh.scale, (0.5 * end.y - 0.5 * start.y) * bvh.scale,
+    return Point((0.5 * end.x - 0.5 * start.x) * bvh.scale,
+                 (0.5 * end.y - 0.5 * start.y) * bvh.scale,
                  (0.5 * end.z - 0.5 * start.z) * bvh.scale)
+
+
+cdef inline Point in_frame(const Bvh *bvh, Point p) noexcept nogil:
+    return step_in_frame(bvh, bvh.middle, p)
 
 
 cdef inline int leaf_code(int place, int count) noexcept nogil:

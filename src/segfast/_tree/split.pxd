@@ -110,12 +110,12 @@ cdef inline int partition(Bounds *items, const Range *r) noexcept nogil:
         size = -r.centres.minus_high[axis] - r.centres.low[axis]
         scale[axis] = <float>(used * 0.9999 / size) if size > 1e-30 else 0
         for k in range(used):
-            store(bins[axis][k].low, empty_bounds())
+            store(<float *>&bins[axis][k], empty_bounds())
             counts[axis][k] = 0
     for i in range(r.start, r.stop):
         for axis in range(3):
             k = bin_of(items + i, axis, r.centres.low[axis], scale[axis])
-            store(bins[axis][k].low, least8(vector_of(&bins[axis][k]), vector_of(items + i)))
+            store(<float *>&bins[axis][k], least8(vector_of(&bins[axis][k]), vector_of(items + i)))
             counts[axis][k] += 1
     for axis in range(3):
         try_axis(r, bins[axis], counts[axis], used, axis, &best)

@@ -18,18 +18,13 @@
 #
 # Which other triangles are listed may depend on the SIMD level, so no result may depend on that.
 
-from libc.stdint cimport uint32_t
-
 from segfast._core.interrupts cimport Watch
 from segfast._core.layers cimport Layers
-from segfast._exact.screens.boxes cimport Blur, Slopes
-from segfast._exact.screens.facets cimport Line
-from segfast._exact.shapes cimport Ray
 from segfast._tree.nodes cimport MOST_DEPTH, WIDTH, Bvh
+from segfast._tree.walkers cimport Walker
 
 cdef enum:
-    WAVE = 128      # the most walkers that walk together
-    SHORTLIST = 40  # the most triangles that a walker lists
+    WAVE = 128  # the most walkers that walk together
     # A child is taken from under at most seven others, and leaves at most seven of its own. So each
     # level of the BVH adds this many entries to a stack at most.
     STACK_GROWTH = 2 * (WIDTH - 1)
@@ -40,28 +35,6 @@ cdef enum Goal:
     FIRST    # on a ray
     ANY      # on a ray; the walk ends once one is sure
     NEAREST  # to the ray's origin, within a distance of its max_t; the rest is not read
-
-cdef union Probe:  # what the children's boxes are tested against
-    Slopes slopes
-    Blur blur
-
-# One search. The caller sets `ray`, `min_t` and `mask`. Every float is in the frame.
-cdef struct Walker:
-    Probe probe
-    float reach      # an upper bound on the answer's t or distance, or else on max_t
-    float end        # a lower bound on max_t, so a reach below it shows that there is an answer
-    int child        # the node or leaf that it visits next
-    unsigned bottom  # the place of its stack among the wave's entries
-    unsigned top     # and of the first free entry
-    unsigned count   # of the list
-    Line line
-    float culling, not_before, surely_after  # as `may_cross` takes them
-    uint32_t mask
-    float[SHORTLIST] lows  # for each listed triangle, a lower bound on its t or distance
-    int[SHORTLIST] ids     # and its index in the mesh
-    double units   # at least the frame's units in one of the query's; it may be infinite
-    double min_t   # negative if there is none
-    Ray ray        # whose radius is not read
 
 cdef struct Wave
 
@@ -79,10 +52,3 @@ cdef struct Wave:
 
 # Walk up to WAVE walkers to their ends. Each list then holds every triangle that may be the answer.
 cdef int walk(const Wave *wave, Goal goal, Walker *walkers, int n) except -1 nogil
-# Note that there is an answer, whose t or distance is at most this.
-cdef void settle(Walker *w, double at_most) noexcept nogil
-
-
-cdef inline bint has_answer(const Walker *w) noexcept nogil:
-    """Whether some triangle is sure to count. Unless the goal is ANY, it is listed."""
-    return w.reach < w.end

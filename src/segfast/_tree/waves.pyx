@@ -9,18 +9,11 @@ from segfast._core.lanes cimport (
     lowest_of, most8, splat, store,
 )
 from segfast._core.layers cimport sees
-from segfast._core.machine cimport INFINITY, least, most, prefetch, rarely, select
-from segfast._exact.min_t cimport threshold
-from segfast._exact.screens.boxes cimport (
-    blur_of, cut_by_slopes, float_above, set_slopes, squared_gaps,
-)
-from segfast._exact.screens.facets cimport (
-    Facets, Spans8, distances_to, may_cross, set_line, set_origin,
-)
-from segfast._exact.screens.triangles cimport largest_of, minus
-from segfast._exact.shapes cimport Point, is_finite
-from segfast._tree.nodes cimport Node, in_frame, lanes_of, place_of, prefetch_child
-from segfast._tree.offers cimport half_step
+from segfast._core.machine cimport INFINITY, prefetch, rarely
+from segfast._exact.screens.boxes cimport cut_by_slopes, squared_gaps
+from segfast._exact.screens.facets cimport Facets, Spans8, distances_to, may_cross
+from segfast._tree.nodes cimport Node, lanes_of, place_of, prefetch_child
+from segfast._tree.walkers cimport SHORTLIST, aim, centre, has_answer
 
 cdef enum:
     VISIT_WORK = 32  # of one node or leaf, in the rough nanoseconds that `tick` counts
@@ -32,54 +25,10 @@ cdef struct List:  # of the walkers that take the same stage next
     Walker **walkers
     size_t count
 
-cdef struct Stages:
+cdef struct Stages:  # as waves.pxd draws them
     List at_node
     List at_leaf
     List choosing
-
-
-cdef inline float frame_above(const Walker *w, double x) noexcept nogil:
-    return float_above(x * w.units if x else 0.0)
-
-
-cdef inline float frame_below(const Walker *w, double x) noexcept nogil:
-    """Strictly below x in the frame. Units that were clamped or have overflowed tell nothing."""
-    x = select((w.units > 1e-300) & (w.units < INFINITY), least(x * w.units, 1e38), 0.0)
-    return <float>(x * (1 - 2.0 ** -20) - 2e-37)
-
-
-cdef inline void set_limit(Walker *w, double units) noexcept nogil:
-    w.units = most(units, 1e-300)
-    w.reach, w.end = frame_above(w, w.ray.max_t), frame_below(w, w.ray.max_t)
-
-
-cdef inline void aim(Walker *w, const Bvh *bvh) noexcept nogil:
-    """The ray is rescaled so that its step is 1 on its fastest axis."""
-    cdef Point start = in_frame(bvh, w.ray.origin), step = w.ray.direction
-    cdef double scale = 0.5 * bvh.scale
-    if w.ray.through:
-        step = minus(w.ray.direction, w.ray.origin)
-        if rarely(not is_finite(3, step)):
-            step, scale = half_step(w.ray.origin, w.ray.direction), bvh.scale
-    cdef double size = largest_of(step)
-    set_slopes(&w.probe.slopes, start, step, size)
-    set_line(&w.line, start, step, size)
-    set_limit(w, size * scale)
-    w.culling = <float>INFINITY if w.ray.cull_back else 0
-    w.not_before, w.surely_after = -2e-37, 2e-37
-    if w.min_t > 0:
-        w.not_before, w.surely_after = frame_below(w, w.min_t), frame_above(w, threshold(w.min_t))
-
-
-cdef inline void centre(Walker *w, const Bvh *bvh) noexcept nogil:
-    cdef Point p = in_frame(bvh, w.ray.origin)
-    w.probe.blur = blur_of(p, p)
-    set_origin(&w.line, p)
-    set_limit(w, 0.5 * bvh.scale)
-
-
-cdef void settle(Walker *w, double at_most) noexcept nogil:
-    w.reach, w.end = min(w.reach, frame_above(w, at_most)), <float>INFINITY
 
 
 cdef inline float key_limit(const Walker *w, Goal goal) noexcept nogil:
@@ -110,7 +59,9 @@ cdef inline unsigned screen_node(
     return at_most(enter, leave)
 
 
-cdef inline void visit_node(const Wave *wave, Goal goal, const Node *node, Walker *w) noexcept nogil:
+cdef inline void visit_node(
+    const Wave *wave, Goal goal, const Node *node, Walker *w
+) noexcept nogil:
     """Push a node's children. Those that do not pass are left for `choose` to drop, if it does."""
     cdef Floats keys
     cdef unsigned lanes = screen_node(goal, node, w, &keys)
@@ -124,7 +75,7 @@ cdef inline void visit_node(const Wave *wave, Goal goal, const Node *node, Walke
 
 
 cdef inline size_t choose(const Wave *wave, Goal goal, Walker *w, size_t n) noexcept nogil:
-    """Take a walker's next child from the top n entries of its stack, and return whether it could."""
+    """Take a walker's next child from the top n entries of its stack, if any is within reach."""
     if goal == ANY:
         w.top -= 1
         w.child = wave.children[w.top]
@@ -170,11 +121,12 @@ cdef inline List taken(List *waiting) noexcept nogil:
 cdef inline void trim(Walker *w) noexcept nogil:
     """Drop the listed triangles that are beyond the reach."""
     cdef size_t first = 0, kept = 0, count = w.count
+    cdef unsigned lanes
     cdef Floats lows
     while True:
         lows = load(w.lows + first)
-        kept += compact(at_most(lows, splat(w.reach)) & ((1u << min(count - first, <size_t>WIDTH)) - 1),
-                        lows, w.ids + first, w.lows + kept, w.ids + kept)
+        lanes = at_most(lows, splat(w.reach)) & ((1u << min(count - first, <size_t>WIDTH)) - 1)
+        kept += compact(lanes, lows, w.ids + first, w.lows + kept, w.ids + kept)
         first += WIDTH
         if first >= count:
             break
@@ -215,6 +167,7 @@ cdef inline unsigned screen_leaf(
 cdef inline int list_lanes(
     const Wave *wave, Goal goal, const Facets *facets, Walker *w, unsigned lanes, Spans8 spans
 ) except -1 nogil:
+    """Add the lanes that passed a leaf's screen to the shortlist, and lower the reach."""
     cdef size_t count = w.count
     if wave.layers.index:
         lanes = seen_among(wave, w, facets, lanes & at_most(spans.low, splat(w.reach)), &spans.high)
@@ -226,7 +179,9 @@ cdef inline int list_lanes(
     return make_room(wave, w) if rarely(w.count > SHORTLIST - WIDTH) else 0
 
 
-cdef inline int visit_leaves(const Wave *wave, Goal goal, List walkers, List *choosing) except -1 nogil:
+cdef inline int visit_leaves(
+    const Wave *wave, Goal goal, List walkers, List *choosing
+) except -1 nogil:
     """In two loops, like `choose_all`."""
     cdef const Facets *facets = wave.bvh.facets
     cdef Spans8[WAVE] spans
@@ -317,6 +272,7 @@ cdef inline int run_alone(const Wave *wave, Goal goal, Walker *w) except -1 nogi
 
 
 cdef inline int run_some(const Wave *wave, Goal goal, List at_root) except -1 nogil:
+    """`goal` should be a constant."""
     if at_root.count == 1 and at_root.walkers[0].bottom == 0:
         return run_alone(wave, goal, at_root.walkers[0])
     return run(wave, goal, at_root)

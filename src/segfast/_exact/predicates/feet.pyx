@@ -60,8 +60,9 @@ cdef Order distance_order(
 
 cdef int round_on_segment(Point p, Point a, Point b, Closest *foot) except -1 nogil:
     cdef PointAndSegment q = PointAndSegment(p, a, b, 0.0)
-    return decide(Formulas(NULL, <void *>fine.closest_on_segment, <void *>scaled.closest_on_segment),
-                  False, &q, foot)
+    return decide(
+        Formulas(NULL, <void *>fine.closest_on_segment, <void *>scaled.closest_on_segment),
+        False, &q, foot)
 
 
 cdef int round_foot(Point p, const Triangle *t, Feature f, Foot *foot) except -1 nogil:
@@ -78,5 +79,7 @@ cdef int round_foot(Point p, const Triangle *t, Feature f, Foot *foot) except -1
     return 0
 
 
-cdef Flag exact_foot_on_face(Context cx, int dim, const void *question, void *answer) noexcept nogil:
+cdef Flag exact_foot_on_face(
+    Context cx, int dim, const void *question, void *answer
+) noexcept nogil:
     return exact.foot_on_face(cx, dim, <const exact.PointAndFace *>question, <Foot *>answer)

@@ -15,7 +15,7 @@ from segfast._core.machine cimport INFINITY, NAN, least, madd, most, select
 from segfast._exact.shapes cimport Point
 
 cdef extern from *:
-    const double STEEPEST "1152921504606846976.0"  # 2**60, the largest inverse of a step in `Slopes`
+    const double STEEPEST "1152921504606846976.0"  # 2**60, the largest inverse in `Slopes`
 
 cdef struct Beam:  # one axis of a ray, which is scaled so that its largest step is 1
     size_t near       # the offset in `bounds` of the faces that it comes to first
@@ -102,7 +102,8 @@ cdef inline void set_slopes(Slopes *s, Point origin, Point step, double size) no
 
     From beyond 1e18 a product could overflow, so the times become NaN and every box passes.
     """
-    cdef double[4] starts = [origin.x, origin.y, origin.z, 0.0], steps = [step.x, step.y, step.z, size]
+    cdef double[4] starts = [origin.x, origin.y, origin.z, 0.0]
+    cdef double[4] steps = [step.x, step.y, step.z, size]
     cdef double largest = most(most(fabs(origin.x), fabs(origin.y)), fabs(origin.z))
     cdef double inverse, margin
     cdef int axis

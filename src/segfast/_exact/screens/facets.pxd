@@ -32,7 +32,7 @@ cdef struct Facets:  # eight triangles abc: 320 bytes, or five cache lines
 cdef struct Line:  # or a point, which has no step
     float[3] origin
     float size     # |origin| + SLIGHT
-    float[3] step  # its largest part is 1 in size, and each is within 2 u of itself or 2**-60
+    float[3] step  # its largest part is 1 in size, and each is within 2 u of itself or 1e-44
     float[2] shift  # bounds on the t at `origin`, with 2 u to spare
 
 cdef struct Spans8:  # bounds on eight values of t, or on eight distances
@@ -137,8 +137,8 @@ cdef inline unsigned may_cross(
     cdef Floats highest = plus(most8(most8(u, v), w), splat(culling))
 
     # A triple product takes five roundings, besides the errors of its factors. So u is within
-    # 10 u |f| L, v within 10 u |e| L, and `bottom` within 9 u |e| |f|. With two more roundings, w is
-    # within 12 u (|e| + |f|) L + 11 u |e| |f|. The rest of 16 u covers the roundings in the sizes.
+    # 10 u |f| L, v within 10 u |e| L, and `bottom` within 9 u |e| |f|. With two more roundings, w
+    # is within 12 u (|e| + |f|) L + 11 u |e| |f|. The rest of 16 u covers the sizes' roundings.
     cdef Floats e_size = size3(e, SLIGHT), f_size = size3(f, SLIGHT), far = size3(s, line.size)
     cdef Floats slack = times(times(e_size, f_size), splat(MARGIN))
     cdef Floats error = times_plus(plus(e_size, f_size), times(far, splat(MARGIN)), slack)

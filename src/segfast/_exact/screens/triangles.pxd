@@ -55,10 +55,11 @@ cdef inline Crossing piercing_of(
                                madd(d * (16 * U) * edges, start + edges, 1e-220), INFINITY)
     cdef Flag front = lowest > error, back = highest < -error
 
-    # Above the error, as it is if the line crosses, `bottom` is within an eighth of itself. Then t is
-    # off by less than 8/7 of 2 U edges**2 (start + |t| d) / |bottom|. The rest of 8 U covers the
+    # Above the error, as it is if the line crosses, `bottom` is within an eighth of itself. Then t
+    # is off by less than 8/7 of 2 U edges**2 (start + |t| d) / |bottom|. The rest of 8 U covers the
     # roundings here.
-    cdef double inverse = select(fabs(bottom) > error, 1 / bottom, NAN), at = dot(s, normal) * inverse
+    cdef double inverse = select(fabs(bottom) > error, 1 / bottom, NAN)
+    cdef double at = dot(s, normal) * inverse
     cdef double doubt = madd(madd(madd(fabs(at), d, start), edges * edges, 1e-200),
                              fabs(inverse) * (8 * U), 1e-300)
     return Crossing(front | (back & (not cull_back)),

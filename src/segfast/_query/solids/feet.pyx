@@ -53,7 +53,9 @@ cdef inline void put_foot(Block *b, int row, Foot foot) noexcept nogil:
     (<double *>b.found[4])[row] = foot.distance
 
 
-cdef inline int pack(const Block *b, int n, const Mesh *mesh, Feet *feet, Group group) noexcept nogil:
+cdef inline int pack(
+    const Block *b, int n, const Mesh *mesh, Feet *feet, Group group
+) noexcept nogil:
     """List a group's rows, copy their questions side by side, and return how many they are."""
     cdef const int64_t *index = <const int64_t *>b.found[0]
     cdef int row, k, count = 0

@@ -1,4 +1,4 @@
-# Screening all the boxes or edges of a leaf at once, in doubles. Each loop is one pass of vector code.
+# Screening a leaf's boxes or edges at once, in doubles. Each loop is one pass of vector code.
 #
 # A screen gives a bit for each item that it cannot dismiss, and bounds on each item's t or
 # distance. Bounds that are NaN mean that it could not tell, and fail every comparison.

@@ -42,7 +42,8 @@ from segfast._query.solids.shortlists cimport (
 )
 from segfast._tree.nodes cimport Leaf, Mesh, Search, same_item, triangle_of
 from segfast._tree.offers cimport offer_in_box
-from segfast._tree.waves cimport NEAREST, WAVE, Walker, Wave, has_answer, walk
+from segfast._tree.walkers cimport Walker, has_answer
+from segfast._tree.waves cimport NEAREST, WAVE, Wave, walk
 
 from segfast._core.machine import guarded
 

@@ -46,7 +46,8 @@ from segfast._query.solids.shortlists cimport (
 )
 from segfast._tree.nodes cimport Leaf, Search, item_in, same_item, triangle_of
 from segfast._tree.offers cimport Cast, half_step, offer_along
-from segfast._tree.waves cimport FIRST, WAVE, Walker, Wave, has_answer, settle, walk
+from segfast._tree.walkers cimport Walker, has_answer, settle
+from segfast._tree.waves cimport FIRST, WAVE, Wave, walk
 
 from segfast._core.machine import guarded
 

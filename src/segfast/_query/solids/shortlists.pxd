@@ -6,9 +6,8 @@ from segfast._exact.questions cimport Candidate
 from segfast._exact.shapes cimport Triangle
 from segfast._query.solids.scene cimport Solids
 from segfast._tree.nodes cimport Mesh
-from segfast._tree.waves cimport (
-    LONE_STACK, SHORTLIST, WAVE, WAVE_STACKS, Goal, Shorten, Walker, Wave,
-)
+from segfast._tree.walkers cimport SHORTLIST, Walker
+from segfast._tree.waves cimport LONE_STACK, WAVE, WAVE_STACKS, Goal, Shorten, Wave
 
 cdef enum:
     FEW = 8  # a list that is no longer mostly holds true ties, such as the triangles at a vertex
@@ -30,8 +29,8 @@ cdef struct Sifted:  # what the screen in doubles leaves of a ray's shortlist
     bint is_sure   # that one of them counts: the ray meets it in time, or it blocks
     double latest  # if so, an upper bound on its t
 
-# Drop the listed triangles that the ray surely misses, or meets after one that is sure. For the goal
-# ANY the ray is a sight line, which a triangle blocks only between t = 0 and t = 1.
+# Drop the listed triangles that the ray surely misses, or meets after one that is sure. For the
+# goal ANY the ray is a sight line, which a triangle blocks only between t = 0 and t = 1.
 cdef void sift(const Walker *w, Goal goal, const Mesh *mesh, Sifted *left) noexcept nogil
 # Drop from the list those that are surely beyond the limit, or lose to another.
 cdef void sift_by_distance(Walker *w, const Mesh *mesh) noexcept nogil

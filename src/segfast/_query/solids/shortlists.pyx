@@ -49,7 +49,8 @@ cdef inline void transpose(const Triangle *triangles, Four *four) noexcept nogil
 
 
 cdef inline Point corner_in(const Four *four, Py_ssize_t lane, int field) noexcept nogil:
-    return Point(four.fields[field][lane], four.fields[field + 1][lane], four.fields[field + 2][lane])
+    return Point(four.fields[field][lane], four.fields[field + 1][lane],
+                 four.fields[field + 2][lane])
 
 
 cdef inline Triangle triangle_in(const Four *four, Py_ssize_t lane) noexcept nogil:
@@ -150,7 +151,8 @@ cdef void sift_by_distance(Walker *w, const Mesh *mesh) noexcept nogil:
     cdef Four four
     cdef Span span
     gather(w, mesh, triangles)
-    cdef int last = INT_MAX  # no triangle is nearer than one with a corner at p, so none after it wins
+    # No triangle is nearer than one with a corner at p, so none with a higher index can win.
+    cdef int last = INT_MAX
     for place in range(count):
         last = min(last, w.ids[place] if has_corner(triangles[place], p) else INT_MAX)
     for group in range((count + LANES - 1) // LANES):

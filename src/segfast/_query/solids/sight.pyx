@@ -19,7 +19,8 @@ from segfast._query.running cimport Queries, run_row
 from segfast._query.solids.shortlists cimport (
     LoneStack, Sifted, WaveScratch, full_wave, lone_wave, sift,
 )
-from segfast._tree.waves cimport ANY, WAVE, Walker, Wave, has_answer, settle, walk
+from segfast._tree.walkers cimport Walker, has_answer, settle
+from segfast._tree.waves cimport ANY, WAVE, Wave, walk
 
 from segfast._core.machine import guarded
 
