@@ -1,64 +1,43 @@
 """Building the BVH that nodes.pxd lays out, from the top down.
 
-It chooses the frame, bounds each item in float32, and then fills a node at a time by splitting its
-range of items up to seven times. Items are copied to their leaves as those are made. Any finite
-input gives a BVH of at most MOST_DEPTH levels.
+It chooses the frame, bounds each item in float32, and splits them into a binary BVH. That is then
+collapsed into the wide one, and last the items are copied to their leaves. Any finite input gives a
+BVH of at most MOST_DEPTH levels.
 """
 
 cimport cython
 from libc.math cimport fabs, frexp, ldexp
-from libc.stdint cimport int32_t, uint32_t
-from libc.string cimport memcpy, memmove, memset
+from libc.stdint cimport int32_t
+from libc.string cimport memmove, memset
 
 from segfast._core.arrays cimport items_of
 from segfast._core.buffer cimport empty, push, release, reserve, shrink
 from segfast._core.interrupts cimport Watch, lone_watch, tick
-from segfast._core.machine cimport INFINITY, least, most
+from segfast._core.lanes cimport lowest_bit
+from segfast._core.machine cimport INFINITY, most
 from segfast._core.memory cimport allocate, free
 from segfast._core.sorting cimport sort
-from segfast._exact.screens.boxes cimport float_below
+from segfast._exact.screens.facets cimport Facets
 from segfast._exact.shapes cimport BOX, CAPSULE, TRIANGLE, Item, Point, Solid, point_in
-from segfast._tree.nodes cimport HORIZON, LEAF, WIDTH, Leaf, Node, in_frame, leaf_code, leaf_of
-from segfast._tree.split cimport Bounds, Range, half_area, measure, split, vector_of
+from segfast._tree.collapse cimport Branch, children_of, collapse
+from segfast._tree.items cimport Source, bound, fill_facets, fill_fields, item_from, prefetch_items
+from segfast._tree.nodes cimport (
+    HORIZON, LEAF, MOST_DEPTH, WIDTH, Mesh, Node, count_of, leaf_code, place_of,
+)
+from segfast._tree.split cimport Bounds, Range, measure, split
 
 from segfast._core.machine import guarded
 
 cdef enum:
     MAX_ITEMS = 1 << 27
     SAMPLE = 63  # the items that choose the frame
-    # An item's index rides in a float of its bounds. Adding this makes its bits those of a normal
-    # float, since arithmetic on a subnormal one is slow.
-    INDEX_BITS = 0x30000000
     LINE_BYTES = 64  # of cache
     ITEM_WORK = 16   # in the rough nanoseconds that `tick` counts
-
-cdef struct Source:  # the arrays that the items come from
-    Solid solid
-    int count
-    const double *first     # vertices, or low corners
-    const double *second    # NULL, radii or high corners
-    const int32_t *corners  # the vertex numbers of each triangle or edge
-    int dim                 # of boxes
 
 cdef struct Task:  # a node that is still to be filled
     int node
     int depth
-    Range range
-
-
-cdef inline Item item_from(const Source *s, Py_ssize_t i) noexcept nogil:
-    cdef Item item
-    if s.solid == TRIANGLE:
-        item.triangle.a = point_in(s.first, 3, s.corners[3 * i])
-        item.triangle.b = point_in(s.first, 3, s.corners[3 * i + 1])
-        item.triangle.c = point_in(s.first, 3, s.corners[3 * i + 2])
-    elif s.solid == CAPSULE:
-        item.capsule.a = point_in(s.first, 3, s.corners[2 * i])
-        item.capsule.b = point_in(s.first, 3, s.corners[2 * i + 1])
-        item.capsule.radius = s.second[i] if s.second else 0.0
-    else:
-        item.box.lo, item.box.hi = point_in(s.first, s.dim, i), point_in(s.second, s.dim, i)
-    return item
+    int branch  # of the binary BVH
 
 
 cdef int is_less(const void *first, const void *second, void *_context) except -1 nogil:
@@ -99,114 +78,113 @@ cdef int choose_frame(const Source *s, Bvh *bvh, Watch *watch) except -1 nogil:
     return 0
 
 
-cdef inline void bound(const Bvh *bvh, const Item *item, int index, Bounds *b) noexcept nogil:
-    """An item's box in the frame, rounded outward. Every kind of item starts with two points."""
-    cdef Point p = in_frame(bvh, item.triangle.a), q = in_frame(bvh, item.triangle.b)
-    cdef Point r = in_frame(bvh, item.triangle.c) if bvh.solid == TRIANGLE else q
-    cdef double radius = 0.5 * item.capsule.radius * bvh.scale if bvh.solid == CAPSULE else 0.0
-    cdef double[6] corner = [
-        least(least(p.x, q.x), r.x), least(least(p.y, q.y), r.y), least(least(p.z, q.z), r.z),
-        -most(most(p.x, q.x), r.x), -most(most(p.y, q.y), r.y), -most(most(p.z, q.z), r.z)]
-    cdef uint32_t bits = INDEX_BITS + index
-    cdef int axis
-    for axis in range(3):
-        b.low[axis] = max(float_below(corner[axis], radius), <float>-HORIZON)
-        b.minus_high[axis] = max(float_below(corner[3 + axis], radius), <float>-HORIZON)
-    memcpy(&b.index, &bits, sizeof(float))
-    b.unused = 0
-
-
-cdef inline int index_in(const Bounds *b) noexcept nogil:
-    cdef uint32_t bits
-    memcpy(&bits, &b.index, sizeof(float))
-    return <int>(bits - INDEX_BITS)
-
-
 cdef inline float unbounded(float low) noexcept nogil:
     return low if low > <float>-HORIZON else <float>-INFINITY
 
 
-cdef inline double area_of(const Range *r) noexcept nogil:
-    return half_area(vector_of(&r.bounds))
+cdef int split_all(
+    Bounds *items, int count, int capacity, Buffer *branches, Watch *watch
+) except -1 nogil:
+    """Make the binary BVH, for leaves of this capacity. `collapse` numbers the second halves."""
+    cdef Range[MOST_DEPTH + 2] stack  # in place of recursion, which could outgrow a small stack
+    cdef int smallest = capacity if capacity == LEAF else 6  # splitting fewer triangles seldom pays
+    cdef int height = 1
+    cdef Range *r = stack
+    cdef Branch *b
+    r.start, r.stop, r.splits, r.shift = 0, count, 0, lowest_bit(capacity)
+    measure(items, r)
+    reserve(branches, count // smallest * 3 + 1, sizeof(Branch))
+    while height:
+        height -= 1
+        r, b = stack + height, <Branch *>push(branches, sizeof(Branch))
+        b.bounds, b.start, b.count = r.bounds, r.start, r.stop - r.start
+        b.second = b.count > smallest
+        if b.second:
+            stack[height + 1] = r[0]
+            split(items, r + 1, r)
+            height += 2
+        tick(watch, ITEM_WORK * <Py_ssize_t>b.count)
+    return 0
 
 
-cdef int fill_node(Bounds *items, Task task, Buffer *nodes, Buffer *tasks) except -1 nogil:
-    """Split a range into a node's children, and leave a task for each child that is not a leaf.
-
-    The part with the largest area is split next, until there are eight parts or all fit in leaves.
-    """
-    cdef Range[WIDTH] parts
-    cdef int count = task.range.stop > task.range.start, k, widest, axis, size
-    cdef int depth = task.depth + 1  # of its children
-    cdef double area, most_area
-    cdef Range first
-    parts[0] = task.range
-    while count < WIDTH:
-        widest, most_area = -1, -1.0
-        for k in range(count):
-            area = area_of(parts + k)
-            if parts[k].stop - parts[k].start > LEAF and area > most_area:
-                widest, most_area = k, area
-        if widest < 0:
-            break
-        split(items, parts + widest, parts + count)
-        count += 1
-    # Screening eight children costs no more than fewer, so split a leaf too if its area shrinks.
-    k = 0
-    while k < count < WIDTH:
-        size, first = parts[k].stop - parts[k].start, parts[k]
-        if size > 1:
-            split(items, &first, parts + count)
-        if size > 1 and area_of(&first) + area_of(parts + count) < area_of(parts + k):
-            parts[k], count = first, count + 1
-        else:
-            k += 1
-
+cdef int fill_node(const Branch *branches, Task task, Buffer *nodes, Buffer *tasks) except -1 nogil:
+    """Write a node's children, and leave a task for each that is not a leaf."""
+    cdef int[WIDTH] children
+    cdef int count = children_of(branches, task.branch, children) if branches.count else 0
+    cdef int k, axis
+    cdef const Branch *b
     reserve(nodes, WIDTH + 1, sizeof(Node))
     cdef Node *node = <Node *>nodes.data + task.node
     memset(node, 0, sizeof(Node))
-    node.used = (1u << count) - 1
     for k in range(count, WIDTH):
+        node.floors[k] = <float>INFINITY
         for axis in range(3):
             node.bounds[axis][k], node.bounds[3 + axis][k] = <float>INFINITY, <float>-INFINITY
     for k in range(count):
+        b = branches + children[k]
         for axis in range(3):
-            node.bounds[axis][k] = unbounded(parts[k].bounds.low[axis])
-            node.bounds[3 + axis][k] = -unbounded(parts[k].bounds.minus_high[axis])
-        size = parts[k].stop - parts[k].start
-        if size <= LEAF:
-            node.children[k] = leaf_code(parts[k].start, size)
+            node.bounds[axis][k] = unbounded(b.bounds.low[axis])
+            node.bounds[3 + axis][k] = -unbounded(b.bounds.minus_high[axis])
+        if b.is_leaf:
+            node.children[k] = leaf_code(b.start, b.count)
         else:
             node.children[k] = <int>nodes.count
-            (<Task *>push(tasks, sizeof(Task)))[0] = Task(node.children[k], depth, parts[k])
+            (<Task *>push(tasks, sizeof(Task)))[0] = Task(node.children[k], task.depth + 1,
+                                                          children[k])
             nodes.count += 1
     return 0
 
 
-cdef void fill_leaf(const Source *s, const Bounds *items, Bvh *bvh, int code) noexcept nogil:
-    """Copy a leaf's items to it. A leaf's slots are its items' places among the bounds."""
-    cdef Leaf leaf = leaf_of(bvh, code)
-    cdef Py_ssize_t lane, field
-    cdef Item item
-    for lane in range(leaf.count):
-        (<int *>leaf.ids)[lane] = index_in(items + (leaf.ids - bvh.ids) + lane)
-        item = item_from(s, leaf.ids[lane])
-        for field in range(<int>s.solid):
-            (<double *>leaf.fields)[field * leaf.count + lane] = item.fields[field]
+cdef inline void *aligned(void *memory) noexcept nogil:
+    """The first line of cache that starts in it."""
+    return <char *>memory + -<size_t>memory % LINE_BYTES
 
 
-cdef int build(const Source *s, Bvh *bvh, Buffer *nodes) except -1 nogil:
-    cdef Py_ssize_t i, numbers = <Py_ssize_t>s.count * <int>s.solid
+cdef int fill_leaves(const Source *s, const Bounds *items, Tree tree, Watch *watch) except -1 nogil:
+    """Until now, each leaf's code has given the place of its items among the bounds."""
+    cdef Bvh *bvh = &tree.bvh
+    cdef Node *nodes = <Node *>bvh.nodes
+    cdef Py_ssize_t node, numbers = <Py_ssize_t>s.count * <int>s.solid
+    cdef int k, code, leaves = 0
+    if s.solid == TRIANGLE:
+        for node in range(tree.nodes.count):
+            for code in nodes[node].children:
+                leaves += code < 0
+        tree.leaf_bytes = leaves * sizeof(Facets) + LINE_BYTES
+        tree.leaves = allocate(tree.leaf_bytes)
+        bvh.facets, leaves = <Facets *>aligned(tree.leaves), 0
+    else:
+        tree.leaf_bytes = (numbers + LEAF) * sizeof(double) + (s.count + LEAF) * sizeof(int)
+        tree.leaves = allocate(tree.leaf_bytes)
+        bvh.fields = <double *>tree.leaves
+        bvh.ids = <int *>(bvh.fields + numbers + LEAF)
+        memset(<double *>bvh.fields + numbers, 0, LEAF * sizeof(double))
+        memset(<int *>bvh.ids + s.count, 0, LEAF * sizeof(int))
+    for node in range(tree.nodes.count):
+        prefetch_items(s, items, nodes + node)
+        for k in range(WIDTH):
+            code = nodes[node].children[k]
+            if code < 0 and s.solid == TRIANGLE:
+                fill_facets(items + place_of(code), count_of(code), bvh,
+                            <Facets *>bvh.facets + leaves)
+                nodes[node].children[k], leaves = leaf_code(leaves, count_of(code)), leaves + 1
+            elif code < 0:
+                fill_fields(s, items, bvh, code)
+        tick(watch, WIDTH * WIDTH * ITEM_WORK)
+    return 0
+
+
+cdef int build(const Source *s, Tree tree) except -1 nogil:
+    cdef Bvh *bvh = &tree.bvh
+    cdef Buffer *nodes = &tree.nodes
     cdef Watch watch = lone_watch()
-    cdef Buffer tasks = empty()  # in place of recursion, which could outgrow a small stack
-    cdef Task task
-    cdef int child
+    cdef Buffer branches = empty(), tasks = empty()
+    cdef int capacity = WIDTH if s.solid == TRIANGLE else LEAF
+    cdef Py_ssize_t i
+    cdef Task task = Task(0, 1, 0)
     cdef Item item
     bvh.count, bvh.solid = s.count, s.solid
-    bvh.fields = <double *>allocate((numbers + LEAF) * sizeof(double))
-    bvh.ids = <int *>allocate((s.count + LEAF) * sizeof(int))
-    memset(<double *>bvh.fields + numbers, 0, LEAF * sizeof(double))
-    memset(<int *>bvh.ids + s.count, 0, LEAF * sizeof(int))
+    bvh.mesh = Mesh(<const Point *>s.first, <const int *>s.corners)
     choose_frame(s, bvh, &watch)
     cdef Bounds *items = <Bounds *>allocate((s.count + 1) * sizeof(Bounds))
     try:
@@ -214,28 +192,26 @@ cdef int build(const Source *s, Bvh *bvh, Buffer *nodes) except -1 nogil:
             item = item_from(s, i)
             bound(bvh, &item, <int>i, items + i)
             tick(&watch, ITEM_WORK)
-        task.node = task.range.start = task.range.splits = 0
-        task.depth, task.range.stop = 1, s.count
-        measure(items, &task.range)
+        split_all(items, s.count, capacity, &branches, &watch)
+        collapse(<Branch *>branches.data, <int>branches.count, capacity, &watch)
         reserve(nodes, s.count // 16 + 1, sizeof(Node))
         nodes.count = 1
         while True:
-            fill_node(items, task, nodes, &tasks)
+            fill_node(<Branch *>branches.data, task, nodes, &tasks)
             bvh.depth = max(bvh.depth, task.depth)
-            for child in (<Node *>nodes.data)[task.node].children:
-                if child < 0:
-                    fill_leaf(s, items, bvh, child)
-            tick(&watch, 4 * ITEM_WORK * <Py_ssize_t>(task.range.stop - task.range.start))
+            tick(&watch, WIDTH * ITEM_WORK)
             if tasks.count == 0:
                 break
             tasks.count -= 1
             task = (<Task *>tasks.data)[tasks.count]
+        release(&branches)
+        shrink(nodes, 1, sizeof(Node))  # the spare node is room to move them all to a line of cache
+        bvh.nodes = <Node *>memmove(aligned(nodes.data), nodes.data, nodes.count * sizeof(Node))
+        fill_leaves(s, items, tree, &watch)
     finally:
         free(items)
+        release(&branches)
         release(&tasks)
-    shrink(nodes, 1, sizeof(Node))  # the spare node is room to move them all to a line of cache
-    bvh.nodes = <Node *>(<char *>nodes.data + -<size_t>nodes.data % LINE_BYTES)
-    memmove(<Node *>bvh.nodes, nodes.data, nodes.count * sizeof(Node))
     return 0
 
 
@@ -251,14 +227,18 @@ def _tree_of(int solid, str name, first, second, corners):
     if corners is not None:
         source.corners = <const int32_t *>items_of(corners, sizeof(int32_t))
     cdef Tree tree = Tree.__new__(Tree)
+    tree.arrays = (first, corners) if solid == TRIANGLE else None
     with nogil:
-        build(&source, &tree.bvh, &tree.memory)
+        build(&source, tree)
     return tree
 
 
 @cython.final
 cdef class Tree:
-    """A BVH. It copies its items from contiguous, checked arrays of float64 and int32."""
+    """A BVH, from contiguous, checked arrays of float64 and int32.
+
+    It copies edges and boxes. It keeps the arrays of triangles instead, so those must never change.
+    """
 
     @staticmethod
     def of_triangles(vertices, triangles):
@@ -273,13 +253,11 @@ cdef class Tree:
         return _tree_of(<int>BOX, "lo", lo, hi, None)
 
     def __dealloc__(self):
-        free(<void *>self.bvh.fields)
-        free(<void *>self.bvh.ids)
-        release(&self.memory)
+        free(self.leaves)
+        release(&self.nodes)
 
     def __len__(self):
         return self.bvh.count
 
     def __sizeof__(self):
-        return (self.memory.capacity * sizeof(Node)
-                + self.bvh.count * (<int>self.bvh.solid * sizeof(double) + sizeof(int)))
+        return self.nodes.capacity * sizeof(Node) + self.leaf_bytes

@@ -2,10 +2,10 @@
 
 from libc.math cimport fabs, sqrt
 
-from segfast._core.machine cimport INFINITY, Flag, least, madd, most, select
+from segfast._core.machine cimport INFINITY, NAN, Flag, least, madd, most, select
 from segfast._exact.arithmetic.bound cimport U
 from segfast._exact.screens.walls cimport Crossing, Span
-from segfast._exact.shapes cimport Point, Triangle, choose
+from segfast._exact.shapes cimport Cuboid, Point, Triangle, choose, same
 
 
 cdef inline Point minus(Point p, Point q) noexcept nogil:
@@ -29,17 +29,22 @@ cdef inline double size_of(Point p) noexcept nogil:
     return fabs(p.x) + fabs(p.y) + fabs(p.z)
 
 
+cdef inline double largest_of(Point p) noexcept nogil:
+    return most(most(fabs(p.x), fabs(p.y)), fabs(p.z))
+
+
 cdef inline Crossing piercing_of(
     Point origin, Point step, Triangle t, Flag cull_back
 ) noexcept nogil:
     """Whether and where a line crosses a triangle. `step` may have been rounded once.
 
+    Even if it does not, t bounds where it crosses the plane, or is NaN if it may be parallel.
     `bottom`, and the numerators u, v and w, are those of formulas/triangles.pxi.
     """
     cdef Point s = minus(origin, t.a), e = minus(t.b, t.a), f = minus(t.c, t.a)
     cdef Point normal = cross(e, f), twist = cross(s, step)
-    cdef double bottom = -dot(step,
-                              normal), u = dot(f, twist), v = -dot(e, twist), w = bottom - u - v
+    cdef double bottom = -dot(step, normal)
+    cdef double u = dot(f, twist), v = -dot(e, twist), w = bottom - u - v
     cdef double lowest = least(least(u, v), w), highest = most(most(u, v), w)
 
     # A triple product is within 8 U of the product of its vectors' sizes, and w takes two more
@@ -50,14 +55,53 @@ cdef inline Crossing piercing_of(
                                madd(d * (16 * U) * edges, start + edges, 1e-220), INFINITY)
     cdef Flag front = lowest > error, back = highest < -error
 
-    # If it crosses, `bottom` is within an eighth of itself, so t is off by less than 8/7 of
-    # 2 U edges**2 (start + |t| d) / |bottom|. The rest of 8 U covers the roundings here.
-    cdef double inverse = 1 / bottom, at = dot(s, normal) * inverse
+    # Above the error, as it is if the line crosses, `bottom` is within an eighth of itself. Then t
+    # is off by less than 8/7 of 2 U edges**2 (start + |t| d) / |bottom|. The rest of 8 U covers the
+    # roundings here.
+    cdef double inverse = select(fabs(bottom) > error, 1 / bottom, NAN)
+    cdef double at = dot(s, normal) * inverse
     cdef double doubt = madd(madd(madd(fabs(at), d, start), edges * edges, 1e-200),
                              fabs(inverse) * (8 * U), 1e-300)
     return Crossing(front | (back & (not cull_back)),
                     ((lowest < -error) & (highest > error)) | (back & cull_back),
                     Span(at - doubt, at + doubt))
+
+
+cdef inline Flag has_corner(Triangle t, Point p) noexcept nogil:
+    return same(3, p, t.a) | same(3, p, t.b) | same(3, p, t.c)
+
+
+cdef inline Cuboid box_of(Triangle t) noexcept nogil:
+    return Cuboid(
+        Point(least(least(t.a.x, t.b.x), t.c.x), least(least(t.a.y, t.b.y), t.c.y),
+              least(least(t.a.z, t.b.z), t.c.z)),
+        Point(most(most(t.a.x, t.b.x), t.c.x), most(most(t.a.y, t.b.y), t.c.y),
+              most(most(t.a.z, t.b.z), t.c.z)))
+
+
+cdef inline Flag passes_by(Point origin, Point step, Triangle t) noexcept nogil:
+    """Whether a line surely misses a triangle, where `piercing_of` cannot tell.
+
+    If they lie in one plane, then seen along some axis it has all three corners on one side. If one
+    corner is far off, it passes two edges in opposite senses, and measuring from the origin keeps
+    that corner's error from the others. `step` may have been rounded once.
+    """
+    cdef Point a = minus(t.a, origin), b = minus(t.b, origin), c = minus(t.c, origin)
+    cdef Triangle sides = Triangle(cross(a, step), cross(b, step), cross(c, step))
+    cdef double ab = dot(b, sides.a), bc = dot(c, sides.b), ca = dot(a, sides.c)
+    cdef Cuboid span = box_of(sides)
+
+    # A cross product is within 4 U of the product of its vectors' sizes, and a triple one within
+    # 8 U. Overflow and underflow are as in `piercing_of`.
+    cdef double to_a = size_of(a), to_b = size_of(b), to_c = size_of(c), d = size_of(step)
+    cdef double unit = select(d + to_a + to_b + to_c < 1e90, d, INFINITY) * (16 * U) + 1e-300
+    cdef double error = madd(to_a + to_b + to_c, unit, 1e-220)
+    cdef Point errors = Point(madd(to_a * unit, to_b, 1e-220), madd(to_b * unit, to_c, 1e-220),
+                              madd(to_c * unit, to_a, 1e-220))
+    return ((most(most(span.lo.x, span.lo.y), span.lo.z) > error)
+            | (least(least(span.hi.x, span.hi.y), span.hi.z) < -error)
+            | (((ab > errors.x) | (bc > errors.y) | (ca > errors.z))
+               & ((ab < -errors.x) | (bc < -errors.y) | (ca < -errors.z))))
 
 
 cdef inline Point nearest_on_edge(Point start, Point end) noexcept nogil:
