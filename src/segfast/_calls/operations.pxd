@@ -9,6 +9,7 @@
 # 3. A line in `list_operations`, which gives both to segfast.batch under a key.
 
 from segfast._calls.batch.block cimport Block, Description, described
+from segfast._calls.batch.sieve cimport run_sifted_tier, sifted
 from segfast._calls.batch.vector_loop cimport run_tier, vector_loop
 from segfast._exact.arithmetic cimport exact, fine, rough
 from segfast._exact.arithmetic.signs cimport Formula
@@ -19,7 +20,7 @@ from segfast._exact.columns cimport (
 from segfast._exact.kernel cimport (
     CONSTRUCTS, DECIDES, FILTER, MAY_MISS, Kernel, Tier, cast_through, kernel,
 )
-from segfast._exact.screens cimport filters
+from segfast._exact.screens cimport crossings, filters
 
 ctypedef int (*Add)(const char *key, Description op) except -1
 
@@ -54,7 +55,7 @@ cdef inline Kernel orient() noexcept nogil:
 
 
 cdef inline int orient_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return run_tier(orient(), b, tier, n)
+    return run_sifted_tier(orient(), b, tier, n)
 
 
 cdef inline Kernel classify() noexcept nogil:
@@ -64,7 +65,7 @@ cdef inline Kernel classify() noexcept nogil:
 
 
 cdef inline int classify_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return run_tier(classify(), b, tier, n)
+    return run_sifted_tier(classify(), b, tier, n)
 
 
 cdef inline Kernel classify_near() noexcept nogil:
@@ -98,13 +99,15 @@ cdef inline int intersects_rows(Block *b, Tier tier, int n) except -1 nogil:
 
 
 cdef inline Kernel segments_intersect() noexcept nogil:
-    return screened(<Formula>filters.segments_intersect, kernel(
+    cdef Kernel k = screened(<Formula>filters.segments_intersect, kernel(
         Columns("a b c d", takes(POINT, POINT, POINT, POINT), gives(TRUTH), 2),
         DECIDES, &rough.segments_intersect, &fine.segments_intersect, &exact.segments_intersect))
+    k.on_grid = <Formula>crossings.intersect_on_grid
+    return k
 
 
 cdef inline int segments_intersect_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return run_tier(segments_intersect(), b, tier, n)
+    return run_sifted_tier(segments_intersect(), b, tier, n)
 
 
 cdef inline Kernel intersection_point() noexcept nogil:
@@ -118,13 +121,15 @@ cdef inline int intersection_point_rows(Block *b, Tier tier, int n) except -1 no
 
 
 cdef inline Kernel segments_point() noexcept nogil:
-    return screened(<Formula>filters.segments_miss, kernel(
+    cdef Kernel k = screened(<Formula>filters.segments_miss, kernel(
         Columns("a b c d", takes(POINT, POINT, POINT, POINT), gives(FOUND_POINT), 2),
         MAY_MISS, &rough.segments_point, &fine.segments_point, &exact.segments_point))
+    k.direct, k.on_grid = <Formula>crossings.clear_crossing, <Formula>crossings.crossing_on_grid
+    return k
 
 
 cdef inline int segments_point_rows(Block *b, Tier tier, int n) except -1 nogil:
-    return run_tier(segments_point(), b, tier, n)
+    return run_sifted_tier(segments_point(), b, tier, n)
 
 
 cdef inline Kernel intersection() noexcept nogil:
@@ -246,16 +251,16 @@ cdef inline int through_capsule_rows(Block *b, Tier tier, int n) except -1 nogil
 
 cdef inline int list_operations(Add add) except -1:
     """The first word of a key is the public function's name."""
-    add("orient", described(orient(), orient_rows))
-    add("classify_point", described(classify(), classify_rows))
+    add("orient", sifted(orient(), orient_rows))
+    add("classify_point", sifted(classify(), classify_rows))
     add("classify_point with tol", described(classify_near(), classify_near_rows))
-    add("on_segment", described(as_truth(classify()), classify_rows))
+    add("on_segment", sifted(as_truth(classify()), classify_rows))
     add("on_segment with tol", described(as_truth(classify_near()), classify_near_rows))
     add("factors", described(factors(), factors_rows))
     add("intersects", described(intersects(), intersects_rows))
-    add("intersects of segments", described(segments_intersect(), segments_intersect_rows))
+    add("intersects of segments", sifted(segments_intersect(), segments_intersect_rows))
     add("intersection_point", described(intersection_point(), intersection_point_rows))
-    add("intersection_point of segments", described(segments_point(), segments_point_rows))
+    add("intersection_point of segments", sifted(segments_point(), segments_point_rows))
     add("intersection", described(intersection(), intersection_rows))
     add("closest_point", described(closest_point(), closest_point_rows))
     add("closest_approach", described(closest_approach(), closest_approach_rows))

@@ -8,19 +8,24 @@ gain from fused multiply-add, which comes with AVX2, but not from wider vectors.
 Infinity is spelled 1e999, since `inspect` can read only literals in a compiled signature.
 """
 
+from cpython.object cimport PyObject
 from libc.math cimport isnan
 
 from segfast._calls cimport operations
+from segfast._calls.entry cimport IN_DEFAULT_MODE, Entry, new_reference, put_first, read_pair
 from segfast._calls.records cimport member, new_record
 from segfast._core.machine cimport rarely
 from segfast._exact.arithmetic cimport rough
 from segfast._exact.kernel cimport Kernel, answer_one, cast_through
+from segfast._exact.screens.crossings cimport APART, CROSSING, UNCLEAR, paired_crossing
 from segfast._exact.shapes cimport SEGMENT, Point
 from segfast._input.points cimport as_tuple, read_number, read_point, read_shape, refuse
 
 from segfast._core.machine import guarded
 
 include "segfast/_core/contraction.pxi"
+
+ctypedef int (*ForSegments)(const rough.TwoSegments *q, void *out) except -1
 
 
 cdef inline int answer(Kernel k, int dim, const void *question, void *out) except -1:
@@ -46,15 +51,23 @@ cdef inline rough.TwoShapes with_shapes(const rough.TwoSegments *q, first, secon
 
 
 cdef inline int answer_pair(
-    Kernel for_segments, Kernel for_shapes, a, b, c, d, first, second, void *out
+    ForSegments for_segments, Kernel for_shapes, a, b, c, d, first, second, void *out
 ) except -1:
     """Two segments, the usual case, have a quicker kernel of their own."""
     cdef rough.TwoSegments segments
     read_segments(a, b, c, d, 2, &segments)
     if read_shape(first, "first") == SEGMENT and read_shape(second, "second") == SEGMENT:
-        return answer(for_segments, 2, &segments, out)
+        return for_segments(&segments, out)
     cdef rough.TwoShapes shapes = with_shapes(&segments, first, second)
     return answer(for_shapes, 2, &shapes, out)
+
+
+cdef inline int segments_intersect(const rough.TwoSegments *q, void *truth) except -1:
+    return answer(operations.segments_intersect(), 2, q, truth)
+
+
+cdef int segments_point(const rough.TwoSegments *q, void *point) except -1:
+    return answer(operations.segments_point(), 2, q, point)
 
 
 cdef inline int locate(p, a, b, tol, double *location) except -1:
@@ -145,8 +158,7 @@ def intersects(a, b, c, d, *, first="segment", second="segment"):
     Each is a "segment", a "ray" or a "line". Ends count, and a zero-length segment is a point.
     """
     cdef double truth
-    answer_pair(operations.segments_intersect(), operations.intersects(), a, b, c, d, first,
-                second, &truth)
+    answer_pair(segments_intersect, operations.intersects(), a, b, c, d, first, second, &truth)
     return truth > 0
 
 
@@ -157,9 +169,28 @@ def intersection_point(a, b, c, d, *, first="segment", second="segment"):
     For an overlap it is the first shared point on the way from a to b.
     """
     cdef Point point
-    answer_pair(operations.segments_point(), operations.intersection_point(), a, b, c, d, first,
-                second, &point)
+    answer_pair(segments_point, operations.intersection_point(), a, b, c, d, first, second, &point)
     return None if isnan(point.x) else as_tuple(2, point)
+
+
+cdef PyObject *quick_intersection_point(
+    PyObject *module, PyObject **values, Py_ssize_t count, PyObject *names
+) except NULL:
+    cdef rough.TwoSegments q
+    cdef Point point
+    if not (count == 4 and names == NULL and read_pair(values[0], &q.a)
+            and read_pair(values[1], &q.b) and read_pair(values[2], &q.c)
+            and read_pair(values[3], &q.d) and IN_DEFAULT_MODE):
+        return usual_intersection_point(module, values, count, names)
+    cdef int outcome = paired_crossing(<double *>&q, <double *>&point)
+    if rarely(outcome == UNCLEAR):
+        segments_point(&q, &point)
+        outcome = APART if isnan(point.x) else CROSSING
+    return new_reference(None if outcome == APART else as_tuple(2, point))
+
+
+cdef Entry usual_intersection_point
+put_first(intersection_point, <void *>quick_intersection_point, &usual_intersection_point)
 
 
 @guarded

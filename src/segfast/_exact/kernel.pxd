@@ -2,7 +2,9 @@
 # try at a question in one arithmetic. A question goes through its kernel's tiers in the order
 # below, alone or as a row of a batch, and takes the first sure answer. EXACT is always sure.
 
-from segfast._core.machine cimport HAS_FMA, Flag, start_afresh
+from libc.stdint cimport uint64_t
+
+from segfast._core.machine cimport HAS_FMA, Flag, bits_of, start_afresh
 from segfast._exact.arithmetic.bignum cimport exactly
 from segfast._exact.arithmetic.signs cimport Context, Formula, proving
 from segfast._exact.columns cimport Columns, Validity, aims_through, through_point, valid, validity
@@ -28,6 +30,10 @@ cdef struct Kernel:
     Formula fine
     Formula exact
     Formula screen            # NULL, or a shortcut of screens/filters.pxd in the filter's place
+    # NULL, or shortcuts that count as part of the filter, and take what its first test leaves. They
+    # are only for kernels of 2D points.
+    Formula on_grid           # for round numbers
+    Formula direct            # for the usual question that needs more than signs
     # In 2D its filter is sure only if it knows a sign that depends on every coordinate. NaN or
     # infinity makes that sign unknown, so the filter needs no separate test for them.
     bint filter_sees_faults
@@ -44,7 +50,8 @@ cdef inline Kernel kernel(
     """The formulas come as `void *` because each has its own structs for question and answer."""
     if not HAS_FMA:  # double-double code is twice as long there
         tiers = compact(tiers)
-    return Kernel(columns, tiers, <Formula>rough, <Formula>fine, <Formula>exact, NULL, False)
+    return Kernel(columns, tiers, <Formula>rough, <Formula>fine, <Formula>exact, NULL, NULL, NULL,
+                  False)
 
 
 cdef inline Kernel aimed_through(Kernel k) noexcept nogil:
@@ -84,6 +91,19 @@ cdef inline Flag try_tier(
     return formula(cx, dim, question, answer) & finite & v.sensible
 
 
+cdef inline Flag try_shortcut(
+    Formula shortcut, bint lazy, const void *question, void *answer
+) noexcept nogil:
+    return shortcut(Context(prove=False, lazy=lazy, through=False, arena=NULL), 2, question, answer)
+
+
+cdef inline bint looks_round(const double *a, const double *b, const double *c) noexcept nogil:
+    """Whether three 2D points have at most 18 significant bits: a guess that `on_grid` will do."""
+    cdef uint64_t xs = bits_of(a[0]) | bits_of(b[0]) | bits_of(c[0])
+    cdef uint64_t ys = bits_of(a[1]) | bits_of(b[1]) | bits_of(c[1])
+    return (xs | ys) << (11 + 18) == 0
+
+
 cdef inline int answer_by_last_tiers(
     Kernel k, int dim, const void *question, void *answer
 ) except -1 nogil:
@@ -105,6 +125,12 @@ cdef inline Formula out_of_line(Formula formula) noexcept nogil:
 cdef inline int answer_one(Kernel k, int dim, const void *question, void *answer) except -1 nogil:
     """Answer one question, or return False if it is invalid. `k` and `dim` should be constants."""
     if k.tiers & FILTER and try_tier(k, FILTER, True, dim, question, answer):
+        return True
+    cdef const double *points = <const double *>question
+    if (k.on_grid != NULL and looks_round(points, points + 3, points + 6)
+            and try_shortcut(k.on_grid, True, question, answer)):
+        return True
+    if k.direct != NULL and try_shortcut(k.direct, True, question, answer):
         return True
     start_afresh()  # or GCC keeps work for the next tier alive through the first
     cdef Tier second = GRID if k.tiers & GRID else FINE

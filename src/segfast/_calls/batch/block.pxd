@@ -44,6 +44,7 @@ cdef struct Runner:  # what one thread keeps from block to block
     char *packing        # NULL until rows are first packed for a later tier
     int[6] skips         # for each tier, the blocks that it is to skip, having settled few rows
     Tally tally
+    int[6] pauses        # for each tier, the blocks that it last skipped, unless it then did well
 
 # Each column is packed, and has room to the end of the last strip. For a kernel a given one may be
 # the caller's own memory. A search always gets a copy, which no other thread can change under it.
@@ -56,6 +57,8 @@ cdef struct Block:
     Stream[STREAMS] inputs  # what to prefetch for the next block
     Stream output
     Runner *runner
+    Py_ssize_t gap  # bytes between the rows of each given column; only sieve.pxd can read past them
+    bint is_copy    # some given column was copied for this block
 
 # Run one tier over n rows, and mark those that it leaves. What the last tier leaves is invalid.
 ctypedef int (*Rows)(Block *block, Tier tier, int n) except -1 nogil
@@ -72,6 +75,7 @@ cdef struct Description:  # all that the driver knows of an operation
     SearchRow each  # in place of both, for a search that gains nothing from a block
     size_t scratch
     void (*widen)(const float *source, double *target, Py_ssize_t n) noexcept nogil
+    bint has_sieve  # in 2D its filter is that of sieve.pxd
 
 
 cdef inline void widen(const float *source, double *target, Py_ssize_t n) noexcept nogil:
@@ -82,15 +86,15 @@ cdef inline void widen(const float *source, double *target, Py_ssize_t n) noexce
 
 
 cdef inline Description described(Kernel k, Rows rows) noexcept nogil:
-    return Description(k.columns, k.tiers, rows, k.exact, NULL, 0, widen)
+    return Description(k.columns, k.tiers, rows, k.exact, NULL, 0, widen, False)
 
 
 cdef inline Description search_by_block(Columns columns, Rows rows, size_t scratch) noexcept nogil:
-    return Description(columns, SEARCHES, rows, NULL, NULL, scratch, widen)
+    return Description(columns, SEARCHES, rows, NULL, NULL, scratch, widen, False)
 
 
 cdef inline Description search_by_row(Columns columns, SearchRow each) noexcept nogil:
-    return Description(columns, SEARCHES, NULL, NULL, each, 0, widen)
+    return Description(columns, SEARCHES, NULL, NULL, each, 0, widen, False)
 
 
 cdef inline Block block_to_round(const Block *b, int kept) noexcept nogil:

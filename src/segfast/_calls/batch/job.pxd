@@ -29,9 +29,11 @@ cdef class Job:
     cdef Py_ssize_t rows
     cdef unsigned constant         # a bit for each operand whose rows are all one row
     cdef unsigned packed           # and for each that a block can use in place
+    cdef Py_ssize_t gap            # a Block's, when its inputs are used in place
     cdef Tally tally               # of the last run
 
     cdef void arrange(self) noexcept
+    cdef void share_stride(self) noexcept
     cdef void merge_axes(self) noexcept
     cdef char *address(self, int k, Py_ssize_t row) noexcept nogil
     cdef Py_ssize_t run_from(self, Py_ssize_t row) noexcept nogil

@@ -100,6 +100,19 @@ cdef class Job:
                 is_ready = (is_packed(o, o.strides[self.axes - 1])
                             and found_kind(self.op.columns, k - self.given) != TRUTH)
             self.packed |= is_ready << k
+        if self.op.has_sieve and self.dim == 2:
+            self.share_stride()
+
+    cdef void share_stride(self) noexcept:
+        """If all the inputs are pairs of doubles at one stride, a sieve can use them in place."""
+        cdef Py_ssize_t pair = 2 * sizeof(double), stride = self.operands[0].strides[self.axes - 1]
+        cdef const Operand *o
+        cdef int k
+        for k in range(self.given):
+            o = &self.operands[k]
+            if not (stride and o.strides[self.axes - 1] == stride and is_dense(o, pair, 8)):
+                return
+        self.gap, self.packed = stride - pair, self.packed | ((1u << self.given) - 1)
 
     cdef void merge_axes(self) noexcept:
         """Join axes that every operand steps through evenly, to make the last one long."""
@@ -191,6 +204,7 @@ cdef class Job:
                                      self.address(self.given, row), stride)
             # The loops read and write whole strips, so a ragged block goes through the buffers.
             in_place = self.packed if n % STRIP == 0 and self.run_from(row) >= n else 0
+            b.gap, b.is_copy = self.gap if in_place else 0, False
             for k in range(self.count):
                 column = self.address(k, row) if in_place >> k & 1 else buffer[k]
                 if k >= self.given:
@@ -199,6 +213,7 @@ cdef class Job:
                 b.given[k] = <const double *>column
                 if column == buffer[k] and (row == start or not self.constant >> k & 1):
                     self.read(k, <double *>column, row, n, prefetch_for_copy(b.inputs[k], b.dim))
+                    b.is_copy = True
 
             b.marks = first_rows(n)
             first_invalid = answer_block(&self.op, &b, n)

@@ -12,26 +12,25 @@ from segfast._calls.batch.block cimport (
     LINE_BYTES, ROWS, STREAMS, Marks, Runner, both, first_rows, list_marked, mark, whole_strips,
     without,
 )
-from segfast._calls.batch.vector_loop cimport Inputs, Loop, get_question, inputs_of
 from segfast._core.interrupts cimport tick
 from segfast._core.lanes cimport lowest_bit
 from segfast._core.machine cimport NAN
 from segfast._core.memory cimport allocate
 from segfast._exact.arithmetic.bignum cimport exactly
 from segfast._exact.columns cimport (
-    INDEX, MAX_FOUND, MAX_GIVEN, Found, aims_through, count_of, found_kind, found_size, found_width,
-    given_kind, given_width, is_byte, valid,
+    INDEX, MAX_FOUND, MAX_GIVEN, Found, Given, Validity, aims_through, check_field, count_of,
+    found_kind, found_size, found_width, given_kind, given_width, is_byte, is_point, unchecked,
 )
-from segfast._exact.kernel cimport EXACT, FINE, Tier
+from segfast._exact.kernel cimport EXACT, FILTER, FINE, Tier
 
 cdef enum:
     INVALID = -128  # the code of a row that has no answer
     # The widest column, and a line more so that columns use different sets of the cache.
     COLUMN_BYTES = 3 * 8 * ROWS + LINE_BYTES
     # A tier that settles too little of a block is skipped for the next blocks. It must have left
-    # more rows than FAIR_SAMPLE, or that could be chance. Trying one block in 16 costs little.
+    # more rows than FAIR_SAMPLE, or that could be chance. Trying one block in 32 costs little.
     FAIR_SAMPLE = 64
-    SKIPPED_BLOCKS = 15
+    LONGEST_PAUSE = 31
     ROW_WORK = 16  # what a row of a vector loop counts towards the next check for Ctrl-C
 
 
@@ -40,77 +39,85 @@ cdef int answer_block(const Description *op, Block *b, int n) except -1 nogil:
     cdef Marks wanted = b.marks, every = first_rows(n)
     cdef int[ROWS] rows
     cdef int place, tried, i, left = n - list_marked(without(every, wanted), rows)
-    cdef bint is_first = True
+    cdef bint is_first = True, is_whole = left == n
+    cdef unsigned tiers = op.tiers
     cdef Tier tier
-    for place in range(lowest_bit(EXACT) + 1):
-        tier = <Tier>(1 << place)
-        if not (left and op.tiers & tier):
-            continue
+    while left and tiers:
+        place = lowest_bit(tiers)
+        tier, tiers = <Tier>(1 << place), tiers & (tiers - 1)
         if runner.skips[place]:
             runner.skips[place] -= 1
             continue
         runner.tally.rows[place] += left
         if tier == EXACT or op.each != NULL:
             answer_each(op, b, rows, list_marked(b.marks, rows))
-        elif is_first and 4 * left > 3 * n:  # packing would cost more than the needless rows
-            op.rows(b, tier, n)
+        elif is_first and 4 * left > 3 * n and (tier == FILTER or not b.gap):
+            op.rows(b, tier, n)  # packing would cost more than the needless rows
             b.marks = both(b.marks, wanted)
         else:
             run_packed(op, b, tier, rows, list_marked(b.marks, rows) if is_first else left)
         tick(&runner.watch, ROW_WORK * left)
         tried, left, is_first = left, list_marked(b.marks, rows), False
-        if left > max(most_left(tier, tried), <int>FAIR_SAMPLE) and has_later_loop(op, tier):
-            runner.skips[place] = SKIPPED_BLOCKS
+        if tiers and tried > FAIR_SAMPLE:
+            back_off(runner, place, left > max(most_left(tier, tried, tiers), <int>FAIR_SAMPLE))
 
+    if is_whole and not left:
+        return n
     cdef int invalid = rows[0] if left else n
     for i in range(list_marked(without(every, without(wanted, b.marks)), rows)):
         put_blank(op, b, rows[i])
     return invalid
 
 
-cdef inline int most_left(Tier tier, int tried) noexcept nogil:
+cdef inline int most_left(Tier tier, int tried, unsigned later) noexcept nogil:
     """With more rows left than this, going straight to the next tier would have been quicker.
 
-    FINE costs nearly as much as the tier after it, so it must settle more to be worth its time.
+    FINE costs nearly as much as PROVEN, so it must settle more to be worth its time. The last loop
+    before EXACT is worth it for a few rows.
     """
+    if later == EXACT:
+        return tried - tried // 32
     return tried // 2 if tier == FINE else tried - tried // 8
 
 
-cdef inline bint has_later_loop(const Description *op, Tier tier) noexcept nogil:
-    return (op.tiers & ~EXACT) >= 2 * tier
+cdef inline void back_off(Runner *runner, int place, bint has_failed) noexcept nogil:
+    """Exponential backoff. If the input turns easy, no more blocks skip a tier than were hard."""
+    runner.pauses[place] = min(2 * runner.pauses[place] + 1, <int>LONGEST_PAUSE) * has_failed
+    runner.skips[place] = runner.pauses[place]
 
 
 cdef inline void copy_row(
-    const char *source, char *target, Py_ssize_t row, Py_ssize_t place, int size, bint packing
+    const char *source, char *target, Py_ssize_t offset, Py_ssize_t place, int size, bint packing
 ) noexcept nogil:
-    """From a `row` of the block to its `place` among the packed rows if `packing`, or back."""
-    memcpy(target + size * (place if packing else row), source + size * (row if packing else place),
-           size)
+    """From an `offset` in the block to a `place` among the packed rows if `packing`, or back."""
+    memcpy(target + (size * place if packing else offset),
+           source + (offset if packing else size * place), size)
 
 
 cdef inline void copy_rows(
-    const char *source, char *target, const int *rows, int size, bint packing, int n
+    const char *source, char *target, const int *rows, Py_ssize_t stride, int size, bint packing,
+    int n,
 ) noexcept nogil:
     cdef Py_ssize_t i, j
     for i in range(n // 4):  # unrolled, since the loop would cost more than its one move
         for j in range(4):
-            copy_row(source, target, rows[4 * i + j], 4 * i + j, size, packing)
+            copy_row(source, target, stride * rows[4 * i + j], 4 * i + j, size, packing)
     for i in range(n // 4 * 4, n):
-        copy_row(source, target, rows[i], i, size, packing)
+        copy_row(source, target, stride * rows[i], i, size, packing)
 
 
 cdef inline void move_rows(
-    const char *source, char *target, const int *rows, int size, bint packing, int n
+    const char *source, char *target, const int *rows, int size, Py_ssize_t gap, bint packing, int n
 ) noexcept nogil:
     # With a constant size, each row is a move or two.
     if size == 1:
-        copy_rows(source, target, rows, 1, packing, n)
+        copy_rows(source, target, rows, 1, 1, packing, n)
     elif size == 8:
-        copy_rows(source, target, rows, 8, packing, n)
+        copy_rows(source, target, rows, 8, 8, packing, n)
     elif size == 16:
-        copy_rows(source, target, rows, 16, packing, n)
+        copy_rows(source, target, rows, 16 + gap, 16, packing, n)
     else:
-        copy_rows(source, target, rows, 24, packing, n)
+        copy_rows(source, target, rows, 24, 24, packing, n)
 
 
 cdef int run_packed(
@@ -121,10 +128,11 @@ cdef int run_packed(
     cdef char *store = packing_of(b.runner)
     cdef int[ROWS] unsure
     cdef int k, size
+    packed.gap = 0
     for k in range(count_of(op.columns.given)):
         if not b.constant >> k & 1:
             size = 8 * given_width(given_kind(op.columns, k), b.dim)
-            move_rows(<const char *>b.given[k], store, rows, size, True, n)
+            move_rows(<const char *>b.given[k], store, rows, size, b.gap, True, n)
             memset(store + size * n, 0, size * (whole_strips(n) - n))  # subnormals are slow
             packed.given[k], store = <const double *>store, store + COLUMN_BYTES
     for k in range(count_of(op.columns.found)):
@@ -136,7 +144,7 @@ cdef int run_packed(
     op.rows(&packed, tier, n)
     for k in range(count_of(op.columns.found)):
         move_rows(packed.found[k], b.found[k], rows, found_size(found_kind(op.columns, k), b.dim),
-                  False, n)
+                  0, False, n)
     b.marks = first_rows(0)
     for k in range(list_marked(both(packed.marks, first_rows(n)), unsure)):
         mark(&b.marks, rows[unsure[k]], 1)
@@ -150,17 +158,36 @@ cdef inline char *packing_of(Runner *runner) except NULL nogil:
     return runner.packing + -<size_t>runner.packing % LINE_BYTES
 
 
+cdef inline bint read_question(
+    const Description *op, const Block *b, int dim, Py_ssize_t row, double *field
+) noexcept nogil:
+    """Copy a row into a question, and return whether it is valid."""
+    cdef Validity v = unchecked(field)
+    cdef const char *source
+    cdef Given kind
+    cdef int k
+    for k in range(count_of(op.columns.given)):
+        kind, source = given_kind(op.columns, k), <const char *>b.given[k]
+        if is_point(kind):
+            field[2] = 0.0
+            memcpy(field, source + row * (8 * dim + b.gap), 8 * dim)
+        else:
+            field[0] = b.given[k][row]
+        field += given_width(kind, 3)
+        check_field(&v, kind, dim)
+    return (v.poisoned == 0) & v.sensible
+
+
 cdef int answer_each(const Description *op, Block *b, const int *rows, int n) except -1 nogil:
     """Answer the listed rows one by one, exactly or by a search, and mark the invalid ones."""
-    cdef Inputs inputs = inputs_of(b)
     cdef double[3 * MAX_GIVEN] question
     cdef double[3 * MAX_FOUND] answer
     cdef Py_ssize_t size
     cdef int i
     b.marks = first_rows(0)
     for i in range(n):
-        get_question(Loop(op.columns, b.dim, 1, 0), &inputs, rows[i], question)
-        if not valid(op.columns, b.dim, question):
+        if not (read_question(op, b, 2, rows[i], question) if b.dim == 2
+                else read_question(op, b, 3, rows[i], question)):
             mark(&b.marks, rows[i], 1)
             continue
         if op.each != NULL:
@@ -194,7 +221,7 @@ cdef inline void put_column(
 cdef void put_answer(const Description *op, Block *b, int row, const double *field) noexcept nogil:
     cdef Found kind
     cdef int k
-    for k in range(MAX_FOUND):
+    for k in range(count_of(op.columns.found)):
         kind = found_kind(op.columns, k)
         put_column(kind, b.dim, b.found[k], row, field)
         field += found_width(kind, 3)
@@ -202,5 +229,5 @@ cdef void put_answer(const Description *op, Block *b, int row, const double *fie
 
 cdef void put_blank(const Description *op, Block *b, int row) noexcept nogil:
     cdef int k
-    for k in range(MAX_FOUND):
+    for k in range(count_of(op.columns.found)):
         put_column(found_kind(op.columns, k), b.dim, b.found[k], row, NULL)

@@ -14,6 +14,13 @@ cdef inline Pair two_sum(double x, double y) noexcept nogil:
     return Pair(total, (x - (total - part)) + (y - part))
 
 
+cdef inline Pair two_difference(double x, double y) noexcept nogil:
+    """`two_sum` of x and -y, without the step that negates y."""
+    cdef double total = x - y
+    cdef double part = total - x
+    return Pair(total, (x - (total - part)) - (y + part))
+
+
 cdef inline Pair halves(double x) noexcept nogil:
     """x as two numbers of 26 bits (Veltkamp). The factor is 2**27 + 1."""
     cdef double scaled = x * 134217729.0
@@ -28,3 +35,11 @@ cdef inline Pair two_product(double x, double y) noexcept nogil:
         return Pair(product, madd(x, y, -product))
     cdef Pair s = halves(x), t = halves(y)
     return Pair(product, ((s.hi * t.hi - product) + s.hi * t.lo + s.lo * t.hi) + s.lo * t.lo)
+
+
+cdef inline double product_less(double x, double y, double z) noexcept nogil:
+    """x * y - z, with at most two roundings of the result's size, however much cancels."""
+    if HAS_FMA:
+        return madd(x, y, -z)
+    cdef Pair product = two_product(x, y)
+    return (product.hi - z) + product.lo

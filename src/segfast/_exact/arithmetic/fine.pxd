@@ -12,7 +12,7 @@ from libc.math cimport fabs, sqrt
 from segfast._core.machine cimport HAS_FMA, INFINITY, Flag, bits_of, double_of, madd, select
 from segfast._exact.arithmetic cimport bound
 from segfast._exact.arithmetic.bound cimport FLOOR, U, Bound, is_exact
-from segfast._exact.arithmetic.errorfree cimport Pair, two_product, two_sum
+from segfast._exact.arithmetic.errorfree cimport Pair, two_difference, two_product, two_sum
 from segfast._exact.arithmetic.signs cimport Context, Quotient, Rounded, Sign, sign_within
 
 cdef struct Num:
@@ -28,7 +28,7 @@ cdef inline Num num(Context cx, double x) noexcept nogil:
 
 
 cdef inline Num diff(Context cx, double x, double y) noexcept nogil:
-    cdef Pair d = two_sum(x, -y)
+    cdef Pair d = two_difference(x, y)
     return Num(d.hi, d.lo, bound.of_difference(cx.prove, x, y), 1, 0)
 
 

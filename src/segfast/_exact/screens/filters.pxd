@@ -14,6 +14,18 @@ from segfast._exact.arithmetic.signs cimport Context
 from segfast._exact.questions cimport BoxCast, Corner, Interval, TwoSegments
 from segfast._exact.shapes cimport Point
 
+cdef struct Crossing:  # two segments in plain doubles, in the letters of contact.pxi
+    double t_top
+    double bottom
+    double offset   # how far t or u is from 1/2, whichever is farther, times 2 |bottom|
+    # |bottom| - offset. It is positive if they cross, and negative if they are apart and not on one
+    # line. It holds the products of `bottom` and of one top twice each, and each passes through at
+    # most six roundings. So it is within 12 U of the sum of their magnitudes, and of FLOOR.
+    double margin
+    double size     # at least that sum
+    double squares  # the same, looser but quicker: the squared lengths of r, s and w
+    double span     # the magnitudes of all their coordinates
+
 
 cdef inline Flag orient(Context cx, int dim, const Corner *q, double *turn) noexcept nogil:
     """The static filter of Shewchuk's orient2d."""
@@ -24,41 +36,41 @@ cdef inline Flag orient(Context cx, int dim, const Corner *q, double *turn) noex
     return fabs(left - right) > (fabs(left) + fabs(right) + FLOOR) * (5 * U)
 
 
-cdef inline double crossing_margin(const TwoSegments *q, double *error) noexcept nogil:
-    """Positive if two segments cross, and negative if they are apart and not on one line.
-
-    Either is sure only if its magnitude exceeds `error`. With the factors of contact.pxi, t is
-    in [0, 1] exactly when |2 t_top - bottom| <= |bottom|.
-    """
+cdef inline Crossing crossing_of(const TwoSegments *q) noexcept nogil:
+    """t is in [0, 1] exactly when |2 t_top - bottom| <= |bottom|."""
     cdef double rx = q.b.x - q.a.x, sx = q.d.x - q.c.x, wx = q.c.x - q.a.x
     cdef double ry = q.b.y - q.a.y, sy = q.d.y - q.c.y, wy = q.c.y - q.a.y
-    cdef double bottom = madd(rx, sy, -(ry * sx))
-    cdef double first = madd(2.0, madd(wx, sy, -(wy * sx)), -bottom)
-    cdef double second = madd(2.0, madd(wx, ry, -(wy * rx)), -bottom)
-    # The margin holds the products of `bottom` and of one top twice each, and each passes through
-    # at most six roundings: 12 U of their magnitudes. `size` is at least four times those, so it
-    # overflows first, and then, as for NaN or infinity, no margin beats the error.
+    cdef double bottom = madd(rx, sy, -(ry * sx)), t_top = madd(wx, sy, -(wy * sx))
+    cdef double offset = most(fabs(madd(2.0, t_top, -bottom)),
+                              fabs(madd(2.0, madd(wx, ry, -(wy * rx)), -bottom)))
     cdef double wide = fabs(rx) + fabs(sx), tall = fabs(ry) + fabs(sy)
-    cdef double size = 4 * madd(fabs(wx) + wide, tall, madd(fabs(wy), wide, FLOOR))
-    error[0] = size * (4 * U)
-    return fabs(bottom) - most(fabs(first), fabs(second))
+    cdef double squares = (madd(rx, rx, madd(sx, sx, madd(wx, wx, FLOOR)))
+                           + madd(ry, ry, madd(sy, sy, wy * wy)))
+    return Crossing(t_top, bottom, offset, fabs(bottom) - offset,
+                    madd(fabs(wx) + wide, tall, madd(fabs(wy), wide, FLOOR)), squares,
+                    (fabs(wx) + wide) + (fabs(wy) + tall))
 
 
 cdef inline Flag segments_intersect(
     Context cx, int dim, const TwoSegments *q, double *truth
 ) noexcept nogil:
-    cdef double error, margin = crossing_margin(q, &error)
-    truth[0] = select(margin > 0, 1.0, 0.0)
-    return fabs(margin) > error
+    """Nothing beats the bound if `squares` overflows, or if a coordinate is not finite.
+
+    Otherwise |bottom| and each top are at most half of it. So only the offset can overflow, and it
+    is then truly about twice |bottom| or more, which is a miss.
+    """
+    cdef Crossing c = crossing_of(q)
+    truth[0] = select(c.margin > 0, 1.0, 0.0)
+    return fabs(c.margin) > c.squares * (16 * U)
 
 
 cdef inline Flag segments_miss(
     Context cx, int dim, const TwoSegments *q, Point *point
 ) noexcept nogil:
-    """For the point where two segments meet. It is sure only that there is none."""
-    cdef double error, margin = crossing_margin(q, &error)
+    """For the point where two segments meet. By the same bound, it is sure only of a miss."""
+    cdef Crossing c = crossing_of(q)
     point[0] = Point(NAN, NAN, NAN)
-    return -margin > error
+    return c.offset > madd(c.squares, 16 * U, fabs(c.bottom))
 
 
 cdef inline Flag cut_by_slab(
