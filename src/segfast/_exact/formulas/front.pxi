@@ -64,7 +64,7 @@ cdef inline Rounded in_front(
     cdef Num top = add(mul(num(proof, start), t.bottom), mul(step, t.top))
     cdef Quotient near = (divide(top, t.bottom) if cx.prove
                           else divide(unproved(top), unproved(t.bottom)))
-    if proof.prove and builds(cx, (facing != 0) & (near.rest != near.rest)):
+    if proof.prove and not always_sure() and builds(cx, (facing != 0) & (near.rest != near.rest)):
         near.rest = t.sign * sign_or_zero(add(mul(diff(proof, start, near.value), t.bottom),
                                               mul(step, t.top))).value
     cdef double shortfall = near.rest * facing
@@ -78,7 +78,7 @@ cdef inline RoundedPoint point_on_wall(Context cx, const TwoShapes *q, Meeting m
     cdef Flag upright = q.c.x == q.d.x, flat = q.c.y == q.d.y
     if not builds(cx, not (upright | flat)):
         return crossing_point(cx, q, m)
-    cdef Context proof = with_proof(cx)  # in 2D that costs less than passing rows to the next tier
+    cdef Context proof = with_proof(cx) if cx.lazy else cx  # a lone ray pays only if it is used
     cdef Factors f = factors_of(proof, q)
     cdef Share t = Share(f.t_top, f.bottom, m.turn.value)
     if cx.prove and not always_sure():
@@ -147,6 +147,13 @@ cdef inline RoundedPoint point_on_triangle(
     Context cx, const TriangleCast *q, Piercing p
 ) noexcept nogil:
     """Where a ray meets a triangle, rounded towards the side that the ray comes from."""
+    if always_sure():  # the commonest hits to come this far need no rounding
+        if vanishes(p.t.top):
+            return RoundedPoint(tidy(q.origin), True)
+        if ((vanishes(p.u.top) or vanishes(sub(p.u.top, p.u.bottom)))
+                and (vanishes(p.v.top) or vanishes(sub(p.v.top, p.v.bottom)))):
+            return RoundedPoint(tidy(choose(vanishes(p.u.top), choose(vanishes(p.v.top), q.a, q.c),
+                                            q.b)), True)
     cdef Point xs = Point(q.a.x, q.b.x, q.c.x), ys = Point(q.a.y, q.b.y, q.c.y)
     cdef Point zs = Point(q.a.z, q.b.z, q.c.z)
     cdef double side = select(p.back, -1.0, 1.0)

@@ -1,9 +1,9 @@
 """The correctly rounded numbers of what a search among solids has found."""
 
 from segfast._exact.arithmetic cimport exact, fine, rough
-from segfast._exact.arithmetic.rough cimport PointAndTriangles, RayAndEdge, RayAndItems
+from segfast._exact.arithmetic.rough cimport RayAndEdge, RayAndItems
 from segfast._exact.predicates.decide cimport Formulas, decide
-from segfast._exact.questions cimport CapsuleCast, MeshHit
+from segfast._exact.questions cimport CapsuleCast
 from segfast._exact.shapes cimport CAPSULE
 
 
@@ -12,13 +12,6 @@ cdef int round_capsule_time(const Ray *ray, const Item *item, double *t) except 
     return decide(
         Formulas(<void *>rough.capsule_time, <void *>fine.capsule_time, <void *>exact.capsule_time),
         ray.through, &q, t)
-
-
-cdef int round_foot(Point p, const Triangle *t, Foot *foot) except -1 nogil:
-    cdef PointAndTriangles q = PointAndTriangles(p, t, NULL, 0.0)
-    return decide(
-        Formulas(NULL, <void *>fine.triangle_foot, <void *>exact.triangle_foot),
-        False, &q, foot)
 
 
 cdef int round_edge_hit(const Ray *ray, const Capsule *c, Hit *hit) except -1 nogil:
@@ -31,7 +24,3 @@ cdef int round_edge_hit(const Ray *ray, const Capsule *c, Hit *hit) except -1 no
 
 cdef int box_hit_by_last_tiers(const BoxCast *q, bint through, BoxHit *hit) except -1 nogil:
     return decide(Formulas(NULL, <void *>fine.box_hit, <void *>exact.box_hit), through, q, hit)
-
-
-cdef Flag exact_mesh_hit(Context cx, int dim, const void *question, void *answer) noexcept nogil:
-    return exact.mesh_hit(cx, dim, <const exact.TriangleCast *>question, <MeshHit *>answer)
