@@ -1,6 +1,6 @@
 """The inexact formulas as Numba loops that LLVM vectorises for this CPU.
 
-Arrays arrive flattened, because the loops only vectorise when the stride is a constant.
+Packed arrays arrive flattened, because LLVM vectorises best when the stride is a constant.
 """
 
 import numba
@@ -28,6 +28,22 @@ def intersection_point(a: Array, b: Array, c: Array, d: Array, out: Array) -> No
         meets, px, py = crossing(a[x], a[y], b[x], b[y], c[x], c[y], d[x], d[y])
         out[x] = px if meets else np.nan
         out[y] = py if meets else np.nan
+
+
+@jit
+def strided_intersects(a: Array, b: Array, c: Array, d: Array, out: Array) -> None:
+    for i in range(len(out)):
+        out[i] = crossing(a[i, 0], a[i, 1], b[i, 0], b[i, 1], c[i, 0], c[i, 1], d[i, 0], d[i, 1])[0]
+
+
+@jit
+def strided_intersection_point(a: Array, b: Array, c: Array, d: Array, out: Array) -> None:
+    for i in range(len(out)):
+        meets, px, py = crossing(
+            a[i, 0], a[i, 1], b[i, 0], b[i, 1], c[i, 0], c[i, 1], d[i, 0], d[i, 1]
+        )
+        out[i, 0] = px if meets else np.nan
+        out[i, 1] = py if meets else np.nan
 
 
 @jit

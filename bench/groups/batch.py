@@ -52,11 +52,14 @@ def race_numba(name: str, arguments: Arrays, run: Run) -> Result:
 
     from .. import numba_loops
 
-    loop, theirs = getattr(numba_loops, name), np.zeros_like(ours)
-    flat = [array.ravel() for array in (*arguments, theirs)]
-    loop(*flat)
+    theirs = np.zeros_like(ours)
+    if all(array.flags.c_contiguous for array in arguments):
+        loop, given = getattr(numba_loops, name), [array.ravel() for array in (*arguments, theirs)]
+    else:
+        loop, given = getattr(numba_loops, f"strided_{name}"), [*arguments, theirs]
+    loop(*given)
     check_batch(run, name, arguments, ours, theirs)
-    return race(run, work, lambda: loop(*flat), per=len(ours))
+    return race(run, work, lambda: loop(*given), per=len(ours))
 
 
 def beside_numba(name: str, family: Family, run: Run) -> Result:
@@ -89,6 +92,10 @@ def near_beside_shapely(run: Run) -> Result:
 def strided(pairs: Arrays) -> Arrays:
     first, second = np.stack(pairs[:2], axis=1), np.stack(pairs[2:], axis=1)
     return first[:, 0], first[:, 1], second[:, 0], second[:, 1]
+
+
+def strided_beside_numba(name: str, run: Run) -> Result:
+    return race_numba(name, strided(data.uniform(run.rng(), run.size(MILLION))), run)
 
 
 def columns(pairs: Arrays) -> Arrays:
@@ -164,13 +171,22 @@ GROUP = Group(
                 headline,
             )
             for name, family, factor, headline in [
-                ("intersects", data.uniform, 1, "Do they meet? A pair in a batch"),
-                ("intersects", data.grid, 1.5, ""),
+                ("intersects", data.uniform, 0.75, "Do they meet? A pair in a batch"),
+                ("intersects", data.grid, 1, ""),
                 ("classify_point", data.uniform, 1, ""),
                 ("classify_point", data.grid, 1.5, ""),
-                ("intersection_point", data.uniform, 1.6, "Where? A pair in a batch"),
-                ("intersection_point", data.grid, 2.5, ""),
+                ("intersection_point", data.uniform, 1.15, "Where? A pair in a batch"),
+                ("intersection_point", data.grid, 1, ""),
             ]
+        ),
+        *(
+            Row(
+                f"`batch.{name}`, uniform, both sides strided",
+                partial(strided_beside_numba, name),
+                "inexact Numba loop",
+                within(factor),
+            )
+            for name, factor in [("intersects", 0.9), ("intersection_point", 1.25)]
         ),
         Row(
             "`batch.intersects`, near",

@@ -73,7 +73,7 @@ GROUP = Group(
             "`intersection_point`, a hit",
             beside_ezdxf,
             "ezdxf on `Vec2`",
-            within(1),
+            within(0.75),
             "One crossing point",
         ),
     ],

@@ -35,10 +35,11 @@ def test_matches_the_oracle(level, answers, run_python):
 
 
 @other_levels
-def test_layouts_and_invalid_rows(level, run_python):
+def test_layouts_invalid_rows_and_shortcuts(level, run_python):
     files = [
         Path(__file__).parents[1] / "batch" / f"test_{name}.py" for name in ("layouts", "invalid")
     ]
+    files.append(Path(__file__).with_name("test_shortcuts.py"))
     # Conversion and broadcasting come before the vector loops, so one level is enough for them.
     options = "-qx", "-p", "no:cacheprovider", "-k", "not (test_dtypes or test_broadcasting)"
     run_python("-m", "pytest", *options, *files, SEGFAST_SIMD=level)

@@ -157,7 +157,8 @@ cdef inline int closest_point_rows(Block *b, Tier tier, int n) except -1 nogil:
 cdef inline Kernel closest_approach() noexcept nogil:
     return kernel(
         of_two_shapes(gives(FOUND_POINT, FOUND_POINT, NUMBER, NUMBER, NUMBER), ANY_DIM),
-        CONSTRUCTS, &rough.closest_approach, &fine.closest_approach, <void *>scaled.closest_approach)
+        CONSTRUCTS, &rough.closest_approach, &fine.closest_approach,
+        <void *>scaled.closest_approach)
 
 
 cdef inline int closest_approach_rows(Block *b, Tier tier, int n) except -1 nogil:

@@ -13,16 +13,30 @@
    keep a pointer on the stack for each row of each column. */
 #if SF_MSVC
 #define SF_HIDE(kind, value) ((void)0)
+#define SF_HIDE_ANEW(pointer) ((void)0)
 #else
 #define SF_HIDE(kind, value) __asm__("" : kind(value))
+#define SF_HIDE_ANEW(pointer) __asm__ volatile("" : "+r"(pointer)) /* never shared or hoisted */
 #endif
 
-static CYTHON_INLINE const uint8_t *sf_hidden(const uint8_t *rows) {
-    SF_HIDE("+r", rows);
-    return rows;
+static CYTHON_INLINE Py_ssize_t sf_hidden(Py_ssize_t place) {
+    SF_HIDE("+r", place);
+    return place;
 }
 
-#define SF_POINT(i) ((const double *)(points + (rows ? rows[i] : (i)) * stride))
+/* Call a function for each lane. A compiler would unroll so short a loop, and then fail to
+   vectorise it. */
+#if defined(__clang__)
+#define SF_ROLLED _Pragma("clang loop unroll(disable)")
+#elif defined(__GNUC__)
+#define SF_ROLLED _Pragma("GCC unroll 1")
+#else
+#define SF_ROLLED
+#endif
+#define SF_EACH_LANE(step, a, b, c) \
+    SF_ROLLED for (Py_ssize_t lane = 0; lane < SF_LANES; lane++) step(a, b, c, lane)
+
+#define SF_POINT(i) ((const double *)(points + (is_listed ? rows[i] : (i)) * stride))
 #define SF_TWO_POINTS(i, j) \
     _mm256_insertf128_pd(_mm256_castpd128_pd256(_mm_loadu_pd(SF_POINT(i))), \
                          _mm_loadu_pd(SF_POINT(j)), 1)
@@ -33,9 +47,10 @@ static CYTHON_INLINE const uint8_t *sf_hidden(const uint8_t *rows) {
    into one register and odd ones into another, so that no shuffle has to cross a 128-bit lane. */
 static CYTHON_INLINE void sf_gather_points(const char *points, Py_ssize_t stride,
                                            const uint8_t *rows, double *x, double *y) {
-    int i;
+    int i, is_listed = rows != NULL;
     SF_HIDE("+r", points);
 #if defined(__AVX512F__)
+    if (is_listed) SF_HIDE_ANEW(rows); /* eight offsets are too many to keep for the next column */
     for (i = 0; i < SF_LANES; i += 8) {
         __m512d even = SF_FOUR_POINTS(i), odd = SF_FOUR_POINTS(i + 1);
         _mm512_storeu_pd(x + i, _mm512_unpacklo_pd(even, odd));
@@ -58,53 +73,36 @@ static CYTHON_INLINE void sf_gather_points(const char *points, Py_ssize_t stride
 #endif
 }
 
-/* The same for packed rows, in fewer steps. The lanes may come in another order, which
-   sf_put_in_order undoes for each result. */
+/* Compilers load packed points well by themselves, but for AVX2 GCC spends a shuffle on each vector
+   to put its lanes in order. Here they stay in the order 0 2 1 3, and only results are shuffled. */
+#if defined(__AVX2__) && SF_LANES == 4
+#define SF_LOADS_PACKED 1
 static CYTHON_INLINE void sf_load_points(const char *points, double *x, double *y) {
-#if defined(__AVX512F__)
-    const __m512i xs = _mm512_set_epi64(14, 12, 10, 8, 6, 4, 2, 0);
-    const __m512i ys = _mm512_set_epi64(15, 13, 11, 9, 7, 5, 3, 1);
-    for (int i = 0; i < SF_LANES; i += 8, points += 128) {
-        __m512d low = _mm512_loadu_pd(points), high = _mm512_loadu_pd(points + 64);
-        _mm512_storeu_pd(x + i, _mm512_permutex2var_pd(low, xs, high));
-        _mm512_storeu_pd(y + i, _mm512_permutex2var_pd(low, ys, high));
-    }
-#elif defined(__AVX2__)
-    for (int i = 0; i < SF_LANES; i += 4, points += 64) {
-        __m256d low = _mm256_loadu_pd((const double *)points);
-        __m256d high = _mm256_loadu_pd((const double *)points + 4);
-        SF_HIDE("+x", low);
-        SF_HIDE("+x", high);
-        _mm256_storeu_pd(x + i, _mm256_unpacklo_pd(low, high));
-        _mm256_storeu_pd(y + i, _mm256_unpackhi_pd(low, high));
-    }
-#else
-    sf_gather_points(points, 16, NULL, x, y);
-#endif
+    __m256d low = _mm256_loadu_pd((const double *)points);
+    __m256d high = _mm256_loadu_pd((const double *)points + 4);
+    SF_HIDE("+x", low);
+    SF_HIDE("+x", high);
+    _mm256_storeu_pd(x, _mm256_unpacklo_pd(low, high));
+    _mm256_storeu_pd(y, _mm256_unpackhi_pd(low, high));
 }
-
 static CYTHON_INLINE void sf_put_in_order(double *x) {
-#if defined(__AVX2__) && !defined(__AVX512F__)
-    for (int i = 0; i < SF_LANES; i += 4)
-        _mm256_storeu_pd(x + i, _mm256_permute4x64_pd(_mm256_loadu_pd(x + i), 0xD8));
-#else
-    (void)x;
-#endif
+    _mm256_storeu_pd(x, _mm256_permute4x64_pd(_mm256_loadu_pd(x), 0xD8));
 }
-
-/* The same for a bit a row. */
 static CYTHON_INLINE uint64_t sf_bits_in_order(uint64_t bits) {
-#if defined(__AVX2__) && !defined(__AVX512F__)
     uint64_t differ = (bits ^ bits >> 1) & 0x2222222222222222u; /* the middle two of each four */
-    bits ^= differ | differ << 1;
-#endif
-    return bits;
+    return bits ^ (differ | differ << 1);
 }
+#else
+#define SF_LOADS_PACKED 0
+#define sf_load_points(points, x, y) ((void)0)
+#define sf_put_in_order(x) ((void)0)
+#define sf_bits_in_order(bits) (bits)
+#endif
 
 /* Store SF_LANES points in the listed rows of a packed array. */
 static CYTHON_INLINE void sf_scatter_points(const double *x, const double *y, const uint8_t *rows,
                                             double *points) {
-    rows = sf_hidden(rows + SF_LANES) - SF_LANES; /* read again, rather than spilled */
+    rows += sf_hidden(0); /* so that they are read again, and not kept on the stack */
 #if defined(__AVX2__)
     for (int i = 0; i < SF_LANES; i += 4) {
         double *p0 = points + 2 * (size_t)rows[i], *p1 = points + 2 * (size_t)rows[i + 1];

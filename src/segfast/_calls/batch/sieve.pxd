@@ -16,7 +16,7 @@ from segfast._calls.batch.block cimport (
 )
 from segfast._calls.batch.vector_loop cimport Loop, prefetch_next_block, run_tier_if, vector_loop
 from segfast._core.gather cimport (
-    bits_in_order, gather_points, hidden, load_points, put_in_order, scatter_points,
+    LOADS_PACKED, bits_in_order, gather_points, hidden, load_points, put_in_order, scatter_points,
 )
 from segfast._core.lanes cimport lowest_bit, sign_bits, to_bytes
 from segfast._core.machine cimport LANES, NAN, prefetch, rarely, select
@@ -36,6 +36,23 @@ cdef struct Arrays:  # where a block's rows lie
     char *found
     Py_ssize_t stride      # of the points, in bytes
     bint is_packed         # a constant: true only in code that is compiled for that stride
+
+cdef struct Column:  # the points of LANES rows
+    const double *first  # the x of the first lane
+    int to_next          # doubles from one lane to the next
+    int to_y
+
+# These point into separate local arrays, which the compiler turns into registers.
+cdef struct Lanes:
+    Column a, b, c, d
+    double *x       # of the answers, or their codes
+    double *y
+    double *unsure  # in the sign
+
+ctypedef void (*Step)(Kernel k, Formula shortcut, Lanes lanes, Py_ssize_t lane) noexcept nogil
+
+cdef extern from "gather.h" nogil:
+    void each_lane "SF_EACH_LANE"(Step step, Kernel k, Formula shortcut, Lanes lanes)
 
 cdef struct Queue:
     uint8_t[ROWS + STRIP] rows
@@ -61,56 +78,68 @@ cdef inline Arrays as_packed(Arrays at) noexcept nogil:
     return at
 
 
-cdef inline void get_points(
-    Arrays at, int column, Py_ssize_t first, const uint8_t *rows, double *x, double *y
+cdef inline Column column_of(
+    Arrays at, int column, Py_ssize_t first, const uint8_t *rows, double *store
 ) noexcept nogil:
-    if at.is_packed:
-        load_points(at.points[column] + first * at.stride, x, y)
+    cdef const char *points = at.points[column] + first * at.stride
+    if not at.is_packed:
+        gather_points(points, at.stride, rows, store, store + STRIP)
+    elif LOADS_PACKED:
+        load_points(points, store, store + STRIP)
     else:
-        gather_points(at.points[column] + first * at.stride, at.stride, rows, x, y)
+        return Column(<const double *>points, 2, 1)
+    return Column(store, 1, STRIP)
+
+
+cdef inline Point point_of(Column c, Py_ssize_t lane) noexcept nogil:
+    return Point(c.first[lane * c.to_next], c.first[lane * c.to_next + c.to_y], 0.0)
+
+
+cdef inline void try_lane(Kernel k, Formula shortcut, Lanes lanes, Py_ssize_t lane) noexcept nogil:
+    cdef Point[4] question
+    cdef Point answer
+    question[0], question[1] = point_of(lanes.a, lane), point_of(lanes.b, lane)
+    question[2], question[3] = point_of(lanes.c, lane), point_of(lanes.d, lane)
+    lanes.unsure[lane] = select(try_tier(k, FILTER, False, 2, question, &answer) if shortcut == NULL
+                                else try_shortcut(shortcut, False, question, &answer), 0.0, -0.0)
+    lanes.x[lane] = answer.x
+    if not gives_codes(k):
+        lanes.y[lane] = answer.y
 
 
 cdef inline uint64_t try_lanes(
     Kernel k, Formula shortcut, Arrays at, Py_ssize_t first, const uint8_t *rows, double *x,
     double *y,
 ) noexcept nogil:
-    """Try a shortcut, or for NULL the filter, on the LANES rows that are listed, or from `first`.
+    """Try a shortcut, or for NULL the filter, on the rows that are listed, or those from `first`.
 
-    Returns a bit for each that it leaves. The answers are codes in x, or points in x and y.
+    Returns a bit for each that it leaves.
     """
-    cdef double[STRIP] ax, ay, bx, by, cx, cy, dx, dy, unsure  # these become registers
-    cdef Point[4] question
-    cdef Point answer
-    cdef Py_ssize_t lane
-    get_points(at, 0, first, rows, ax, ay)
-    get_points(at, 1, first, rows, bx, by)
-    get_points(at, 2, first, rows, cx, cy)
-    get_points(at, 3, first, rows, dx, dy)
-    for lane in range(LANES):
-        question[0], question[1] = Point(ax[lane], ay[lane], 0.0), Point(bx[lane], by[lane], 0.0)
-        question[2], question[3] = Point(cx[lane], cy[lane], 0.0), Point(dx[lane], dy[lane], 0.0)
-        unsure[lane] = select(try_tier(k, FILTER, False, 2, question, &answer) if shortcut == NULL
-                              else try_shortcut(shortcut, False, question, &answer), 0.0, -0.0)
-        x[lane], y[lane] = answer.x, 0.0 if gives_codes(k) else answer.y
+    cdef double[2 * STRIP] a, b, c, d
+    cdef double[STRIP] unsure
+    cdef Lanes lanes = Lanes(column_of(at, 0, first, rows, a), column_of(at, 1, first, rows, b),
+                             column_of(at, 2, first, rows, c), column_of(at, 3, first, rows, d),
+                             x, y, &unsure[0])
+    each_lane(try_lane, k, shortcut, lanes)
     return sign_bits(unsure, LANES)
 
 
 cdef inline void prefetch_lanes(Kernel k, Arrays at, Py_ssize_t row) noexcept nogil:
-    """Prefetch LANES rows, well ahead of this one.
+    """Prefetch LANES rows, a block ahead of this one.
 
-    Four rows fill at most four lines of cache, if they lie in arrays that hold nothing else. Each
-    column takes another of the four, so that columns of one array prefetch different lines.
+    Four packed points fill a line of cache, and two do if they are columns of an array of segments.
+    Half of the columns take the odd rows, so that between them they cover an array of all four.
     """
-    cdef int _four
-    row += ROWS if at.is_packed else ROWS // 2
-    for _four in range(LANES // 4):
-        prefetch(at.points[0] + row * at.stride)
-        prefetch(at.points[1] + row * at.stride + 2 * at.stride)
-        prefetch(at.points[2] + row * at.stride + at.stride)
-        prefetch(at.points[3] + row * at.stride + 3 * at.stride)
-        if not gives_codes(k):
-            prefetch(at.found + row * PACKED)
-        row += 4
+    cdef Py_ssize_t i, offset, step = 4 if at.is_packed else 2
+    row += ROWS
+    for i in range(LANES // step):
+        offset = (row + i * step) * at.stride
+        prefetch(at.points[0] + offset)
+        prefetch(at.points[1] + offset + at.stride)
+        prefetch(at.points[2] + offset)
+        prefetch(at.points[3] + offset + at.stride)
+    for i in range(0 if gives_codes(k) else LANES // 4):
+        prefetch(at.found + (row + 4 * i) * PACKED)
 
 
 cdef inline uint64_t filter_rows(
@@ -158,10 +187,11 @@ cdef inline void drain(
             queue.rows[stop + lane] = queue.rows[stop - 1]
     while start + (1 if is_last else LANES) <= stop:
         if at.stride == PACKED:  # the CPU's own prefetching keeps up only with fewer arrays
+            next_row = hidden(next_row)
             prefetch_lanes(k, as_packed(at), next_row)
             prefetch_lanes(k, as_packed(at), next_row + LANES)
             next_row += 2 * LANES
-        rows = hidden(queue.rows + start)
+        rows = queue.rows + hidden(start)
         bits = try_lanes(k, shortcut, at, 0, rows, x, y)
         if gives_codes(k):
             to_bytes(x, LANES, codes)

@@ -38,8 +38,9 @@ cdef int answer_block(const Description *op, Block *b, int n) except -1 nogil:
     cdef Runner *runner = b.runner
     cdef Marks wanted = b.marks, every = first_rows(n)
     cdef int[ROWS] rows
-    cdef int place, tried, i, left = n - list_marked(without(every, wanted), rows)
-    cdef bint is_first = True, is_whole = left == n
+    cdef int in_block = n - list_marked(without(every, wanted), rows)
+    cdef int place, tried, most, i, left = in_block
+    cdef bint is_first = True
     cdef unsigned tiers = op.tiers
     cdef Tier tier
     while left and tiers:
@@ -58,10 +59,11 @@ cdef int answer_block(const Description *op, Block *b, int n) except -1 nogil:
             run_packed(op, b, tier, rows, list_marked(b.marks, rows) if is_first else left)
         tick(&runner.watch, ROW_WORK * left)
         tried, left, is_first = left, list_marked(b.marks, rows), False
-        if tiers and tried > FAIR_SAMPLE:
-            back_off(runner, place, left > max(most_left(tier, tried, tiers), <int>FAIR_SAMPLE))
+        if tiers:
+            most = max(most_left(tier, tiers, tried, in_block), <int>FAIR_SAMPLE)
+            back_off(runner, place, left > most)
 
-    if is_whole and not left:
+    if in_block == n and not left:
         return n
     cdef int invalid = rows[0] if left else n
     for i in range(list_marked(without(every, without(wanted, b.marks)), rows)):
@@ -69,14 +71,14 @@ cdef int answer_block(const Description *op, Block *b, int n) except -1 nogil:
     return invalid
 
 
-cdef inline int most_left(Tier tier, int tried, unsigned later) noexcept nogil:
+cdef inline int most_left(Tier tier, unsigned later, int tried, int in_block) noexcept nogil:
     """With more rows left than this, going straight to the next tier would have been quicker.
 
     FINE costs nearly as much as PROVEN, so it must settle more to be worth its time. The last loop
-    before EXACT is worth it for a few rows.
+    before EXACT is judged by the whole block, since it takes the rows of any skipped tier too.
     """
     if later == EXACT:
-        return tried - tried // 32
+        return in_block - in_block // 32
     return tried // 2 if tier == FINE else tried - tried // 8
 
 
