@@ -50,8 +50,11 @@ def last_tier(tally):
         ("orient", [(0, 0), (1e-200, 0), (0, 1e-200)], "exact"),
         ("orient", [(0, 0), (1e200, 1e200), (1e200, 2e200)], "exact"),
         ("intersection_point", [(0, 0), (1, 1), (5, 0), (6, 3)], "filter"),
-        ("intersection_point", [(0.1, 0.2), (4.3, 3.1), (0.7, 3.9), (3.8, 0.3)], ROUNDS),
-        ("intersection_point", [(-1, -1), (2, 2), (-1, 1), (3, -3)], "proven"),
+        ("intersection_point", [(0.1, 0.2), (4.3, 3.1), (0.7, 3.9), (3.8, 0.3)], "filter"),
+        ("intersection_point", [(-1, -1), (2, 2), (-1, 1), (3, -3)], "filter"),
+        ("intersection_point", [(0, 0), (4, 4), (1, 1), (5, 5)], "proven"),
+        ("intersection", [(0.1, 0.2), (4.3, 3.1), (0.7, 3.9), (3.8, 0.3)], ROUNDS),
+        ("intersection", [(-1, -1), (2, 2), (-1, 1), (3, -3)], "proven"),
         # The true x is halfway between two doubles.
         ("intersection_point", [(1, -0.1), (1 + 2**-52, 0.1), (0, 0), (3, 0)], "exact"),
     ],
@@ -68,6 +71,22 @@ def test_ordinary_input_needs_no_exact_arithmetic(tallies):
     batch.intersection(*rng.integers(0, 16, (4, 100_000, 2)))
     assert [tally["rows"][-1] for tally in tallies] == [0, 0]
     assert all(tally["rows"][TIERS.index(ROUNDS)] > 10_000 for tally in tallies)
+
+
+def test_a_point_computed_on_its_segment_stays_in_the_vector_loops(tallies):
+    rng = np.random.default_rng(0)
+    a, b = rng.normal(size=(2, 10_000, 2))
+    batch.closest_point(a + rng.random((10_000, 1)) * (b - a), a, b)
+    has_fma = ROUNDS == "fine"
+    assert (tallies[0]["rows"][-1] < 100) == has_fma
+
+
+def test_tiers_that_settle_nothing_are_skipped_until_the_input_turns_easy(tallies):
+    block, hard, easy = 256, [(0, 0), (1e-200, 0), (0, 1e-200)], [(0, 0), (1, 0), (0, 1)]
+    for rows in [hard] * 100 * block, [hard] * 2 * block + [easy] * 100 * block:
+        assert np.all(batch.orient(*np.array(rows).transpose(1, 0, 2)) == 1)
+    assert max(tallies[0]["rows"][:-1]) <= 8 * block
+    assert tallies[1]["rows"][-1] <= 4 * block
 
 
 @pytest.mark.parametrize("dim", [2, 3])

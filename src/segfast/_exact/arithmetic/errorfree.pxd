@@ -21,6 +21,12 @@ cdef inline Pair two_difference(double x, double y) noexcept nogil:
     return Pair(total, (x - (total - part)) - (y + part))
 
 
+cdef inline Pair compensated_sum(Pair x, Pair y) noexcept nogil:
+    """The high parts are added without error, and only the low parts round (Ogita, Rump, Oishi)."""
+    cdef Pair total = two_sum(x.hi, y.hi)
+    return Pair(total.hi, total.lo + (x.lo + y.lo))
+
+
 cdef inline Pair halves(double x) noexcept nogil:
     """x as two numbers of 26 bits (Veltkamp). The factor is 2**27 + 1."""
     cdef double scaled = x * 134217729.0

@@ -12,7 +12,9 @@ from libc.math cimport fabs, sqrt
 from segfast._core.machine cimport HAS_FMA, INFINITY, Flag, bits_of, double_of, madd, select
 from segfast._exact.arithmetic cimport bound
 from segfast._exact.arithmetic.bound cimport FLOOR, U, Bound, is_exact
-from segfast._exact.arithmetic.errorfree cimport Pair, two_difference, two_product, two_sum
+from segfast._exact.arithmetic.errorfree cimport (
+    Pair, compensated_sum, two_difference, two_product, two_sum,
+)
 from segfast._exact.arithmetic.signs cimport Context, Quotient, Rounded, Sign, sign_within
 
 cdef struct Num:
@@ -34,9 +36,9 @@ cdef inline Num diff(Context cx, double x, double y) noexcept nogil:
 
 cdef inline Num add(Num x, Num y) noexcept nogil:
     # Summing the low parts rounds twice, at magnitudes `spread` and `spread + 1`.
-    cdef Pair s = two_sum(x.hi, y.hi)
+    cdef Pair s = compensated_sum(Pair(x.hi, x.lo), Pair(y.hi, y.lo))
     cdef int spread = max(x.spread, y.spread)
-    return Num(s.hi, s.lo + (x.lo + y.lo), bound.of_sum(x.bound, y.bound), spread + 1,
+    return Num(s.hi, s.lo, bound.of_sum(x.bound, y.bound), spread + 1,
                max(x.slack, y.slack) + 2 * spread + 1)
 
 
@@ -63,6 +65,31 @@ cdef inline Num square(Num x) noexcept nogil:
     cdef Pair p = two_product(v.hi, v.hi)
     return Num(p.hi, madd(2 * v.hi, v.lo, p.lo), bound.of_square(x.bound, fabs(v.hi) + error(x)),
                3, 2 * x.slack + 9)
+
+
+cdef inline Num determinant(Num a, Num b, Num c, Num d) noexcept nogil:
+    """With the proof, and where products are cheap, it keeps a third double until the end.
+
+    Let S be the plain determinant's size. The six terms of the middle order add up to 3 U S in
+    magnitude. Those of the lowest order, with the errors of summing the six, add up to 18 U U S,
+    and 13 roundings lose less than 200 U U U S of them. Then |lo| <= 2 U |hi| + 21 U U S, and its
+    two sums bring the error to 3 U U |hi| + 242 U U U S. Hence the new size, spread and slack.
+
+    The proof still holds, though the size may have shrunk. Every step gives a multiple of the
+    grain. Below 2**53 grains of size, lo and the error are less than one grain, and so are zero.
+    """
+    cdef Num plain = add(mul(a, d), neg(mul(b, c)))
+    if not (HAS_FMA and plain.bound.prove):
+        return plain
+    cdef Pair left = two_product(a.hi, d.hi), right = two_product(-b.hi, c.hi)
+    cdef Pair middle = compensated_sum(
+        compensated_sum(compensated_sum(two_product(a.hi, d.lo), two_product(a.lo, d.hi)),
+                        compensated_sum(two_product(-b.hi, c.lo), two_product(-b.lo, c.hi))),
+        two_sum(left.lo, right.lo))
+    cdef Pair top = two_sum(left.hi, right.hi), total = two_sum(top.hi, middle.hi)
+    cdef double lowest = madd(a.lo, d.lo, madd(-b.lo, c.lo, middle.lo))
+    cdef double size = madd(2.0, fabs(total.hi), madd(plain.bound.size, 32 * U, FLOOR))
+    return Num(total.hi, total.lo + (top.lo + lowest), Bound(size, plain.bound.grain, True), 1, 8)
 
 
 cdef inline Num pick(Flag condition, Num yes, Num no) noexcept nogil:

@@ -45,6 +45,10 @@ cdef inline Num square(Num x) noexcept nogil:
                2 * x.steps + 1)
 
 
+cdef inline Num determinant(Num a, Num b, Num c, Num d) noexcept nogil:
+    return add(mul(a, d), neg(mul(b, c)))
+
+
 cdef inline Num pick(Flag condition, Num yes, Num no) noexcept nogil:
     return Num(select(condition, yes.value, no.value),
                bound.of_choice(condition, yes.bound, no.bound), max(yes.steps, no.steps))

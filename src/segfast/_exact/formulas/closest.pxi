@@ -49,7 +49,7 @@ cdef inline Fraction distance2(
     if at_an_end | (not cx.lazy):
         end.top = length2(dim, between(cx, dim, choose(place.at_end, b, a), p))
     if (not at_an_end) | (not cx.lazy):
-        line = Fraction(area2(dim, wedge(dim, ab, between(cx, dim, a, p))), length2(dim, ab))
+        line = Fraction(area2(dim, close_wedge(dim, ab, between(cx, dim, a, p))), length2(dim, ab))
     return Fraction(pick(at_an_end, end.top, line.top), pick(at_an_end, end.bottom, line.bottom))
 
 

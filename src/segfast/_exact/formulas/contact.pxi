@@ -48,10 +48,19 @@ cdef inline Factors factors_of(Context cx, const TwoShapes *q) noexcept nogil:
     return Factors(r, s, cross(w, s), cross(w, r), cross(r, s))
 
 
+cdef inline Factors close_factors_of(Context cx, const TwoShapes *q) noexcept nogil:
+    """The same, for tops that are to be rounded. Where a start was computed on the other shape, as
+    at a T-junction, nearly all of its top cancels.
+    """
+    cdef Factors f = factors_of(cx, q)
+    cdef Vec w = between(cx, 2, q.a, q.c)
+    return Factors(f.r, f.s, close_cross(w, f.s), close_cross(w, f.r), f.bottom)
+
+
 cdef inline Flag factors(Context cx, int dim, const TwoSegments *q, double *three) noexcept nogil:
     """t_top, u_top and bottom, each correctly rounded."""
     cdef TwoShapes shapes = as_shapes(q)
-    cdef Factors f = factors_of(cx, &shapes)
+    cdef Factors f = close_factors_of(cx, &shapes)
     cdef Num one = num(cx, 1.0)
     cdef Rounded t = quotient(f.t_top, one), u = quotient(f.u_top, one)
     cdef Rounded bottom = quotient(f.bottom, one)
@@ -94,8 +103,11 @@ cdef inline Flag straddles(Ends e) noexcept nogil:
 
 
 cdef inline Meeting meeting_of(Context cx, const TwoShapes *q) noexcept nogil:
+    return meeting_from(cx, q, factors_of(cx, q))
+
+
+cdef inline Meeting meeting_from(Context cx, const TwoShapes *q, Factors f) noexcept nogil:
     cdef Meeting m
-    cdef Factors f = factors_of(cx, q)
     cdef Point b = second_point(q)
     # A shared end makes some signs zero, which no bound could show. Levels are full of such joints.
     cdef Flag ac = cx.prove & same(2, q.a, q.c), ad = cx.prove & same(2, q.a, q.d)
@@ -210,7 +222,7 @@ cdef inline Flag construct(
 cdef inline Flag intersection(
     Context cx, int dim, const TwoShapes *q, Intersection *out
 ) noexcept nogil:
-    return construct(cx, q, meeting_of(cx, q), True, out)
+    return construct(cx, q, meeting_from(cx, q, close_factors_of(cx, q)), True, out)
 
 
 cdef inline Flag intersection_point(

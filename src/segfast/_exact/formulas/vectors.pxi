@@ -71,6 +71,19 @@ cdef inline Vec wedge(int dim, Vec u, Vec v) noexcept nogil:
     return Vec(sub(mul(u.y, v.z), mul(u.z, v.y)), sub(mul(u.z, v.x), mul(u.x, v.z)), z)
 
 
+cdef inline Num close_cross(Vec u, Vec v) noexcept nogil:
+    """`cross` of two vectors of `between`, which stays precise if they are all but parallel."""
+    return determinant(u.x, u.y, v.x, v.y)
+
+
+cdef inline Vec close_wedge(int dim, Vec u, Vec v) noexcept nogil:
+    """The same for `wedge`."""
+    cdef Num z = close_cross(u, v)
+    if dim == 2:
+        return Vec(z, z, z)
+    return Vec(determinant(u.y, u.z, v.y, v.z), determinant(u.z, u.x, v.z, v.x), z)
+
+
 cdef inline Num area2(int dim, Vec w) noexcept nogil:
     """The squared length of a wedge."""
     return length2(3, w) if dim == 3 else square(w.z)
