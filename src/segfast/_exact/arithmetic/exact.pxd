@@ -25,6 +25,10 @@ cdef inline Num square(Num x) noexcept nogil:
     return mul(x, x)
 
 
+cdef inline Num determinant(Num a, Num b, Num c, Num d) noexcept nogil:
+    return add(mul(a, d), neg(mul(b, c)))
+
+
 cdef inline Num pick(Flag condition, Num yes, Num no) noexcept nogil:
     return yes if condition else no
 

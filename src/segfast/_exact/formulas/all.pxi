@@ -9,6 +9,7 @@
 #
 #     num(cx, x), diff(cx, x, y)   an input, and the difference of two inputs
 #     add, neg, mul, square
+#     determinant(a, b, c, d)      a d - b c of four `diff`s, precise even if nearly all cancels
 #     pick(condition, yes, no)     a choice without a branch
 #     sign(x)                      a Sign, which may be unknown
 #     is_zero(x)                   whether it is surely zero; it may know where `sign` does not

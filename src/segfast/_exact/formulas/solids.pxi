@@ -120,13 +120,6 @@ cdef inline Flag solid_sooner(
     return e[0].sure & e[1].sure & put_sign(excess(e[0].t, e[1].t), order)
 
 
-cdef inline Flag side_met(Context cx, int dim, const RayAndItems *q, double *side) noexcept nogil:
-    """-1 if the ray comes at a triangle's front, 1 if at its back, and 0 if edge-on."""
-    cdef const Triangle *t = &q.item.triangle
-    cdef Vec normal = wedge(3, between(cx, 3, t.a, t.b), between(cx, 3, t.a, t.c))
-    return put_sign(sign(dot(3, ray_step(cx, 3, q.ray.origin, q.ray.direction), normal)), side)
-
-
 cdef inline Flag capsule_time(Context cx, int dim, const RayAndItems *q, double *t) noexcept nogil:
     """The t at which the ray enters a capsule by its max_t, or NaN."""
     cdef const Capsule *capsule = &q.item.capsule

@@ -18,9 +18,5 @@ cdef Order solid_order(
 cdef Order solid_rival_order(
     const Ray *ray, Solid solid, const Item *item, const Item *rival
 ) except FAILED nogil
-# Whether a ray is parallel to a triangle, or the triangle has no area.
-cdef int is_edge_on(const Ray *ray, const Item *triangle) except -1 nogil
-# Whether a triangle has a point strictly between two distinct points.
-cdef int triangle_blocks(Point a, Point b, const Triangle *t) except -1 nogil
 # 1 if the corners run counter-clockwise as the point sees them, -1 if clockwise, and otherwise 0.
 cdef int side_of_plane(Point p, const Triangle *t) except -2 nogil

@@ -2,11 +2,10 @@
 """The exact predicates on solids. Each takes its answer from the first arithmetic that is sure."""
 
 from segfast._exact.arithmetic cimport exact, fine, rough
-from segfast._exact.arithmetic.rough cimport PointAndTriangles, RayAndItems, SegmentAndTriangle
+from segfast._exact.arithmetic.rough cimport PointAndTriangles, RayAndItems
 from segfast._exact.arithmetic.signs cimport proving
 from segfast._exact.predicates.decide cimport Formulas, order_of, span_of_entry
 from segfast._exact.predicates.solid_hits cimport round_capsule_time
-from segfast._exact.questions cimport EQUAL
 from segfast._exact.shapes cimport CAPSULE, TRIANGLE
 
 
@@ -39,21 +38,6 @@ cdef Order solid_rival_order(
         Formulas(<void *>rough.solid_sooner, <void *>fine.solid_sooner,
                  <void *>exact.solid_sooner),
         ray.through, &q)
-
-
-cdef int is_edge_on(const Ray *ray, const Item *triangle) except -1 nogil:
-    cdef RayAndItems q = RayAndItems(ray, TRIANGLE, triangle, NULL, 0.0)
-    return EQUAL == order_of(
-        Formulas(<void *>rough.side_met, <void *>fine.side_met, <void *>exact.side_met),
-        ray.through, &q)
-
-
-cdef int triangle_blocks(Point a, Point b, const Triangle *t) except -1 nogil:
-    cdef SegmentAndTriangle q = SegmentAndTriangle(a, b, t)
-    return order_of(
-        Formulas(<void *>rough.triangle_blocks, <void *>fine.triangle_blocks,
-                 <void *>exact.triangle_blocks),
-        True, &q)
 
 
 cdef int side_of_plane(Point p, const Triangle *t) except -2 nogil:
