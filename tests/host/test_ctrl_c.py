@@ -2,7 +2,7 @@
 
 The compiled loops tell `tick` of their work, and it looks when enough has been done. These tests
 have it look 4096 times as often, so that small input stands for large. They measure the work
-between two looks by what does not come from `tick`: the evaluations in big numbers, and the items
+between two looks by what does not come from `tick`: the evaluations in exact arithmetic, and the items
 that a scene is known to make a call go through.
 """
 
@@ -98,11 +98,8 @@ TIES = {
     "query_box": (N, lambda: on_tiny(spokes(N), "query_box", HUB, HUB)),
     "visibility": (N, lambda: on_tiny(spokes(N), "visibility", HUB, 2)),
     "pairs": (100 * 99 // 2, lambda: on_tiny(spokes(100), "pairs", joints=True)),
-    "a ray at triangles": (N, lambda: on_a_pile("MeshIndex", "raycast", ABOVE, CORNERS[0])),
     "a ray at edges": (N, lambda: on_a_pile("EdgeIndex", "raycast", ABOVE, CORNERS[0])),
     "a ray at boxes": (N, lambda: on_a_pile("BoxIndex", "raycast", BELOW, CORNERS[0])),
-    "sight in space": (N, lambda: on_a_pile("MeshIndex", "line_of_sight", UNDER, JUST_UNDER)),
-    "the nearest triangle": (N - 1, lambda: on_a_pile("MeshIndex", "nearest", ABOVE)),
     "the nearest edge": (N - 1, lambda: on_a_pile("EdgeIndex", "nearest", ABOVE)),
     "a query in space": (N - 1, lambda: on_a_pile("MeshIndex", "query", ABOVE, BELOW)),
     "contains, and its open edges": (4 * N, lambda: on_a_pile("MeshIndex", "contains", UNDER)),
@@ -123,6 +120,9 @@ LOOPS = {
     "bounces": (N, 32, lambda: in_a_ring(100, "bounce", HUB, (1e9, 1), 0.1, max_bounces=N)),
     "rays in space": (10 * N, 64, lambda: in_a_ball("raycast_many", POINTS, (1, 2, 3))),
     "points in space": (N, 4, lambda: in_a_ball("nearest_many", POINTS[:N] * 1e-3)),
+    "a ray at triangles": (N, 64, lambda: on_a_pile("MeshIndex", "raycast", ABOVE, CORNERS[0])),
+    "sight in space": (N, 64, lambda: on_a_pile("MeshIndex", "line_of_sight", UNDER, JUST_UNDER)),
+    "the nearest triangle": (N, 64, lambda: on_a_pile("MeshIndex", "nearest", ABOVE)),
     "near misses": (N, 64, lambda: on_a_pile("MeshIndex", "query", *BESIDE)),
     "boxes in a box": (
         N,

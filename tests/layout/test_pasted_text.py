@@ -61,4 +61,5 @@ def test_only_predicates_single_calls_loops_and_rounding_compile_the_formulas():
         "segfast._calls.batch.long_loops",
         "segfast._query.walls.rounding",
         "segfast._query.solids.rounding",
+        "segfast._query.solids.feet",
     }
