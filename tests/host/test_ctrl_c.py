@@ -2,8 +2,8 @@
 
 The compiled loops tell `tick` of their work, and it looks when enough has been done. These tests
 have it look 4096 times as often, so that small input stands for large. They measure the work
-between two looks by what does not come from `tick`: the evaluations in exact arithmetic, and the items
-that a scene is known to make a call go through.
+between two looks by what does not come from `tick`: the evaluations in exact arithmetic, and the
+items that a scene is known to make a call go through.
 """
 
 import signal

@@ -19,7 +19,7 @@ cdef struct Estimate:  # (hi + lo) * 2**exponent
     double lo
     int exponent
 
-cdef struct Bracket:  # the bits of two doubles that are equal or adjacent; the nearest is one of them
+cdef struct Bracket:  # the bits of two equal or adjacent doubles, of which one is the nearest
     uint64_t low
     uint64_t high
 

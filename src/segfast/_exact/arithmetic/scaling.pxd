@@ -2,7 +2,7 @@
 #
 # Every factor is a power of two from 1 to 2**320, so scaling rounds nothing. Nor does scaling an
 # answer back, since a quotient of those integers is far from overflow and underflow. The largest
-# number goes just below 2**61. Any within 2**8 of that one is then whole, as are smaller round ones.
+# number goes just below 2**61. Any within 2**8 of it is then whole, as are smaller round ones.
 
 from libc.math cimport fabs
 

@@ -1,5 +1,5 @@
 # The exact tier of the kernels that ties reach most. Each is the Formula of that name, for
-# `exactly`. It runs in fixed-width integers if they take the question, and otherwise in big numbers.
+# `exactly`. It runs in fixed-width integers if they take the question, or else in big numbers.
 
 from segfast._core.machine cimport Flag
 from segfast._exact.arithmetic.signs cimport Context

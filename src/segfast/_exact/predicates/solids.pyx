@@ -6,7 +6,7 @@ from segfast._exact.arithmetic.rough cimport PointAndTriangles, RayAndItems
 from segfast._exact.arithmetic.signs cimport proving
 from segfast._exact.predicates.decide cimport Formulas, order_of, span_of_entry
 from segfast._exact.predicates.solid_hits cimport round_capsule_time
-from segfast._exact.shapes cimport CAPSULE, TRIANGLE
+from segfast._exact.shapes cimport CAPSULE
 
 
 cdef int solid_span(const Ray *ray, Solid solid, const Item *item, Span *t) except -1 nogil:
