@@ -28,8 +28,9 @@ cdef enum:
     # The widest column, and a line more so that columns use different sets of the cache.
     COLUMN_BYTES = 3 * 8 * ROWS + LINE_BYTES
     # A tier that settles too little of a block is skipped for the next blocks. It must have left
-    # more rows than FAIR_SAMPLE, or that could be chance. Trying one block in 32 costs little.
+    # more rows than FAIR_SAMPLE, or that could be chance. Trying one block in 16 costs little.
     FAIR_SAMPLE = 64
+    USUAL_PAUSE = 15
     LONGEST_PAUSE = 31
     ROW_WORK = 16  # what a row of a vector loop counts towards the next check for Ctrl-C
 
@@ -61,7 +62,7 @@ cdef int answer_block(const Description *op, Block *b, int n) except -1 nogil:
         tried, left, is_first = left, list_marked(b.marks, rows), False
         if tiers:
             most = max(most_left(tier, tiers, tried, in_block), <int>FAIR_SAMPLE)
-            back_off(runner, place, left > most)
+            back_off(runner, place, tiers, left > most)
 
     if in_block == n and not left:
         return n
@@ -82,10 +83,12 @@ cdef inline int most_left(Tier tier, unsigned later, int tried, int in_block) no
     return tried // 2 if tier == FINE else tried - tried // 8
 
 
-cdef inline void back_off(Runner *runner, int place, bint has_failed) noexcept nogil:
-    """Exponential backoff. If the input turns easy, no more blocks skip a tier than were hard."""
-    runner.pauses[place] = min(2 * runner.pauses[place] + 1, <int>LONGEST_PAUSE) * has_failed
-    runner.skips[place] = runner.pauses[place]
+cdef inline void back_off(Runner *runner, int place, unsigned later, bint failed) noexcept nogil:
+    """Exponential backoff. The last loop before EXACT starts from one block, as skipping it costs
+    much if the input turns easy. It then skips no more blocks than were hard.
+    """
+    cdef int pause = max(2 * runner.pauses[place] + 1, 1 if later == EXACT else <int>USUAL_PAUSE)
+    runner.skips[place] = runner.pauses[place] = min(pause, <int>LONGEST_PAUSE) if failed else 0
 
 
 cdef inline void copy_row(
