@@ -238,7 +238,7 @@ GROUP = Group(
             partial(many_rays, ARENA),
             "Embree",
             within(0.85),
-            headline="First triangle on a ray, in a batch",
+            headline="Rays through a Quake 3 map",
         ),
         Row("`MeshIndex.line_of_sight_many`, arena", partial(sight, ARENA), "Embree", within(0.85)),
         *(

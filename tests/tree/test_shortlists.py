@@ -183,6 +183,21 @@ def test_a_tree_too_deep_for_a_whole_wave():
     np.testing.assert_array_equal(hits.t, first)
 
 
+@pytest.mark.parametrize("keywords", [{}, {"cull_back": True}, {"min_t": 0.0}])
+def test_the_lowest_index_wins_among_overlapping_floors(keywords):
+    """Each floor is level, and some are a single double above the others."""
+    rng = np.random.default_rng(0)
+    corners = rng.uniform(-1, 1, (30, 3, 3))
+    corners[..., 2] = rng.choice([0.1, np.nextafter(0.1, 1)], (30, 1), p=[0.8, 0.2])
+    mesh = solids.soup(corners)
+    origins = rng.uniform(-0.7, 0.7, (40, 3))
+    steps = np.c_[rng.uniform(-0.1, 0.1, (40, 2)), 0.1 - origins[:, 2]]
+    brute = BruteMesh(*mesh)
+    rays = zip(origins.tolist(), steps.tolist(), strict=True)
+    expected = [(brute.raycast(*ray, **keywords) or [-1])[0] for ray in rays]
+    assert MeshIndex(*mesh).raycast_many(origins, steps, **keywords).index.tolist() == expected
+
+
 def check_everything():
     for draw in SCENES:
         test_a_ray_finds_the_first_triangle(draw, through=False)

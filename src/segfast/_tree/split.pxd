@@ -60,8 +60,7 @@ cdef inline void measure(const Bounds *items, Range *r) noexcept nogil:
     for i in range(r.start, r.stop):
         bounds = least8(bounds, vector_of(items + i))
         centres = least8(centres, centre_of(items + i))
-    store(<float *>&r.bounds, bounds)
-    store(<float *>&r.centres, centres)
+    r.bounds, r.centres = (<Bounds *>&bounds)[0], (<Bounds *>&centres)[0]
 
 
 cdef inline int bin_of(const Bounds *item, int axis, float low, float scale) noexcept nogil:

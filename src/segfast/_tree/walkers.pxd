@@ -11,6 +11,9 @@ from segfast._exact.shapes cimport Point, Ray, is_finite
 from segfast._tree.nodes cimport Bvh, in_frame
 from segfast._tree.offers cimport half_step
 
+cdef extern from *:
+    const float LAST_KEY "1e38f"  # the greatest reach; a child that is dismissed has infinity
+
 cdef enum:
     SHORTLIST = 40  # the most triangles that a walker lists; a multiple of eight
 
@@ -38,7 +41,8 @@ cdef struct Walker:
 
 
 cdef inline float frame_above(const Walker *w, double x) noexcept nogil:
-    return float_above(x * w.units if x else 0.0)
+    """At least x in the frame, or else so much that no screen gives a greater finite bound."""
+    return min(float_above(x * w.units if x else 0.0), LAST_KEY)
 
 
 cdef inline float frame_below(const Walker *w, double x) noexcept nogil:

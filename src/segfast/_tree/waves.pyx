@@ -13,13 +13,10 @@ from segfast._core.machine cimport INFINITY, prefetch, rarely
 from segfast._exact.screens.boxes cimport cut_by_slopes, squared_gaps
 from segfast._exact.screens.facets cimport Facets, Spans8, distances_to, may_cross
 from segfast._tree.nodes cimport Node, lanes_of, place_of, prefetch_child
-from segfast._tree.walkers cimport SHORTLIST, aim, centre, has_answer
+from segfast._tree.walkers cimport LAST_KEY, SHORTLIST, aim, centre, has_answer
 
 cdef enum:
     VISIT_WORK = 32  # of one node or leaf, in the rough nanoseconds that `tick` counts
-
-cdef extern from *:
-    const float LAST_KEY "1e38f"  # a child that is dismissed has a greater one, of infinity
 
 cdef struct List:  # of the walkers that take the same stage next
     Walker **walkers
@@ -33,10 +30,9 @@ cdef struct Stages:  # as waves.pxd draws them
 
 cdef inline float key_limit(const Walker *w, Goal goal) noexcept nogil:
     """The reach in the terms of the keys, with 16 u to spare for the roundings of a square."""
-    cdef float limit = w.reach
     if goal == NEAREST:
-        limit = limit * limit * <float>(1 + 2.0 ** -20) + <float>2e-37
-    return min(limit, LAST_KEY)
+        return min(w.reach * w.reach * <float>(1 + 2.0 ** -20) + <float>2e-37, LAST_KEY)
+    return w.reach
 
 
 cdef inline void add_if(List *to, Walker *w, size_t condition) noexcept nogil:

@@ -103,16 +103,30 @@ cdef inline void screen(Rules r, const Triangle *triangles, Bounds *t) noexcept 
             t.low[lane] = select(low[lane] == low[lane], low[lane], other[lane])
 
 
-cdef inline void merge_copies(Sifted *left) noexcept nogil:
-    """Of equal triangles in a row, keep the lowest index. A pile of them would all be judged."""
+cdef inline bint in_one_level_plane(const Triangle *t, const Triangle *other) noexcept nogil:
+    """Whether all six corners agree on an axis."""
+    cdef Cuboid box = box_of(t[0]), next = box_of(other[0])
+    return (((box.lo.x == next.hi.x) & (box.hi.x == next.lo.x))
+            | ((box.lo.y == next.hi.y) & (box.hi.y == next.lo.y))
+            | ((box.lo.z == next.hi.z) & (box.hi.z == next.lo.z)))
+
+
+cdef inline void merge_ties(Sifted *left, bint all_cross) noexcept nogil:
+    """Of neighbours on the list that plainly tie, keep the lowest index.
+
+    Those are equal triangles, or two that the ray surely crosses in one plane, as at a decal.
+    """
     cdef Candidate *kept = left.candidates
+    cdef Candidate next
     cdef int place
     for place in range(1, left.count):
-        if same_item(<const Item *>kept.triangle, <const Item *>left.candidates[place].triangle):
-            kept.id = min(kept.id, left.candidates[place].id)
-        else:
+        next = left.candidates[place]
+        if not ((all_cross and in_one_level_plane(kept.triangle, next.triangle))
+                or same_item(<const Item *>kept.triangle, <const Item *>next.triangle)):
             kept += 1
-            kept[0] = left.candidates[place]
+            kept[0] = next
+        elif next.id < kept.id:
+            kept[0] = next
     left.count = <int>(kept - left.candidates) + 1
 
 
@@ -124,8 +138,9 @@ cdef void sift(const Walker *w, Goal goal, const Mesh *mesh, Sifted *left) noexc
     if goal == ANY:
         r.end = w.ray.direction
     cdef Bounds[GROUPS] t
-    cdef double latest = INFINITY, low
+    cdef double latest = INFINITY, low, high
     cdef int count = w.count, group, place, n = 0
+    cdef Flag is_kept, all_cross = True
     gather(w, mesh, left.triangles)
     for group in range((count + LANES - 1) // LANES):
         screen(r, left.triangles + LANES * group, t + group)
@@ -133,12 +148,14 @@ cdef void sift(const Walker *w, Goal goal, const Mesh *mesh, Sifted *left) noexc
             latest = least(t[group].high[place], latest)
     left.is_sure, left.latest = latest < INFINITY, least(latest, w.ray.max_t)
     for place in range(count):
-        low = t[place // LANES].low[place % LANES]
+        low, high = t[place // LANES].low[place % LANES], t[place // LANES].high[place % LANES]
         left.candidates[n] = Candidate(&left.triangles[place], low, w.ids[place])
-        n += (low <= left.latest) & (low < INFINITY)
+        is_kept = (low <= left.latest) & (low < INFINITY)
+        n += is_kept
+        all_cross &= (not is_kept) | ((low > 0) & (high < INFINITY))
     left.count = n
-    if n > FEW:
-        merge_copies(left)
+    if n > FEW or (n > 1 and all_cross):
+        merge_ties(left, all_cross)
 
 
 cdef void sift_by_distance(Walker *w, const Mesh *mesh) noexcept nogil:
