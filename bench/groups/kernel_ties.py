@@ -92,6 +92,8 @@ FUNCTIONS = [
     ("raycast_capsule", [2, 3], {}),
 ]
 FAMILIES = {"round numbers": round_numbers, "tenths": tenths, "on the geometry": None}
+# The manual lists those without a target as slow.
+ON_THE_GEOMETRY = {"closest_point": within(10), "raycast_triangle": None, "raycast_capsule": None}
 
 GROUP = Group(
     "Ties in batches",
@@ -103,7 +105,7 @@ GROUP = Group(
             f"`batch.{name}`, {dim}D, {''.join(f'`{key}`, ' for key in keywords)}{where}",
             partial(measure, name, dim, family, keywords),
             "segfast, generic",
-            within(10 if name == "closest_point" and not family else 15),
+            within(15) if family else ON_THE_GEOMETRY.get(name, within(15)),
         )
         for name, dimensions, keywords in FUNCTIONS
         for dim in dimensions
