@@ -85,13 +85,14 @@ cdef int keep_nearest(Walker *w, const Wave *wave) except -1 nogil:
     best.triangle = triangle_of(mesh, w.ids[0])
     cdef Feature best_feature = <Feature>feature_of(p, &best.triangle)
     for place in range(1, w.count):
+        tick(wave.watch, PREDICATE_WORK)
         item.triangle, feature, order = triangle_of(mesh, w.ids[place]), best_feature, EQUAL
         if not same_item(&item, &best):
             feature = <Feature>feature_of(p, &item.triangle)
             order = distance_order(p, &item.triangle, feature, &best.triangle, best_feature)
         if order == LESS or (order == EQUAL and w.ids[place] < w.ids[0]):
             best, best_feature, w.ids[0], w.lows[0] = item, feature, w.ids[place], w.lows[place]
-    tick(wave.watch, PREDICATE_WORK * w.count)
+    tick(wave.watch, PREDICATE_WORK)
     w.count = has_answer(w) or triangle_is_within(p, &best.triangle, w.ray.max_t)
     return best_feature
 
