@@ -267,13 +267,6 @@ cdef inline int run_alone(const Wave *wave, Goal goal, Walker *w) except -1 nogi
         child = w.child
 
 
-cdef inline int run_some(const Wave *wave, Goal goal, List at_root) except -1 nogil:
-    """`goal` should be a constant."""
-    if at_root.count == 1 and at_root.walkers[0].bottom == 0:
-        return run_alone(wave, goal, at_root.walkers[0])
-    return run(wave, goal, at_root)
-
-
 cdef int walk(const Wave *wave, Goal goal, Walker *walkers, int n) except -1 nogil:
     cdef unsigned room = STACK_GROWTH * wave.bvh.depth + WIDTH, free
     cdef Walker *starters[WAVE + 1]
@@ -293,12 +286,14 @@ cdef int walk(const Wave *wave, Goal goal, Walker *walkers, int n) except -1 nog
             add_if(&at_root, w, wave.bvh.count != 0
                    and (wave.layers.index != 0 or sees(wave.layers, w.mask, 0)))
             i, free = i + 1, free + room
-        if goal == FIRST:
-            run_some(wave, FIRST, at_root)
+        if n == 1 and at_root.count:
+            run_alone(wave, goal, walkers)
+        elif goal == FIRST:  # a wave's loops are compiled for each goal
+            run(wave, FIRST, at_root)
         elif goal == ANY:
-            run_some(wave, ANY, at_root)
+            run(wave, ANY, at_root)
         else:
-            run_some(wave, NEAREST, at_root)
+            run(wave, NEAREST, at_root)
     for i in range(0 if goal == ANY else n):
         trim(walkers + i)
     return 0

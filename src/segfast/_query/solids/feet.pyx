@@ -18,7 +18,7 @@ from segfast._exact.columns cimport FOUND_POINT, NUMBER, POINT, Columns, gives, 
 from segfast._exact.features cimport (
     ON_BC, ON_FACE, end_of_feature, foot_from, start_of_feature,
 )
-from segfast._exact.kernel cimport CONSTRUCTS, Kernel, Tier, kernel
+from segfast._exact.kernel cimport EXACT, FINE, Kernel, Tier, Tiers, kernel
 from segfast._exact.predicates.feet cimport exact_foot_on_face
 from segfast._exact.questions cimport Closest, Foot
 from segfast._exact.shapes cimport Triangle, point_in
@@ -36,10 +36,11 @@ cdef Description closest_point = (<Operation?>OPERATIONS["closest_point"]).op
 
 
 cdef inline Kernel foot_on_face() noexcept nogil:
+    """It has no PROVEN tier, since the formula settles its common ties by comparing coordinates."""
     return kernel(
         Columns("p a b c", takes(POINT, POINT, POINT, POINT),
                 gives(FOUND_POINT, NUMBER, NUMBER, NUMBER), 3),
-        CONSTRUCTS, NULL, <void *>fine.foot_on_face, <void *>exact_foot_on_face)
+        <Tiers>(FINE | EXACT), NULL, <void *>fine.foot_on_face, <void *>exact_foot_on_face)
 
 
 cdef int face_rows(Block *b, Tier tier, int n) except -1 nogil:
