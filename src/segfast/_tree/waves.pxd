@@ -24,12 +24,12 @@ from segfast._tree.nodes cimport MOST_DEPTH, WIDTH, Bvh
 from segfast._tree.walkers cimport Walker
 
 cdef enum:
-    WAVE = 128  # the most walkers that walk together
+    WAVE = 64  # the most walkers that walk together
     # A child is taken from under at most seven others, and leaves at most seven of its own. So each
     # level of the BVH adds this many entries to a stack at most.
     STACK_GROWTH = 2 * (WIDTH - 1)
     LONE_STACK = STACK_GROWTH * MOST_DEPTH + WIDTH    # the entries that any one walker can need
-    WAVE_STACKS = WAVE * (STACK_GROWTH * 10 + WIDTH)  # a deeper BVH is walked by smaller waves
+    WAVE_STACKS = WAVE * (STACK_GROWTH * 12 + WIDTH)  # a deeper BVH is walked by smaller waves
 
 cdef enum Goal:
     FIRST    # on a ray
