@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 WIDEST = {"baseline": "xmm", "avx2": "ymm", "avx512": "zmm"}
-MODULES = ("loops", "long_loops", "rounding")
+MODULES = ("loops", "long_loops", "rounding", "feet")
 FUNCTION = re.compile(r"^\w+ <(\w+_rows)[\w.]*>:\n(.*?)\n$", re.MULTILINE | re.DOTALL)
 ARITHMETIC = re.compile(r"\tv?(?:add|sub|mul|div|sqrt|fn?m(?:add|sub)\d+)([sp])d +(.*)")
 
@@ -35,7 +35,8 @@ def faults_of(path: Path, level: str) -> Iterator[str]:
 
 
 def main(folder: Path) -> None:
-    modules = [path for path in sorted(folder.rglob("*.o")) if path.stem in MODULES]
+    objects = [path for path in sorted(folder.rglob("*.o")) if "predicates" not in path.parts]
+    modules = [path for path in objects if path.stem in MODULES]
     if not modules:
         sys.exit(f"{folder} has no object file with vector loops.")
     faults = [

@@ -110,6 +110,27 @@ def test_a_point_computed_on_a_segment(name, dim):
     check(variant, *solve(variant, [draw() for _ in range(1500)]))
 
 
+@pytest.mark.parametrize("dim", [2, 3])
+def test_a_cross_product_that_cancels_twice_over(dim):
+    """Whole steps along a line cancel in decimal, and so do the tiny parts beside them."""
+    rng, variant = random.Random(dim), Variant("closest_point", dim, (("kind", "line"),))
+
+    def draw():
+        units = [1e-9, 2.0**-60 / 10, 2e-9][:dim]
+        start, step = ([rng.randint(-3, 3) for _ in units] for _ in range(2))
+        return [
+            tuple((x + k * dx) * unit for x, dx, unit in zip(start, step, units, strict=True))
+            for k in (rng.randint(2, 4), 0, 1)
+        ]
+
+    rows = [draw() for _ in range(3000)]
+    if dim == 3:
+        p = 5.000000000000001e-09, -2.602085213965211e-19, -6.000000000000001e-09
+        a = 1e-09, 8.673617379884036e-20, 2e-09
+        rows.append([p, a, (3.0000000000000004e-09, -a[1], -a[2])])
+    check(variant, *solve(variant, rows))
+
+
 def test_the_quick_entry_hands_on_what_it_does_not_know():
     a, b, c, d = (0.0, 0.0), (1.0, 1.0), (0.0, 4.0), (4.0, 0.0)
     assert segfast.intersection_point(a, b, c, d) is None

@@ -5,7 +5,7 @@
 # Invariant, to first order: |hi| <= size, |lo| <= spread * U * size, and hi + lo is within
 # slack * U * U * size of the truth. `spread` and `slack` depend only on the formula, so the
 # compiler folds them. Tracking them saves renormalising after each step. `size` is explained in
-# bound.pxd.
+# bound.pxd. A spread of 1 promises more, which `square` relies on: |lo| <= U * |hi|.
 
 from libc.math cimport fabs, sqrt
 
@@ -89,7 +89,8 @@ cdef inline Num determinant(Num a, Num b, Num c, Num d) noexcept nogil:
     cdef Pair top = two_sum(left.hi, right.hi), total = two_sum(top.hi, middle.hi)
     cdef double lowest = madd(a.lo, d.lo, madd(-b.lo, c.lo, middle.lo))
     cdef double size = madd(2.0, fabs(total.hi), madd(plain.bound.size, 32 * U, FLOOR))
-    return Num(total.hi, total.lo + (top.lo + lowest), Bound(size, plain.bound.grain, True), 1, 8)
+    total = two_sum(total.hi, total.lo + (top.lo + lowest))  # lo may have outgrown hi
+    return Num(total.hi, total.lo, Bound(size, plain.bound.grain, True), 1, 8)
 
 
 cdef inline Num pick(Flag condition, Num yes, Num no) noexcept nogil:
