@@ -89,7 +89,6 @@ class BuildExt(build_ext):
                 nthreads=min(CORES, len(outdated)),
                 compiler_directives=DIRECTIVES,
                 force=True,
-                depfile=True,
             )
         for path in map(c_file, sources):  # an earlier build may have stopped before this step
             if (edited := toolchain.with_exact_formulas_outlined(c := path.read_bytes())) != c:
@@ -163,14 +162,29 @@ def is_translated(source: Path, translator: Path) -> bool:
     Cython would also compare the dates of the declarations that it ships. pip installs those anew
     for each build, so every `pip install` would compile everything again.
     """
+    # Cython copies the headers to where it writes C, so they count too.
+    sources = [translator, *HEADERS, *files_read_for(source)]
     target = c_file(source)
-    try:
-        words = Path(f"{target}.dep").read_text(errors="replace").split()
-        # Cython copies the headers to where it writes C, so they count too.
-        sources = [translator, *HEADERS, *(w for w in words if w.startswith("src"))]
-        return max(map(os.path.getmtime, sources)) <= target.stat().st_mtime
-    except FileNotFoundError:
-        return False
+    return target.exists() and max(map(os.path.getmtime, sources)) <= target.stat().st_mtime
+
+
+def files_read_for(source: Path) -> set[Path]:
+    """A module's own files, and all of ours that they reach by `cimport` and `include`.
+
+    Cython's list of them leaves out any module that is taken as `from package cimport module`.
+    """
+    found, waiting = set(), [source, source.with_suffix(".pxd")]
+    while waiting:
+        if (path := waiting.pop().resolve()) in found or not path.is_file():
+            continue
+        found.add(path)
+        text = path.read_text("utf-8")
+        for name in re.findall(r'(?m)^include "(.*)"', text):
+            waiting += [path.parent / name, Path("src", name)]
+        for package, names in re.findall(r"(?m)^(?:from (\S+) )?cimport (\([^)]*|.*)", text):
+            for name in ["", *re.findall(r"[\w.]+", names)]:
+                waiting.append(Path("src", *f"{package}.{name}".split(".")).with_suffix(".pxd"))
+    return found
 
 
 def extension_for(source: Path, level: str) -> Extension:

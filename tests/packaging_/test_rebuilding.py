@@ -17,6 +17,9 @@ def test_only_a_change_to_our_own_source_rebuilds_a_module(tmp_path):
     (package / "__init__.py").touch()
     (package / "part.pxi").touch()
     (package / "second.pyx").write_text('cimport theirs\ninclude "part.pxi"\n')
+    (package / "first.pyx").write_text("from tiny cimport outer\n")
+    (package / "outer.pxd").write_text("from tiny.inner cimport (\n    Kind,\n)\n")
+    (package / "inner.pxd").write_text("ctypedef int Kind\n")
     elsewhere = tmp_path / "site-packages"
     elsewhere.mkdir()
     (elsewhere / "theirs.pxd").touch()
@@ -35,6 +38,7 @@ def test_only_a_change_to_our_own_source_rebuilds_a_module(tmp_path):
     # pip installs Cython, and so its declarations, anew for each build.
     assert rebuilt_after_a_change_to(elsewhere / "theirs.pxd") == []
     assert rebuilt_after_a_change_to(package / "part.pxi") == ["second"]
+    assert "first" in rebuilt_after_a_change_to(package / "inner.pxd")
 
 
 def test_only_builds_the_modules_that_match_and_refuses_none(tmp_path):
