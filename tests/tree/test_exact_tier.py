@@ -5,6 +5,7 @@ import random
 import numpy as np
 import pytest
 
+from segfast import MeshIndex
 from segfast._core import probes
 
 from support import solids
@@ -56,3 +57,12 @@ def test_a_crowded_lattice_matches_brute_force(lattice, has_flat_ones):
     if not has_flat_ones:  # which always take big numbers
         share = probes.big_evaluations() / probes.evaluations()
         assert share < 0.05 if fits else share > 0.5
+
+
+@pytest.mark.parametrize("step", [1e-310, 5e-324, 1e-290])
+@pytest.mark.parametrize("size", [1.0, 1e60, 1e85])
+def test_a_ray_from_a_corner_hits_however_short_its_direction(size, step):
+    for corners in np.random.default_rng(0).uniform(-size, size, (50, 3, 3)):
+        corners[:, 2] = 1e5, 1e5, np.nextafter(1e5, 1e6)
+        hits = MeshIndex(corners, [(0, 1, 2)]).raycast_many(corners, (step, 0, step))
+        assert hits.t.tolist() == [0, 0, 0]

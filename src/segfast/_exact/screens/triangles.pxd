@@ -49,10 +49,11 @@ cdef inline Crossing piercing_of(
 
     # A triple product is within 8 U of the product of its vectors' sizes, and w takes two more
     # roundings: 10 U d edges (start + edges). Below 1e90 nothing overflows, and an underflow grows
-    # to less than 1e-220.
+    # to less than 1e-220. The 1e-300 keeps the bound itself from underflowing.
     cdef double d = size_of(step), start = size_of(s), edges = size_of(e) + size_of(f)
-    cdef double error = select(d + start + edges < 1e90,
-                               madd(d * (16 * U) * edges, start + edges, 1e-220), INFINITY)
+    cdef double error = select(
+        d + start + edges < 1e90, madd(madd(d, 16 * U, 1e-300) * edges, start + edges, 1e-220),
+        INFINITY)
     cdef Flag front = lowest > error, back = highest < -error
 
     # Above the error, as it is if the line crosses, `bottom` is within an eighth of itself. Then t
