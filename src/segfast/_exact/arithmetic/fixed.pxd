@@ -136,7 +136,7 @@ cdef inline Num pick(Flag condition, Num yes, Num no) noexcept nogil:
     cdef Limbs first = widened(yes, z), second = widened(no, z)
     cdef int i
     for i in range(width(z)):
-        first.at[i] = second.at[i] ^ ((first.at[i] ^ second.at[i]) & -<uint64_t>condition)
+        first.at[i] = first.at[i] if condition else second.at[i]
     negate_limbs(first.at, -<uint64_t>(yes.negated if condition else no.negated), width(z))
     z.limbs, z.negated = first, False
     return z

@@ -15,9 +15,14 @@ cdef struct Stretch:  # the factors for a ray and a flat shape, which need not b
     double t          # turns a scaled t back into the ray's own
 
 
+cdef inline double inverse_of(double factor) noexcept nogil:
+    """One over a power of two, without waiting for a division."""
+    return double_of(2 * bits_of(1.0) - bits_of(factor))
+
+
 cdef inline double factor_for(double largest) noexcept nogil:
-    cdef double power = double_of(bits_of(most(largest, 2.0 ** -100)) & bits_of(INFINITY))
-    return most(2.0 ** 60 / power, 1.0)
+    largest = least(most(largest, 2.0 ** -100), 2.0 ** 60)
+    return double_of(bits_of(2.0 ** 60) + bits_of(1.0) - (bits_of(largest) & bits_of(INFINITY)))
 
 
 cdef inline Point larger(Point sizes, Point p) noexcept nogil:
@@ -47,7 +52,7 @@ cdef inline Point stretched(Point p, Point factors) noexcept nogil:
 
 
 cdef inline Point shrunk(Point p, Point factors) noexcept nogil:
-    return Point(p.x / factors.x, p.y / factors.y, p.z / factors.z)
+    return stretched(p, Point(inverse_of(factors.x), inverse_of(factors.y), inverse_of(factors.z)))
 
 
 cdef inline void scale(Point *points, int n, double factor) noexcept nogil:
@@ -71,7 +76,7 @@ cdef inline Stretch stretch_for(Point sizes, Point direction, bint through) noex
                             factor_for(sizes.z if sizes.z else overall))
     if through:
         return Stretch(axes, axes, 1.0)
-    cdef double lowest = least(least(axes.x, axes.y), axes.z)
-    cdef Point step = times(stretched(direction, axes), 1 / lowest)
-    cdef double t = factor_for(largest_of(3, sizes_of(&step, 1))) / lowest
+    cdef double back = inverse_of(least(least(axes.x, axes.y), axes.z))
+    cdef Point step = stretched(direction, times(axes, back))
+    cdef double t = factor_for(largest_of(3, sizes_of(&step, 1))) * back
     return Stretch(axes, times(axes, t), t)

@@ -7,7 +7,8 @@ from segfast._exact.arithmetic.fixed cimport (
     Approach, PlaneCast, PlaneHit, PointAndShape, SphereCast, TriangleCast, in_integers, nowhere,
 )
 from segfast._exact.arithmetic.scaling cimport (
-    Stretch, factor_for, larger, largest_of, scale, shrunk, sizes_of, stretch_for, stretched, times,
+    Stretch, factor_for, inverse_of, larger, largest_of, scale, shrunk, sizes_of, stretch_for,
+    stretched, times,
 )
 from segfast._exact.arithmetic.signs cimport Formula
 from segfast._exact.kernel cimport out_of_line
@@ -48,7 +49,7 @@ cdef inline double scale_points(int dim, Point *points, int n) noexcept nogil:
     """Scale points that lie side by side. Returns the factor that scales a length back."""
     cdef double factor = factor_for(largest_of(dim, sizes_of(points, n)))
     scale(points, n, factor)
-    return 1 / factor
+    return inverse_of(factor)
 
 
 cdef inline double scale_shapes(int dim, TwoShapes *q) noexcept nogil:
@@ -135,7 +136,7 @@ cdef inline Units scale_ray(
     cdef double aim = factor if through else factor_for(reach)
     ray[0], ray[1], radius[0] = times(ray[0], factor), times(ray[1], aim), radius[0] * factor
     scale(shape, n, factor)
-    return Units(1 / factor, aim / factor)
+    return Units(inverse_of(factor), aim * inverse_of(factor))
 
 
 cdef inline Flag cut_off(Interval *inside, double unit, double max_t) noexcept nogil:
