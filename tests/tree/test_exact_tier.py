@@ -66,3 +66,14 @@ def test_a_ray_from_a_corner_hits_however_short_its_direction(size, step):
         corners[:, 2] = 1e5, 1e5, np.nextafter(1e5, 1e6)
         hits = MeshIndex(corners, [(0, 1, 2)]).raycast_many(corners, (step, 0, step))
         assert hits.t.tolist() == [0, 0, 0]
+
+
+def test_a_subnormal_beside_a_true_zero_proves_nothing():
+    """Products of the one underflow, and those of the other vanish, in the same sum."""
+    rng, values = random.Random(0), [-2.0, -1.0, 0.0, 1.0, 2.0, 2.0, -5e-324, 5e-324]
+    corners = [[(1, 2, 2), (0, -2, 1), (-1, 2, -5e-324)]]
+    corners += [[rng.choices(values, k=3) for _ in "abc"] for _ in range(30)]
+    ends = [((-1.0, 2.0, 2.0), (-1.0, 2.0, 0.0))]
+    ends += [[tuple(rng.choices(values, k=3)) for _ in "ab"] for _ in range(60)]
+    index, brute = MeshIndex(*solids.soup(corners)), BruteMesh(*solids.soup(corners))
+    assert [index.query(a, b).tolist() for a, b in ends] == [brute.query(a, b) for a, b in ends]

@@ -20,6 +20,9 @@ cdef extern from *:
     # 2**-800, added to the size of each product. An underflow loses less than 2**-1074, which is
     # far below U * U * FLOOR, so the bounds cover it, and they stay clear of slow subnormals.
     const double FLOOR "1.499696813895631e-241"
+    # 2**-1000, added to the grain of each product. A grain of zero times a true zero's infinite one
+    # would be NaN, which hides the other grains of a sum. Beside FLOOR, so little proves nothing.
+    const double DUST "9.332636185032189e-302"
 
 cdef struct Bound:
     double size
@@ -49,7 +52,7 @@ cdef inline Bound of_sum(Bound x, Bound y) noexcept nogil:
 
 
 cdef inline Bound of_product(Bound x, Bound y) noexcept nogil:
-    return Bound(madd(x.size, y.size, FLOOR), x.grain * y.grain, x.prove)
+    return Bound(madd(x.size, y.size, FLOOR), madd(x.grain, y.grain, DUST), x.prove)
 
 
 cdef inline Bound of_square(Bound x, double magnitude) noexcept nogil:
@@ -57,8 +60,8 @@ cdef inline Bound of_square(Bound x, double magnitude) noexcept nogil:
 
     The square is off by at most 2 * e * magnitude, and e is a multiple of x.size.
     """
-    return Bound(madd(x.size, magnitude, FLOOR), select(is_exact(x), x.grain * x.grain, 0.0),
-                 x.prove)
+    return Bound(madd(x.size, magnitude, FLOOR),
+                 select(is_exact(x), madd(x.grain, x.grain, DUST), DUST), x.prove)
 
 
 cdef inline Bound of_choice(Flag condition, Bound yes, Bound no) noexcept nogil:
