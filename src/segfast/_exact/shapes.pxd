@@ -104,6 +104,10 @@ cdef inline Flag is_origin(int dim, Point p) noexcept nogil:
     return same(dim, p, Point(0.0, 0.0, 0.0))
 
 
+cdef inline Flag has_corner(Triangle t, Point p) noexcept nogil:
+    return same(3, p, t.a) | same(3, p, t.b) | same(3, p, t.c)
+
+
 cdef inline Flag precedes(int dim, Point p, Point q) noexcept nogil:
     """Dictionary order. Along any one line it is the order of travel, or its reverse."""
     cdef Flag by_z = (dim == 3) & (p.y == q.y) & (p.z < q.z)

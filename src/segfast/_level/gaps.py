@@ -41,9 +41,8 @@ class Gaps:
         self.point: Array = points[self._vertex]
         # The first wall that has the vertex, and which of its ends that is.
         self.wall, self.end = np.divmod(first_ends[self._vertex], 2)
-        self.is_loose: Array = (
-            np.bincount(ends)[first_ends[self._vertex]] == 1
-        )  # one wall ends there
+        # Whether just one wall ends there.
+        self.is_loose: Array = np.bincount(ends)[first_ends[self._vertex]] == 1
         self.across: Array = self._sides.across[self._vertex]  # the nearest wall not linked to it
         self._far = walls[self.across]
         closest = batch.closest_point(self.point, self._far[:, 0], self._far[:, 1])

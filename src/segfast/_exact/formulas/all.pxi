@@ -51,7 +51,8 @@ from segfast._exact.screens.facing cimport face_met
 from segfast._exact.shapes cimport (
     AFTER, AIMED, BEFORE, BOX, COLLINEAR, CROSS, END, INSIDE, LINE, MISS, OFF_LINE, OVERLAP,
     PARALLEL, RAY, SEGMENT, START, STRAIGHT, TOUCH, TRIANGLE, Bearing, Capsule, Item, Point, Ray,
-    Solid, Triangle, Wall, choose, end_of, is_a, is_finite, precedes, same, start_of, tidy,
+    Solid, Triangle, Wall, choose, end_of, has_corner, is_a, is_finite, precedes, same, start_of,
+    tidy,
 )
 
 include "vectors.pxi"

@@ -13,10 +13,6 @@ cdef struct Support:  # the corners that a hit lies between: one, two or all thr
     int count
 
 
-cdef inline Flag is_corner(Point p, const Triangle *t) noexcept nogil:
-    return same(3, p, t.a) | same(3, p, t.b) | same(3, p, t.c)
-
-
 cdef inline void find_support(Piercing p, const Triangle *t, Support *s) noexcept nogil:
     s.corners[0], s.count = t.a, not vanishes(sub(p.u.bottom, add(p.u.top, p.v.top)))
     s.corners[s.count], s.count = t.b, s.count + (not vanishes(p.u.top))
@@ -27,7 +23,7 @@ cdef inline Flag holds(const Triangle *t, const Support *s) noexcept nogil:
     """Whether a triangle has all those corners too, and so has the hit."""
     cdef int k
     for k in range(s.count):
-        if not is_corner(s.corners[k], t):
+        if not has_corner(t[0], s.corners[k]):
             return False
     return s.count > 0
 
@@ -66,7 +62,8 @@ cdef inline Flag first_candidate(
     out.place, support.count = -1, 0
     for place in range(q.n):
         each = q.candidates + place
-        if (each.earliest > first.value or (q.min_t >= 0 and is_corner(ray.origin, each.triangle))
+        if (each.earliest > first.value
+                or (q.min_t >= 0 and has_corner(each.triangle[0], ray.origin))
                 or (first.value == 0 == first.rest and each.id > best)):
             continue
         # A neighbour that shares the best hit, and is met on a face, is met nowhere else.

@@ -80,7 +80,7 @@ cdef inline Sign plane_side(Context cx, const Triangle *t, Point p) noexcept nog
     cdef Flag shares_a_plane = ((level(t.a.x, t.b.x, t.c.x) & (p.x == t.a.x))
                                 | (level(t.a.y, t.b.y, t.c.y) & (p.y == t.a.y))
                                 | (level(t.a.z, t.b.z, t.c.z) & (p.z == t.a.z)))
-    return zero_if(same(3, p, t.a) | same(3, p, t.b) | same(3, p, t.c) | shares_a_plane,
+    return zero_if(has_corner(t[0], p) | shares_a_plane,
                    sign(dot(3, between(cx, 3, t.a, p), normal)))
 
 

@@ -4,14 +4,14 @@
 from segfast._exact.arithmetic cimport exact, fixed, rough
 from segfast._exact.arithmetic.bignum cimport exactly
 from segfast._exact.arithmetic.fixed cimport (
-    RayAndCandidates, SegmentAndTriangle, TriangleCast, in_integers, is_corner,
+    RayAndCandidates, SegmentAndTriangle, TriangleCast, in_integers,
 )
 from segfast._exact.arithmetic.scaling cimport (
     Stretch, larger, no_stretch, shrunk, sizes_of, stretch_for, stretched,
 )
 from segfast._exact.arithmetic.signs cimport filtering
 from segfast._exact.questions cimport MeshHit
-from segfast._exact.shapes cimport Triangle
+from segfast._exact.shapes cimport Triangle, has_corner
 
 
 cdef Flag exact_first(Context cx, int dim, const void *question, void *answer) noexcept nogil:
@@ -57,7 +57,8 @@ cdef int any_blocks(Point a, Point b, const Candidate *candidates, int n) except
     cdef int place
     plainly.through = True
     for place in range(n):
-        if is_corner(a, candidates[place].triangle) and is_corner(b, candidates[place].triangle):
+        q.triangle = candidates[place].triangle
+        if has_corner(q.triangle[0], a) and has_corner(q.triangle[0], b):
             return True
     for place in range(n):
         q.triangle = candidates[place].triangle

@@ -5,7 +5,7 @@ from libc.math cimport fabs, sqrt
 from segfast._core.machine cimport INFINITY, NAN, Flag, least, madd, most, select
 from segfast._exact.arithmetic.bound cimport U
 from segfast._exact.screens.walls cimport Crossing, Span
-from segfast._exact.shapes cimport Cuboid, Point, Triangle, choose, same
+from segfast._exact.shapes cimport Cuboid, Point, Triangle, choose
 
 
 cdef inline Point minus(Point p, Point q) noexcept nogil:
@@ -66,10 +66,6 @@ cdef inline Crossing piercing_of(
     return Crossing(front | (back & (not cull_back)),
                     ((lowest < -error) & (highest > error)) | (back & cull_back),
                     Span(at - doubt, at + doubt))
-
-
-cdef inline Flag has_corner(Triangle t, Point p) noexcept nogil:
-    return same(3, p, t.a) | same(3, p, t.b) | same(3, p, t.c)
 
 
 cdef inline Cuboid box_of(Triangle t) noexcept nogil:

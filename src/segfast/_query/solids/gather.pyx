@@ -24,7 +24,7 @@ cdef struct GatherSearch:
 
 cdef struct CrossedItem:
     Crossed crossed
-    Item item  # a copy, since the BVH cannot find an item by its index
+    Item item  # a copy, since the BVH cannot find a box by its index
 
 
 cdef inline const Solids *scene_of(const Gathering *g) noexcept nogil:

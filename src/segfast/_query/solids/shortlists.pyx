@@ -7,10 +7,10 @@ from libc.limits cimport INT_MAX
 from segfast._core.machine cimport INFINITY, NAN, Flag, least, most, prefetch, select
 from segfast._exact.screens.slabs cimport times_in_box
 from segfast._exact.screens.triangles cimport (
-    box_of, has_corner, minus, passes_by, piercing_of, triangle_distance,
+    box_of, minus, passes_by, piercing_of, triangle_distance,
 )
 from segfast._exact.screens.walls cimport Crossing, Span
-from segfast._exact.shapes cimport Cuboid, Item, Point
+from segfast._exact.shapes cimport Cuboid, Item, Point, has_corner
 from segfast._tree.nodes cimport same_item, triangle_of
 from segfast._tree.waves cimport ANY
 
