@@ -143,14 +143,17 @@ cdef inline void prefetch_lanes(Kernel k, Arrays at, Py_ssize_t row) noexcept no
 
 
 cdef inline uint64_t filter_rows(
-    Kernel k, Arrays at, Py_ssize_t row, Py_ssize_t stop
+    Kernel k, const Block *b, Arrays at, Py_ssize_t row, Py_ssize_t stop
 ) noexcept nogil:
     """Filter one turn's rows, and return a bit for each that is left."""
     cdef double[STRIP] x, y
     cdef uint64_t bits = 0
     cdef Py_ssize_t i
     while row < stop:
-        prefetch_lanes(k, at, row)
+        if not (at.is_packed and b.is_copy):
+            prefetch_lanes(k, at, row)
+        elif row % <size_t>STRIP == 0:  # what the next block will be copied from
+            prefetch_next_block(Loop(k.columns, 2, STRIP, 0), b, row // <size_t>STRIP)
         bits |= try_lanes(k, NULL, at, row, NULL, x, y) << (row % <size_t>TURN)
         if gives_codes(k):
             if at.is_packed:
@@ -213,18 +216,15 @@ cdef inline void sieve(Kernel k, Block *b, int n) noexcept nogil:
     cdef Queue *after_grid = &for_direct if k.direct != NULL else &unsure
     cdef bint is_round = k.on_grid != NULL and looks_round(b.given[0], b.given[1], b.given[2])
     cdef Queue *after_filter = &for_grid if is_round else after_grid
-    cdef Py_ssize_t turn, strip, stop, turns = (n + TURN - 1) // TURN
+    cdef Py_ssize_t turn, stop, turns = (n + TURN - 1) // TURN
     cdef size_t i
     for_grid.start = for_grid.stop = for_direct.start = for_direct.stop = unsure.stop = 0
     b.marks = first_rows(0)
     for turn in range(turns + 1):
         stop = min((turn + 1) * TURN, n)
         if turn < turns:
-            if b.is_copy:
-                for strip in range(turn * (TURN // STRIP), stop // STRIP):
-                    prefetch_next_block(Loop(k.columns, 2, STRIP, 0), b, strip)
-            b.marks.words[turn] = (filter_rows(k, at, turn * TURN, stop) if b.gap
-                                   else filter_rows(k, as_packed(at), turn * TURN, stop))
+            b.marks.words[turn] = (filter_rows(k, b, at, turn * TURN, stop) if b.gap
+                                   else filter_rows(k, b, as_packed(at), turn * TURN, stop))
         if turn == 0 or (k.on_grid == NULL and k.direct == NULL):
             continue
         # The shortcuts lag a turn behind, so that their branches need not wait for the filter.

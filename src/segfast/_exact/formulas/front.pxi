@@ -78,7 +78,7 @@ cdef inline RoundedPoint point_on_wall(Context cx, const TwoShapes *q, Meeting m
     cdef Flag upright = q.c.x == q.d.x, flat = q.c.y == q.d.y
     if not builds(cx, not (upright | flat)):
         return crossing_point(cx, q, m)
-    cdef Context proof = with_proof(cx) if cx.lazy else cx  # a lone ray pays only if it is used
+    cdef Context proof = with_proof(cx)  # in 2D that costs less than passing rows to the next tier
     cdef Factors f = factors_of(proof, q)
     cdef Share t = Share(f.t_top, f.bottom, m.turn.value)
     if cx.prove and not always_sure():
