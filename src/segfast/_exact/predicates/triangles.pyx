@@ -1,8 +1,17 @@
 # tuning: loops
-"""The exact tier for triangles. Each formula runs in fixed-width integers if they take it."""
+"""The exact tier for triangles. Each formula runs in fixed-width integers if they take it.
 
+A ray that is aimed at a vertex needs no arithmetic at all. Its *tip*, the point at t = 1, is then a
+corner of the triangles there, and it meets them nowhere else unless it is edge-on.
+"""
+
+from libc.limits cimport INT_MAX
+from libc.string cimport memset
+
+from segfast._core.machine cimport NAN
 from segfast._exact.arithmetic cimport exact, fixed, rough
 from segfast._exact.arithmetic.bignum cimport exactly
+from segfast._exact.arithmetic.errorfree cimport Pair, two_sum
 from segfast._exact.arithmetic.fixed cimport (
     RayAndCandidates, SegmentAndTriangle, TriangleCast, in_integers,
 )
@@ -10,8 +19,59 @@ from segfast._exact.arithmetic.scaling cimport (
     Stretch, larger, no_stretch, shrunk, sizes_of, stretch_for, stretched,
 )
 from segfast._exact.arithmetic.signs cimport filtering
-from segfast._exact.questions cimport MeshHit
-from segfast._exact.shapes cimport Triangle, has_corner
+from segfast._exact.min_t cimport threshold
+from segfast._exact.questions cimport MeshHit, TriangleHit
+from segfast._exact.screens.facing cimport face_met
+from segfast._exact.screens.triangles cimport minus
+from segfast._exact.shapes cimport Triangle, has_corner, same, tidy
+
+
+cdef inline Point tip_of(Point origin, Point direction, bint through) noexcept nogil:
+    """Its x is NaN if doubles do not hold it."""
+    if through:
+        return direction
+    cdef Pair x = two_sum(origin.x, direction.x), y = two_sum(origin.y, direction.y)
+    cdef Pair z = two_sum(origin.z, direction.z)
+    return Point(x.hi if x.lo == y.lo == z.lo == 0 else NAN, y.hi, z.hi)
+
+
+cdef inline int face_at_tip(
+    Point origin, Point direction, bint through, const Triangle *t
+) noexcept nogil:
+    """`face_met` if the tip is a corner, and otherwise 0."""
+    if not has_corner(t[0], tip_of(origin, direction, through)):
+        return 0
+    return face_met(minus(direction, origin) if through else direction, t)
+
+
+cdef inline bint first_at_tip(const RayAndCandidates *q, Winner *winner) noexcept nogil:
+    """Whether all the candidates are met at the tip, and if so which of them wins."""
+    cdef const Candidate *each
+    cdef int place, face, best = INT_MAX
+    winner[0] = Winner(-1, 1.0)
+    for place in range(q.n):
+        each = q.candidates + place
+        face = face_at_tip(q.ray.origin, q.ray.direction, q.ray.through, each.triangle)
+        if face == 0:
+            return False
+        if each.id < best and (face > 0 or not q.ray.cull_back):
+            winner.place, best = place, each.id
+    return threshold(q.min_t) < 1 <= q.ray.max_t
+
+
+cdef inline bint hit_at_tip(const TriangleCast *q, bint through, MeshHit *out) noexcept nogil:
+    cdef int face = face_at_tip(q.origin, q.direction, through, <const Triangle *>&q.a)
+    if face == 0:
+        return False
+    cdef Point tip = tip_of(q.origin, q.direction, through)
+    cdef rough.Piercing p  # of which the normal needs only the face
+    memset(&p, 0, sizeof(p))
+    p.front, p.back = face > 0, face < 0
+    cdef rough.RoundedPoint normal = rough.triangle_normal(filtering(),
+                                                           <const rough.TriangleCast *>q, p)
+    out[0] = MeshHit(TriangleHit(1.0, same(3, tip, q.b), same(3, tip, q.c), tidy(tip)),
+                     normal.point)
+    return normal.sure
 
 
 cdef Flag exact_first(Context cx, int dim, const void *question, void *answer) noexcept nogil:
@@ -32,7 +92,8 @@ cdef int first_triangle(
     const Ray *ray, double min_t, const Candidate *candidates, int n, Winner *winner
 ) except -1 nogil:
     cdef RayAndCandidates q = RayAndCandidates(ray, min_t, candidates, n, no_stretch())
-    exactly(exact_first, ray.through, 3, &q, winner)
+    if not first_at_tip(&q, winner):
+        exactly(exact_first, ray.through, 3, &q, winner)
     return winner.place >= 0
 
 
@@ -72,6 +133,8 @@ cdef int any_blocks(Point a, Point b, const Candidate *candidates, int n) except
 cdef Flag exact_mesh_hit(Context cx, int dim, const void *question, void *answer) noexcept nogil:
     cdef const TriangleCast *q = <const TriangleCast *>question
     cdef MeshHit *out = <MeshHit *>answer
+    if hit_at_tip(q, cx.through, out):
+        return True
     cdef Stretch s = stretch_for(larger(sizes_of(&q.a, 3), q.origin), q.direction, cx.through)
     cdef TriangleCast scaled = TriangleCast(
         stretched(q.origin, s.axes), stretched(q.direction, s.direction), stretched(q.a, s.axes),
