@@ -200,9 +200,10 @@ def beside_fcpw(place: Place, run: Run) -> Result:
         return race(run, nearest(rays), theirs, per=len(rays.start))
 
 
+HEADLINE = "A tie: a 3D ray from a grid point"
 after_zero = partial(mesh_rays, min_t=0)
 BESIDE_EMBREE: list[tuple[str, Work, Place, float, str]] = [
-    ("rays along an axis from the grid", mesh_rays, on_the_grid, 7, "A ray from a grid, in 3D"),
+    ("rays along an axis from the grid", mesh_rays, on_the_grid, 7, HEADLINE),
     ("rays from vertices", mesh_rays, from_vertices, 7, ""),
     ("rays from vertices, `min_t=0`", after_zero, from_vertices, 7, ""),
     ("rays through vertices", mesh_rays, through_vertices, 7, ""),
