@@ -18,7 +18,7 @@ MULTIPLY_ADD = "double f(double a, double b, double c) { return a * b + c; }"
 MACHINE = """
 double fma(double, double, double);
 void *memcpy(void *, const void *, unsigned long long);
-float fabsf(float);
+float fabsf(float), sqrtf(float);
 #include "lanes.h"
 const char *compiler = SF_COMPILER;
 int levels(void) { return sf_simd_levels(); }
