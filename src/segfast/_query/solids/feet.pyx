@@ -25,14 +25,14 @@ from segfast._exact.shapes cimport Triangle, point_in
 from segfast._query.solids.scene cimport NO_ITEM
 from segfast._tree.nodes cimport triangle_of
 
-from segfast._calls.batch.loops import OPERATIONS
+from segfast._calls.batch import loops
 
 cdef enum Group:
     FACES
     SEGMENTS   # corners and edges
     BACKWARDS  # the edges bc again, from c to b
 
-cdef Description closest_point = (<Operation?>OPERATIONS["closest_point"]).op
+cdef Description closest_point = (<Operation?>loops.OPERATIONS["closest_point"]).op
 
 
 cdef inline Kernel foot_on_face() noexcept nogil:
