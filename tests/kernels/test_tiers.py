@@ -91,7 +91,7 @@ def test_tiers_that_settle_nothing_are_skipped_until_the_input_turns_easy(tallie
 
 @pytest.mark.parametrize("dim", [2, 3])
 def test_exact_arithmetic_outgrows_its_first_arenas(dim, tallies):
-    """It starts with 12 KB of stack, and tries again with four times as much until all fits."""
+    """It starts with 16 KB of stack, and tries again with four times as much until all fits."""
     rng, variant = random.Random(0), Variant("closest_approach", dim)
 
     def number():
@@ -99,4 +99,4 @@ def test_exact_arithmetic_outgrows_its_first_arenas(dim, tallies):
 
     rows = [[tuple(number() for _ in range(dim)) for _ in "abcd"] for _ in range(60)]
     check(variant, *solve(variant, rows))
-    assert max(tally["most_bytes"] for tally in tallies) > 12_288 * 4 ** (dim - 2)
+    assert max(tally["most_bytes"] for tally in tallies) > 16_384 * 4 ** (dim - 2)
