@@ -139,6 +139,12 @@ def same(first: Any, second: Any) -> np.ndarray:
     return (first == second) | ((first != first) & (second != second))
 
 
+def each_row(function: Callable, *columns: np.ndarray, **keywords: Any) -> Callable[[], list]:
+    """Work that makes a single call for each row of points, which it is given as tuples."""
+    rows = [*zip(*([*map(tuple, column.tolist())] for column in columns), strict=True)]
+    return lambda: [function(*row, **keywords) for row in rows]
+
+
 def best_of(run: Run, *stopwatches: Callable[[], float]) -> list[Amount]:
     """Take turns at the stopwatches and keep each one's best, since machines drift in seconds."""
     if run.referee:

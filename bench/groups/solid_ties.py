@@ -11,7 +11,7 @@ from segfast import batch
 
 from .. import mesh_peers, meshes
 from ..arena import arena
-from ..harness import Group, Result, Row, Run, race, require, same, within
+from ..harness import Group, Result, Row, Run, each_row, race, require, same, within
 from ..meshes import Mesh
 
 QUERIES, CHECKED = 20_000, 5
@@ -106,11 +106,6 @@ def out_of_a_ball(run: Run) -> Rays:
     mesh = meshes.globe(run.rng(), 11 if run.quick else 114)
     step = some_corners(run, mesh)[0]
     return stepping(mesh, np.zeros_like(step), step)
-
-
-def each_row(function: Callable, *columns: np.ndarray, **keywords: Any) -> Callable[[], list]:
-    rows = [*zip(*([*map(tuple, column.tolist())] for column in columns), strict=True)]
-    return lambda: [function(*row, **keywords) for row in rows]
 
 
 def first_hits(

@@ -12,7 +12,19 @@ import segfast
 from segfast import batch
 
 from .. import checks, data
-from ..harness import Group, Result, Row, Run, Target, race, require, same, summary, within
+from ..harness import (
+    Group,
+    Result,
+    Row,
+    Run,
+    Target,
+    each_row,
+    race,
+    require,
+    same,
+    summary,
+    within,
+)
 
 RADIUS, STEP, REACH, TILE = 16.0, 32.0, 512.0, 8.0  # in the level's own unit
 COMPASS = np.array([(x, y) for x in (-1.0, 0.0, 1.0) for y in (-1.0, 0.0, 1.0) if x or y])
@@ -110,11 +122,6 @@ def after_slide(place: Place, run: Run, n: int) -> Steps:
     start, step = moves.position[moves.hit], steps.step[moves.hit]
     step[::2] = run.rng(4).permutation(step[::2])
     return steps._replace(start=start, step=step, stop=start + step)
-
-
-def each_row(function: Callable, *columns: np.ndarray, **keywords: Any) -> Callable[[], list]:
-    rows = [*zip(*([*map(tuple, column.tolist())] for column in columns), strict=True)]
-    return lambda: [function(*row, **keywords) for row in rows]
 
 
 def against_all(steps: Steps) -> Iterator[tuple[Any, ...]]:
