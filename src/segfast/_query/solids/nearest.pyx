@@ -78,8 +78,6 @@ cdef int keep_nearest(Walker *w, const Wave *wave) except -1 nogil:
     cdef Feature feature
     cdef Order order
     cdef unsigned place
-    if rarely(w.count > FEW or (w.count > 2 and w.lows[0] == 0)):  # the point may be a vertex
-        sift_by_distance(w, mesh)
     if w.count == 0:
         return ON_AB
     best.triangle = triangle_of(mesh, w.ids[0])
@@ -102,6 +100,13 @@ cdef int shorten(Walker *w, const Wave *wave) except -1 nogil:
     return keep_nearest(w, wave) if w.count > FEW else 0
 
 
+cdef inline int nearest_listed(Walker *w, const Wave *wave) except -1 nogil:
+    """`keep_nearest` after the walk, with a screen first where that pays."""
+    if rarely(w.count > FEW or (w.count > 2 and w.lows[0] == 0)):  # the point may be a vertex
+        sift_by_distance(w, &wave.bvh.mesh)
+    return keep_nearest(w, wave)
+
+
 cdef inline void set_walker(Walker *w, const NearestQuestion *q) noexcept nogil:
     w.ray.origin, w.ray.max_t, w.mask = q.p, q.max_distance, <uint32_t>q.mask
 
@@ -113,7 +118,7 @@ cdef int find_triangle(Runner *runner, const void *question, void *answer) excep
     cdef Walker w
     set_walker(&w, <const NearestQuestion *>question)
     walk(&wave, NEAREST, &w, 1)
-    cdef Feature feature = <Feature>keep_nearest(&w, &wave)
+    cdef Feature feature = <Feature>nearest_listed(&w, &wave)
     if w.count == 0:
         return False
     cdef Triangle t = triangle_of(&wave.bvh.mesh, w.ids[0])
@@ -146,7 +151,7 @@ cdef int nearest_rows(Block *b, Tier tier, int n) except -1 nogil:
         walk(&wave, NEAREST, walkers, count)
         prefetch_listed(&wave.bvh.mesh, walkers, count)
         for k in range(count):
-            scratch.feet.features[rows[k]] = <Feature>keep_nearest(walkers + k, &wave)
+            scratch.feet.features[rows[k]] = <Feature>nearest_listed(walkers + k, &wave)
             index[rows[k]] = walkers[k].ids[0] if walkers[k].count else NO_ITEM
     return round_feet(b, n, &wave.bvh.mesh, &scratch.feet)
 
