@@ -80,3 +80,13 @@ cdef inline Stretch stretch_for(Point sizes, Point direction, bint through) noex
     cdef Point step = stretched(direction, times(axes, back))
     cdef double t = factor_for(largest_of(3, sizes_of(&step, 1))) * back
     return Stretch(axes, times(axes, t), t)
+
+
+cdef inline Stretch stretch_cast(Point *ray, Point *corners, bint through) noexcept nogil:
+    """Scale an origin and a direction, and a triangle's corners, where they lie."""
+    cdef Stretch s = stretch_for(larger(sizes_of(corners, 3), ray[0]), ray[1], through)
+    cdef int i
+    ray[0], ray[1] = stretched(ray[0], s.axes), stretched(ray[1], s.direction)
+    for i in range(3):
+        corners[i] = stretched(corners[i], s.axes)
+    return s

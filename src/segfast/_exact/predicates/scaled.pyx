@@ -7,8 +7,8 @@ from segfast._exact.arithmetic.fixed cimport (
     Approach, PlaneCast, PlaneHit, PointAndShape, SphereCast, TriangleCast, in_integers, nowhere,
 )
 from segfast._exact.arithmetic.scaling cimport (
-    Stretch, factor_for, inverse_of, larger, largest_of, scale, shrunk, sizes_of, stretch_for,
-    stretched, times,
+    Stretch, factor_for, inverse_of, larger, largest_of, scale, shrunk, sizes_of, stretch_cast,
+    times,
 )
 from segfast._exact.arithmetic.signs cimport Formula
 from segfast._exact.kernel cimport out_of_line
@@ -113,10 +113,8 @@ cdef Flag closest_approach(Context cx, int dim, const void *question, void *answ
 cdef Flag raycast_triangle(Context cx, int dim, const void *question, void *answer) noexcept nogil:
     cdef const TriangleCast *q = <const TriangleCast *>question
     cdef TriangleHit *out = <TriangleHit *>answer
-    cdef Stretch s = stretch_for(larger(sizes_of(&q.a, 3), q.origin), q.direction, cx.through)
-    cdef TriangleCast scaled = TriangleCast(
-        stretched(q.origin, s.axes), stretched(q.direction, s.direction), stretched(q.a, s.axes),
-        stretched(q.b, s.axes), stretched(q.c, s.axes), INFINITY)
+    cdef TriangleCast scaled = TriangleCast(q.origin, q.direction, q.a, q.b, q.c, INFINITY)
+    cdef Stretch s = stretch_cast(&scaled.origin, &scaled.a, cx.through)
     if (not runs(<void *>fixed.raycast_triangle, cx.through, 3, &scaled, out)
             or out.t * s.t == q.max_t):
         return in_big_numbers(<void *>exact.raycast_triangle, cx, dim, question, answer)

@@ -16,7 +16,7 @@ from segfast._exact.arithmetic.fixed cimport (
     RayAndCandidates, SegmentAndTriangle, TriangleCast, in_integers,
 )
 from segfast._exact.arithmetic.scaling cimport (
-    Stretch, larger, no_stretch, shrunk, sizes_of, stretch_for, stretched,
+    Stretch, larger, no_stretch, shrunk, sizes_of, stretch_cast, stretch_for,
 )
 from segfast._exact.arithmetic.signs cimport filtering
 from segfast._exact.min_t cimport threshold
@@ -99,12 +99,10 @@ cdef int first_triangle(
 
 cdef Flag exact_blocks(Context cx, int dim, const void *question, void *answer) noexcept nogil:
     cdef const SegmentAndTriangle *q = <const SegmentAndTriangle *>question
-    cdef Point axes = stretch_for(larger(sizes_of(&q.triangle.a, 3), q.a), q.b, True).axes
-    cdef Triangle t = Triangle(stretched(q.triangle.a, axes), stretched(q.triangle.b, axes),
-                               stretched(q.triangle.c, axes))
-    cdef SegmentAndTriangle scaled = SegmentAndTriangle(stretched(q.a, axes), stretched(q.b, axes),
-                                                        &t)
+    cdef Triangle t = q.triangle[0]
+    cdef SegmentAndTriangle scaled = SegmentAndTriangle(q.a, q.b, &t)
     cdef Flag declined
+    stretch_cast(&scaled.a, &t.a, True)
     if fixed.triangle_blocks(in_integers(True, &declined), 3, &scaled, <double *>answer):
         if not declined:
             return True
@@ -135,10 +133,8 @@ cdef Flag exact_mesh_hit(Context cx, int dim, const void *question, void *answer
     cdef MeshHit *out = <MeshHit *>answer
     if hit_at_tip(q, cx.through, out):
         return True
-    cdef Stretch s = stretch_for(larger(sizes_of(&q.a, 3), q.origin), q.direction, cx.through)
-    cdef TriangleCast scaled = TriangleCast(
-        stretched(q.origin, s.axes), stretched(q.direction, s.direction), stretched(q.a, s.axes),
-        stretched(q.b, s.axes), stretched(q.c, s.axes), 0.0)
+    cdef TriangleCast scaled = TriangleCast(q.origin, q.direction, q.a, q.b, q.c, 0.0)
+    cdef Stretch s = stretch_cast(&scaled.origin, &scaled.a, cx.through)
     cdef Flag declined
     if fixed.stretched_hit(in_integers(cx.through, &declined), &scaled, q, out) and not declined:
         out.hit.t, out.hit.point = out.hit.t * s.t, shrunk(out.hit.point, s.axes)
