@@ -118,6 +118,13 @@ class Move(ArrayRecord):
         return np.asarray(self.index >= 0)
 
 
+class Step(_Found):
+    """`segfast.Step` as arrays; a body with no path has a NaN point and an infinite distance."""
+
+    __slots__ = __match_args__ = segfast.Step.__match_args__
+    distance: Array
+
+
 class TriangleHit(_Found):
     """`segfast.TriangleHit` as arrays."""
 

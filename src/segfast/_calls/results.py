@@ -24,6 +24,7 @@ __all__ = [
     "Move",
     "Nearest",
     "PlaneHit",
+    "Step",
     "TriangleHit",
 ]
 
@@ -125,6 +126,15 @@ class Move(Record):
     motion: Pair
     index: int
     normal: Pair | None
+
+
+@final
+@record
+class Step(Record):
+    """The next `point` for a body to head for, and the `distance` of its whole way to the goal."""
+
+    point: Pair
+    distance: float
 
 
 @final

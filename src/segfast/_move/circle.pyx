@@ -120,6 +120,20 @@ cdef int slide_row(Runner *runner, const void *question, void *answer) except -1
     return True
 
 
+cdef int move_clear(
+    const Walls *scene, Point *center, double radius, uint32_t mask, Watch *watch
+) except -1 nogil:
+    cdef SweepQuestion q = SweepQuestion(center[0], Point(0.0, 0.0, 0.0), radius, mask)
+    cdef Runner runner
+    cdef Move move
+    if has_passage(scene, q.center, q.center, radius, mask, watch):
+        return True
+    runner.subject, runner.watch = scene, watch[0]
+    slide_row(&runner, &q, &move)
+    center[0], watch[0] = move.position, runner.watch
+    return has_passage(scene, move.position, move.position, radius, mask, watch)
+
+
 cdef int bounce_row(Runner *runner, const void *question, void *answer) except -1 nogil:
     cdef const MoveQuestion *q = <const MoveQuestion *>question
     cdef Body b

@@ -51,7 +51,8 @@ cdef struct SightQuestion:
 cdef struct Passage:
     Band band  # its reach is 1, or 2 for a halved step, until it is blocked
     const Walls *scene
-    uint32_t mask
+    uint32_t mask    # less the layers that have been met
+    uint32_t enough  # the layers that end the search
     Point b
 
 cdef struct PassageQuestion:
@@ -143,26 +144,38 @@ cdef int judge_passage(Band *band, int wall) except -1 nogil:
     cdef Passage *p = <Passage *>band
     cdef const Wall *w = p.scene.walls + wall
     cdef Wall path = wall_between(band.origin, p.b)
+    cdef uint32_t layers
     if not sees(p.scene.layers, p.mask, wall) or boxes_keep_apart(&path, w, band.radius):
         return 0
     cdef Span gap = gap_span(band.origin, step_of(band.origin, p.b, SEGMENT), w)
     if gap.high < band.radius or (gap.low < band.radius
                                   and comes_nearer(band.origin, p.b, w, band.radius)):
-        band.reach = -INFINITY
+        layers = p.mask & p.scene.layers.bits[wall & p.scene.layers.index]
+        p.mask ^= layers
+        if layers & p.enough:
+            band.reach = -INFINITY
     return tick(band.watch, 4 * JUDGING)
 
 
-cdef int has_passage(
-    const Walls *scene, Point a, Point b, double radius, uint32_t mask, Watch *watch
-) except -1 nogil:
+cdef uint32_t layers_near(
+    const Walls *scene, Point a, Point b, double radius, uint32_t mask, uint32_t enough,
+    Watch *watch,
+) except? 0xFFFFFFFF nogil:
     cdef Passage p
     p.band.origin, p.band.step, p.band.reach = a, step_of(a, b, SEGMENT), 1.0
     p.band.radius, p.band.judge, p.band.watch = radius, judge_passage, watch
-    p.scene, p.mask, p.b = scene, mask, b
+    p.scene, p.mask, p.enough, p.b = scene, mask, enough, b
     if rarely(not is_finite(2, p.band.step)):
         p.band.step, p.band.reach = Point(0.5 * b.x - 0.5 * a.x, 0.5 * b.y - 0.5 * a.y, 0.0), 2.0
     offer_near(scene.grids, &p.band)
-    return p.band.reach > 0
+    return mask ^ p.mask
+
+
+cdef int has_open_line(
+    const Walls *scene, Point a, Point b, uint32_t mask, Watch *watch
+) except -1 nogil:
+    cdef SightQuestion q = SightQuestion(a, b, mask)
+    return has_sight(scene, &q, watch)
 
 
 cdef inline Columns passage_columns() noexcept nogil:

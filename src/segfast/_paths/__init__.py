@@ -1,0 +1,1 @@
+"""Shortest paths among walls, for a point or a circle."""

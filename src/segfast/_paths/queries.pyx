@@ -1,0 +1,278 @@
+"""A navigator's queries: settle the two ends, search, and trace."""
+
+cimport cython
+from libc.stdint cimport uint32_t
+from libc.string cimport memset
+
+from segfast._calls.batch.block cimport Runner, search_by_row
+from segfast._calls.batch.driver cimport operation
+from segfast._calls.batch.job cimport Subject
+from segfast._calls.records cimport new_record
+from segfast._core.buffer cimport Buffer, contents, empty, release
+from segfast._core.interrupts cimport Watch, lone_watch
+from segfast._core.machine cimport INFINITY, NAN
+from segfast._core.memory cimport allocate, free
+from segfast._exact.columns cimport BOUNDED_POINT, FOUND_POINT, MASK, NUMBER, Columns, gives, takes
+from segfast._exact.predicates.walls cimport is_within
+from segfast._exact.shapes cimport Point, same
+from segfast._grid.cells cimport NO_WALL
+from segfast._input.points cimport check, read_mask, read_point
+from segfast._move.circle cimport move_clear
+from segfast._move.vectors cimport largest, moved_by, scaled
+from segfast._paths.angles cimport compass_point, direction_to, distance_between
+from segfast._paths.plan cimport Corner, Leg, Plan, Planner, end_at, find_leg
+from segfast._paths.search cimport (
+    MOST_ENDS, NONE, Arrival, Ends, Route, Tree, arrival_in, corner_of, find_route, grow_tree,
+    is_straight, join_tree, release_tree,
+)
+from segfast._paths.tracing cimport trace
+from segfast._query.walls.nearest cimport nearest_wall
+from segfast._query.walls.sight cimport has_open_line
+
+from segfast._core.machine import guarded
+
+cdef extern from *:
+    # In margins. Noding moves a wall by less than NEAR, and stand-ins are well beyond that.
+    const double NEAR "0.125"
+    const double STAND_IN "4.0"
+
+cdef struct Journey:
+    Point start
+    Point goal
+    double mask
+
+cdef struct Step:  # the fields of the public record
+    Point point
+    double distance
+
+cdef struct Choice:  # the plans of a batch, and for each the bits that a mask must have to use it
+    const Plan **plans
+    int count
+
+
+cdef int settle(const Plan *plan, Point p, uint32_t mask, Ends *ends, Watch *watch) except -1 nogil:
+    """Find the places from which a search can start for one end. There may be none.
+
+    A body is pushed clear. A point that is within rounding of a wall may be on the other side of
+    the wall's noded pieces, so it has stand-ins a little further off, in sight of it.
+    """
+    ends.count = plan.radius == 0 or move_clear(plan.walls, &p, plan.radius, mask, watch)
+    ends.point, ends.places[0] = p, end_at(p)
+    if plan.radius:
+        return 0
+    cdef int wall = nearest_wall(plan.walls, p, NEAR * plan.margin, mask, watch), heading
+    if wall == NO_WALL:
+        return 0
+    ends.count = is_within(p, plan.walls.walls + wall, 0.0)
+    cdef Point place, last = p
+    for heading in range(16):
+        place = moved_by(p, STAND_IN * plan.margin, compass_point(heading))
+        if (ends.count < MOST_ENDS and has_open_line(plan.walls, p, place, mask, watch)
+                and nearest_wall(plan.walls, place, NEAR * plan.margin, mask, watch) == NO_WALL
+                and (same(2, last, p) or not has_open_line(plan.walls, last, place, mask, watch))):
+            ends.places[ends.count], last = end_at(place), place
+            ends.count += 1
+    ends.count = max(ends.count, 1)
+    return 0
+
+
+cdef int new_tree(Tree *tree, const Plan *plan, Point goal, uint32_t mask, Watch *watch) except -1 nogil:
+    tree.plan, tree.mask, tree.arrivals, tree.lists = plan, mask, empty(), NULL
+    return settle(plan, goal, mask, &tree.goal, watch)
+
+
+cdef int find_path(
+    const Plan *plan, const Journey *q, Buffer *points, double *length, Watch *watch
+) except -1 nogil:
+    """The length is infinite if there is none."""
+    cdef Tree tree
+    cdef Ends start
+    cdef Route route
+    cdef Py_ssize_t index
+    length[0] = INFINITY
+    settle(plan, q.start, <uint32_t>q.mask, &start, watch)
+    new_tree(&tree, plan, q.goal, <uint32_t>q.mask, watch)
+    try:
+        find_route(&tree, &start, &route, watch)
+        if route.arrival != NONE and trace(&tree, &start, route, False, points, watch):
+            length[0] = 0.0
+            for index in range(1, points.count):
+                length[0] += distance_between((<Point *>points.data)[index - 1],
+                                              (<Point *>points.data)[index])
+    finally:
+        release_tree(&tree)
+    return 0
+
+
+cdef inline Columns journey_columns() noexcept nogil:
+    return Columns("start goal mask", takes(BOUNDED_POINT, BOUNDED_POINT, MASK), gives(NUMBER), 2)
+
+
+@guarded
+def path_between(Planner planner not None, start, goal, uint32_t mask):
+    """The bytes of the x, y and z of each point, and the length."""
+    cdef Journey q
+    cdef Buffer points = empty()
+    cdef Watch watch = lone_watch()
+    cdef double length
+    read_point(start, "start", 2, &q.start)
+    read_point(goal, "goal", 2, &q.goal)
+    q.mask = mask
+    check(journey_columns(), 2, &q)
+    try:
+        with nogil:
+            find_path(&planner.plan, &q, &points, &length, &watch)
+        return contents(&points, sizeof(Point)), length
+    finally:
+        release(&points)
+
+
+def checked_mask(mask):
+    return read_mask(mask)
+
+
+@cython.final
+cdef class Planners(Subject):
+    """The plans of a batch. A row takes the first whose fixed bits are all in its mask."""
+
+    cdef Choice choice
+    cdef tuple planners
+
+    def __cinit__(self, tuple planners not None):
+        self.planners, self.data = planners, &self.choice
+        self.choice.plans = <const Plan **>allocate((len(planners) + 1) * sizeof(void *))
+        cdef Planner planner
+        for planner in planners:
+            self.choice.plans[self.choice.count] = &planner.plan
+            self.choice.count += 1
+
+    def __dealloc__(self):
+        free(self.choice.plans)
+
+
+cdef int distance_row(Runner *runner, const void *question, void *answer) except -1 nogil:
+    cdef const Journey *q = <const Journey *>question
+    cdef const Choice *choice = <const Choice *>runner.subject
+    cdef Buffer points = empty()
+    cdef int index = 0
+    while choice.plans[index].fixed & ~<uint32_t>q.mask and index + 1 < choice.count:
+        index += 1
+    try:
+        find_path(choice.plans[index], q, &points, <double *>answer, &runner.watch)
+    finally:
+        release(&points)
+    return True
+
+
+cdef int step_off_corner(
+    const Tree *tree, const Ends *start, Route route, Point *target, Watch *watch
+) except -1 nogil:
+    """A point's next target: its first corner, moved a margin into the open.
+
+    A point that stood on the corner itself, or on a wall on its way there, could leave by the
+    wrong side at its next step.
+    """
+    cdef const Arrival *a = arrival_in(&tree.arrivals, route.arrival)
+    cdef const Arrival *parent = arrival_in(&tree.arrivals, a.parent)
+    cdef const Corner *c = corner_of(tree, a)
+    cdef const Corner *place = &start.places[route.place]
+    cdef Leg first, second
+    find_leg(tree.plan, place, 0, c, -a.sense, &first)
+    find_leg(tree.plan, c, -a.sense, corner_of(tree, parent), -parent.sense, &second)
+    # After half a turn the two normals cancel, and the first heading points into the open.
+    cdef Point out = moved_by(moved_by(first.arrives, 1.0, second.leaves), 2.0 ** -20,
+                              direction_to(place.center, c.center))
+    out = moved_by(c.center, tree.plan.margin, direction_to(Point(0.0, 0.0, 0.0), out))
+    target[0] = out if is_straight(tree.plan, place.center, out, tree.mask, watch) else c.center
+    return 0
+
+
+cdef int take_step(
+    const Tree *tree, const Ends *start, Route route, Step *step, Watch *watch
+) except -1 nogil:
+    cdef Buffer points = empty()
+    step[0] = Step(Point(NAN, NAN, NAN), INFINITY)
+    if route.arrival == NONE:
+        return False
+    if tree.plan.radius == 0:
+        step[0] = Step(tree.goal.point, route.length)
+        if arrival_in(&tree.arrivals, route.arrival).corner >= 0:
+            step_off_corner(tree, start, route, &step.point, watch)
+        return True
+    try:
+        if not trace(tree, start, route, True, &points, watch):
+            return False
+        step[0] = Step((<Point *>points.data)[1], route.length)
+        return True
+    finally:
+        release(&points)
+
+
+cdef int find_step(const Tree *field, Point p, Step *step, Watch *watch) except -1 nogil:
+    """Without a roadmap a field has no tree, and each step is a search of its own."""
+    cdef Ends start
+    cdef Route route
+    cdef Tree tree
+    settle(field.plan, p, field.mask, &start, watch)
+    if field.plan.has_roadmap:
+        join_tree(field, &start, &route, watch)
+        return take_step(field, &start, route, step, watch)
+    tree = field[0]
+    try:
+        find_route(&tree, &start, &route, watch)
+        return take_step(&tree, &start, route, step, watch)
+    finally:
+        release_tree(&tree)
+
+
+cdef inline Columns step_columns() noexcept nogil:
+    return Columns("p", takes(BOUNDED_POINT), gives(FOUND_POINT, NUMBER), 2)
+
+
+cdef int step_row(Runner *runner, const void *question, void *answer) except -1 nogil:
+    find_step(<const Tree *>runner.subject, (<const Point *>question)[0], <Step *>answer,
+              &runner.watch)
+    return True
+
+
+@cython.final
+cdef class GoalTree(Subject):
+    """The shortest paths to one goal. `tree_toward` makes one."""
+
+    cdef Tree tree
+    cdef Planner planner
+
+    def __dealloc__(self):
+        release_tree(&self.tree)
+
+    def __sizeof__(self):
+        return self.tree.arrivals.capacity * sizeof(Arrival)
+
+
+@guarded
+def tree_toward(Planner planner not None, goal, uint32_t mask):
+    cdef GoalTree made = GoalTree()
+    cdef Watch watch = lone_watch()
+    cdef Point place
+    read_point(goal, "goal", 2, &place)
+    check(Columns("goal", takes(BOUNDED_POINT), 0, 2), 2, &place)
+    made.planner, made.data = planner, &made.tree
+    with nogil:
+        new_tree(&made.tree, &planner.plan, place, mask, &watch)
+        if planner.plan.has_roadmap:
+            grow_tree(&made.tree, &watch)
+    return made
+
+
+@guarded
+def step_from(GoalTree field not None, p):
+    cdef Watch watch = lone_watch()
+    cdef Point place
+    cdef Step step
+    read_point(p, "p", 2, &place)
+    check(step_columns(), 2, &place)
+    return new_record("Step", 2, &step) if find_step(&field.tree, place, &step, &watch) else None
+
+
+DISTANCE = operation("distance_many", search_by_row(journey_columns(), distance_row))
+STEP = operation("step_many", search_by_row(step_columns(), step_row))
