@@ -109,6 +109,11 @@ cdef inline int combine(Label *labels, int n, int rule, Label *out, Watch *watch
     if n == 1:
         out[0] = labels[0]
         return 1
+    if rule == WALLS:
+        out[0] = labels[0]
+        for i in range(1, n):
+            out[0].count |= labels[i].count
+        return 1
     sort(labels, n, sizeof(Label), by_source, NULL, watch)  # and so by polygon
     while i < n:
         out[kept], i = labels[i], i + 1
@@ -137,8 +142,6 @@ def merge(parts, parents, labels, starts, int rule):
     cdef int *buckets = new_buckets(count)  # of labels, under the lowest copy of their part
     try:
         for i in range(count):
-            if rule == WALLS and lowest[i] != i:
-                lowest[i] = -1  # its label is dropped, as if it had no length
             if lowest[i] >= 0:
                 for _ in range(old_start[parent[i]], old_start[parent[i] + 1]):
                     count_item(buckets, lowest[i])
@@ -151,7 +154,8 @@ def merge(parts, parents, labels, starts, int rule):
                 for k in range(old_start[parent[i]], old_start[parent[i] + 1]):
                     place = next_place(buckets, lowest[i])
                     new[place] = old[k]
-                    if not same(2, start_of(part + i), start_of(part + lowest[i])):
+                    if (rule != WALLS
+                            and not same(2, start_of(part + i), start_of(part + lowest[i]))):
                         new[place].count = -old[k].count
                     tick(&watch, ITEM_WORK)
             for i in range(count):

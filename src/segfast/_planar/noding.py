@@ -19,7 +19,7 @@ from segfast._input.arrays import Array, np
 from segfast._planar.bends import BEND, bend_needed
 from segfast._planar.crowds import budget_for, crowd_cuts, pairs_within, strides
 from segfast._planar.near_misses import bent
-from segfast._planar.pieces import Pieces, labelled
+from segfast._planar.pieces import WALLS, Pieces, labelled
 from segfast._planar.segments import differ, scene_of
 from segfast._query.walls.pairing import meeting
 
@@ -58,6 +58,8 @@ def node(pieces: Pieces, limit: int, pair: Array | None = None) -> Pieces:
 def node_afresh(walls: Pieces, limit: int) -> Pieces:
     """`node` for walls that were edited, so that their tolerances are their own and not their
     sources'. If none needs a cut, the `segments` are the same array."""
+    if walls.rule != WALLS:  # a polygon's labels are merged in the order of their sources
+        return node(walls, limit)
     pieces = node(labelled(walls.segments, np.arange(len(walls.segments)), walls.segments), limit)
     return labelled(pieces.segments, walls.source[pieces.source], walls.inputs)
 

@@ -20,24 +20,63 @@ from segfast._planar.drift import check_drift
 from segfast._planar.graph import Graph
 from segfast._planar.joining import joined
 from segfast._planar.noding import node
-from segfast._planar.pieces import Pieces, labelled
+from segfast._planar.pieces import EVEN_ODD, NONZERO, Pieces, labelled
 
 # More contacts than this make a heap. Below it, a call's own cost outweighs what halving saves.
 _PAIRS_AN_EDGE, _SPARE_PAIRS = 8, 4096
+
+
+def overlay(edges: Array, polygon: Array, rule: int, limit: int) -> tuple[Array, Array]:
+    """The boundary of a union, with the solid on its left, and the edge that each piece is from.
+
+    `polygon` numbers the polygon of each of the (n, 2, 2) edges, and never falls. Each polygon's
+    edges must form closed rings, in any order, and the fill `rule` says what they enclose.
+    """
+    edges = np.ascontiguousarray(edges + 0.0)
+    with np.errstate(all="ignore"):
+        boundary, source = _overlay(edges, polygon, edges, rule, limit, is_last=True)
+        check_drift(boundary, edges, source)
+    return boundary, source
+
+
+def wound(edges: Array, least: int, limit: int) -> tuple[Array, Array]:
+    """As `overlay`, for the points that closed rings wind round at least `least` > 0 times."""
+    edges = np.ascontiguousarray(edges + 0.0)
+    with np.errstate(all="ignore"):
+        pieces = labelled(edges, np.arange(len(edges)), edges, 0, NONZERO).moved(edges)
+        noded, graph = joined(pieces, node(pieces, limit), limit)
+        windings = graph.windings(noded.starts, noded.labels["polygon"], noded.labels["count"])
+        boundary, source = _boundary(noded, windings >= least)
+        check_drift(boundary, edges, source)
+    return boundary, source
+
+
+def boolean(a: Array, operator: str, b: Array, limit: int) -> tuple[Array, Array]:
+    """As `overlay`, for "|", "&", "-" or "^" of two boundaries. The edges of `b` follow `a`'s.
+
+    Each winds once round its solid, so the sum of the two winding numbers decides.
+    """
+    edges = np.concatenate([a, b[:, ::-1] if operator == "-" else b])
+    if operator == "^":
+        return overlay(edges, np.zeros(len(edges), np.intc), EVEN_ODD, limit)
+    return wound(edges, 2 if operator == "&" else 1, limit)
+
+
+def edges_of(points: Array, ring_starts: Array, polygon_starts: Array) -> tuple[Array, Array]:
+    """For polygons as `as_polygons` gives them: the edges, and the polygon of each."""
+    following = np.arange(1, len(points) + 1)
+    following[ring_starts[1:] - 1] = ring_starts[:-1]
+    edges = np.stack([points, points.take(following, axis=0)], axis=1)
+    sizes = np.diff(ring_starts[polygon_starts])
+    return edges, np.repeat(np.arange(len(sizes), dtype=np.int64), sizes)
 
 
 def union(
     points: Array, ring_starts: Array, polygon_starts: Array, rule: int, limit: int
 ) -> tuple[Array, Array]:
     """For polygons as `as_polygons` gives them: the boundary, and the polygon of each piece."""
-    following = np.arange(1, len(points) + 1)
-    following[ring_starts[1:] - 1] = ring_starts[:-1]
-    edges = np.stack([points, points.take(following, axis=0)], axis=1) + 0.0
-    sizes = np.diff(ring_starts[polygon_starts])
-    polygon = np.repeat(np.arange(len(sizes), dtype=np.int64), sizes)
-    with np.errstate(all="ignore"):
-        boundary, source = _overlay(edges, polygon, edges, rule, limit, is_last=True)
-        check_drift(boundary, edges, source)
+    edges, polygon = edges_of(points, ring_starts, polygon_starts)
+    boundary, source = overlay(edges, polygon, rule, limit)
     return boundary, polygon[source]
 
 

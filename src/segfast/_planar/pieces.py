@@ -9,7 +9,8 @@ Each piece has one or more *labels*, with these fields:
 A cut hands a piece's labels down to its parts. Parts that turn out equal become one piece, in the
 place and direction of the first, and the *rule* says what becomes of their labels:
 
-- Walls have no inside, so under WALLS the first label is kept, and no other.
+- Walls have no inside, so under WALLS the first label is kept, and no other. Its `count` is a set
+  of layers instead, and gains those of the rest.
 - Under a fill rule, each polygon's labels become one, with the sum of their counts. If crossing
   that many edges cannot change whether a point is inside, the label is dropped. So is a piece that
   is left without labels.
