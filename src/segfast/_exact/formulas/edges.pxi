@@ -1,4 +1,5 @@
-# The mesh tools' questions about edges in 3D. predicates/edges.pxd puts them together.
+# Questions about the edges of a mesh in 3D, and of a triangulation in 2D. predicates/edges.pxd puts
+# them together.
 
 cdef struct TwoEdges:
     Point a
@@ -38,3 +39,12 @@ cdef inline Flag shortens(
     cdef Flag both = first.below & second.below
     truth[0] = select(both, 1.0, 0.0)
     return both | at_least_zero(first) | at_least_zero(second)
+
+
+cdef inline Flag incircle(Context cx, int dim, const TwoSegments *q, double *side) noexcept nogil:
+    """In 2D: 1 if d is inside the circle through the counter-clockwise a, b and c, -1 if outside."""
+    cdef Vec a = between(cx, 2, q.d, q.a), b = between(cx, 2, q.d, q.b)
+    cdef Vec c = between(cx, 2, q.d, q.c)
+    cdef Num first_two = add(mul(length2(2, a), cross(b, c)), mul(length2(2, b), cross(c, a)))
+    cdef Num whole = add(first_two, mul(length2(2, c), cross(a, b)))
+    return put_sign(zero_if(is_zero(whole), sign(whole)), side)

@@ -1,0 +1,164 @@
+# Forcing segments into a Delaunay triangulation, which stays constrained Delaunay.
+#
+# A segment removes the edges that it crosses, which leaves a *cavity* on each side to be filled.
+# Segments go in in random order, so that few edges are made only to be crossed again (Agarwal, Arge
+# and Yi). No choice that is made at random changes the result, which is unique.
+
+from libc.stdint cimport uint64_t
+
+from segfast._core.buffer cimport Buffer, push
+from segfast._core.interrupts cimport tick
+from segfast._planar.subdivision cimport (
+    NONE, STEP_WORK, Subdivision, apex, connect, encircles, remove_edge, side, target, turned,
+)
+
+cdef enum:
+    LOOSE = -2  # the label of an edge that may be flipped
+
+cdef struct Scratch:  # lists of ints, which their owner releases
+    Buffer missing    # the constraints that are not yet edges
+    Buffer waiting    # half-edges to look at
+    Buffer diagonals  # those of a cavity, each with the ear that it cut off on its left
+    uint64_t random
+
+
+cdef inline int put(Buffer *items, int item) except -1 nogil:
+    (<int *>push(items, sizeof(int)))[0] = item
+    return 0
+
+
+cdef inline int take_last(Buffer *items) noexcept nogil:
+    items.count -= 1
+    return (<int *>items.data)[items.count]
+
+
+cdef inline int take_any(Buffer *items, uint64_t *random) noexcept nogil:
+    """Remove an item at random, by Knuth's linear congruential generator."""
+    random[0] = random[0] * 6364136223846793005ULL + 1442695040888963407ULL
+    cdef int *place = <int *>items.data + ((random[0] >> 32) * <uint64_t>items.count >> 32)
+    cdef int item = place[0]
+    place[0] = take_last(items)
+    return item
+
+
+cdef inline void set_label(Subdivision *s, int h, int label) noexcept nogil:
+    s.half[h].label = s.half[h ^ 1].label = label
+
+
+cdef inline int clip_ears(Subdivision *s, int base, Scratch *scratch) except -1 nogil:
+    """Triangulate the cavity on the left of `base`, by cutting off ears in random order.
+
+    Every corner sees the base, along an edge that was removed. So each convex one is an ear.
+    """
+    cdef int h = s.half[base].next, onward, diagonal
+    while h != base:
+        put(&scratch.waiting, h)
+        h = s.half[h].next
+    while scratch.waiting.count:
+        tick(&s.watch, STEP_WORK)
+        h = take_any(&scratch.waiting, &scratch.random)
+        onward = s.half[h].next
+        if h == base or onward == base or s.half[onward].next == s.half[h].prev:
+            continue  # the corner is an end of the base, or is already in a triangle
+        if side(s, s.half[h].origin, target(s, h), target(s, onward)) > 0:
+            diagonal = connect(s, onward, h)
+            put(&scratch.diagonals, diagonal)
+            put(&scratch.waiting, diagonal ^ 1)
+            put(&scratch.waiting, s.half[diagonal ^ 1].prev)
+    return 0
+
+
+cdef inline int flip_diagonals(Subdivision *s, Scratch *scratch) except -1 nogil:
+    """Add the ears back from the last to the first, each with Lawson's flips.
+
+    For a convex cavity this is Chew's algorithm, which takes linear time on average.
+    """
+    cdef const int *diagonals = <int *>scratch.diagonals.data
+    cdef int h, first, second, after
+    cdef Py_ssize_t i
+    for i in range(scratch.diagonals.count - 1, -1, -1):
+        set_label(s, diagonals[i], LOOSE)
+        put(&scratch.waiting, diagonals[i])
+        while scratch.waiting.count:
+            tick(&s.watch, STEP_WORK)
+            h = take_last(&scratch.waiting)  # the ear's tip is its apex
+            if s.half[h].label == LOOSE and encircles(
+                    s, s.half[h].origin, target(s, h), apex(s, h), apex(s, h ^ 1)):
+                first, second, after = s.half[h ^ 1].next, s.half[h ^ 1].prev, s.half[h].prev
+                remove_edge(s, h)
+                set_label(s, connect(s, first, after), LOOSE)  # it keeps its number
+                put(&scratch.waiting, first)
+                put(&scratch.waiting, second)
+    while scratch.diagonals.count:
+        set_label(s, take_last(&scratch.diagonals), NONE)
+    return 0
+
+
+cdef inline int cut_through(Subdivision *s, int h, int b, Scratch *scratch) except -1 nogil:
+    """Make an edge from the origin of h towards b, through the triangle of h, as far as the first
+    vertex in the way. Returns its half-edge from that origin."""
+    cdef int a = s.half[h].origin, crossed = s.half[h].next, right, left, where, base
+    while True:
+        tick(&s.watch, STEP_WORK)
+        if s.half[crossed].label != NONE:
+            with gil:
+                raise ValueError("edges must not cross")
+        right, left = s.half[crossed ^ 1].next, s.half[crossed ^ 1].prev
+        remove_edge(s, crossed)
+        where = side(s, a, b, target(s, right))
+        if where == 0:
+            break
+        crossed = right if where > 0 else left
+    base = connect(s, right, h)
+    for where in range(2):
+        clip_ears(s, base ^ where, scratch)
+        flip_diagonals(s, scratch)
+    return base ^ 1
+
+
+cdef inline int insert_segment(
+    Subdivision *s, int a, int b, int row, Scratch *scratch
+) except -1 nogil:
+    """It turns about both ends by turns, so that a vertex with many edges costs little."""
+    cdef int h = s.leaving[a], other = s.leaving[b], where
+    while a != b:
+        tick(&s.watch, STEP_WORK)
+        where = side(s, a, b, target(s, h))
+        if where < 0 and side(s, a, b, apex(s, h)) > 0:
+            h = cut_through(s, h, b, scratch)
+        elif where != 0 or (a < b) != (a < target(s, h)):
+            a, b, h, other = b, a, other, turned(s, h)
+            continue
+        set_label(s, h, row)
+        a = target(s, h)
+        h, other = s.leaving[a], s.leaving[b]
+    return 0
+
+
+cdef inline int edge_between(Subdivision *s, int a, int b) except -2 nogil:
+    """One of its half-edges, or NONE. This too turns about both ends."""
+    cdef int h = s.leaving[a], other = s.leaving[b]
+    while target(s, h) != b:
+        if target(s, other) == a:
+            return other
+        tick(&s.watch, STEP_WORK)
+        h, other = turned(s, h), turned(s, other)
+        if h == s.leaving[a] or other == s.leaving[b]:
+            return NONE
+    return h
+
+
+cdef inline int constrain(Subdivision *s, const int *ends, int count, Scratch *scratch) except -1 nogil:
+    """`ends` holds two vertices for each constraint."""
+    cdef int row, h
+    for row in range(count):
+        tick(&s.watch, STEP_WORK)
+        h = edge_between(s, ends[2 * row], ends[2 * row + 1])
+        if h == NONE:
+            put(&scratch.missing, row)
+        else:
+            set_label(s, h, row)
+    while scratch.missing.count:
+        row = take_any(&scratch.missing, &scratch.random)
+        insert_segment(s, ends[2 * row], ends[2 * row + 1], row, scratch)
+    return 0

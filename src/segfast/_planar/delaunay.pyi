@@ -1,0 +1,3 @@
+from segfast._input.arrays import Array
+
+def triangulate(points: Array, edges: Array, only_left: bool) -> list[Array]: ...
