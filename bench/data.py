@@ -1,8 +1,11 @@
 """Seeded input. Pairs are four (n, 2) arrays a, b, c, d; walls are one (n, 2, 2) array."""
 
 import math
+from typing import Any
 
 import numpy as np
+
+import segfast
 
 from . import wad
 from .harness import Run
@@ -45,6 +48,56 @@ def level(run: Run) -> np.ndarray:
 
 def million(run: Run) -> np.ndarray:
     return scattered(run.rng(), run.size(MILLION))
+
+
+def cave(run: Run, tiles: int) -> np.ndarray:
+    """A square of smoothed noise, half of it solid."""
+    noise = run.rng().random((math.isqrt(tiles),) * 2)
+    for axis in 0, 1, 0, 1:
+        noise = noise + np.roll(noise, 1, axis) + np.roll(noise, -1, axis)
+    return noise > np.median(noise)
+
+
+def level_walls(run: Run) -> np.ndarray:
+    """The walls of `level` that have solid rock behind them."""
+    return wad.map12(run.freedoom).one_sided
+
+
+def cave_walls(run: Run) -> np.ndarray:
+    """The walls of a cave of 256 × 256 tiles. A tile is 64 wide, as in Freedoom."""
+    return segfast.level.from_grid(cave(run, run.size(256 * 256)), cell=64)
+
+
+def largest_room(walls: np.ndarray) -> Any:
+    """A `level.Room`, with 4,723 vertices for `level_walls` and about 4,400 for `cave_walls`."""
+    return max(segfast.level.rooms(walls), key=lambda room: room.area)
+
+
+def sides_of(*rings: np.ndarray) -> np.ndarray:
+    return np.concatenate([np.stack([ring, np.roll(ring, -1, axis=0)], axis=1) for ring in rings])
+
+
+def hall(rng: np.random.Generator, pillars: int) -> np.ndarray:
+    """The walls of square pillars of half-diagonal 2, turned at random, and 30 apart on a grid.
+
+    The last four walls go round them all.
+    """
+    side = math.isqrt(pillars)
+    centers = 30.0 * (1 + np.stack(np.divmod(np.arange(side * side), side), axis=1))
+    x, y = 2 * headings(rng, len(centers)).T
+    corners = np.stack([x, y, -y, x, -x, -y, y, -x], axis=1).reshape(-1, 4, 2) + centers[:, None]
+    return sides_of(*corners, 30.0 * (side + 1) * np.array([(0, 0), (1, 0), (1, 1), (0, 1)]))
+
+
+def points_in(rng: np.random.Generator, room: Any, n: int, radius: float = 0.0) -> np.ndarray:
+    """Points in a `level.Room`, further than `radius` from its walls."""
+    rings = [room.outline, *room.holes]
+    index, found = segfast.SegmentIndex(sides_of(*rings)), np.empty((0, 2))
+    while len(found) < n:
+        points = points_among(rng, room.outline[None], 4 * n + 100)
+        points = points[segfast.batch.point_in_polygon(points, rings) > 0]
+        found = np.concatenate([found, points[index.nearest_many(points).distance > radius]])
+    return found[:n]
 
 
 def points_among(rng: np.random.Generator, walls: np.ndarray, n: int) -> np.ndarray:
