@@ -63,9 +63,9 @@ def level_walls(run: Run) -> np.ndarray:
     return wad.map12(run.freedoom).one_sided
 
 
-def cave_walls(run: Run) -> np.ndarray:
-    """The walls of a cave of 256 × 256 tiles. A tile is 64 wide, as in Freedoom."""
-    return segfast.level.from_grid(cave(run, run.size(256 * 256)), cell=64)
+def cave_walls(run: Run, tiles: int = 256 * 256) -> np.ndarray:
+    """A tile is 64 wide, as in Freedoom."""
+    return segfast.level.from_grid(cave(run, run.size(tiles)), cell=64)
 
 
 def largest_room(walls: np.ndarray) -> Any:

@@ -10,11 +10,14 @@ import numpy as np
 import segfast
 from segfast import Contact, batch
 
-from .. import checks, data, report, wad
+from .. import chase, checks, data, report, wad
 from ..harness import Amount, Group, Missing, Result, Row, Run, Tally, best_of, require
+from ..soak import PLACINGS
 
 WALLS_IN_RELEASE = 159_390  # Freedoom 0.12.1, for which the totals below hold
 REACH = 512.0
+RADII = 16.0, 32.0  # the player's, and one that just fits the commonest corridor
+BODIES = 16  # on the goal's floor, for each map and radius
 Counts = dict[str, int]
 
 
@@ -105,12 +108,26 @@ def compare(count: Callable[[Run, Stopwatch], Counts], expected: Counts, run: Ru
     return Tally([*cells, report.amount(Amount(timed.seconds))], correct=found == expected)
 
 
+def chases(placing: str, run: Run) -> Tally:
+    rng, counts = run.rng(), Counter[str]()
+    for _, walls in wad.all_maps(run.freedoom)[:: 34 if run.quick else 1]:
+        for radius in RADII:
+            counts.update(chase.chase(rng, PLACINGS[placing](walls), radius, run.size(BODIES)))
+    faults = "no_path", "stranded", "blocked"
+    found = ", ".join(f"{name}: {counts[name]:,}" for name in ("bodies", "legs", *faults))
+    expected = ", ".join(f"{name}: 0" for name in faults)
+    correct = counts["bodies"] > 0 and not any(counts[name] for name in faults)
+    return Tally([found, expected, ""], correct)
+
+
 FAULTS = {"crossing": 4, "overlap": 1}
 GROUP = Group(
     "Freedoom",
     "MAP12 has 10,884 walls, and the 68 maps have 159,390. The time is of one run, inside segfast."
-    " The last row lights each map from 15 origins (on vertices, in line with walls, and near"
-    " walls), and asks of 1,000 probes each whether the polygon and `line_of_sight` agree.",
+    " The probes light each map from 15 origins (on vertices, in line with walls, and near"
+    " walls), and ask of 1,000 points each whether the polygon and `line_of_sight` agree. In a"
+    " chase, bodies of radius 16 and 32 take `step` and `slide` in every frame. Each must arrive,"
+    " and each leg of their paths and of points' paths must be clear, exactly.",
     [
         Row(name, partial(compare, count, expected))
         for name, count, expected in [
@@ -119,6 +136,10 @@ GROUP = Group(
             ("`level.check`, 68 maps", findings, FAULTS),
             ("`visibility` probes, 68 maps", probes, {"disagreements": 0}),
         ]
+    ]
+    + [
+        Row(f"chase, 68 maps, {placing}", partial(chases, placing), timed=False)
+        for placing in ("as they are", "turned")
     ],
     columns=("Found", "Expected", "Time"),
 )
