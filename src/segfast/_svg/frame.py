@@ -14,7 +14,9 @@ from segfast import batch
 from segfast._input.arrays import Array, np
 
 WIDTH, MARGIN = 800, 24  # pixels
+ROW = 26  # pixels for a line of a legend, or for the caption
 BACKGROUND, WALL, TEXT = "#161b22", "#aab4c2", "#e6edf3"
+_LINES_PER_PATH = 1000  # XML parsers refuse a very long attribute
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -85,6 +87,13 @@ def path(lines: Array) -> str:
     return "".join(f"M{x0:.2f} {y0:.2f}L{x1:.2f} {y1:.2f}" for x0, y0, x1, y1 in rows)
 
 
+def stroked(kind: str, lines: Array, colour: str, width: float) -> Iterator[str]:
+    yield f'<g class="{kind}" stroke="{colour}" stroke-width="{width:.2f}">'
+    for start in range(0, len(lines), _LINES_PER_PATH):
+        yield f'<path d="{path(lines[start : start + _LINES_PER_PATH])}"/>'
+    yield "</g>"
+
+
 def corner_list(corners: Array) -> str:
     return " ".join(f"{x:.2f},{y:.2f}" for x, y in corners.tolist())
 
@@ -94,11 +103,14 @@ def place(x: float, y: float, scale: float = 1.0) -> str:
     return f'transform="translate({x:.2f} {y:.2f}){scaled}"'
 
 
-def text(x: int, y: int, words: str, size: int, colour: str) -> str:
-    """A text element. It is in ASCII, so that the picture can be saved in any encoding."""
+def as_text(words: str) -> str:
+    """Words that cannot be taken for markup. They are in ASCII, to be saved in any encoding."""
     words = html.escape(_NOT_IN_XML.sub("\ufffd", words))
-    words = words.encode("ascii", "xmlcharrefreplace").decode()
-    return f'<text x="{x}" y="{y}" font-size="{size}" fill="{colour}">{words}</text>'
+    return words.encode("ascii", "xmlcharrefreplace").decode()
+
+
+def text(x: int, y: int, words: str, size: int, colour: str) -> str:
+    return f'<text x="{x}" y="{y}" font-size="{size}" fill="{colour}">{as_text(words)}</text>'
 
 
 def in_words(point: Array) -> str:

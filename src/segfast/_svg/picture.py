@@ -1,4 +1,4 @@
-"""Pictures of walls, rooms, findings and light.
+"""Pictures of walls, rooms, regions, paths, findings and light.
 
 A picture brings its own background, to read the same on any page, and has no ids or style sheet,
 which would leak from one picture to the next in a notebook.
@@ -7,42 +7,32 @@ which would leak from one picture to the next in a notebook.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Protocol
 
 from segfast._core.words import counted
 from segfast._input.arrays import Array, np
 from segfast._svg.frame import (
     BACKGROUND,
     MARGIN,
+    ROW,
     TEXT,
     WALL,
     WIDTH,
     Frame,
     corner_list,
     in_words,
-    path,
     place,
+    stroked,
     text,
 )
 from segfast._svg.marks import Marks, Report
+from segfast._svg.shapes import Named, Room, Shapes, outline_in
 
-_ROW = 26  # pixels for the legend or the caption
 _LIGHT = "#ffd67a"
 # Dark enough for walls and marks to stand out, and far enough apart for neighbours to.
 _FLOORS = ("#27496d", "#2c5a3f", "#6a4326", "#523a70", "#1f5c61", "#6b3043", "#56561f", "#3b414d")
-_WALLS_PER_PATH = 1000  # XML parsers refuse a very long attribute
 _LEGIBLE, _LARGEST_ZOOM = 8, 2  # pixels along a typical wall, and how far a picture grows for them
 # In a browser `block-size` is another name for `height`. CairoSVG would read `height:auto` as 0.
 _SHRINKS_TO_FIT = "max-width:100%;block-size:auto"
-
-
-class Room(Protocol):
-    @property
-    def outline(self) -> Array: ...
-    @property
-    def holes(self) -> Sequence[Array]: ...
-    @property
-    def area(self) -> float: ...
 
 
 def picture(
@@ -51,6 +41,9 @@ def picture(
     rooms: Iterable[Room] | None = None,
     report: Report | None = None,
     light: Array | None = None,
+    regions: Named[Room] = (),
+    triangles: Array | None = None,
+    paths: Named[Array] = (),
     labels: Sequence[tuple[str, Array]] = (),
     view: Array | None = None,
     y_down: bool = False,
@@ -58,30 +51,35 @@ def picture(
     """What `level.to_svg` gives, from checked arguments."""
     floors = [] if rooms is None else list(rooms)
     light = np.empty((0, 2)) if light is None else light
-    shapes = [segments, light, *(room.outline for room in floors), *(at for _, at in labels)]
+    shapes = Shapes(regions, triangles, paths)
+    held = [segments, light, *(room.outline for room in floors), *(at for _, at in labels)]
+    held += shapes.points()
     if report is not None:  # its walls need not be the ones that are drawn
-        shapes.append(report.segments)
-    fitted = np.concatenate([shape.reshape(-1, 2) for shape in shapes]) if view is None else view
+        held.append(report.segments)
+    fitted = np.concatenate([points.reshape(-1, 2) for points in held]) if view is None else view
     with np.errstate(under="ignore"):  # what underflows is far smaller than a pixel
         frame = Frame(fitted, y_down)
         lines = frame.lines(segments)[1]
         zoom = _zoom(lines)
         # Walls are thinner as they multiply, or a large map would be a solid blot.
         width = min(max(40 / (len(lines) + 1) ** 0.5, 0.8 / zoom), 2.5)
-        walls = list(_draw_walls(lines, width))
-        height = frame.height
-        legend: list[str] = []
+        walls = list(stroked("walls", lines, WALL, width))
+        legend, height = shapes.legend(frame.height)
+        height += frame.height
         if report is not None:
             marks = Marks(report, frame, zoom)
             walls += marks.faulty_walls(width if marks.crowded else min(2 * width, 2.5))
             # A crowd of marks goes under the walls.
             walls = [*marks.marks(), *walls] if marks.crowded else [*walls, *marks.marks()]
-            legend += marks.legend(height + _ROW // 2 - 3)
-            height += _ROW + 8
+            legend += marks.legend(height + ROW // 2 - 3)
+            height += ROW + 8
         parts = [
             *_draw_rooms(floors, frame),
             *_draw_light(frame.ring(light)),
+            *shapes.regions(frame, 0.6 * width),
+            *shapes.triangles(frame, zoom),
             *walls,
+            *shapes.paths(frame, zoom),
             *_draw_labels(labels, frame, zoom),
             *legend,
         ]
@@ -90,9 +88,11 @@ def picture(
         caption = f"{len(lines)} of {caption}"
     if rooms is not None:
         caption += f", {counted(len(floors), 'room')}"
+    if triangles is not None:
+        caption += f", {counted(len(triangles), 'triangle')}"
     if len(fitted):
         caption += f", {in_words(frame.lo)} to {in_words(frame.hi)}"
-    return _document([*parts, text(MARGIN, height + 6, caption, 11, WALL)], height + _ROW, zoom)
+    return _document([*parts, text(MARGIN, height + 6, caption, 11, WALL)], height + ROW, zoom)
 
 
 def _zoom(lines: Array) -> float:
@@ -118,9 +118,7 @@ def _document(parts: list[str], height: int, zoom: float) -> str:
 
 def _draw_rooms(rooms: list[Room], frame: Frame) -> Iterator[str]:
     for number, (room, colour) in enumerate(zip(rooms, _colours(rooms), strict=True)):
-        rings = [frame.ring(ring) for ring in (room.outline, *room.holes)]
-        if len(rings[0]):
-            outline = "".join(f"M{corner_list(ring)}Z" for ring in rings if len(ring))
+        if outline := outline_in(frame, room):
             yield (
                 f'<path class="room" d="{outline}" fill="{colour}" fill-rule="evenodd">'
                 f"<title>room {number}, area {room.area:.10g}</title></path>"
@@ -146,13 +144,6 @@ def _draw_light(corners: Array) -> Iterator[str]:
     if len(corners):
         points = corner_list(corners)
         yield f'<polygon class="light" points="{points}" fill="{_LIGHT}" fill-opacity="0.38"/>'
-
-
-def _draw_walls(lines: Array, width: float) -> Iterator[str]:
-    yield f'<g class="walls" stroke="{WALL}" stroke-width="{width:.2f}">'
-    for start in range(0, len(lines), _WALLS_PER_PATH):
-        yield f'<path d="{path(lines[start : start + _WALLS_PER_PATH])}"/>'
-    yield "</g>"
 
 
 def _draw_labels(labels: Sequence[tuple[str, Array]], frame: Frame, zoom: float) -> Iterator[str]:

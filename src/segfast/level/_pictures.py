@@ -2,22 +2,49 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from segfast._input.arrays import Array, as_finite, as_numbers, as_points, np
+from segfast._input.errors import can_read
+from segfast._input.geometries import is_geometry
+from segfast._input.items import as_list
 from segfast._input.points import as_point
 from segfast._input.polygons import as_ring
 from segfast._input.segments import as_segments
 from segfast._level.report import Report
-from segfast._svg.picture import Room, picture
+from segfast._svg.picture import picture
+from segfast._svg.shapes import Room
 
 if TYPE_CHECKING:
     from segfast._input.hints import Point, PointSet, Rows, Walls
 
+T = TypeVar("T")
+
+
+class _Region(Protocol):
+    @property
+    def polygons(self) -> Iterable[Room]: ...
+
+
+class _Triangulation(Protocol):
+    @property
+    def vertices(self) -> Array: ...
+    @property
+    def triangles(self) -> Array: ...
+
+
+class _Path(Protocol):
+    @property
+    def points(self) -> Array: ...
+
+
+if TYPE_CHECKING:
+    _Paths = _Path | PointSet | Iterable[_Path | PointSet | None] | None
+
 
 def to_svg(
-    segments: Walls,
+    segments: Walls | _Triangulation = (),
     *,
     report: Report | None = None,
     polygon: PointSet | None = None,
@@ -25,6 +52,9 @@ def to_svg(
     rooms: Iterable[Room] | None = None,
     labels: Mapping[str, Point] | None = None,
     view: Rows | None = None,
+    regions: _Region | Iterable[_Region] | Mapping[str, _Region] | None = None,
+    triangles: _Triangulation | None = None,
+    paths: _Paths | Mapping[str, _Paths] = None,
 ) -> str:
     """Draw the segments, with y up unless `y_down`, and return the text of an SVG picture.
 
@@ -32,7 +62,15 @@ def to_svg(
     mark shows its details on hover. `polygon`, of shape (k, 2), is drawn as light, `rooms` from
     `level.rooms` in colour, and `labels` as named points. The picture shows the box between the
     low and the high corner in `view`, or else everything; no segments give an empty one.
+
+    `regions` are filled, each in its own colour, and so is a `Region` given as the segments.
+    `triangles` is from `Region.triangulate`. `paths` are from `Navigator.path`, or are (k, 2)
+    points, and None draws nothing. Give one region or path, a list, or a dict to get a legend.
     """
+    if triangles is None and _has(segments, "vertices", "triangles"):
+        segments, triangles = (), segments  # type: ignore[assignment]
+    if regions is None and _is_region(segments):
+        regions = [segments]  # type: ignore[list-item]
     walls = as_segments(segments, "segments")
     if report is not None and not isinstance(report, Report):
         raise TypeError(f"report must be a Report from level.check, not {type(report).__name__}")
@@ -41,6 +79,9 @@ def to_svg(
         rooms=None if rooms is None else _as_rooms(rooms),
         report=report,
         light=None if polygon is None else as_ring(polygon, "polygon"),
+        regions=_as_groups(regions, "regions", _is_region, _as_polygons),
+        triangles=None if triangles is None else _as_triangles(triangles),
+        paths=_as_groups(paths, "paths", _is_path, _as_paths),
         labels=() if labels is None else _as_labels(labels),
         view=None if view is None else _as_view(view),
         y_down=y_down,
@@ -65,6 +106,61 @@ def _as_rooms(rooms: Any) -> list[_Room]:
         )
         for number, room in enumerate(given)
     ]
+
+
+def _has(value: Any, *fields: str) -> bool:
+    """Asked of the type, since a table has an attribute for each of its columns."""
+    return all(hasattr(type(value), field) for field in fields)
+
+
+def _as_groups(
+    value: Any, name: str, is_one: Callable[[Any], bool], read: Callable[[Any, str], list[T]]
+) -> list[list[T]] | dict[str, list[T]]:
+    """One thing, a list of them or a dict, as the groups that each get a colour."""
+    if value is None:
+        return []
+    if is_one(value):
+        return [read(value, name)]
+    if isinstance(value, Mapping):
+        return {str(key): read(item, f"{name}[{key!r}]") for key, item in value.items()}
+    items = as_list(value, name, f"one of the {name}, or a list or a dict of them")
+    return [read(item, f"{name}[{number}]") for number, item in enumerate(items)]
+
+
+def _is_region(value: Any) -> bool:
+    return _has(value, "polygons", "segments")
+
+
+def _as_polygons(region: Any, name: str) -> list[Room]:
+    if not _is_region(region):
+        raise TypeError(f"{name} must be a Region, not {type(region).__name__}")
+    return list(region.polygons)
+
+
+def _as_triangles(value: Any) -> Array:
+    """The (n, 3, 2) corners."""
+    if not _has(value, "vertices", "triangles"):
+        raise TypeError(f"triangles must be from Region.triangulate, not {type(value).__name__}")
+    return as_points(value.vertices, "the vertices of triangles", 2)[value.triangles]
+
+
+def _is_path(value: Any) -> bool:
+    if _has(value, "points") or is_geometry(value):
+        return True
+    is_sequence = hasattr(value, "__len__") and not isinstance(value, Mapping)
+    return is_sequence and can_read(as_points, value, 2)
+
+
+def _as_paths(value: Any, name: str) -> list[Array]:
+    """The points of a path, or of each in a list. None and empty ones are left out."""
+    is_list = isinstance(value, (list, tuple)) and any(v is None or _is_path(v) for v in value)
+    named = {f"{name}[{k}]": one for k, one in enumerate(value)} if is_list else {name: value}
+    paths = [
+        as_points(one.points if _has(one, "points") else one, where, 2)
+        for where, one in named.items()
+        if one is not None
+    ]
+    return [points for points in paths if len(points)]
 
 
 def _as_labels(labels: Any) -> list[tuple[str, Array]]:
