@@ -1,7 +1,7 @@
 """Exact segment geometry for game tools, near the speed of the inexact formula.
 
 Every decision is exact and every point is correctly rounded, for all finite doubles. The single
-calls here need no NumPy; `batch`, `level`, `mesh`, `tiled` and the indexes load it on first use.
+calls here need no NumPy; `batch`, `level`, `mesh`, `tiled` and the classes load it on first use.
 """
 
 from segfast._core import machine as _machine
@@ -42,7 +42,10 @@ def build_info() -> "dict[str, Any]":
 
 # The functions of single.pyx and the records of results.py are exported without being listed here.
 # `__getattr__` loads the rest on first use, and the imports below show them to type checkers.
-_INDEXES = ("BoxIndex", "EdgeIndex", "MeshIndex", "Pairs", "SegmentIndex")
+_CLASSES = {  # and the module of each
+    **dict.fromkeys(("BoxIndex", "EdgeIndex", "MeshIndex", "Pairs", "SegmentIndex"), "index"),
+    **dict.fromkeys(("Region", "Triangulation"), "region"),
+}
 _MODULES = ("batch", "camera", "level", "mesh", "script", "tiled")
 
 if TYPE_CHECKING:
@@ -60,6 +63,7 @@ if TYPE_CHECKING:
     from segfast._calls.results import *  # noqa: F403
     from segfast._planar.locate.single import point_in_polygon as point_in_polygon
     from segfast.index import *  # noqa: F403
+    from segfast.region import *  # noqa: F403
 else:
 
     def __getattr__(name: str) -> object:
@@ -67,12 +71,12 @@ else:
             value = _records.enumeration(name)
         elif name == "point_in_polygon":
             value = __import__("segfast._planar.locate.single", fromlist=[name]).point_in_polygon
-        elif name in _INDEXES:
-            value = getattr(__import__("segfast.index", fromlist=[name]), name)
+        elif name in _CLASSES:
+            value = getattr(__import__(f"segfast.{_CLASSES[name]}", fromlist=[name]), name)
         elif name in _MODULES:
             value = __import__(f"segfast.{name}", fromlist=["*"])
         elif name == "__all__":  # on first use too, since it loads the records
-            classes = *_records.declared_records(), *_records.ENUMERATIONS, *_INDEXES
+            classes = *_records.declared_records(), *_records.ENUMERATIONS, *_CLASSES
             value = sorted([*classes, *_single.__all__, "build_info", "point_in_polygon"])
         elif name[:1].isupper() and name in _records.declared_records():
             value = _records.declared_records()[name]
@@ -85,5 +89,5 @@ else:
         from importlib.util import find_spec
 
         # help() fetches every name that is listed here.
-        missing = () if find_spec("numpy") else (*_INDEXES, "batch", "level", "mesh", "tiled")
+        missing = () if find_spec("numpy") else (*_CLASSES, "batch", "level", "mesh", "tiled")
         return sorted({*__getattr__("__all__"), *_MODULES, "__version__"}.difference(missing))

@@ -178,8 +178,8 @@ def _require_closed(line: Any, name: str) -> None:
     """Several open lines are likely the parts of one ring, and closing each would be wrong."""
     if as_list(line[0], name, "made of points") != as_list(line[-1], name, "made of points"):
         raise ValueError(
-            f"{name} holds open lines or segments, not rings; level.chains joins segments into "
-            "rings, and level.rooms finds what they enclose"
+            f"{name} holds open lines or segments, not rings; level.rooms finds what they enclose, "
+            "and for the walls of tiles, Region.from_grid gives the solid"
         )
 
 

@@ -17,7 +17,14 @@ from segfast._input.errors import can_read
 from segfast._input.geometries import is_geometry, members_of, rings_in, unwrap
 from segfast._input.items import as_list
 from segfast._input.paths import read_paths, sizes_of, starts_of
-from segfast._input.rings import is_room, is_shape, refuse_short_rings, ring_name, rings_of
+from segfast._input.rings import (
+    is_region,
+    is_room,
+    is_shape,
+    refuse_short_rings,
+    ring_name,
+    rings_of,
+)
 
 
 def as_ring(value: Any, name: str) -> Array:
@@ -56,6 +63,8 @@ def _read_each(values: Any, name: str) -> tuple[Array, Array, Array]:
     """The points, the size of each ring, and the number of rings in each polygon."""
     if is_room(values):
         values = [values]
+    elif is_region(values):
+        values = values.polygons
     elif is_geometry(values) and not isinstance(values, Sequence):
         is_boundary = unwrap(values, name)[0] == "MultiLineString"  # whose inner rings are holes
         values = [values] if is_boundary else members_of(values, name)
@@ -63,7 +72,7 @@ def _read_each(values: Any, name: str) -> tuple[Array, Array, Array]:
     if getattr(values, "ndim", 2 * is_one) == 2:
         raise _not_a_list(name)
     items = as_list(values, name, "a list of polygons")
-    if all(is_geometry(item) and not is_room(item) for item in items):
+    if all(is_geometry(item) and not (is_room(item) or is_region(item)) for item in items):
         polygons = rings_in(items, lambda i: f"{name}[{i}]")
     else:
         polygons = [rings_of(item, f"{name}[{i}]") for i, item in enumerate(items)]

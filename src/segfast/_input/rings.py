@@ -1,8 +1,8 @@
 """The one reader of a polygon's form: `rings_of` takes any polygon apart into its rings.
 
-A polygon is a ring or a list of rings, a room, a geometry or a rectangle. A ring is a list or an
-array of points, a line geometry or a rectangle. The points stay *unread*, as the caller gave them,
-for `read_paths` or `read_point` to check. This needs no NumPy.
+A polygon is a ring or a list of rings, a room, a region, a geometry or a rectangle. A ring is a
+list or an array of points, a line geometry or a rectangle. The points stay *unread*, as the caller
+gave them, for `read_paths` or `read_point` to check. This needs no NumPy.
 """
 
 from __future__ import annotations
@@ -50,6 +50,11 @@ def is_room(value: Any) -> bool:
     return hasattr(value, "outline") and hasattr(value, "holes") and not hasattr(value, "columns")
 
 
+def is_region(value: Any) -> bool:
+    """Whether it is a Region, whose `polygons` are far quicker to read than its GeoJSON."""
+    return hasattr(type(value), "polygons") and hasattr(type(value), "contains_many")
+
+
 def _is_ring(item: Any, name: str) -> bool:
     """Whether a polygon's first item is a ring. If not, it is a point or a mistake."""
     if type(item) in (tuple, list) and item and type(item[0]) in (float, int):
@@ -78,6 +83,8 @@ def rings_of(value: Any, name: str) -> list[Any]:
     if type(value) is not list and type(value) is not tuple:
         if is_room(value):
             return [value.outline, *value.holes]
+        if is_region(value):
+            return [ring for room in value.polygons for ring in (room.outline, *room.holes)]
         if is_geometry(value):
             return rings_in([value], lambda _: name)[0]
         if _is_point_array(value):
@@ -136,6 +143,6 @@ def refuse_short_rings(name: str, rings: int, sizes: set[int]) -> None:
         )
     if rings >= _FEWEST_WALLS and sizes == {2}:
         raise ValueError(
-            f"{name} holds segments, not rings; level.chains joins segments into rings, and "
-            "level.rooms finds what they enclose"
+            f"{name} holds segments, not rings; level.rooms finds what they enclose, and for the "
+            "walls of tiles, Region.from_grid gives the solid"
         )

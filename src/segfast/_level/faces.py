@@ -151,7 +151,7 @@ class Rooms(Sequence[Room]):
         rings = [self._corners[starts[k] : starts[k + 1]] for k in own]
         area = self._areas.item(room)
         if math.isnan(area):
-            area = self._areas[room] = _exact_area(rings)
+            area = self._areas[room] = exact_area(rings)
         return Room(rings[0], tuple(rings[1:]), area)
 
     def __eq__(self, other: object) -> bool:
@@ -175,7 +175,7 @@ class Rooms(Sequence[Room]):
             storage.verify(checksum, points, walls)
             stored = as_segments(np.frombuffer(points, "<f8").reshape(-1, 4), "segments")
             source = np.frombuffer(walls, "<i8").astype(np.int64).reshape(len(stored))
-            if not _are_pieces(stored):  # which the graph relies on
+            if not are_pieces(stored):  # which the graph relies on
                 raise ValueError("its pieces do not meet only at their ends")
         self._assemble(stored, source, Graph(stored))
 
@@ -189,13 +189,13 @@ def find_rooms(segments: Array, snap: float, limit: int) -> Rooms:
     return Rooms.__new__(Rooms)._assemble(pieces.segments, pieces.source, graph)
 
 
-def _are_pieces(segments: Array) -> bool:
+def are_pieces(segments: Array) -> bool:
     are_distinct = np.array_equal(lowest_copy(segments), np.arange(len(segments)))
     return are_distinct and pairs_within(segments, 0) is not None
 
 
 @guarded
-def _exact_area(rings: list[Array]) -> float:
+def exact_area(rings: list[Array]) -> float:
     """Correctly rounded: for a sliver, or a room whose products overflow or underflow."""
     twice = Fraction()
     for ring in rings:

@@ -1,7 +1,7 @@
-"""The point locator behind `batch.point_in_polygon` and `Rooms.locate`. It is exact.
+"""The point locator behind `batch.point_in_polygon`, `Rooms.locate` and `Region.contains`.
 
 A uniform grid answers most points, and the segment tree of slabs.pxd answers the rest. A cell that
-no edge comes near lies within one face, and holds its label.
+no edge comes near lies within one face, and holds its label. Every answer is exact.
 
 A position in cells is below 2**23 and takes four roundings, so it is within 2**-28. An edge claims
 each cell within PAD of it, which is far more. So every point that is computed to be in an unclaimed
@@ -44,7 +44,7 @@ cdef enum:
     MOST_EDGES = (1 << 30) - 1    # so that an int can number their ends
     POINTS_TO_CELL = 4            # for a polygon, whose grid serves one call
     MOST_POLYGON_CELLS = 1 << 20
-    CELLS_TO_EDGE = 64            # for faces, whose grid is kept
+    CELLS_TO_EDGE = 64            # for faces and regions, whose grid is kept
     MOST_FACE_CELLS = 1 << 22
 
 cdef struct Axis:
@@ -172,7 +172,7 @@ cdef int build_index(Index *index, segments, const int *faces, double cells) exc
 
 @cython.final
 cdef class Locator(Subject):
-    """What the operations below run on. `face_locator` and `polygon_locator` make one."""
+    """What the operations below run on. The three functions after it make one."""
 
     cdef Index index
     cdef object edges  # keeps those of an index without cells alive
@@ -186,7 +186,7 @@ cdef class Locator(Subject):
 
     @guarded
     def locate(self, point):
-        """The label of one point, for the result of `face_locator`."""
+        """The label of one point, for the result of `face_locator` or `boundary_locator`."""
         cdef Watch watch = lone_watch()
         cdef Query query
         read_point(point, "p", 2, &query.p)
@@ -205,6 +205,14 @@ def face_locator(segments, faces):
     faces = np.ascontiguousarray(faces, np.intc)
     build_index(&locator.index, segments, <const int *>items_of(faces, sizeof(int)),
                 min(CELLS_TO_EDGE * len(segments), MOST_FACE_CELLS))
+    return locator
+
+
+@guarded
+def boundary_locator(segments):
+    """For LOCATE_IN_POLYGON, of the (n, 2, 2) boundary of a region."""
+    cdef Locator locator = Locator()
+    build_index(&locator.index, segments, NULL, min(CELLS_TO_EDGE * len(segments), MOST_FACE_CELLS))
     return locator
 
 

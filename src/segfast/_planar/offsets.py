@@ -1,0 +1,165 @@
+"""Growing and shrinking a region: draw its raw offset curve, and keep what that winds round.
+
+Shrinking is growing the rest of the plane, so it is the same work on rings that run backwards.
+
+Where the distance is far above the spacing of the corners, each part of the curve crosses very many
+others. The offset is then taken in steps, each about four times the last, so that each step wipes
+out the detail that would crowd the next. The errors of the steps are in proportion to their
+distances, and so add up to that of one step.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+from segfast._core.numbering import lowest_equal
+from segfast._input.arrays import Array, np
+from segfast._input.paths import starts_of
+from segfast._planar.boundary_rings import Rings, rings_along
+from segfast._planar.offset_curves import offset_curves
+from segfast._planar.overlay import edges_of, overlay, wound
+from segfast._planar.pieces import NONZERO
+from segfast._planar.straight import straightened
+
+DEFAULT_SAG = 1 / 200  # the default `tol`, as a share of the distance
+LEAST_SAG = 1e-8  # which takes 32,768 sides to a circle
+MAX_CORNERS = 10_000_000  # of a raw curve
+
+# These three are shares of the largest coordinate that the result can have.
+_MARGIN = 2.0**-39  # twice what the noder may move an edge
+_QUANTUM = 2.0**-36  # round numbers are this far apart, so that no two are taken for a near miss
+_LEAST_STEP = 2.0**-30
+
+_STEP_RATIO = 4
+_CROWDING_A_CORNER, _SPARE_CROWDING = 256, 65536  # measured: past these, another step repays itself
+
+
+class _Paths(NamedTuple):
+    """Closed paths, whose right sides are to be covered. See `offset_curves`."""
+
+    points: Array
+    starts: Array
+    is_hole: Array
+
+
+class Brush:
+    """What all the steps of one offset share. `tol` may be None, and `name` is the distance's."""
+
+    def __init__(
+        self, walls: Array, distance: float, tol: float | None, is_mitred: bool, name: str
+    ) -> None:
+        self.distance, self.is_mitred = distance, is_mitred
+        self.sag = DEFAULT_SAG if tol is None else min(tol / distance, 0.5)
+        if self.sag < LEAST_SAG * (1 - 2.0**-50):  # which forgives the rounding of that division
+            raise ValueError(f"tol must be at least {LEAST_SAG} of the {name}, but is {tol}")
+        self.normals = _normals(self.sag)
+        self.name, self.scale = name, min(float(abs(walls).max(initial=0)) + 2 * distance, 1.7e308)
+
+    def curves(self, paths: _Paths, step: float) -> tuple[Array, Array]:
+        """The raw curves' edges, and the path of each."""
+        margin = max(self.scale * _MARGIN, 32 * math.ulp(0))
+        quantum = _power_below(max(self.scale * _QUANTUM, 8 * margin))
+        found = offset_curves(
+            *paths, self.normals, self.is_mitred, step, self.sag, margin, quantum, MAX_CORNERS
+        )
+        if found is None:
+            raise ValueError(
+                f"the offset would have more than {MAX_CORNERS} corners; pass a larger tol"
+            )
+        points, starts = found
+        if not np.isfinite(points).all():
+            raise ValueError(f"{self.name} takes the region beyond any double")
+        starts = np.unique(starts)
+        return edges_of(points, starts, np.arange(len(starts)))
+
+    def next_step(self, paths: _Paths, done: float) -> float:
+        """All that is left, or else a power of two, which keeps round numbers round."""
+        left = self.distance - done
+        if not len(paths.points) or left <= (_STEP_RATIO + 1) * done:
+            return left
+        edges = edges_of(paths.points, paths.starts, np.arange(len(paths.starts)))[0]
+        turns, lengths = _turns_and_lengths(edges, paths.starts)
+        least = max(2 * done, lengths.min() / _STEP_RATIO, self.scale * _LEAST_STEP, 1e-300)
+        step = left
+        while _is_crowded(paths.points, turns, step):
+            smaller = _power_below(step / 2 if step == left else step / _STEP_RATIO)
+            if smaller < least:
+                break
+            step = smaller
+        return step
+
+
+def offset(rings: Rings, brush: Brush, is_shrinking: bool, limit: int, done: float = 0.0) -> Array:
+    """The boundary of a region that is moved out, or in, by the brush's distance less `done`."""
+    with np.errstate(all="ignore"):
+        while True:
+            left = brush.distance - done
+            paths = _paths_of(rings, is_shrinking, left)
+            step = brush.next_step(paths, done)
+            edges = brush.curves(paths, step)[0]
+            boundary = wound(edges[::-1, ::-1] if is_shrinking else edges, 1, limit)[0]
+            if step == left:
+                return boundary
+            rings, done = rings_along(straightened(boundary)), done + step
+
+
+def around(lines: list[Array], brush: Brush, limit: int) -> Array:
+    """The boundary of all that is within the brush's distance of some polylines and lone points."""
+    there_and_back = [np.concatenate([line, line[-2:0:-1]]) for line in lines]
+    starts = starts_of(np.array([len(ring) for ring in there_and_back]))
+    paths = _Paths(np.concatenate(there_and_back), starts, np.zeros(len(lines), bool))
+    with np.errstate(all="ignore"):
+        step = brush.next_step(paths, 0.0)
+        # As separate polygons, so that the overlay can halve a heap of them.
+        boundary = overlay(*brush.curves(paths, step), NONZERO, limit)[0]
+    if step == brush.distance:
+        return boundary
+    return offset(rings_along(straightened(boundary)), brush, False, limit, step)
+
+
+def _paths_of(rings: Rings, is_shrinking: bool, distance: float) -> _Paths:
+    """The rings, without the holes that are sure to close."""
+    points, starts, is_hole = rings.segments[:, 0], rings.starts, rings.is_hole
+    if is_shrinking:
+        points, starts, is_hole = points[::-1], starts[-1] - starts[::-1], ~is_hole[::-1]
+    sizes = np.diff(starts)
+    widths = np.maximum.reduceat(points, starts[:-1]) - np.minimum.reduceat(points, starts[:-1])
+    kept = ~is_hole | (widths.min(axis=1) / 2 > distance)
+    return _Paths(points.compress(kept.repeat(sizes), 0), starts_of(sizes[kept]), is_hole[kept])
+
+
+def _normals(sag: float) -> Array:
+    """Those of the first regular polygon, from the square on by halving, that is close enough.
+
+    Its corners are 1 / cos(θ) from the centre, where θ is half the angle between two normals. The
+    fiftieth to spare is for the sides that `draw_arc` leaves out.
+    """
+    quadrant = np.array([(1.0, 0.0), (0.0, 1.0)])
+    while math.sqrt(2 / (1 + quadrant[1, 0])) - 1 > 0.98 * sag:
+        x, y = (quadrant[:-1] + quadrant[1:]).T
+        between = np.stack([x, y], axis=1) / np.sqrt(x * x + y * y)[:, None]
+        quadrant = np.insert(quadrant, np.arange(1, len(quadrant)), between, axis=0)
+    half = np.concatenate([quadrant[:-1], quadrant[:-1, ::-1] * (-1, 1)])
+    return np.concatenate([half, -half])
+
+
+def _power_below(x: float) -> float:
+    return math.ldexp(0.5, math.frexp(x)[1])
+
+
+def _turns_and_lengths(edges: Array, starts: Array) -> tuple[Array, Array]:
+    """Roughly, the turn in radians at the start of each edge, and its length. A dot turns fully."""
+    x, y = (edges[:, 1] / 2 - edges[:, 0] / 2).T
+    lengths = np.maximum(abs(x), abs(y))
+    x, y, before = x / lengths, y / lengths, np.arange(-1, len(edges) - 1)
+    before[starts[:-1]] = starts[1:] - 1
+    return np.fmin(abs(x - x[before]) + abs(y - y[before]), 6.0), 2 * lengths
+
+
+def _is_crowded(points: Array, turns: Array, distance: float) -> bool:
+    """A join is as long as its turn times the distance. So in a cell as wide as the disc, the joins
+    cross about as often as the square of their total turn."""
+    cell = lowest_equal(np.floor(points / distance / 2))
+    totals = np.bincount(cell, turns).astype(np.int64)
+    return bool((totals * totals).sum() > _CROWDING_A_CORNER * len(points) + _SPARE_CROWDING)
