@@ -29,6 +29,7 @@ from segfast._planar.overlay import boolean, edges_of, overlay
 from segfast._planar.pieces import EVEN_ODD, NONZERO
 from segfast._planar.segments import differ, vertices
 from segfast._planar.straight import straightened
+from segfast._planar.triangulation import triangles_inside
 from segfast._query.collecting import as_limit
 from segfast._query.walls.pairing import MAX_PAIRS
 from segfast._svg.picture import picture
@@ -227,8 +228,6 @@ class Region:
         >>> len(Region.from_grid([[1, 1], [1, 0]]).triangulate().triangles)
         4
         """
-        from segfast._planar.triangulation import triangles_inside
-
         return Triangulation(*triangles_inside(self.segments))
 
     @property
