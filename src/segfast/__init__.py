@@ -45,6 +45,7 @@ def build_info() -> "dict[str, Any]":
 _CLASSES = {  # and the module of each
     **dict.fromkeys(("BoxIndex", "EdgeIndex", "MeshIndex", "Pairs", "SegmentIndex"), "index"),
     **dict.fromkeys(("Region", "Triangulation"), "region"),
+    **dict.fromkeys(("Field", "Navigator", "Path"), "paths"),
 }
 _MODULES = ("batch", "camera", "level", "mesh", "script", "tiled")
 
@@ -63,6 +64,7 @@ if TYPE_CHECKING:
     from segfast._calls.results import *  # noqa: F403
     from segfast._planar.locate.single import point_in_polygon as point_in_polygon
     from segfast.index import *  # noqa: F403
+    from segfast.paths import *  # noqa: F403
     from segfast.region import *  # noqa: F403
 else:
 

@@ -108,10 +108,12 @@ class Navigator:
     ) -> Array:
         """`distance` for each row, as in `batch`."""
         plans, masks = self._path_plans, as_bits(mask, "mask", complements=True)
-        needed = {plans.fixed_for(each) for each in np.unique(masks).tolist()}
-        planners = tuple(map(plans.planner, sorted(needed, key=lambda f: (-f.bit_count(), f))))
-        rows = start, goal, masks
-        return queries.DISTANCE.run(rows, workers, out, queries.Planners(planners))[0]
+        distinct, which = np.unique(masks, return_inverse=True)
+        fixed = [plans.fixed_for(each) for each in distinct.tolist()]
+        made = {each: plans.planner(each) for each in set(fixed)}
+        planners = queries.Planners(tuple(map(made.__getitem__, fixed)))
+        rows = start, goal, masks, which.reshape(masks.shape)
+        return queries.DISTANCE.run(rows, workers, out, planners)[0]
 
     def toward(self, goal: Point, *, mask: int = ALL_BITS) -> Field:
         """A Field, which leads any number of bodies to one goal."""

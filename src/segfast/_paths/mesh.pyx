@@ -135,18 +135,19 @@ cdef int open_fan(const View *view, int first, int last, Buffer *cones) except -
 
 cdef int open_view(const View *view, Buffer *cones, Watch *watch) except -1 nogil:
     cdef const Mesh *mesh = view.mesh
-    cdef int edge = locate(mesh, view.eye, watch), twin, _
+    cdef int edge = locate(mesh, view.eye, watch), twin, k
     if edge == NO_EDGE:
-        for edge in mesh.hull:
+        for k in range(FRAME):
+            edge = mesh.hull[k]
             if side_of_edge(mesh, edge, view.eye) < 0:
                 add_cone(view, edge, mesh.edges[edge].end, mesh.edges[edge].origin, cones)
         return 0
-    for _ in range(3):
+    for k in range(3):
         edge = mesh.edges[edge].next
         if same(2, view.eye, place_of(mesh, mesh.edges[edge].origin)):
             edge = mesh.vertices[mesh.edges[edge].origin].edge
             return open_fan(view, edge, edge, cones)
-    for _ in range(3):
+    for k in range(3):
         edge = mesh.edges[edge].next
         twin = mesh.edges[edge].twin
         if side_of_edge(mesh, edge, view.eye):
@@ -209,7 +210,7 @@ cdef int is_in_view(const View *view, const Buffer *cones, Point p, Watch *watch
     cdef Point apex
     if same(2, view.eye, p):
         return True
-    for cone in (<const Cone *>cones.data)[:cones.count]:
+    for cone in (<Cone *>cones.data)[:cones.count]:
         right = side_of(view.eye, place_of(mesh, cone.right), p)
         left = side_of(view.eye, place_of(mesh, cone.left), p)
         if right >= 0 and left <= 0:

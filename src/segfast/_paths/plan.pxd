@@ -19,6 +19,7 @@
 cimport cython
 from libc.math cimport copysign, fabs, sqrt
 from libc.stdint cimport uint32_t
+from libc.string cimport memset
 
 from segfast._core.interrupts cimport Watch
 from segfast._core.machine cimport least, rarely
@@ -97,8 +98,8 @@ cdef class Planner:
 
 cdef inline Corner end_at(Point p) noexcept nogil:
     cdef Corner end
-    end.center, end.radius, end.flat, end.vertex = p, 0.0, 0.0, NO_VERTEX
-    end.walls[0] = end.walls[1] = Point(0.0, 0.0, 0.0)
+    memset(&end, 0, sizeof(end))
+    end.center, end.vertex = p, NO_VERTEX
     return end
 
 
@@ -174,6 +175,7 @@ cdef inline bint find_leg(
         else:
             if apart <= fabs(offset):
                 if apart == 0 or (a.radius and b.radius):
+                    leg[0] = Leg(n, n, 0.0)
                     return False
                 offset = copysign(apart, offset)
             d, sine = Point(d.x / apart, d.y / apart, 0.0), offset / apart

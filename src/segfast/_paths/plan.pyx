@@ -104,7 +104,7 @@ cdef int find_corners(Plan *plan) except -1 nogil:
         for vertex in range(count):
             corner = plan.corners + plan.corner_count
             corner[0] = end_at(place_of(plan.mesh, vertex))
-            corner.vertex, corner.cuts, corner.ports = vertex, <int>cuts.count, 0
+            corner.vertex, corner.cuts = vertex, <int>cuts.count
             if ((plan.radius == 0 or plan.mesh.vertices[vertex].layers)
                     and find_open_side(plan, corner) and cut_circle(plan, corner, &cuts, &watch)):
                 plan.corner_at[vertex] = plan.corner_count

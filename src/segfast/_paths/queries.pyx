@@ -45,9 +45,9 @@ cdef struct Step:  # the fields of the public record
     Point point
     double distance
 
-cdef struct Choice:  # the plans of a batch, and for each the bits that a mask must have to use it
-    const Plan **plans
-    int count
+cdef struct JourneyRow:
+    Journey journey
+    double plan  # its number among the batch's Planners
 
 
 cdef int settle(const Plan *plan, Point p, uint32_t mask, Ends *ends, Watch *watch) except -1 nogil:
@@ -104,10 +104,6 @@ cdef int find_path(
     return 0
 
 
-cdef inline Columns journey_columns() noexcept nogil:
-    return Columns("start goal mask", takes(BOUNDED_POINT, BOUNDED_POINT, MASK), gives(NUMBER), 2)
-
-
 @guarded
 def path_between(Planner planner not None, start, goal, uint32_t mask):
     """The bytes of the x, y and z of each point, and the length."""
@@ -118,7 +114,7 @@ def path_between(Planner planner not None, start, goal, uint32_t mask):
     read_point(start, "start", 2, &q.start)
     read_point(goal, "goal", 2, &q.goal)
     q.mask = mask
-    check(journey_columns(), 2, &q)
+    check(Columns("start goal", takes(BOUNDED_POINT, BOUNDED_POINT), 0, 2), 2, &q)
     try:
         with nogil:
             find_path(&planner.plan, &q, &points, &length, &watch)
@@ -133,32 +129,26 @@ def checked_mask(mask):
 
 @cython.final
 cdef class Planners(Subject):
-    """The plans of a batch. A row takes the first whose fixed bits are all in its mask."""
+    """The plans of a batch, as an array of pointers."""
 
-    cdef Choice choice
     cdef tuple planners
 
     def __cinit__(self, tuple planners not None):
-        self.planners, self.data = planners, &self.choice
-        self.choice.plans = <const Plan **>allocate((len(planners) + 1) * sizeof(void *))
-        cdef Planner planner
-        for planner in planners:
-            self.choice.plans[self.choice.count] = &planner.plan
-            self.choice.count += 1
+        self.planners, self.data = planners, allocate((len(planners) + 1) * sizeof(void *))
+        cdef Py_ssize_t index
+        for index in range(len(planners)):
+            (<const Plan **>self.data)[index] = &(<Planner?>planners[index]).plan
 
     def __dealloc__(self):
-        free(self.choice.plans)
+        free(<void *>self.data)
 
 
 cdef int distance_row(Runner *runner, const void *question, void *answer) except -1 nogil:
-    cdef const Journey *q = <const Journey *>question
-    cdef const Choice *choice = <const Choice *>runner.subject
+    cdef const JourneyRow *q = <const JourneyRow *>question
+    cdef const Plan *plan = (<const Plan **>runner.subject)[<Py_ssize_t>q.plan]
     cdef Buffer points = empty()
-    cdef int index = 0
-    while choice.plans[index].fixed & ~<uint32_t>q.mask and index + 1 < choice.count:
-        index += 1
     try:
-        find_path(choice.plans[index], q, &points, <double *>answer, &runner.watch)
+        find_path(plan, &q.journey, &points, <double *>answer, &runner.watch)
     finally:
         release(&points)
     return True
@@ -274,5 +264,7 @@ def step_from(GoalTree field not None, p):
     return new_record("Step", 2, &step) if find_step(&field.tree, place, &step, &watch) else None
 
 
-DISTANCE = operation("distance_many", search_by_row(journey_columns(), distance_row))
+DISTANCE = operation("distance_many", search_by_row(
+    Columns("start goal mask mask", takes(BOUNDED_POINT, BOUNDED_POINT, MASK, MASK), gives(NUMBER), 2),
+    distance_row))
 STEP = operation("step_many", search_by_row(step_columns(), step_row))

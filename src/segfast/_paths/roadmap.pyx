@@ -75,8 +75,8 @@ cdef int find_legs(Survey *s, Py_ssize_t budget) except -1 nogil:
     cdef Py_ssize_t steps = 0
     cdef int first, second
     cdef Seen seen
-    for first in range(SAMPLE // 2, plan.corner_count, SAMPLE):
-        steps += SAMPLE * look_east(s, plan.corners + first)
+    for first in range(plan.corner_count // SAMPLE):
+        steps += SAMPLE * look_east(s, plan.corners + first * SAMPLE + SAMPLE // 2)
         if steps >= 2 * budget:
             return False
     steps = 0

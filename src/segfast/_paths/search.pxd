@@ -60,4 +60,6 @@ cdef inline Arrival *arrival_in(const Buffer *arrivals, int index) noexcept nogi
 
 
 cdef inline const Corner *corner_of(const Tree *tree, const Arrival *a) noexcept nogil:
-    return tree.plan.corners + a.corner if a.corner >= 0 else &tree.goal.places[-1 - a.corner]
+    if a.corner < 0:
+        return &tree.goal.places[-1 - a.corner]
+    return tree.plan.corners + a.corner
