@@ -1,14 +1,12 @@
-"""Making the navigation mesh from a triangulation, finding a point in it, and looking from one."""
+"""Making the navigation mesh from a triangulation, and finding a point in it."""
 
 cimport cython
 from libc.math cimport sqrt
 
 from segfast._core.arrays cimport items_of
-from segfast._core.buffer cimport push
 from segfast._core.interrupts cimport tick
 from segfast._core.machine cimport least, most
 from segfast._core.memory cimport allocate, allocate_zeros, free
-from segfast._exact.shapes cimport point_in, precedes, same
 
 from segfast._core.machine import guarded
 
@@ -19,7 +17,8 @@ cdef class NavigationMesh:
 
     def __dealloc__(self):
         free(self.mesh.vertices)
-        free(self.mesh.edges)
+        if self.mesh.edges != NULL:
+            free(self.mesh.edges - 1)
         free(self.mesh.hints)
 
     def __sizeof__(self):
@@ -34,7 +33,8 @@ def mesh_of(points, point_layers, origins, twins, edge_layers, low, high):
     cdef Mesh *mesh = &made.mesh
     mesh.vertex_count, mesh.edge_count = len(points), len(origins)
     mesh.vertices = <Vertex *>allocate(mesh.vertex_count * sizeof(Vertex))
-    mesh.edges = <HalfEdge *>allocate(mesh.edge_count * sizeof(HalfEdge))
+    mesh.edges = <HalfEdge *>allocate((mesh.edge_count + 1) * sizeof(HalfEdge)) + 1
+    mesh.edges[NO_EDGE].layers = 0
     cdef const double *places = <double *>items_of(points, sizeof(double))
     cdef const uint32_t *layers = <uint32_t *>items_of(point_layers, sizeof(uint32_t))
     cdef int vertex
@@ -86,11 +86,6 @@ cdef int place_hints(Mesh *mesh, Point low, Point high) except -1 nogil:
     return 0
 
 
-cdef inline int side_of_edge(const Mesh *mesh, int edge, Point p) except -2 nogil:
-    cdef const HalfEdge *e = mesh.edges + edge
-    return side_of(place_of(mesh, e.origin), place_of(mesh, e.end), p)
-
-
 cdef int locate(const Mesh *mesh, Point p, Watch *watch) except -2 nogil:
     """A stochastic walk (Devillers, Pion and Teillaud), since a fixed order could go in circles."""
     cdef int edge = mesh.hints[cell_of(mesh, p)], first, second
@@ -109,122 +104,5 @@ cdef int locate(const Mesh *mesh, Point p, Watch *watch) except -2 nogil:
             edge = mesh.edges[second].twin
         else:
             break
-        tick(watch, CONE_WORK)
+        tick(watch, TRIANGLE_WORK)
     return edge
-
-
-cdef inline int add_cone(const View *view, int edge, int right, int left, Buffer *cones) except -1 nogil:
-    (<Cone *>push(cones, sizeof(Cone)))[0] = Cone(edge, right, left, is_ghost(view, right), 0)
-    return 0
-
-
-cdef inline int look_through(const View *view, int edge, Buffer *cones) except -1 nogil:
-    """Add the cone that leaves the eye's own triangle by this side."""
-    cdef const HalfEdge *e = view.mesh.edges + edge
-    return add_cone(view, e.twin, e.origin, e.end, cones)
-
-
-cdef int open_fan(const View *view, int first, int last, Buffer *cones) except -1 nogil:
-    cdef int edge = first
-    while True:
-        look_through(view, view.mesh.edges[edge].next, cones)
-        edge = view.mesh.edges[edge].left
-        if edge == last or edge == NO_EDGE:
-            return 0
-
-
-cdef int open_view(const View *view, Buffer *cones, Watch *watch) except -1 nogil:
-    cdef const Mesh *mesh = view.mesh
-    cdef int edge = locate(mesh, view.eye, watch), twin, k
-    if edge == NO_EDGE:
-        for k in range(FRAME):
-            edge = mesh.hull[k]
-            if side_of_edge(mesh, edge, view.eye) < 0:
-                add_cone(view, edge, mesh.edges[edge].end, mesh.edges[edge].origin, cones)
-        return 0
-    for k in range(3):
-        edge = mesh.edges[edge].next
-        if same(2, view.eye, place_of(mesh, mesh.edges[edge].origin)):
-            edge = mesh.vertices[mesh.edges[edge].origin].edge
-            return open_fan(view, edge, edge, cones)
-    for k in range(3):
-        edge = mesh.edges[edge].next
-        twin = mesh.edges[edge].twin
-        if side_of_edge(mesh, edge, view.eye):
-            look_through(view, edge, cones)
-        elif twin != NO_EDGE:  # the eye is on this side, and so in the next triangle too
-            look_through(view, mesh.edges[twin].next, cones)
-            look_through(view, mesh.edges[mesh.edges[twin].next].next, cones)
-    return 0
-
-
-cdef inline int add_seen(Buffer *seen, int vertex, uint32_t crossed) except -1 nogil:
-    (<Seen *>push(seen, sizeof(Seen)))[0] = Seen(vertex, crossed)
-    return 0
-
-
-cdef int list_nearest(const Buffer *cones, Buffer *seen) except -1 nogil:
-    cdef const Cone *first = <const Cone *>cones.data
-    cdef Py_ssize_t i
-    for i in range(cones.count):
-        add_seen(seen, first[i].right, 0)
-        if first[i].left != first[i + 1 if i + 1 < cones.count else 0].right:
-            add_seen(seen, first[i].left, 0)
-    return 0
-
-
-cdef Py_ssize_t list_visible(
-    const View *shared, Buffer *cones, bint skips_west, Buffer *seen, Watch *watch
-) except -1 nogil:
-    cdef View view = shared[0]  # a copy can stay in registers
-    cdef const Vertex *vertices = view.mesh.vertices
-    cdef Py_ssize_t steps = 0
-    cdef Cone cone, branch
-    cdef int vertex
-    list_nearest(cones, seen)
-    while cones.count:
-        cones.count -= 1
-        cone = (<Cone *>cones.data)[cones.count]
-        while is_open(&view, cone.edge):
-            if skips_west and most(vertices[cone.right].x, vertices[cone.left].x) < view.eye.x:
-                break
-            vertex = advance(&view, &cone, &branch)
-            steps += 1
-            if vertex != NO_VERTEX:
-                add_seen(seen, vertex, cone.crossed)
-                if is_open(&view, branch.edge):
-                    (<Cone *>push(cones, sizeof(Cone)))[0] = branch
-    tick(watch, CONE_WORK * steps)
-    return steps
-
-
-cdef inline bint stops_by(Point eye, Point p, Point vertex) noexcept nogil:
-    """For a point on the ray from the eye through a vertex, whether it is no further."""
-    return same(2, p, vertex) or precedes(2, eye, vertex) != precedes(2, vertex, p)
-
-
-cdef int is_in_view(const View *view, const Buffer *cones, Point p, Watch *watch) except -1 nogil:
-    cdef const Mesh *mesh = view.mesh
-    cdef int edge = NO_EDGE, right, left, side
-    cdef Cone cone
-    cdef Point apex
-    if same(2, view.eye, p):
-        return True
-    for cone in (<Cone *>cones.data)[:cones.count]:
-        right = side_of(view.eye, place_of(mesh, cone.right), p)
-        left = side_of(view.eye, place_of(mesh, cone.left), p)
-        if right >= 0 and left <= 0:
-            if right == 0 or left == 0:
-                return stops_by(view.eye, p, place_of(mesh, cone.left if right else cone.right))
-            edge = cone.edge
-            break
-    while edge != NO_EDGE and side_of_edge(mesh, edge, p) > 0:
-        if not is_open(view, edge):
-            return False
-        apex = place_of(mesh, mesh.edges[edge].apex)
-        side = side_of(view.eye, p, apex)
-        if side == 0:
-            return stops_by(view.eye, p, apex)
-        edge = mesh.edges[edge].right if side > 0 else mesh.edges[edge].left
-        tick(watch, CONE_WORK)
-    return True

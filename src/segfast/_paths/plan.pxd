@@ -22,14 +22,15 @@ from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
 from segfast._core.interrupts cimport Watch
-from segfast._core.machine cimport least, rarely
+from segfast._core.machine cimport least, most, rarely
 from segfast._exact.arithmetic.errorfree cimport two_sum
 from segfast._exact.predicates.walls cimport side_of
 from segfast._exact.shapes cimport Point
 from segfast._grid.scene cimport Scene, Walls
 from segfast._move.vectors cimport moved_by, scaled
-from segfast._paths.angles cimport FULL_TURN, along, length_of, turn_from
+from segfast._paths.angles cimport FULL_TURN, across, along, length_of, turn_from
 from segfast._paths.mesh cimport NO_VERTEX, Mesh, NavigationMesh, place_of
+from segfast._paths.views cimport Blinkers, View, view_from
 from segfast._query.walls.sight cimport layers_near
 
 cdef enum:
@@ -149,6 +150,36 @@ cdef inline bint fits_between_flats(
 cdef inline bint faces(const Plan *plan, const Corner *c, Point normal) noexcept nogil:
     """False if the normal is surely not on the corner's open side."""
     return (along(normal, c.walls[0]) <= plan.slack) & (along(normal, c.walls[1]) <= plan.slack)
+
+
+cdef inline int senses_for(const Plan *plan, const Corner *c, Point way, double offset) noexcept nogil:
+    """A screen for `faces`, for a leg that runs `way` between centres, with at most this offset.
+
+    Bit 0 is set if it may pass the corner in sense -1, and bit 1 for sense 1. Let a wall be x to the
+    wrong side for each `way` of its length. `faces` needs x cos(a) <= offset + slack |way|, where
+    sin(a) <= offset / x. That fails once x is 1.5 times the right-hand side.
+    """
+    cdef double first = across(way, c.walls[0]), second = across(way, c.walls[1])
+    cdef double limit = 1.5 * (offset + plan.slack * (fabs(way.x) + fabs(way.y)))
+    return (most(first, second) <= limit) | (least(first, second) >= -limit) << 1
+
+
+cdef inline Blinkers blinkers_of(const Plan *plan, const Corner *c, Point normal) noexcept nogil:
+    """They hide what `senses_for` would dismiss, and what is a body's width beyond the normal."""
+    cdef Blinkers blinkers
+    blinkers.normal, blinkers.walls[0], blinkers.walls[1] = normal, c.walls[0], c.walls[1]
+    blinkers.width, blinkers.tilt = 3 * c.radius, 2 * plan.slack
+    return blinkers
+
+
+cdef inline View view_for(
+    const Plan *plan, Point eye, uint32_t mask, const Blinkers *blinkers
+) noexcept nogil:
+    return view_from(plan.mesh, eye, mask, plan.radius > 0, blinkers)
+
+
+cdef inline bint has_sense(int senses, int sense) noexcept nogil:
+    return senses >> (sense > 0) & 1
 
 
 cdef inline bint find_leg(

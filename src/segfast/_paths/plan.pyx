@@ -11,7 +11,6 @@ from libc.stdint cimport uint64_t
 
 from segfast._core.buffer cimport Buffer, empty, push, release
 from segfast._core.interrupts cimport lone_watch, tick
-from segfast._core.machine cimport most
 from segfast._core.memory cimport allocate, free
 from segfast._exact.arithmetic.errorfree cimport Pair
 from segfast._exact.questions cimport Closest
@@ -21,7 +20,7 @@ from segfast._grid.offers.around cimport Around, offer_around
 from segfast._grid.scene cimport JUDGING
 from segfast._move.vectors cimport from_to, largest, power_below
 from segfast._paths.angles cimport angle_of, direction_to, distance_between
-from segfast._paths.mesh cimport CONE_WORK, FRAME, NO_EDGE, HalfEdge, Vertex
+from segfast._paths.mesh cimport FRAME, NO_EDGE, TRIANGLE_WORK, HalfEdge
 from segfast._query.walls.rounding cimport round_foot
 
 from segfast._core.machine import guarded
@@ -111,9 +110,10 @@ cdef int find_corners(Plan *plan) except -1 nogil:
                 plan.corner_count += 1
             else:
                 plan.corner_at[vertex], cuts.count = NO_CORNER, corner.cuts
-            tick(&watch, 16 * CONE_WORK)
+            tick(&watch, 16 * TRIANGLE_WORK)
         corner = plan.corners + plan.corner_count
-        corner.cuts, corner.ports = <int>cuts.count, 0
+        corner[0] = end_at(Point(0.0, 0.0, 0.0))
+        corner.cuts = <int>cuts.count
     finally:
         plan.cuts = <Cut *>cuts.data
     return 0

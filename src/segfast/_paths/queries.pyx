@@ -21,11 +21,11 @@ from segfast._move.circle cimport move_clear
 from segfast._move.vectors cimport largest, moved_by, scaled
 from segfast._paths.angles cimport compass_point, direction_to, distance_between
 from segfast._paths.plan cimport Corner, Leg, Plan, Planner, end_at, find_leg
-from segfast._paths.search cimport (
-    MOST_ENDS, NONE, Arrival, Ends, Route, Tree, arrival_in, corner_of, find_route, grow_tree,
-    is_straight, join_tree, release_tree,
-)
+from segfast._paths.search cimport find_route, grow_tree, is_straight, join_tree
 from segfast._paths.tracing cimport trace
+from segfast._paths.tree cimport (
+    MOST_ENDS, NONE, Arrival, Ends, Route, Tree, arrival_in, corner_of, release_tree,
+)
 from segfast._query.walls.nearest cimport nearest_wall
 from segfast._query.walls.sight cimport has_open_line
 
@@ -77,7 +77,7 @@ cdef int settle(const Plan *plan, Point p, uint32_t mask, Ends *ends, Watch *wat
 
 
 cdef int new_tree(Tree *tree, const Plan *plan, Point goal, uint32_t mask, Watch *watch) except -1 nogil:
-    tree.plan, tree.mask, tree.arrivals, tree.lists = plan, mask, empty(), NULL
+    tree.plan, tree.mask, tree.arrivals, tree.lists, tree.lowest = plan, mask, empty(), NULL, NULL
     return settle(plan, goal, mask, &tree.goal, watch)
 
 

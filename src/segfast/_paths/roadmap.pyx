@@ -1,37 +1,32 @@
-"""The roadmap: all the legs between corners that no fixed wall blocks, and landmarks to guide A*.
+"""The roadmap: all the legs between corners that no fixed wall blocks.
 
 If a leg is clear then its two corners see each other, so the mesh offers the candidates. In an open
 field they are quadratic in number. A plan that would pass its budget keeps no roadmap, and its
 searches find their legs as they go.
-
-The landmarks are those of Goldberg and Harrelson's ALT. With every door open, the distances of two
-ports from a landmark differ by no more than their distance from each other, under any mask.
 """
 
 from libc.stdint cimport uint32_t
 
 from segfast._core.buckets cimport count_item, lay_out_buckets, new_buckets, next_place
 from segfast._core.buffer cimport Buffer, empty, push, release
-from segfast._core.heap cimport Queued, dequeue, enqueue
-from segfast._core.interrupts cimport Watch, lone_watch, tick
-from segfast._core.machine cimport INFINITY, least
-from segfast._core.memory cimport allocate, allocate_zeros, free
+from segfast._core.interrupts cimport Watch, lone_watch
+from segfast._core.memory cimport allocate, free
 from segfast._core.sorting cimport sort
-from segfast._core.union_find cimport root, unite
-from segfast._exact.shapes cimport precedes
-from segfast._paths.angles cimport angle_of, turn_from
-from segfast._paths.mesh cimport Seen, View, list_visible, open_fan
+from segfast._exact.shapes cimport Point, precedes
+from segfast._move.vectors cimport from_to
+from segfast._paths.angles cimport angle_of
+from segfast._paths.landmarks cimport place_landmarks
 from segfast._paths.plan cimport (
-    LANDMARKS, NO_CORNER, Corner, Leg, Plan, Planner, Port, blockers_of, find_open_leg, room_at,
+    NO_CORNER, Corner, Leg, Plan, Planner, Port, blockers_of, find_open_leg, has_sense,
+    blinkers_of, senses_for, view_for,
 )
+from segfast._paths.views cimport Blinkers, Seen, View, list_visible, open_fan
 
 from segfast._core.machine import guarded
 
 cdef enum:
     SAMPLE = 61       # every such corner is tried first, so that an open field is told quickly
     STEPS_A_PORT = 8  # the budget is in triangles entered, and allows one port for this many
-    NO_PORT = -1
-    PORT_WORK = 32    # in the rough nanoseconds that `tick` counts
 
 cdef struct Survey:
     Plan *plan
@@ -39,10 +34,6 @@ cdef struct Survey:
     Buffer cones
     Buffer seen
     Buffer ports  # in pairs, as they are found
-
-cdef struct Arcs:  # from a port to its neighbours, counter-clockwise and then clockwise
-    int[2] ports   # or NO_PORT
-    double[2] lengths
 
 
 @guarded
@@ -64,10 +55,10 @@ def add_roadmap(Planner planner not None, Py_ssize_t budget):
 
 cdef Py_ssize_t look_east(Survey *s, const Corner *c) except -1 nogil:
     """Each pair is found from its first corner in dictionary order."""
-    cdef View view = View(s.plan.mesh, c.center, s.plan.fixed, s.plan.radius > 0)
-    s.seen.count = 0
+    cdef Blinkers blinkers = blinkers_of(s.plan, c, Point(-1.0, 0.0, 0.0))
+    cdef View view = view_for(s.plan, c.center, s.plan.fixed, &blinkers)
     open_fan(&view, c.first_edge, c.last_edge, &s.cones)
-    return list_visible(&view, &s.cones, True, &s.seen, &s.watch) + s.seen.count
+    return list_visible(&view, &s.cones, &s.seen, &s.watch) + s.seen.count
 
 
 cdef int find_legs(Survey *s, Py_ssize_t budget) except -1 nogil:
@@ -99,9 +90,15 @@ cdef inline int add_legs(Survey *s, int first, int second, uint32_t crossed) exc
     cdef int a_sense, b_sense, port
     cdef uint32_t blockers
     cdef Leg leg
+    cdef Point way = from_to(a.center, b.center)
+    cdef int a_senses = senses_for(plan, a, way, a.radius + b.radius)
+    cdef int b_senses = senses_for(plan, b, way, a.radius + b.radius)
+    if a_senses * b_senses == 0:
+        return 0
     for a_sense in range(-1, 2, 2):
         for b_sense in range(-1, 2, 2):
-            if not find_open_leg(plan, a, a_sense, b, b_sense, &leg):
+            if not (has_sense(a_senses, a_sense) & has_sense(b_senses, b_sense)
+                    and find_open_leg(plan, a, a_sense, b, b_sense, &leg)):
                 continue
             blockers = crossed | blockers_of(plan, a, a_sense, b, b_sense, &leg, 0xFFFFFFFFU,
                                              plan.fixed, &s.watch)
@@ -140,100 +137,4 @@ cdef int arrange_ports(Plan *plan, Buffer *found, Watch *watch) except -1 nogil:
         pairs[plan.ports[port].mate ^ 1].corner = port
     for port in range(count):
         plan.ports[port].mate = pairs[plan.ports[port].mate].corner
-    return 0
-
-
-cdef int link_arcs(const Plan *plan, Arcs *arcs, int count) except -1 nogil:
-    """Join each port to the next on its circle unless a fixed wall is between, and to its mate."""
-    cdef const Corner *c
-    cdef int port, after
-    cdef double turn, angle
-    for port in range(count):
-        arcs[port].ports[0] = arcs[port].ports[1] = NO_PORT
-        plan.components[port] = port
-    for port in range(count):
-        c, angle = plan.corners + plan.ports[port].corner, plan.ports[port].angle
-        after = port + 1 if port + 1 < c[1].ports else c.ports
-        turn = turn_from(angle, plan.ports[after].angle, 1, 0.0)
-        if after != port and turn < room_at(plan, c, angle, 1, plan.fixed).ahead:
-            arcs[port].ports[0], arcs[after].ports[1] = after, port
-            arcs[port].lengths[0] = arcs[after].lengths[1] = turn * c.radius
-            unite(plan.components, port, after)
-        unite(plan.components, port, plan.ports[port].mate)
-    for port in range(count):
-        plan.components[port] = root(plan.components, port)
-    return 0
-
-
-cdef inline int follow_leg(const Port *port, double cost, double *costs, Buffer *heap) except -1 nogil:
-    cost += port.length
-    if cost < costs[port.mate]:
-        costs[port.mate] = cost
-        enqueue(heap, cost, port.mate)
-    return 0
-
-
-cdef int spread(
-    const Plan *plan, const Arcs *arcs, double *costs, Buffer *heap, Watch *watch
-) except -1 nogil:
-    """Dijkstra's algorithm. Arcs are short, so they are followed at once and not queued."""
-    cdef Queued first
-    cdef int way, port
-    cdef double cost
-    while heap.count:
-        first = dequeue(heap)
-        if first.key > costs[first.item]:
-            continue
-        follow_leg(plan.ports + first.item, first.key, costs, heap)
-        for way in range(2):
-            port, cost = first.item, first.key
-            while arcs[port].ports[way] != NO_PORT:
-                cost += arcs[port].lengths[way]
-                port = arcs[port].ports[way]
-                if not cost < costs[port]:
-                    break
-                costs[port] = cost
-                follow_leg(plan.ports + port, cost, costs, heap)
-        tick(watch, 4 * PORT_WORK)
-    return 0
-
-
-cdef int place_landmarks(Plan *plan, Watch *watch) except -1 nogil:
-    """Each component's first is its lowest port. Each later one is the farthest from those."""
-    cdef int count = plan.corners[plan.corner_count].ports, landmark, port
-    cdef int *farthest = NULL  # for each component
-    cdef double *costs = NULL
-    cdef double *nearest  # each port's distance from its nearest landmark
-    cdef Arcs *arcs = NULL
-    cdef Buffer heap = empty()
-    plan.components = <int *>allocate((count + 1) * sizeof(int))
-    plan.distances = <float *>allocate((<size_t>count + 1) * LANDMARKS * sizeof(float))
-    try:
-        arcs = <Arcs *>allocate((count + 1) * sizeof(Arcs))
-        farthest = <int *>allocate((count + 1) * sizeof(int))
-        costs = <double *>allocate((2 * <size_t>count + 1) * sizeof(double))
-        nearest = costs + count
-        link_arcs(plan, arcs, count)
-        for port in range(count):
-            farthest[port], nearest[port] = port, INFINITY
-        for landmark in range(LANDMARKS):
-            for port in range(count):
-                costs[port] = INFINITY
-            for port in range(count):
-                if plan.components[port] == port:
-                    costs[farthest[port]] = 0.0
-                    enqueue(&heap, 0.0, farthest[port])
-                    spread(plan, arcs, costs, &heap, watch)
-            for port in range(count):
-                plan.distances[<size_t>port * LANDMARKS + landmark] = <float>least(
-                    costs[port] * plan.unit, 1e30)
-                nearest[port] = least(nearest[port], costs[port])
-            for port in range(count):
-                if nearest[port] > nearest[farthest[plan.components[port]]]:
-                    farthest[plan.components[port]] = port
-    finally:
-        free(arcs)
-        free(farthest)
-        free(costs)
-        release(&heap)
     return 0

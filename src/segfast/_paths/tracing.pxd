@@ -2,7 +2,7 @@
 
 from segfast._core.buffer cimport Buffer
 from segfast._core.interrupts cimport Watch
-from segfast._paths.search cimport Ends, Route, Tree
+from segfast._paths.tree cimport Ends, Route, Tree
 
 # Fill an empty Buffer with the Points of a path, or with `first_only` at least its first two. A
 # body's are proved clear, leg by leg. False if they cannot be, which takes a gap with no margin.

@@ -19,7 +19,7 @@ from segfast._paths.angles cimport (
     SIXTEENTH, across, along, angle_of, compass_point, direction_to, turn_from,
 )
 from segfast._paths.plan cimport Corner, Leg, Plan, contact, find_leg, snap_to_flat
-from segfast._paths.search cimport Arrival, arrival_in, corner_of
+from segfast._paths.tree cimport Arrival, arrival_in, corner_of
 from segfast._query.walls.sight cimport has_open_line, has_passage
 
 cdef extern from *:
