@@ -27,7 +27,7 @@ from segfast._paths.tree cimport (
     NONE, Arrival, Ends, arrival_in, corner_of, cost_at, cost_of, new_arrival,
 )
 from segfast._paths.views cimport (
-    Blinkers, Cone, Parts, Seen, View, advance, is_ghost, is_open, list_nearest, open_fan,
+    Blinkers, Cone, Parts, Seen, View, advance, is_ghost, is_squeezed, list_nearest, open_fan,
     open_view, way_to,
 )
 
@@ -128,6 +128,9 @@ cdef int follow_cone(Search *s, int slot) except -1 nogil:
         if parts.is_seen:
             offer_corner(s, &view, w.arrival, parts.seen.vertex)
         tick(s.watch, 4 * TRIANGLE_WORK)
+        if view.width:
+            parts.has_right = parts.has_right and not is_squeezed(&view, &parts.right)
+            parts.has_left = parts.has_left and not is_squeezed(&view, &parts.left)
         if parts.has_right == parts.has_left:
             break
         w.cone = parts.right if parts.has_right else parts.left

@@ -175,7 +175,7 @@ cdef inline Blinkers blinkers_of(const Plan *plan, const Corner *c, Point normal
 cdef inline View view_for(
     const Plan *plan, Point eye, uint32_t mask, const Blinkers *blinkers
 ) noexcept nogil:
-    return view_from(plan.mesh, eye, mask, plan.radius > 0, blinkers)
+    return view_from(plan.mesh, eye, mask, plan.radius, plan.margin, blinkers)
 
 
 cdef inline bint has_sense(int senses, int sense) noexcept nogil:

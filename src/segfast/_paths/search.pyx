@@ -44,17 +44,20 @@ cdef int is_straight(const Plan *plan, Point a, Point b, uint32_t mask, Watch *w
 
 
 cdef int go_straight(const Search *s, Route *route) except -1 nogil:
-    """Give the route if it has no corner, and otherwise none for now."""
+    """Give a route with no corner, or else none. True if nothing can be shorter, as something might
+    than one through a stand-in."""
     cdef const Ends *goal = &s.tree.goal
     cdef int first, last
     cdef Point a, b
+    cdef double cost
+    route[0] = Route(0, NONE, INFINITY)
     for first in range(s.start.count):
         for last in range(goal.count):
             a, b = s.start.places[first].center, goal.places[last].center
             if is_straight(s.plan, a, b, s.tree.mask, s.watch):
-                route[0] = Route(first, last, distance_between(s.start.point, goal.point))
-                return True
-    route[0] = Route(0, NONE, INFINITY)
+                cost = cost_of(s.start, first) + cost_of(goal, last)
+                route[0] = Route(first, last, distance_between(a, b) + cost)
+                return cost == 0
     return False
 
 
@@ -196,8 +199,8 @@ cdef int add_roots(Tree *tree) except -1 nogil:
     return 0
 
 
-cdef int run(Search *s) except -2 nogil:
-    """Returns the arrival at the start, or NONE once there is nowhere left to go."""
+cdef int run(Search *s, double limit) except -2 nogil:
+    """Returns the arrival at the start, or NONE if there is no way shorter than the limit."""
     cdef size_t size = (s.plan.corner_count + 1) * sizeof(Lists)
     cdef Py_ssize_t patience = s.plan.mesh.edge_count // 8  # about what a flood fill costs
     cdef Queued first
@@ -211,7 +214,7 @@ cdef int run(Search *s) except -2 nogil:
     else:
         for index in range(s.tree.goal.count):
             look_round(s, index)
-    while s.heap.count:
+    while s.heap.count and least_key(&s.heap) < limit:
         first = dequeue(&s.heap)
         index = first.item >> 1
         tick(s.watch, ARRIVAL_WORK)
@@ -243,7 +246,7 @@ cdef int find_route(Tree *tree, const Ends *start, Route *route, Watch *watch) e
     add_roots(tree)
     try:
         if not go_straight(&s, route) and start.count and tree.goal.count:
-            index = run(&s)
+            index = run(&s, route.length)
     finally:
         release_search(&s)
     if index != NONE:
@@ -259,7 +262,7 @@ cdef int grow_tree(Tree *tree, Watch *watch) except -1 nogil:
     open_search(&s, tree, NULL, watch)
     add_roots(tree)
     try:
-        run(&s)
+        run(&s, INFINITY)
     finally:
         release_search(&s)
     tree.lowest = <double *>allocate(tree.plan.mesh.vertex_count * sizeof(double))

@@ -9,7 +9,7 @@ from libc.stdint cimport uint8_t, uint32_t
 
 from segfast._core.buffer cimport Buffer
 from segfast._core.interrupts cimport Watch
-from segfast._core.machine cimport most, rarely
+from segfast._core.machine cimport least, most, rarely
 from segfast._exact.arithmetic.bound cimport FLOOR, U
 from segfast._exact.predicates.walls cimport side_of
 from segfast._exact.shapes cimport Point
@@ -51,6 +51,7 @@ cdef struct View:
     const Mesh *mesh
     Point eye
     uint32_t mask  # of the walls that stop a cone
+    double width   # a little under that of the body, or 0 for a point
     bint has_ghosts
     const Blinkers *blinkers  # or NULL
     double error   # a bound on that of a cross product of the ways to two vertices
@@ -70,12 +71,14 @@ cdef int is_in_view(const View *view, const Buffer *cones, Point p, Watch *watch
 
 
 cdef inline View view_from(
-    const Mesh *mesh, Point eye, uint32_t mask, bint has_ghosts, const Blinkers *blinkers
+    const Mesh *mesh, Point eye, uint32_t mask, double radius, double margin,
+    const Blinkers *blinkers,
 ) noexcept nogil:
     """The bound is that of the screen `orient`, for products as large as the frame allows."""
     cdef Point low = from_to(eye, place_of(mesh, 0)), high = from_to(eye, place_of(mesh, 2))
     cdef double product = most(fabs(low.x), fabs(high.x)) * most(fabs(low.y), fabs(high.y))
-    return View(mesh, eye, mask, has_ghosts, blinkers, (2 * product + FLOOR) * (5 * U))
+    return View(mesh, eye, mask, 2 * most(radius - margin, 0.0), radius > 0, blinkers,
+                (2 * product + FLOOR) * (5 * U))
 
 
 cdef inline int either(bint condition, int yes, int no) noexcept nogil:
@@ -107,6 +110,24 @@ cdef inline uint8_t outcode(const View *view, int vertex) noexcept nogil:
 
 cdef inline bint goes_on(const View *view, const Cone *cone) noexcept nogil:
     return is_open(view, cone.edge) & (view.blinkers == NULL or not cone.right_code & cone.left_code)
+
+
+cdef inline bint is_squeezed(const View *view, const Cone *cone) noexcept nogil:
+    """Whether no leg to a corner beyond the cone's edge can pass between the vertices A and B of
+    its two rays.
+
+    A body's leg starts within a radius of the eye and keeps a radius from A and B. If it goes past
+    both, its heading is in the cone, and one of them is a width or more from the other's ray. A leg
+    to a corner at a distance L is at least sqrt(L**2 - width**2) long, and twice the width is ample.
+    """
+    cdef Point a = way_to(view, cone.right), b = way_to(view, cone.left)
+    cdef double a2 = along(a, a), b2 = along(b, b), area = across(a, b) + view.error
+    cdef double width2 = view.width * view.width
+    cdef const HalfEdge *edge = view.mesh.edges + cone.edge
+    cdef double depth = least(along(a, way_to(view, edge.origin)), along(a, way_to(view, edge.end)))
+    return ((area * area < width2 * least(a2, b2)) & (along(a, b) > 0)
+            & (depth * fabs(depth) > a2 * (most(a2, b2) + 4 * width2))
+            & ~(is_ghost(view, cone.right) | is_ghost(view, cone.left)) & 1)
 
 
 cdef inline int advance(const View *view, Cone cone, Parts *parts) except -1 nogil:

@@ -9,6 +9,7 @@ from segfast._paths.mesh cimport FRAME, TRIANGLE_WORK, locate, side_of_edge
 
 cdef enum:
     USUAL_CONES = 48  # room for these is made at once, rather than a few at a time
+    SQUEEZE_PERIOD = 4  # in waves: the test costs as much as a step
 
 
 cdef inline int add_cone(const View *view, int edge, int right, int left, Buffer *cones) except -1 nogil:
@@ -80,8 +81,9 @@ cdef inline Py_ssize_t expand(
 ) except -1 nogil:
     """Breadth first: a wave of cones all take one step, and so do not wait for each other."""
     cdef Mesh mesh = shared.mesh[0]  # copies can stay in registers
-    cdef View view = View(&mesh, shared.eye, shared.mask, shared.has_ghosts, blinkers, shared.error)
-    cdef Py_ssize_t steps = 0, count, index
+    cdef View view = View(&mesh, shared.eye, shared.mask, shared.width, shared.has_ghosts, blinkers,
+                          shared.error)
+    cdef Py_ssize_t steps = 0, waves = 0, count, index
     cdef Cone *wave
     cdef Cone *made
     cdef Seen *found
@@ -102,7 +104,15 @@ cdef inline Py_ssize_t expand(
             made += parts.has_left
         steps += count
         seen.count, cones.count = found - <Seen *>seen.data, made - (wave + count)
-        memmove(wave, wave + count, cones.count * sizeof(Cone))
+        waves += 1
+        if view.width and waves % SQUEEZE_PERIOD == 0:
+            made = wave
+            for index in range(count, count + cones.count):
+                made[0] = wave[index]
+                made += not is_squeezed(&view, made)
+            cones.count = made - wave
+        else:
+            memmove(wave, wave + count, cones.count * sizeof(Cone))
         tick(watch, TRIANGLE_WORK * count)
     return steps
 
