@@ -1,0 +1,3 @@
+from segfast._input.arrays import Array
+
+def survey(segments: Array, reach: float, budget: int) -> tuple[Array, Array, Array] | None: ...
