@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from segfast._input.arrays import Array, np
-from segfast._level.faces import Room, Rooms
 from segfast._level.snapping import _snap_within_limit
-from segfast._planar.graph import Graph
 from segfast._planar.pieces import labelled
 
 
@@ -24,9 +22,3 @@ def snapped(
     edges, is_backward = pieces.segments[piece[order]], labels["count"][order] < 0
     edges[is_backward] = edges[is_backward, ::-1]
     return edges, labels["polygon"][order]
-
-
-def polygons_of(boundary: Array) -> tuple[Room, ...]:
-    """The solid's connected parts, in the order of their lowest vertices."""
-    rooms = Rooms.__new__(Rooms)._assemble(boundary, np.arange(len(boundary)), Graph(boundary))
-    return tuple(rooms[i] for i in np.unique(rooms.left))

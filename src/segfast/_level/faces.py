@@ -18,13 +18,10 @@ from segfast._core.words import counted
 from segfast._input.arrays import Array, frozen, np
 from segfast._input.segments import as_segments
 from segfast._level.snapping import split_walls
-from segfast._planar.crowds import pairs_within
-from segfast._planar.cutting import lowest_copy
 from segfast._planar.drift import check_drift
 from segfast._planar.graph import Graph
 from segfast._planar.joining import joined
 from segfast._planar.locate.locator import LOCATE_FACE, Locator, face_locator
-from segfast._planar.noding import node
 from segfast._planar.pieces import distinct_walls
 from segfast._svg.picture import picture
 from segfast.index import _storage as storage
@@ -183,15 +180,14 @@ class Rooms(Sequence[Room]):
 def find_rooms(segments: Array, snap: float, limit: int) -> Rooms:
     with np.errstate(all="ignore"):
         walls = split_walls(segments, snap, limit) if snap else distinct_walls(segments)
-        pieces, graph = joined(walls, walls if snap else node(walls, limit), limit)
+        pieces, graph = joined(walls, limit)
         if pieces is not walls:
             check_drift(pieces.segments, segments, pieces.source, snap)
     return Rooms.__new__(Rooms)._assemble(pieces.segments, pieces.source, graph)
 
 
 def are_pieces(segments: Array) -> bool:
-    are_distinct = np.array_equal(lowest_copy(segments), np.arange(len(segments)))
-    return are_distinct and pairs_within(segments, 0) is not None
+    return Graph(segments).is_noded
 
 
 @guarded

@@ -15,6 +15,7 @@ from segfast._exact.shapes cimport (
     Point, Wall, end_of, point_in, precedes, same, start_of, wall_between,
 )
 from segfast._planar.keys cimport Key, sort_keys
+from segfast._planar.labels cimport Label
 
 from segfast._core.numbering import lowest_equal
 from segfast._input.arrays import np
@@ -22,11 +23,6 @@ from segfast._input.arrays import np
 cdef enum:
     WALLS = 0  # the rule, as in pieces.py
     ITEM_WORK = 16
-
-cdef struct Label:  # as LABEL in pieces.py
-    int source
-    int polygon
-    int count
 
 
 cdef inline Key key_along(const Wall *w, Point p, Py_ssize_t item) noexcept nogil:
@@ -39,14 +35,14 @@ cdef inline Key key_along(const Wall *w, Point p, Py_ssize_t item) noexcept nogi
 
 
 def divide(segments, which, points):
-    """Lead segment which[k], an int64, through points[k], in order along its longer axis.
+    """Lead segment which[k], a C int, through points[k], in order along its longer axis.
 
     Gives the parts in order, and the segment that is the parent of each.
     """
     cdef Py_ssize_t i, k, made = 0, count = len(segments), cuts = len(which)
     parts, parents = np.empty((count + cuts, 2, 2)), np.empty(count + cuts, np.intc)
     cdef const Wall *walls = <Wall *>items_of(segments, sizeof(double))
-    cdef const int64_t *cut = <int64_t *>items_of(which, sizeof(int64_t))
+    cdef const int *cut = <int *>items_of(which, sizeof(int))
     cdef const double *xy = <double *>items_of(points, sizeof(double))
     cdef Wall *part = <Wall *>items_of(parts, sizeof(double))
     cdef int *parent = <int *>items_of(parents, sizeof(int))

@@ -6,13 +6,14 @@ import math
 
 from segfast import batch
 from segfast._input.arrays import Array, np
+from segfast._planar.segments import largest
 
 _SNAP_DRIFT = 4  # the promised limit, in units of `snap`
 
 
 def allowed_drift(segments: Array, snap: float) -> float:
     """What `level.split` promises."""
-    rounding = max(float(abs(segments).max(initial=0)) * 2.0**-40, 16 * math.ulp(0))
+    rounding = max(largest(segments) * 2.0**-40, 16 * math.ulp(0))
     return min(rounding + _SNAP_DRIFT * snap, 1.7e308)
 
 

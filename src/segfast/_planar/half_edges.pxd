@@ -1,7 +1,7 @@
 # The half-edge graph (a doubly connected edge list) of pieces that meet only at their ends.
 #
 # Piece i is two *half-edges*: 2 i runs along it, and its *twin*, 2 i + 1, runs back. So half-edge
-# h leaves from row h of the pieces' ends. Each has its *face* on its left, and `next` leads on
+# h leaves from row h of the pieces' ends. Each has its *face* on its left, and the *next* leads on
 # round that face: counter-clockwise round its outline, and clockwise round an island in it.
 #
 #                          o
@@ -24,17 +24,17 @@ from segfast._planar.locate.crossing cimport side_of_edge
 
 cdef enum:
     UNBOUNDED = -1  # the face round everything
-    NO_FACE = -2    # while the graph is built
     STEP_WORK = 16  # for one turn of a loop over the graph
+    AHEAD = 24      # half-edges between prefetching one and reading it
 
 cdef struct HalfEdges:
     int count           # of half-edges, so twice that of pieces
     int vertices
     int faces           # not counting UNBOUNDED
     const double *ends  # the x and y that each half-edge leaves from
-    const int *origin   # the vertex that it leaves from
-    int *next
+    int *origin         # the vertex that it leaves from
     int *face
+    int *entry          # for each face, one of its half-edges whose twin has a lower face
     # The star of vertex v is stars[star_starts[v]:star_starts[v + 1]]. It runs counter-clockwise
     # from straight down, so the forward half-edges come first, from the lowest to the highest.
     int *stars
@@ -59,10 +59,6 @@ cdef inline Point head(const HalfEdges *g, int edge) noexcept nogil:
 
 cdef inline Point position(const HalfEdges *g, int vertex) noexcept nogil:
     return tail(g, g.stars[g.star_starts[vertex]])
-
-
-cdef inline bint is_forward(const HalfEdges *g, int edge) noexcept nogil:
-    return g.origin[edge] < g.origin[twin(edge)]
 
 
 cdef inline int side_of_half_edge(

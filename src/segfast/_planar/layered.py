@@ -5,7 +5,6 @@ from __future__ import annotations
 from segfast._input.arrays import Array, np
 from segfast._planar.drift import check_drift
 from segfast._planar.joining import joined
-from segfast._planar.noding import node
 from segfast._planar.pieces import labelled
 
 
@@ -15,7 +14,7 @@ def layered_pieces(segments: Array, layers: Array | int, limit: int) -> tuple[Ar
         walls = labelled(segments, np.arange(len(segments)), segments)
         walls.labels["count"] = np.asarray(layers, np.uint32).view(np.intc)
         walls = walls.moved(segments + 0.0)
-        pieces, _ = joined(walls, node(walls, limit), limit)
+        pieces, _ = joined(walls, limit)
         if pieces is not walls:
             check_drift(pieces.segments, segments, pieces.source)
     return pieces.segments, pieces.labels["count"].astype(np.uint32)

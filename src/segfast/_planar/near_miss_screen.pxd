@@ -5,7 +5,7 @@
 #
 # 1. The piece crosses the sweep line at the vertex. Another piece between them is then near the
 #    vertex too, or ends at a vertex that is nearer still. So some vertex is near the piece just
-#    above or just below it, and the plane sweep in graph.pyx calls `may_be_near` for those.
+#    above or just below it, and plane_sweep.pxd calls `may_be_near` for those.
 #
 # 2. The piece starts just after the vertex, or ends just before it, which `columns_may_miss` finds:
 #
@@ -14,6 +14,7 @@
 #      v\            towards v, by y. Either the piece passes u within the column's width and
 #        \           twice the reach, or two vertices of the column are within `reach` in y.
 
+from segfast._core.buffer cimport Buffer, empty, release, reserve
 from segfast._core.interrupts cimport Watch, tick
 from segfast._core.machine cimport least, most
 from segfast._exact.screens.walls cimport distance_span
@@ -22,12 +23,10 @@ from segfast._planar.half_edges cimport STEP_WORK, HalfEdges, head, position, ta
 from segfast._planar.keys cimport Key, sort_keys
 
 
-cdef inline bint may_be_near(const HalfEdges *g, int edge, Point p, double reach) noexcept nogil:
-    cdef Point a = tail(g, edge), b = head(g, edge)
-    if (least(a.y, b.y) - p.y > reach) | (p.y - most(a.y, b.y) > reach):
+cdef inline bint may_be_near(const Wall *w, Point p, double reach) noexcept nogil:
+    if (least(w.ay, w.by) - p.y > reach) | (p.y - most(w.ay, w.by) > reach):
         return False
-    cdef Wall wall = wall_between(a, b)
-    return not distance_span(p, &wall).low > reach
+    return not distance_span(p, w).low > reach
 
 
 cdef inline bint star_may_pass(
@@ -35,33 +34,46 @@ cdef inline bint star_may_pass(
 ) noexcept nogil:
     """Whether a piece that ends at one vertex, and not at the other, may be near the other."""
     cdef Point p = position(g, other)
-    cdef int i
-    for i in range(g.star_starts[vertex], g.star_starts[vertex + 1]):
-        if g.origin[twin(g.stars[i])] != other and may_be_near(g, g.stars[i], p, reach):
+    cdef Wall wall
+    cdef int edge
+    for edge in g.stars[g.star_starts[vertex]:g.star_starts[vertex + 1]]:
+        wall = wall_between(tail(g, edge), head(g, edge))
+        if g.origin[twin(edge)] != other and may_be_near(&wall, p, reach):
             return True
     return False
 
 
-cdef inline int columns_may_miss(
-    const HalfEdges *g, double reach, Key *column, Watch *watch
+cdef inline int column_may_miss(
+    const HalfEdges *g, int start, int stop, double reach, Key *column, Watch *watch
 ) except -1 nogil:
-    """`column` is scratch, with a key for every vertex."""
-    cdef int i, count, lower, upper, v = 0
-    cdef double left, right, wide_reach
-    while v < g.vertices:
-        count = 0
-        left = right = position(g, v).x
-        while v < g.vertices and position(g, v).x - right <= reach:
-            right, column[count] = position(g, v).x, Key(position(g, v).y, 0.0, v)
-            v, count = v + 1, count + 1
-        if left != right:  # vertices with one x are in order already
-            sort_keys(column, count, watch)
-        wide_reach = (right - left) + 2 * reach
-        for i in range(1, count):
-            lower, upper = <int>column[i - 1].item, <int>column[i].item
-            if (column[i].major - column[i - 1].major <= reach
-                    or star_may_pass(g, lower, upper, wide_reach)
-                    or star_may_pass(g, upper, lower, wide_reach)):
-                return True
-        tick(watch, 8 * STEP_WORK * count)
+    """For the vertices from `start` to before `stop`. `column` is scratch, with a key for each."""
+    cdef double width = position(g, stop - 1).x - position(g, start).x
+    cdef int i, lower, upper
+    for i in range(start, stop):
+        column[i - start] = Key(position(g, i).y, 0.0, i)
+    if width:  # vertices with one x are in order already
+        sort_keys(column, stop - start, watch)
+    for i in range(1, stop - start):
+        lower, upper = <int>column[i - 1].item, <int>column[i].item
+        if (column[i].major - column[i - 1].major <= reach
+                or star_may_pass(g, lower, upper, width + 2 * reach)
+                or star_may_pass(g, upper, lower, width + 2 * reach)):
+            return True
+        tick(watch, 8 * STEP_WORK)
+    return False
+
+
+cdef inline int columns_may_miss(const HalfEdges *g, double reach, Watch *watch) except -1 nogil:
+    cdef Buffer column = empty()
+    cdef int v, start = 0
+    try:
+        for v in range(1, g.vertices + 1):
+            if v == g.vertices or position(g, v).x - position(g, v - 1).x > reach:
+                if v - start > 1:
+                    reserve(&column, v - start, sizeof(Key))
+                    if column_may_miss(g, start, v, reach, <Key *>column.data, watch):
+                        return True
+                start = v
+    finally:
+        release(&column)
     return False

@@ -33,67 +33,101 @@ _LEASH = 2.0**20
 _OCTAVES = 4  # vertices whose leashes are this near in size are searched with one radius
 
 
-def welded(pieces: Pieces) -> Pieces:
+def closed(pieces: Pieces, limit: int, rows: Array | None = None) -> Pieces:
+    """The pieces welded and then bent, or the same object if neither changes them.
+
+    If `rows` is given, only those are searched. They must have all the near misses, and the walls
+    that end exactly on one that has.
+    """
+    after = welded(pieces, rows)
+    if rows is not None and after is not pieces:  # merging has moved the rows
+        is_searched = np.zeros(len(pieces.inputs), bool)
+        is_searched[pieces.labels["source"][_label_rows(pieces, rows)[0]]] = True
+        rows = np.flatnonzero(is_searched[after.labels["source"][after.starts[:-1]]])
+    return bent(after, limit, rows)
+
+
+def welded(pieces: Pieces, rows: Array | None = None, raw=False) -> Pieces:
     """The pieces with nearly equal ends made equal, or the same object if there are none.
 
     Of the vertices that become one, that which appears first stays where it is.
     """
-    ends, tolerance = pieces.segments.reshape(-1, 2), _tolerances(pieces)
-    first_ends, vertex = number_ends(ends)
-    leash, radius = _leashes(pieces.segments, vertex, tolerance), np.zeros(len(first_ends))
+    segments, tolerance = _chosen(pieces, rows)
+    ends, (first_ends, vertex) = segments.reshape(-1, 2), number_ends(segments)
+    leash, radius = _leashes(pieces, segments, vertex, tolerance), np.zeros(len(first_ends))
     np.maximum.at(radius, vertex, np.repeat(tolerance, 2))
     order = np.argsort(first_ends, kind="stable")
     points, leash = ends.take(first_ends[order], axis=0), leash[order]
     leader = np.empty_like(order)
     leader[order] = weld(scene_of_points(points), np.minimum(radius[order], leash), leash)
     moved = points.take(leader[vertex], axis=0)
-    return pieces.moved(moved.reshape(-1, 2, 2)) if differ(moved, ends).any() else pieces
+    if raw: return moved.reshape(-1,2,2)
+    if not differ(moved, ends).any():
+        return pieces
+    segments = pieces.segments.copy()
+    segments[slice(None) if rows is None else rows] = moved.reshape(-1, 2, 2)
+    return pieces.moved(segments)
 
 
-def bent(pieces: Pieces, limit: int) -> Pieces:
+def bent(pieces: Pieces, limit: int, rows: Array | None = None) -> Pieces:
     """Lead each piece through the vertices within its tolerance; if none are, the same object.
 
     In a stack of walls along one line, every vertex is near most of them. Ever larger samples of
     the vertices are then taken in turn, so that the stack merges as it is cut.
     """
-    first_ends, vertex = number_ends(pieces.segments)
-    points = pieces.segments.reshape(-1, 2).take(first_ends, axis=0)
-    leash = _leashes(pieces.segments, vertex, _tolerances(pieces))
-    cuts = _cuts(pieces, points, leash, min(budget_for(pieces.segments), limit))
+    segments, tolerance = _chosen(pieces, rows)
+    first_ends, vertex = number_ends(segments)
+    points = segments.reshape(-1, 2).take(first_ends, axis=0)
+    leash = _leashes(pieces, segments, vertex, tolerance)
+    cuts = _cuts(segments, tolerance, points, leash, min(budget_for(pieces.segments), limit))
     if cuts is not None:
-        return pieces.cut(*cuts) if len(cuts[0]) else pieces
+        which, at = cuts
+        return pieces.cut(which if rows is None else rows[which], at) if len(which) else pieces
     for stride in *strides(len(points)), 1:
-        rows = sample_of(np.arange(len(points)), stride)
-        cuts = _cuts(pieces, points[rows], leash[rows], limit)
+        sample = sample_of(np.arange(len(points)), stride)
+        cuts = _cuts(*_chosen(pieces, None), points[sample], leash[sample], limit)
         if cuts is None:
             raise pairing.too_many(limit)
         pieces = pieces.cut(*cuts)
     return pieces
 
 
-def _tolerances(pieces: Pieces) -> Array:
-    """For each piece, the largest tolerance of its sources."""
-    scale = scales(pieces.inputs)[pieces.labels["source"]]
-    return np.asarray(np.maximum.reduceat(scale, pieces.starts[:-1]) * TOLERANCE)
+def _label_rows(pieces: Pieces, rows: Array) -> tuple[Array, Array]:
+    """The labels of some pieces, and where each piece's start among those."""
+    sizes = pieces.starts[rows + 1] - pieces.starts[rows]
+    starts = np.cumsum(sizes) - sizes
+    return np.arange(sizes.sum()) + np.repeat(pieces.starts[rows] - starts, sizes), starts
 
 
-def _leashes(pieces: Array, vertex: Array, tolerance: Array) -> Array:
+def _chosen(pieces: Pieces, rows: Array | None) -> tuple[Array, Array]:
+    """Some pieces' segments, or all, and for each the largest tolerance of its sources."""
+    segments, source, starts = pieces.segments, pieces.labels["source"], pieces.starts[:-1]
+    if rows is not None:
+        labels, starts = _label_rows(pieces, rows)
+        segments, source = segments.take(rows, axis=0), source[labels]
+    return segments, np.maximum.reduceat(scales(pieces.inputs.take(source, 0)), starts) * TOLERANCE
+
+
+def _leashes(pieces: Pieces, segments: Array, vertex: Array, tolerance: Array) -> Array:
     """Each vertex's leash, given the vertex of each end. None exceeds the largest tolerance."""
-    if not len(pieces):
+    if not len(segments):
         return np.empty(0)
-    sizes = np.unique(tolerance)  # so that a wall counts once, however many pieces it has
-    a, b = pieces.swapaxes(0, 1)
+    a, b = segments.swapaxes(0, 1)
     # How near to the origin each piece's box comes, along the axis on which it stays farthest.
-    remoteness = np.maximum(*np.maximum(np.minimum(a, b), -np.maximum(a, b)).T)
-    most = np.maximum(remoteness * TOLERANCE, sizes[(len(sizes) - 1) // 2])
-    leash = np.full(vertex.max() + 1, sizes[-1])
+    most = np.maximum(*np.maximum(np.minimum(a, b), -np.maximum(a, b)).T) * TOLERANCE
+    leash = np.full(vertex.max() + 1, tolerance.max())
+    if most.min() * _LEASH < leash[0]:  # or else the median can make no difference
+        sizes = np.unique(_chosen(pieces, None)[1])  # a wall counts once, whatever its pieces
+        most = np.maximum(most, sizes[(len(sizes) - 1) // 2])
     np.minimum.at(leash, vertex, np.repeat(np.minimum(tolerance, most) * _LEASH, 2))
     return leash
 
 
-def _cuts(pieces: Pieces, points: Array, leash: Array, limit: int) -> tuple[Array, Array] | None:
+def _cuts(
+    segments: Array, tolerance: Array, points: Array, leash: Array, limit: int
+) -> tuple[Array, Array] | None:
     """The pieces to bend, and through what; or None if there are over `limit` candidates."""
-    scene, found = scene_of(pieces.segments), [np.empty((2, 0), np.int64)]
+    scene, found = scene_of(segments), [np.empty((2, 0), np.int64)]
     spare = limit + 2 * len(scene)  # each piece is also found at its own two ends
     size = np.frexp(np.maximum(leash, math.ulp(0)))[1] // _OCTAVES
     for each in np.unique(size):
@@ -106,6 +140,6 @@ def _cuts(pieces: Pieces, points: Array, leash: Array, limit: int) -> tuple[Arra
     vertex, which = np.concatenate(found, axis=1)
 
     at = points.take(vertex, axis=0)
-    allowed = np.minimum(_tolerances(pieces)[which], leash[vertex])
-    rows = passing_near(pieces.segments.take(which, axis=0), at, allowed)
+    allowed = np.minimum(tolerance[which], leash[vertex])
+    rows = passing_near(segments.take(which, axis=0), at, allowed)
     return which[rows], at[rows]

@@ -17,42 +17,62 @@ import math
 from segfast import Contact, batch
 from segfast._input.arrays import Array, np
 from segfast._planar.bends import BEND, bend_needed
-from segfast._planar.crowds import budget_for, crowd_cuts, pairs_within, strides
+from segfast._planar.contacts import Contacts, contacts_of, contacts_within
+from segfast._planar.crowds import budget_for, crowd_cuts, strides
 from segfast._planar.near_misses import bent
 from segfast._planar.pieces import WALLS, Pieces, labelled
 from segfast._planar.segments import differ, scene_of
-from segfast._query.walls.pairing import meeting
 
 ROUNDS = 200
-_SLICE = 65536  # pairs whose cuts are found at once
+_SLICE = 8192  # pairs whose cuts are found at once
 
 
 def unsettled() -> RuntimeError:
     return RuntimeError(f"the pieces have not settled after {ROUNDS} rounds; try another snap")
 
 
-def node(pieces: Pieces, limit: int, pair: Array | None = None) -> Pieces:
+def node(pieces: Pieces, limit: int) -> Pieces:
     """Cut distinct pieces until only joints are left. If none needs a cut, it is the same object.
 
-    `limit` is the caller's `max_pairs`. `pair` is the contacts, if `pairs_within` has found them.
+    `limit` is the caller's `max_pairs`.
     """
+    return settled(*thinned(pieces, limit), limit)[0]
+
+
+def thinned(pieces: Pieces, limit: int) -> tuple[Pieces, Contacts]:
+    """The pieces, with their crowds cut if they have very many contacts; and their contacts."""
     budget = budget_for(pieces.segments)
-    if pair is None and budget < limit:
-        pair = pairs_within(pieces.segments, budget)
-        if pair is None:
-            pieces = _uncrowded(pieces, limit)
-    for done in range(ROUNDS):
-        if pair is None:
-            pair = np.stack(meeting(scene_of(pieces.segments), joints=False, limit=limit))
-        if pair.size == 0:
-            return pieces
-        starts = range(0, pair.shape[1], _SLICE)
-        parts = [_cuts(pieces.segments, pair[:, i : i + _SLICE], done) for i in starts]
-        which, points = (np.concatenate(column) for column in zip(*parts, strict=True))
-        del parts
-        pair = None
-        pieces = pieces.cut(which, points)
+    if budget < limit:
+        found = contacts_within(pieces, budget)
+        if found is not None:
+            return pieces, found
+        pieces = _uncrowded(pieces, limit)
+    return pieces, contacts_of(pieces, limit)
+
+
+def settled(pieces: Pieces, found: Contacts, limit: int, done: int = 0) -> tuple[Pieces, Contacts]:
+    """The noder's rounds after the first `done`, and the last search, which found no contact."""
+    for each in range(done, ROUNDS):
+        if found.are_none:
+            return pieces, found
+        pieces = parted(pieces, found, each)
+        found = contacts_of(pieces, limit)
     raise unsettled()
+
+
+def parted(pieces: Pieces, found: Contacts, done: int = 0, *, may_repeat: bool = False) -> Pieces:
+    """One round, after `done` others: `Pieces.cut` at the contacts."""
+    segments, crossings, others = pieces.segments, found.crossings, found.others
+    parts = [
+        _crossing_cuts(segments, crossings[i : i + _SLICE])
+        for i in range(0, len(crossings), _SLICE)
+    ]
+    parts += [_cuts(segments, others[i : i + _SLICE].T, done) for i in range(0, len(others), _SLICE)]
+    if not parts:
+        return pieces
+    which, points = (np.concatenate(column) for column in zip(*parts, strict=True))
+    del parts
+    return pieces.cut(which, points, may_repeat=may_repeat)
 
 
 def node_afresh(walls: Pieces, limit: int) -> Pieces:
@@ -78,6 +98,11 @@ def _uncrowded(walls: Pieces, limit: int) -> Pieces:
             pieces = pieces.cut(which, points)
             scene = scene_of(pieces.segments)
     return pieces if pieces is walls else bent(pieces, limit)
+
+
+def _crossing_cuts(pieces: Array, pairs: Array) -> tuple[Array, Array]:
+    (a, b), (c, d) = pieces.take(pairs, axis=0).transpose(1, 2, 0, 3)
+    return pairs.ravel(), batch.intersection_point(a, b, c, d).repeat(2, axis=0)
 
 
 def _cuts(pieces: Array, pair: Array, done: int) -> tuple[Array, Array]:

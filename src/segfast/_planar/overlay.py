@@ -15,11 +15,12 @@ from __future__ import annotations
 
 from segfast._core.numbering import first_of_runs
 from segfast._input.arrays import Array, np
-from segfast._planar.crowds import pairs_within
+from segfast._planar.contacts import Contacts, contacts_within
 from segfast._planar.drift import check_drift
 from segfast._planar.graph import Graph
-from segfast._planar.joining import joined
-from segfast._planar.noding import node
+from segfast._planar.joining import graphed, joined, joined_first
+from segfast._planar.near_misses import welded
+from segfast._planar.noding import thinned
 from segfast._planar.pieces import EVEN_ODD, NONZERO, Pieces, labelled
 
 # More contacts than this make a heap. Below it, a call's own cost outweighs what halving saves.
@@ -44,8 +45,8 @@ def wound(edges: Array, least: int, limit: int) -> tuple[Array, Array]:
     edges = np.ascontiguousarray(edges + 0.0)
     with np.errstate(all="ignore"):
         pieces = labelled(edges, np.arange(len(edges)), edges, 0, NONZERO).moved(edges)
-        noded, graph = joined(pieces, node(pieces, limit), limit)
-        windings = graph.windings(noded.starts, noded.labels["polygon"], noded.labels["count"])
+        noded, graph = joined_first(pieces, limit)
+        windings = graph.windings(noded.labels["count"])
         boundary, source = _boundary(noded, windings >= least)
         check_drift(boundary, edges, source)
     return boundary, source
@@ -87,12 +88,14 @@ def _overlay(
     pieces = labelled(edges, np.arange(len(edges)), inputs, polygon - polygon[:1], rule).moved(
         edges
     )
-    firsts, pair = np.flatnonzero(first_of_runs(polygon)), None
+    firsts, found = np.flatnonzero(first_of_runs(polygon)), None
     if len(firsts) > 2:
-        budget = _PAIRS_AN_EDGE * len(edges) + _SPARE_PAIRS
-        pair = pairs_within(pieces.segments, min(limit, budget))
+        budget = _PAIRS_AN_EDGE * len(edges) + _SPARE_PAIRS * is_last
+        found = contacts_within(pieces, min(limit, budget))
         # A contact copies every label of both pieces, and equal polygons put many on one piece.
-        if pair is None or np.diff(pieces.starts)[pair].sum() > 2 * budget:
+        if found is None or _labels_copied(pieces, found) > 2 * budget:
+            if is_last:  # polygons that are equal but for rounding then cross no more
+                edges = welded_ends(pieces._replace(segments=edges)) if 0 else welded(labelled(edges, np.arange(len(edges)), inputs), None, raw=True)
             k = firsts[len(firsts) // 2]
             low, low_edge = _overlay(edges[:k], polygon[:k], inputs[:k], rule, limit)
             high, high_edge = _overlay(edges[k:], polygon[k:], inputs[k:], rule, limit)
@@ -100,23 +103,25 @@ def _overlay(
             half = np.repeat([0, 1], [len(low), len(high)])
             boundary, source = _overlay(both, half, inputs[edge], rule, limit, is_last=is_last)
             return boundary, edge[source]
-    noded = node(pieces, limit, pair)
     if is_last:
-        noded, graph = joined(pieces, noded, limit)
+        noded, graph = joined(pieces, limit, found)
     else:
-        graph = Graph(noded.segments)
+        noded, graph = graphed(*((pieces, found) if found else thinned(pieces, limit)), limit)
     return _boundary(noded, depths(noded, graph) > 0)
+
+
+def _labels_copied(pieces: Pieces, found: Contacts) -> int:
+    if len(pieces.labels) == len(pieces.segments):
+        return 2 * (len(found.crossings) + len(found.others))
+    sizes = np.diff(pieces.starts)
+    return int(sizes.take(found.crossings).sum() + sizes.take(found.others).sum())
 
 
 def depths(pieces: Pieces, graph: Graph) -> Array:
     """How many polygons fill the face on the left of each piece, and that on its right."""
-    windings = graph.windings(pieces.starts, pieces.labels["polygon"], pieces.labels["count"])
-    fills = (windings & pieces.rule != 0).astype(np.intc)
     # Directed so that its fill is on the left, each polygon winds once round what it fills and not
     # at all round the rest. So the depth is the winding number of them all, taken as one polygon.
-    count = fills[:, 0] - fills[:, 1]
-    depth = graph.windings(pieces.starts, np.zeros_like(count), count)
-    return depth.take(pieces.starts[:-1], axis=0)
+    return graph.windings(graph.fills(pieces.labels, pieces.starts, pieces.rule))
 
 
 def _boundary(pieces: Pieces, is_solid: Array) -> tuple[Array, Array]:

@@ -24,6 +24,7 @@ from typing import NamedTuple
 
 from segfast._input.arrays import Array, np
 from segfast._planar.cutting import divide, lowest_copy, merge
+from segfast._planar.segments import largest
 
 LABEL = np.dtype([("source", np.intc), ("polygon", np.intc), ("count", np.intc)])
 
@@ -37,6 +38,7 @@ class Pieces(NamedTuple):
     labels: Array  # piece i has labels[starts[i]:starts[i + 1]], in order of source
     starts: Array
     inputs: Array  # the segments that the sources number
+    scale: float  # their largest coordinate
     rule: int
 
     @property
@@ -44,16 +46,25 @@ class Pieces(NamedTuple):
         """The lowest of each piece."""
         return np.asarray(self.labels["source"][self.starts[:-1]], np.int64)
 
-    def cut(self, which: Array, points: Array) -> Pieces:
-        """Lead piece which[k] through points[k]. The parts are distinct, and have length."""
-        which, points = np.ascontiguousarray(which, np.int64), np.ascontiguousarray(points)
+    def cut(self, which: Array, points: Array, *, may_repeat: bool = False) -> Pieces:
+        """Lead piece which[k] through points[k]. The parts have length, and are distinct.
+
+        With `may_repeat`, equal parts need not be merged.
+        """
+        which, points = np.ascontiguousarray(which, np.intc), np.ascontiguousarray(points)
         parts, parents = divide(np.ascontiguousarray(self.segments), which, points)
+        if may_repeat and len(self.labels) == len(self.segments):
+            starts = np.arange(len(parts) + 1, dtype=np.intc)
+            return self._replace(segments=parts, labels=self.labels.take(parents), starts=starts)
+        return self._merged(parts, parents)
+
+    def _merged(self, parts: Array, parents: Array) -> Pieces:
         merged = merge(parts, parents, self.labels, self.starts, self.rule)
-        return Pieces(*merged, self.inputs, self.rule)
+        return Pieces(*merged, self.inputs, self.scale, self.rule)
 
     def moved(self, segments: Array) -> Pieces:
         """The pieces with new ends, merged as after a cut."""
-        return self._replace(segments=segments).cut(np.empty(0), np.empty((0, 2)))
+        return self._merged(np.add(segments, 0.0, order="C"), np.arange(len(segments), dtype=np.intc))
 
 
 def labelled(
@@ -62,7 +73,8 @@ def labelled(
     """Each segment as a piece with one label. Nothing is merged until the first cut or move."""
     labels = np.empty(len(segments), LABEL)
     labels["source"], labels["polygon"], labels["count"] = source, polygon, 1
-    return Pieces(segments, labels, np.arange(len(segments) + 1, dtype=np.intc), inputs, rule)
+    starts = np.arange(len(segments) + 1, dtype=np.intc)
+    return Pieces(segments, labels, starts, inputs, largest(inputs), rule)
 
 
 def distinct_walls(segments: Array) -> Pieces:

@@ -1,6 +1,6 @@
 # The outline, the holes and the area of each bounded face of a half-edge graph.
 #
-# A cycle of `next` may pass a vertex many times: out along a dangling wall, over a bridge to an
+# A cycle of next half-edges may pass a vertex many times: out along a dangling wall, over a bridge to an
 # island, or where a hole touches the outline. Each return to a vertex closes a loop, which is cut
 # off. A loop of two half-edges is one piece there and back, and is dropped. The rest are simple
 # rings. Just one of a face's rings runs counter-clockwise, and that is its outline.
@@ -13,9 +13,9 @@ from segfast._core.machine cimport INFINITY, NAN
 from segfast._core.memory cimport allocate_zeros, free
 from segfast._exact.arithmetic.bound cimport U
 from segfast._exact.arithmetic.errorfree cimport Pair, two_sum
-from segfast._exact.shapes cimport Point
+from segfast._exact.shapes cimport Point, Wall, wall_between
 from segfast._planar.half_edges cimport (
-    STEP_WORK, UNBOUNDED, HalfEdges, head, side_of_half_edge, tail, twin,
+    STEP_WORK, UNBOUNDED, HalfEdges, head, piece_of, side_of_half_edge, tail, twin,
 )
 
 cdef struct Rings:
@@ -49,12 +49,24 @@ cdef inline int add_ring(
     return 0
 
 
+cdef inline void link_stars(const HalfEdges *g, int *following) noexcept nogil:
+    """Find the next of each half-edge."""
+    cdef int v, i, clockwise
+    for v in range(g.vertices):
+        clockwise = g.stars[g.star_starts[v + 1] - 1]
+        for i in range(g.star_starts[v], g.star_starts[v + 1]):
+            following[twin(g.stars[i])], clockwise = clockwise, g.stars[i]
+
+
 cdef inline int trace_rings(const HalfEdges *g, Rings *rings, Watch *watch) except -1 nogil:
     """Add every ring, in the order of the lowest vertices of their cycles."""
-    cdef int *path = <int *>allocate_zeros(2 * sizeof(int) * g.vertices + g.count + 1)
+    cdef int *path = <int *>allocate_zeros(
+        2 * sizeof(int) * g.vertices + (sizeof(int) + 1) * g.count + 1)
     cdef int *place = path + g.vertices  # of each vertex on the path, counted from 1; or 0
-    cdef char *is_traced = <char *>(place + g.vertices)  # for each half-edge
+    cdef int *following = place + g.vertices
+    cdef char *is_traced = <char *>(following + g.count)  # for each half-edge
     cdef int i, k, edge, start, length = 0
+    link_stars(g, following)
     try:
         for i in range(g.count):
             edge = g.stars[i]
@@ -62,7 +74,7 @@ cdef inline int trace_rings(const HalfEdges *g, Rings *rings, Watch *watch) exce
                 is_traced[edge], path[length] = True, edge
                 length += 1
                 place[g.origin[edge]] = length
-                edge = g.next[edge]
+                edge = following[edge]
                 start = place[g.origin[edge]] - 1
                 if start >= 0:  # the path is back at one of its vertices
                     if length - start > 2:
@@ -74,6 +86,36 @@ cdef inline int trace_rings(const HalfEdges *g, Rings *rings, Watch *watch) exce
     finally:
         free(path)
     return 0
+
+
+cdef inline int merge_runs(const HalfEdges *g, Wall *runs, Watch *watch) except -1 nogil:
+    """Write the straight runs of a boundary, and return their number. Only `stars` need be filled.
+
+    A run goes on through a vertex that has just one piece coming in and one going out, in line.
+    """
+    cdef int pieces = g.count // 2, count = 0, v, piece, last, edge
+    cdef const int *star
+    cdef int *after = <int *>allocate_zeros((sizeof(int) + 1) * pieces + 1)  # a piece plus 1, or 0
+    cdef char *goes_on = <char *>(after + pieces)  # from an earlier piece
+    try:
+        for piece in range(pieces):
+            v = g.origin[2 * piece + 1]
+            star = g.stars + g.star_starts[v]
+            if g.star_starts[v + 1] - g.star_starts[v] == 2:
+                edge = star[star[0] == 2 * piece + 1]  # the other
+                if not (edge & 1 or side_of_half_edge(g, 2 * piece, head(g, edge), watch)):
+                    after[piece], goes_on[piece_of(edge)] = piece_of(edge) + 1, True
+            tick(watch, STEP_WORK)
+        for piece in range(pieces):
+            if not goes_on[piece]:
+                last = piece
+                while after[last]:
+                    last = after[last] - 1
+                runs[count] = wall_between(tail(g, 2 * piece), head(g, 2 * last))
+                count += 1
+    finally:
+        free(after)
+    return count
 
 
 cdef inline int sum_areas(const HalfEdges *g, double *found) except -1 nogil:

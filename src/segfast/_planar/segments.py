@@ -21,6 +21,11 @@ def differ(p: Array, q: Array) -> Array:
     return np.asarray((p[..., 0] != q[..., 0]) | (p[..., 1] != q[..., 1]))
 
 
+def largest(coordinates: Array) -> float:
+    """The largest magnitude, or 0 if there is none."""
+    return float(max(coordinates.max(initial=0), -coordinates.min(initial=0)))
+
+
 def scales(segments: Array) -> Array:
     """The largest magnitude among the four coordinates of each."""
     ax, ay, bx, by = abs(segments).reshape(-1, 4).T

@@ -12,9 +12,7 @@ from segfast._core.arrays cimport items_of
 from segfast._core.buffer cimport Buffer, contents, push, release, reserve
 from segfast._core.interrupts cimport Watch, lone_watch, tick
 from segfast._core.machine cimport Flag
-from segfast._exact.predicates.walls cimport against, meets
-from segfast._exact.questions cimport TwoShapes
-from segfast._exact.shapes cimport SEGMENT, Point, Wall, end_of, same, start_of
+from segfast._exact.shapes cimport Point, Wall, end_of, same, same_wall, start_of
 from segfast._grid.cells cimport Box, box_of, least, most
 from segfast._planar.locate.crossing cimport side_of_edge
 from segfast._planar.strips cimport Listing, Strips, bounds_of, build_strips, release_strips
@@ -31,11 +29,11 @@ cdef enum:
     STEPS_EARNED = 96  # for each listing that is done, and each contact that is found
     PAIR_STEPS = 4
 
-cdef enum Nearness:  # of an end to another piece; each is a bit
+cdef enum Nearness:  # of an end to another piece, as bits
     FAR = 0
     SHARED = 1  # it is an end of that piece too
-    ON = 2      # exactly, and well between the ends
-    NEAR = 4    # it may be within the reach, or on the piece and within the reach of an end
+    ON = 2      # it lies exactly on the piece, between its ends
+    NEAR = 4    # it may be within the reach of the piece without being on it, or of an end
 
 cdef struct TwoPieces:
     int first
@@ -74,12 +72,21 @@ cdef int nearness(Survey *s, const Wall *w, Point p) except -1 nogil:
     cdef Box box = box_of(w)
     if same(2, p, start_of(w)) | same(2, p, end_of(w)):
         return SHARED
-    if most(most(box.lo[0] - p.x, p.x - box.hi[0]),
-            most(box.lo[1] - p.y, p.y - box.hi[1])) > s.reach:
+    cdef double beyond = most(most(box.lo[0] - p.x, p.x - box.hi[0]),
+                              most(box.lo[1] - p.y, p.y - box.hi[1]))
+    if beyond > s.reach:
         return FAR
-    if is_beside(p, start_of(w), s.reach) | is_beside(p, end_of(w), s.reach):
+    if beyond > 0 or side_of_edge(w, p, &s.watch):
         return NEAR
-    return NEAR if side_of_edge(w, p, &s.watch) else ON
+    if is_beside(p, start_of(w), s.reach) | is_beside(p, end_of(w), s.reach):
+        return <int>ON | <int>NEAR
+    return ON
+
+
+cdef int do_cross(Survey *s, const Wall *v, const Wall *w) except -1 nogil:
+    """For pieces of which neither has an end on the other."""
+    return (side_of_edge(v, start_of(w), &s.watch) != side_of_edge(v, end_of(w), &s.watch)
+            and side_of_edge(w, start_of(v), &s.watch) != side_of_edge(w, end_of(v), &s.watch))
 
 
 cdef int judge_closely(Survey *s, TwoPieces pair) except -1 nogil:
@@ -87,23 +94,16 @@ cdef int judge_closely(Survey *s, TwoPieces pair) except -1 nogil:
     cdef const Wall *w
     cdef const Wall *other
     cdef Point p
-    cdef int k, near, found = FAR, shared = 0
-    cdef bint overlaps = False  # if they share an end
-    cdef TwoShapes q
+    cdef int k, found = FAR
     for k in range(4):
         w = s.pieces + (pair.second if k < 2 else pair.first)
         other = s.pieces + (pair.first if k < 2 else pair.second)
         p = end_of(other) if k & 1 else start_of(other)
         if fabs(height(w, p)) <= margin(w, s.reach):
-            near = nearness(s, w, p)
-            found, shared = found | near, shared + (near == SHARED)
-            if near == NEAR:
-                q = against(p, p, SEGMENT, w)
-                overlaps |= meets(&q)
+            found |= nearness(s, w, p)
     if found & NEAR:
         (<TwoPieces *>push(&s.misses, sizeof(TwoPieces)))[0] = pair
-    q = against(start_of(other), end_of(other), SEGMENT, w)
-    if found & ON or overlaps or shared == 4 or (not shared and meets(&q)):
+    if found & ON or same_wall(w, other) or (not found & SHARED and do_cross(s, w, other)):
         (<TwoPieces *>push(&s.contacts, sizeof(TwoPieces)))[0] = pair
     return 0
 

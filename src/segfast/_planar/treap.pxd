@@ -8,8 +8,12 @@
 
 from libc.stdint cimport uint32_t
 
-cdef struct Node:
-    int edge      # the forward half-edge of its piece
+from segfast._exact.shapes cimport Wall
+
+cdef struct Node:  # 64 bytes
+    Wall wall     # its piece, running forward
+    int edge      # that half-edge
+    int gap       # the one above it; see plane_sweep.pxd
     int parent
     int[2] child  # the lower and the upper
     int lower     # its neighbours on the sweep line
