@@ -1,0 +1,1 @@
+"""Region: booleans, offsets, clipping and triangles."""
