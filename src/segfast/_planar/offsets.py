@@ -3,7 +3,7 @@
 Shrinking is growing the rest of the plane, so it is the same work on rings that run backwards.
 
 Where the distance is far above the spacing of the corners, each part of the curve crosses very many
-others. The offset is then taken in steps, each about four times the last, so that each step wipes
+others. The offset is then taken in steps, each at least twice the last, so that each step wipes
 out the detail that would crowd the next. The errors of the steps are in proportion to their
 distances, and so add up to that of one step.
 """
@@ -11,8 +11,10 @@ distances, and so add up to that of one step.
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
+from segfast import batch
 from segfast._core.numbering import lowest_equal
 from segfast._input.arrays import Array, np
 from segfast._input.paths import starts_of
@@ -26,13 +28,15 @@ DEFAULT_SAG = 1 / 200  # the default `tol`, as a share of the distance
 LEAST_SAG = 1e-8  # which takes 32,768 sides to a circle
 MAX_CORNERS = 10_000_000  # of a raw curve
 
-# These three are shares of the largest coordinate that the result can have.
+# These two are shares of the largest coordinate that the result can have.
 _MARGIN = 2.0**-39  # twice what the noder may move an edge
-_QUANTUM = 2.0**-36  # round numbers are this far apart, so that no two are taken for a near miss
 _LEAST_STEP = 2.0**-30
+_QUANTUM = 8  # margins between round numbers, so that no two are taken for a near miss
 
-_STEP_RATIO = 4
 _CROWDING_A_CORNER, _SPARE_CROWDING = 256, 65536  # measured: past these, another step repays itself
+
+# From raw edges and the path of each, to a boundary and the edge that each piece is from.
+_Resolver = Callable[[Array, Array], tuple[Array, Array]]
 
 
 class _Paths(NamedTuple):
@@ -55,14 +59,30 @@ class Brush:
             raise ValueError(f"tol must be at least {LEAST_SAG} of the {name}, but is {tol}")
         self.normals = _normals(self.sag)
         self.name, self.scale = name, min(float(abs(walls).max(initial=0)) + 2 * distance, 1.7e308)
+        self.margin = max(self.scale * _MARGIN, 32 * math.ulp(0))
+        self.quantum = _power_below(_QUANTUM * self.margin)
 
-    def curves(self, paths: _Paths, step: float) -> tuple[Array, Array]:
-        """The raw curves' edges, and the path of each."""
-        margin = max(self.scale * _MARGIN, 32 * math.ulp(0))
-        quantum = _power_below(max(self.scale * _QUANTUM, 8 * margin))
-        found = offset_curves(
-            *paths, self.normals, self.is_mitred, step, self.sag, margin, quantum, MAX_CORNERS
-        )
+    def stroke(self, paths: _Paths, step: float, resolve: _Resolver) -> Array:
+        """The boundary that `resolve` makes of the raw curves.
+
+        An edge at a round number has no margin. If the noder bends one inward, to close a near
+        miss, it is given one and the curves are resolved again.
+        """
+        points, starts = self._curves(paths, step)
+        while True:
+            edges, path = edges_of(points, starts, np.arange(len(starts)))
+            boundary, source = resolve(edges, path)
+            bent = _bent_inward(edges, boundary, source, self.quantum)
+            if not len(bent):
+                return boundary
+            after = np.where(bent + 1 < starts[path[bent] + 1], bent + 1, starts[path[bent]])
+            outward = np.sign(edges[bent, 1] - edges[bent, 0])[:, ::-1] * (1, -1)
+            for end in bent, after:
+                points[end] += outward * (self.margin / 2)
+
+    def _curves(self, paths: _Paths, step: float) -> tuple[Array, Array]:
+        pen = self.normals, self.is_mitred, step, self.sag, self.margin, self.quantum
+        found = offset_curves(*paths, *pen, MAX_CORNERS)
         if found is None:
             raise ValueError(
                 f"the offset would have more than {MAX_CORNERS} corners; pass a larger tol"
@@ -70,35 +90,39 @@ class Brush:
         points, starts = found
         if not np.isfinite(points).all():
             raise ValueError(f"{self.name} takes the region beyond any double")
-        starts = np.unique(starts)
-        return edges_of(points, starts, np.arange(len(starts)))
+        return points, np.unique(starts)
 
     def next_step(self, paths: _Paths, done: float) -> float:
         """All that is left, or else a power of two, which keeps round numbers round."""
         left = self.distance - done
-        if not len(paths.points) or left <= (_STEP_RATIO + 1) * done:
+        if not len(paths.points) or left <= 4 * done:
             return left
-        edges = edges_of(paths.points, paths.starts, np.arange(len(paths.starts)))[0]
-        turns, lengths = _turns_and_lengths(edges, paths.starts)
-        least = max(2 * done, lengths.min() / _STEP_RATIO, self.scale * _LEAST_STEP, 1e-300)
-        step = left
-        while _is_crowded(paths.points, turns, step):
-            smaller = _power_below(step / 2 if step == left else step / _STEP_RATIO)
-            if smaller < least:
-                break
-            step = smaller
+        turns, step = _turns(paths), left
+        allowed = _CROWDING_A_CORNER * len(turns) + _SPARE_CROWDING
+        least = max(2 * done, self.scale * _LEAST_STEP, 1e-300)
+        if _crowding(paths.points, turns, step) > allowed:
+            if not done:  # no step can part the corners that are all but equal
+                allowed += _crowding(paths.points, turns, least)
+            while step >= 2 * least and _crowding(paths.points, turns, step) > allowed:
+                step = _power_below(step / 2)
         return step
 
 
 def offset(rings: Rings, brush: Brush, is_shrinking: bool, limit: int, done: float = 0.0) -> Array:
     """The boundary of a region that is moved out, or in, by the brush's distance less `done`."""
+
+    def resolve(edges: Array, _: Array) -> tuple[Array, Array]:
+        if not is_shrinking:
+            return wound(edges, 1, limit)
+        boundary, source = wound(edges[::-1, ::-1], 1, limit)
+        return boundary, len(edges) - 1 - source
+
     with np.errstate(all="ignore"):
         while True:
             left = brush.distance - done
             paths = _paths_of(rings, is_shrinking, left)
             step = brush.next_step(paths, done)
-            edges = brush.curves(paths, step)[0]
-            boundary = wound(edges[::-1, ::-1] if is_shrinking else edges, 1, limit)[0]
+            boundary = brush.stroke(paths, step, resolve)
             if step == left:
                 return boundary
             rings, done = rings_along(straightened(boundary)), done + step
@@ -112,7 +136,7 @@ def around(lines: list[Array], brush: Brush, limit: int) -> Array:
     with np.errstate(all="ignore"):
         step = brush.next_step(paths, 0.0)
         # As separate polygons, so that the overlay can halve a heap of them.
-        boundary = overlay(*brush.curves(paths, step), NONZERO, limit)[0]
+        boundary = brush.stroke(paths, step, lambda *curves: overlay(*curves, NONZERO, limit))
     if step == brush.distance:
         return boundary
     return offset(rings_along(straightened(boundary)), brush, False, limit, step)
@@ -127,6 +151,18 @@ def _paths_of(rings: Rings, is_shrinking: bool, distance: float) -> _Paths:
     widths = np.maximum.reduceat(points, starts[:-1]) - np.minimum.reduceat(points, starts[:-1])
     kept = ~is_hole | (widths.min(axis=1) / 2 > distance)
     return _Paths(points.compress(kept.repeat(sizes), 0), starts_of(sizes[kept]), is_hole[kept])
+
+
+def _bent_inward(edges: Array, pieces: Array, source: Array, quantum: float) -> Array:
+    """The edges along an axis at a round number that have a piece with an end on their left."""
+    whole, found = edges.take(source, axis=0), []
+    for axis in 0, 1:
+        (a, b), (p, q) = whole[:, :, axis].T, pieces[:, :, axis].T
+        rows = np.flatnonzero((a == b) & ((p != a) | (q != a)))
+        rows = rows[a[rows] % quantum == 0]
+        sides = batch.orient(whole[rows, :1], whole[rows, 1:], pieces[rows])
+        found.append(source[rows[(sides > 0).any(axis=1)]])
+    return np.unique(np.concatenate(found))
 
 
 def _normals(sag: float) -> Array:
@@ -148,18 +184,19 @@ def _power_below(x: float) -> float:
     return math.ldexp(0.5, math.frexp(x)[1])
 
 
-def _turns_and_lengths(edges: Array, starts: Array) -> tuple[Array, Array]:
-    """Roughly, the turn in radians at the start of each edge, and its length. A dot turns fully."""
+def _turns(paths: _Paths) -> Array:
+    """Roughly, the turn at each corner in radians. That of a lone point is a full one."""
+    edges = edges_of(paths.points, paths.starts, np.arange(len(paths.starts)))[0]
     x, y = (edges[:, 1] / 2 - edges[:, 0] / 2).T
-    lengths = np.maximum(abs(x), abs(y))
-    x, y, before = x / lengths, y / lengths, np.arange(-1, len(edges) - 1)
-    before[starts[:-1]] = starts[1:] - 1
-    return np.fmin(abs(x - x[before]) + abs(y - y[before]), 6.0), 2 * lengths
+    lengths, before = np.maximum(abs(x), abs(y)), np.arange(-1, len(edges) - 1)
+    before[paths.starts[:-1]] = paths.starts[1:] - 1
+    x, y = x / lengths, y / lengths
+    return np.asarray(np.fmin(abs(x - x[before]) + abs(y - y[before]), 6.0))
 
 
-def _is_crowded(points: Array, turns: Array, distance: float) -> bool:
+def _crowding(points: Array, turns: Array, distance: float) -> int:
     """A join is as long as its turn times the distance. So in a cell as wide as the disc, the joins
-    cross about as often as the square of their total turn."""
+    cross about as often as the square of their total turn. This is the sum of those squares."""
     cell = lowest_equal(np.floor(points / distance / 2))
     totals = np.bincount(cell, turns).astype(np.int64)
-    return bool((totals * totals).sum() > _CROWDING_A_CORNER * len(points) + _SPARE_CROWDING)
+    return int((totals * totals).sum())
