@@ -105,7 +105,9 @@ def pinned():
     rng, scenes = random.Random(5), []
     for unit, steps in (1.0, 8), (0.1, 30), (1e300, 1000), (TINIEST, 10_000):
         points = np.reshape([int(rng.random() * steps) * unit for _ in range(72)], (-1, 2))
-        scenes.append((points[:24].reshape(6, 4, 2), points[24:].reshape(6, 2, 2), steps * unit / 16))
+        scenes.append(
+            (points[:24].reshape(6, 4, 2), points[24:].reshape(6, 2, 2), steps * unit / 16)
+        )
     calls = [call for scene in scenes for _, call in _calls(*scene)]
     tiles = [[rng.random() < 0.4 for _ in range(40)] for _ in range(40)]
     calls.append(lambda: Region.from_grid(tiles, cell=0.1).offset(3))  # which is taken in steps

@@ -81,6 +81,11 @@ cdef inline Point foot(Point corner, Line line) noexcept nogil:
     return moved_by(corner, line.distance, line.normal)
 
 
+cdef inline Point along(Point corner, Line line, double length) noexcept nogil:
+    """The point so far ahead of the foot."""
+    return moved_by(foot(corner, line), length, Point(-line.normal.y, line.normal.x, 0.0))
+
+
 cdef inline double half_turn_tangent(Point m, Point n) noexcept nogil:
     """tan(θ / 2) for the turn θ from m to n, by whichever formula does not cancel."""
     cdef double sine = cross(m, n).z, cosine = dot(m, n)
@@ -98,10 +103,10 @@ cdef Point crossing(Point corner, Line a, Line b) noexcept nogil:
     """It is measured along the nearer line, so that it lies on that exactly if that is exact."""
     if b.distance < a.distance:
         a, b = b, a
-    cdef double along = a.distance * half_turn_tangent(a.normal, b.normal)
+    cdef double length = a.distance * half_turn_tangent(a.normal, b.normal)
     if b.distance > a.distance:
-        along += (b.distance - a.distance) / cross(a.normal, b.normal).z
-    return moved_by(foot(corner, a), along, Point(-a.normal.y, a.normal.x, 0.0))
+        length += (b.distance - a.distance) / cross(a.normal, b.normal).z
+    return along(corner, a, length)
 
 
 cdef int draw(Pen *pen, Point p) except -1 nogil:
@@ -158,6 +163,18 @@ cdef int draw_mitre(Pen *pen, Point corner, Line a, Line b) except -1 nogil:
     return turn_left(pen, corner, bevel, b)
 
 
+cdef int draw_chord(Pen *pen, Point corner, Line a, Line b) except -1 nogil:
+    """If one line is exact, the chord must stay in the disc that touches it. So it leaves the other
+    by a ramp, which leads into that disc and away from the other's own edge."""
+    cdef double step = a.distance - b.distance
+    cdef Line outer = a if step > 0 else b
+    draw(pen, foot(corner, a))
+    if step != 0:
+        outer.distance -= 2 * fabs(step)
+        draw(pen, along(corner, outer, step))
+    return draw(pen, foot(corner, b))
+
+
 cdef bint may_trim(const Pen *pen, Edge e, Edge f, double room) noexcept nogil:
     """Whether the bands of both edges cover the triangle A X B, and X is within `room` of v."""
     cdef double reach = pen.distance + pen.margin, cosine = dot(e.normal, f.normal)
@@ -175,8 +192,7 @@ cdef int draw_join(Pen *pen, Point u, Point v, Point w, double room) except -1 n
         return draw_mitre(pen, v, a, b) if pen.is_mitred else draw_arc(pen, v, a, b)
     if may_trim(pen, e, f, room) and meet_near_feet(a, b):
         return draw(pen, crossing(v, a, b))
-    draw(pen, foot(v, a))
-    return draw(pen, foot(v, b))
+    return draw_chord(pen, v, a, b)
 
 
 cdef int draw_dot(Pen *pen, Point center) except -1 nogil:

@@ -33,7 +33,9 @@ _MARGIN = 2.0**-39  # twice what the noder may move an edge
 _LEAST_STEP = 2.0**-30
 _QUANTUM = 8  # margins between round numbers, so that no two are taken for a near miss
 
-_CROWDING_A_CORNER, _SPARE_CROWDING = 256, 65536  # measured: past these, another step repays itself
+# By measurement, steps repay themselves past the first crowding for each corner, and are quickest
+# at about the second. Small input is never worth them.
+_CROWDED, _ROOMY, _SPARE_CROWDING = 96, 40, 32768
 
 # From raw edges and the path of each, to a boundary and the edge that each piece is from.
 _Resolver = Callable[[Array, Array], tuple[Array, Array]]
@@ -98,9 +100,9 @@ class Brush:
         if not len(paths.points) or left <= 4 * done:
             return left
         turns, step = _turns(paths), left
-        allowed = _CROWDING_A_CORNER * len(turns) + _SPARE_CROWDING
         least = max(2 * done, self.scale * _LEAST_STEP, 1e-300)
-        if _crowding(paths.points, turns, step) > allowed:
+        if _crowding(paths.points, turns, step) > _CROWDED * len(turns) + _SPARE_CROWDING:
+            allowed = _ROOMY * len(turns) + _SPARE_CROWDING
             if not done:  # no step can part the corners that are all but equal
                 allowed += _crowding(paths.points, turns, least)
             while step >= 2 * least and _crowding(paths.points, turns, step) > allowed:
