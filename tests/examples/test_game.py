@@ -1,4 +1,4 @@
-"""The pygame example, played offscreen."""
+"""The pygame example of guards, played offscreen."""
 
 import collections
 import random
@@ -10,18 +10,10 @@ import pytest
 
 from segfast import SegmentIndex
 
-from support.examples import EXAMPLES, needs, run_example
+from support.examples import EXAMPLES, offscreen_pygame, run_example
 
 run = pytest.fixture(run_example, name="run")
-
-
-@pytest.fixture
-def pygame(monkeypatch):
-    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-    module = needs("pygame")
-    module.display.init()
-    yield module
-    module.quit()
+pygame = pytest.fixture(offscreen_pygame, name="pygame")
 
 
 @pytest.fixture

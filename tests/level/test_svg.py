@@ -12,7 +12,7 @@ import pytest
 from segfast import SegmentIndex, level
 
 from support.families import MAX, TINIEST
-from support.pictures import samples
+from support.pictures import area, draw, is_inside, parts, points, samples
 
 ELL = np.array([[(0, 0), (4, 0)], [(0, 0), (0, 2)]], float)
 FAULTY = [
@@ -25,27 +25,8 @@ FAULTY = [
 ]
 
 
-def draw(segments, **options):
-    text = level.to_svg(segments, **options)
-    assert not re.search(r"\b(nan|inf)\b", text)
-    return ElementTree.fromstring(text)
-
-
-def parts(picture, name):
-    return picture.findall(f".//*[@class='{name}']")
-
-
-def points(text):
-    return np.array(re.findall(r"-?\d+\.\d+", text), float).reshape(-1, 2)
-
-
 def walls(picture):
     return points(" ".join(path.get("d") for path in parts(picture, "walls")[0])).reshape(-1, 2, 2)
-
-
-def is_inside(picture, pixels):
-    size = float(picture.get("width")), float(picture.get("height"))
-    return bool(((pixels >= 14) & (pixels <= np.subtract(size, 14))).all())  # room for a mark
 
 
 def test_y_is_up_and_shapes_keep_their_proportions():
@@ -290,11 +271,6 @@ def test_a_view_marks_and_counts_the_findings_in_it():
     labels = [entry.findtext("{*}text") for entry in parts(picture, "legend")]
     assert labels[:2] == ["crossing: 1/2", "t_junction: 0/1"]
     assert all(is_inside(picture, points(wall.get("d"))) for wall in parts(picture, "faulty"))
-
-
-def area(pixels):
-    x, y = pixels.T
-    return abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2
 
 
 @pytest.mark.parametrize(

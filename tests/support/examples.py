@@ -28,6 +28,15 @@ def run_example(tmp_path, monkeypatch, capsys):
     return run
 
 
+def offscreen_pygame(monkeypatch):
+    """A fixture that gives pygame, with a display that needs no screen."""
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    module = needs("pygame")
+    module.display.init()
+    yield module
+    module.quit()
+
+
 def needs(name):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # pygame uses the deprecated pkg_resources

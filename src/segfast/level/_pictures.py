@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from numbers import Real
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from segfast._input.arrays import Array, as_finite, as_numbers, as_points, np
@@ -141,19 +142,27 @@ def _as_triangles(value: Any) -> Array:
     """The (n, 3, 2) corners."""
     if not _has(value, "vertices", "triangles"):
         raise TypeError(f"triangles must be from Region.triangulate, not {type(value).__name__}")
-    return as_points(value.vertices, "the vertices of triangles", 2)[value.triangles]
+    return np.asarray(as_points(value.vertices, "the vertices of triangles", 2)[value.triangles])
 
 
 def _is_path(value: Any) -> bool:
+    """Whether it is one path and not a list of them. A faulty one counts, to be named as one."""
     if _has(value, "points") or is_geometry(value):
         return True
-    is_sequence = hasattr(value, "__len__") and not isinstance(value, Mapping)
-    return is_sequence and can_read(as_points, value, 2)
+    if isinstance(value, (list, tuple)):
+        return bool(value) and _is_point(value[0])
+    return getattr(value, "ndim", 0) == 2
+
+
+def _is_point(value: Any) -> bool:
+    if isinstance(value, (list, tuple, np.ndarray)):
+        return len(value) > 0 and isinstance(value[0], Real)
+    return can_read(as_point, value, 2)
 
 
 def _as_paths(value: Any, name: str) -> list[Array]:
     """The points of a path, or of each in a list. None and empty ones are left out."""
-    is_list = isinstance(value, (list, tuple)) and any(v is None or _is_path(v) for v in value)
+    is_list = isinstance(value, (list, tuple)) and not _is_path(value)
     named = {f"{name}[{k}]": one for k, one in enumerate(value)} if is_list else {name: value}
     paths = [
         as_points(one.points if _has(one, "points") else one, where, 2)
