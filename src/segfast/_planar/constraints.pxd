@@ -1,15 +1,20 @@
 # Forcing segments into a Delaunay triangulation, which stays constrained Delaunay.
 #
 # A segment removes the edges that it crosses, which leaves a *cavity* on each side to be filled.
-# Segments go in in random order, so that few edges are made only to be crossed again (Agarwal, Arge
-# and Yi). No choice that is made at random changes the result, which is unique.
+# That takes linear time on average, by the method of Shewchuk and Brown ("Fast segment insertion
+# and incremental construction of constrained Delaunay triangulations"). The segments are taken in
+# random order, so that few edges are made only to be crossed again. No choice that is made at random
+# changes the result, which is unique.
 
 from libc.stdint cimport uint64_t
 
 from segfast._core.buffer cimport Buffer, push
 from segfast._core.interrupts cimport tick
+from segfast._exact.predicates.walls cimport turn_between
+from segfast._exact.shapes cimport Point
 from segfast._planar.subdivision cimport (
-    NONE, STEP_WORK, Subdivision, apex, connect, encircles, remove_edge, side, target, turned,
+    NONE, STEP_WORK, HalfEdge, Subdivision, apex, connect, encircles, point_at, remove_edge, side,
+    target, turned,
 )
 
 cdef enum:
@@ -18,7 +23,8 @@ cdef enum:
 cdef struct Scratch:  # lists of ints, which their owner releases
     Buffer missing    # the constraints that are not yet edges
     Buffer waiting    # half-edges to look at
-    Buffer diagonals  # those of a cavity, each with the ear that it cut off on its left
+    Buffer diagonals  # those of a cavity, each with the corner that it cut off on its left
+    Buffer spokes     # the new edges of the corner that was last restored
     uint64_t random
 
 
@@ -45,50 +51,72 @@ cdef inline void set_label(Subdivision *s, int h, int label) noexcept nogil:
     s.half[h].label = s.half[h ^ 1].label = label
 
 
-cdef inline int clip_ears(Subdivision *s, int base, Scratch *scratch) except -1 nogil:
-    """Triangulate the cavity on the left of `base`, by cutting off ears in random order.
+cdef inline int cut_corners(Subdivision *s, int base, Scratch *scratch) except -1 nogil:
+    """Cut off the corners of the cavity left of `base`, in random order, until three are left.
 
-    Every corner sees the base, along an edge that was removed. So each convex one is an ear.
+    A corner that is nearer to the base than both its neighbours must wait. Any other will do, even
+    a reflex one: `restore_corners` mends the triangles that are inside out.
     """
+    cdef Point a = point_at(s, s.half[base].origin), b = point_at(s, target(s, base)), corner
     cdef int h = s.half[base].next, onward, diagonal
     while h != base:
-        put(&scratch.waiting, h)
+        put(&scratch.waiting, h)  # it stands for the corner at its target
         h = s.half[h].next
     while scratch.waiting.count:
         tick(&s.watch, STEP_WORK)
         h = take_any(&scratch.waiting, &scratch.random)
-        onward = s.half[h].next
-        if h == base or onward == base or s.half[onward].next == s.half[h].prev:
+        onward, corner = s.half[h].next, point_at(s, target(s, h))
+        if onward == base or s.half[onward].next == s.half[h].prev:
             continue  # the corner is an end of the base, or is already in a triangle
-        if side(s, s.half[h].origin, target(s, h), target(s, onward)) > 0:
+        if (turn_between(a, b, corner, point_at(s, s.half[h].origin)) > 0
+                and turn_between(a, b, corner, point_at(s, target(s, onward))) > 0):
+            put(&scratch.waiting, h)
+        else:
             diagonal = connect(s, onward, h)
             put(&scratch.diagonals, diagonal)
             put(&scratch.waiting, diagonal ^ 1)
-            put(&scratch.waiting, s.half[diagonal ^ 1].prev)
     return 0
 
 
-cdef inline int flip_diagonals(Subdivision *s, Scratch *scratch) except -1 nogil:
-    """Add the ears back from the last to the first, each with Lawson's flips.
+cdef inline int flip_all(Subdivision *s, Buffer *waiting, Buffer *spokes) except -1 nogil:
+    """Lawson's flips, of the loose edges that are waiting and of those that they disturb.
 
-    For a convex cavity this is Chew's algorithm, which takes linear time on average.
+    With `spokes`, the half-edges all have one new vertex for their apex, and their triangles may be
+    inside out. The edges that are flipped to end at that vertex are listed there.
+    """
+    cdef int h, a, b
+    cdef HalfEdge near, far
+    while waiting.count:
+        tick(&s.watch, STEP_WORK)
+        h = take_last(waiting)
+        near, far = s.half[h], s.half[h ^ 1]
+        a, b = near.origin, far.origin
+        if near.label == LOOSE and (side(s, a, b, apex(s, h)) <= 0
+                                    or encircles(s, a, b, apex(s, h), apex(s, h ^ 1))):
+            remove_edge(s, h)
+            set_label(s, connect(s, far.next, near.prev), LOOSE)  # it keeps its number
+            put(waiting, far.next)
+            put(waiting, far.prev)
+            if spokes != NULL:
+                put(spokes, h)
+            else:
+                put(waiting, near.next)
+                put(waiting, near.prev)
+    return 0
+
+
+cdef inline int restore_corners(Subdivision *s, Scratch *scratch) except -1 nogil:
+    """Add the corners back from the last to the first, so that each step is constrained Delaunay.
+
+    Flips that were forced by a triangle inside out can leave spokes that need flipping in turn.
     """
     cdef const int *diagonals = <int *>scratch.diagonals.data
-    cdef int h, first, second, after
     cdef Py_ssize_t i
     for i in range(scratch.diagonals.count - 1, -1, -1):
         set_label(s, diagonals[i], LOOSE)
         put(&scratch.waiting, diagonals[i])
-        while scratch.waiting.count:
-            tick(&s.watch, STEP_WORK)
-            h = take_last(&scratch.waiting)  # the ear's tip is its apex
-            if s.half[h].label == LOOSE and encircles(
-                    s, s.half[h].origin, target(s, h), apex(s, h), apex(s, h ^ 1)):
-                first, second, after = s.half[h ^ 1].next, s.half[h ^ 1].prev, s.half[h].prev
-                remove_edge(s, h)
-                set_label(s, connect(s, first, after), LOOSE)  # it keeps its number
-                put(&scratch.waiting, first)
-                put(&scratch.waiting, second)
+        flip_all(s, &scratch.waiting, &scratch.spokes)
+        flip_all(s, &scratch.spokes, NULL)
     while scratch.diagonals.count:
         set_label(s, take_last(&scratch.diagonals), NONE)
     return 0
@@ -111,8 +139,8 @@ cdef inline int cut_through(Subdivision *s, int h, int b, Scratch *scratch) exce
         crossed = right if where > 0 else left
     base = connect(s, right, h)
     for where in range(2):
-        clip_ears(s, base ^ where, scratch)
-        flip_diagonals(s, scratch)
+        cut_corners(s, base ^ where, scratch)
+        restore_corners(s, scratch)
     return base ^ 1
 
 
@@ -148,7 +176,9 @@ cdef inline int edge_between(Subdivision *s, int a, int b) except -2 nogil:
     return h
 
 
-cdef inline int constrain(Subdivision *s, const int *ends, int count, Scratch *scratch) except -1 nogil:
+cdef inline int constrain(
+    Subdivision *s, const int *ends, int count, Scratch *scratch
+) except -1 nogil:
     """`ends` holds two vertices for each constraint."""
     cdef int row, h
     for row in range(count):

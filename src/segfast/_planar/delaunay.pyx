@@ -30,7 +30,7 @@ cdef struct Orders:  # the same vertices in two orders, with as much room to spa
     int *by_x        # dictionary order, which is that of their numbers
     int *by_y        # the dictionary order of (y, -x), which is the same after a quarter turn
     int *spare
-    const int *height  # each vertex's place in the whole of `by_y`, as it was at first
+    int *height      # each vertex's place in the whole of `by_y`, as it was at first
 
 
 cdef int sort_vertices(
@@ -49,7 +49,7 @@ cdef int sort_vertices(
         sort_all(s, keys, n)
         for i in range(n):
             o.by_x[i], o.by_y[i] = i, <int>keys[i].item
-            (<int *>o.height)[keys[i].item] = i
+            o.height[keys[i].item] = i
     finally:
         free(keys)
     return 0
@@ -124,7 +124,9 @@ cdef int zip_up(Subdivision *s, int base) except -1 nogil:
             return 0
 
 
-cdef inline void partition(int *items, int n, const int *rank, int pivot, int *spare) noexcept nogil:
+cdef inline void partition(
+    int *items, int n, const int *rank, int pivot, int *spare
+) noexcept nogil:
     """Move the items that rank below the pivot to the front, in order. With no ranks, an item is
     its own."""
     cdef int low = 0, high = 0, i, item
@@ -201,13 +203,10 @@ cdef int list_triangles(
     for v in range(n):
         # The edges to later vertices make one fan, which is narrower than a half turn. It starts
         # after an edge to an earlier vertex, or else after the outer face.
-        h = lowest = s.leaving[v]
-        while True:
-            if target(s, h) < v or place[h] == NONE:
-                lowest = turned(s, h)
-                break
+        h = s.leaving[v]
+        while target(s, h) > v and place[h] != NONE:
             h = turned(s, h)
-        h = lowest
+        h = lowest = turned(s, h)
         while True:
             tick(&s.watch, STEP_WORK)
             corner = h
@@ -242,7 +241,7 @@ def triangulate(points, edges, bint only_left):
     cdef int *out = <int *>items_of(result, sizeof(int))
     cdef Py_ssize_t room = 6 * <Py_ssize_t>n
     cdef Subdivision s = Subdivision(NULL, NULL, NULL, 0, NONE, lone_watch())
-    cdef Scratch scratch = Scratch(empty(), empty(), empty(), 0)
+    cdef Scratch scratch = Scratch(empty(), empty(), empty(), empty(), 0)
     cdef int *ints = NULL  # the orders, then each point's vertex, then each half-edge's place
     cdef Orders orders
     try:
@@ -271,4 +270,5 @@ def triangulate(points, edges, bint only_left):
         release(&scratch.missing)
         release(&scratch.waiting)
         release(&scratch.diagonals)
+        release(&scratch.spokes)
     return [order, *result[:, :count]]
