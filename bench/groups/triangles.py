@@ -57,7 +57,8 @@ def circle(n: int) -> list[np.ndarray]:
 
 
 def spiral(n: int) -> list[np.ndarray]:
-    angles = 7 + np.arange(n // 2) / 10
+    """Its sides are far longer than it is wide, so most are not Delaunay edges."""
+    angles = 7 + np.arange(n // 2) / 3
     heading = np.column_stack([np.cos(angles), np.sin(angles)])
     return [np.concatenate([heading * (angles[:, None] + 3), (heading * angles[:, None])[::-1]])]
 
@@ -76,7 +77,7 @@ def slits(n: int) -> list[np.ndarray]:
     ends = [(-9, 0), (len(teeth) + 9, 0)]
     outline = np.concatenate([[ends[0]], saw * (1, -1), [ends[1]], saw[::-1]])
     slit = np.array([(-1, 0), (len(teeth), 0), (len(teeth), 0.5 / count)])
-    return [outline, *(slit + (0, k / count - 0.5) for k in range(count))]
+    return [outline, *(np.add(slit, (0, k / count - 0.5)) for k in range(count))]
 
 
 def comb(n: int) -> list[np.ndarray]:

@@ -62,9 +62,9 @@ def check(points, edges):
             assert edge_of[h] >= 0 or not in_circle(a, b, c, corners[twin][2])
         if edge_of[h] >= 0:
             covered[edge_of[h]].add((min(a, b), max(a, b)))
-    for (i, j), pieces in zip(edges, covered):
+    for (i, j), pieces in zip(edges, covered, strict=True):
         stops = sorted(p for p in exact if lies_on(p, exact[i], exact[j]))
-        assert pieces == set(zip(stops, stops[1:]))
+        assert pieces == set(itertools.pairwise(stops))
     return corners[::3]
 
 
@@ -150,6 +150,18 @@ def test_it_is_constrained_delaunay(shape):
         check(*scene(shape, seed))
 
 
+def test_a_long_constraint_among_points_at_all_heights():
+    """Its cavities have reflex corners, and edges that dangle into them."""
+    for seed in range(300):
+        rng = random.Random(seed)
+        top, step = rng.choice([1, 2, 3.5]), rng.choice([1, 50])
+        points = [
+            (rng.randrange(-950, 950, step), round(rng.choice([-1, 1]) * 10 ** rng.uniform(0, top)))
+            for _ in range(rng.randint(3, 70))
+        ]
+        check([(-1000, 0), (1000, 0), *dict.fromkeys(points)], [(0, 1)])
+
+
 @pytest.mark.parametrize("shape", ["lattice", "on a circle", "two rows"])
 def test_the_order_of_the_input_changes_nothing(shape):
     for seed in range(10):
@@ -164,7 +176,7 @@ def test_no_circle_holds_a_vertex_that_its_triangle_sees(shape):
         points, edges = scene(shape, seed)
         exact = [(3 * x, 3 * y) for x, y in as_integers(points)]
         for triangle in check(points, edges):
-            middle = tuple(map(sum, zip(*triangle)))
+            middle = tuple(map(sum, zip(*triangle, strict=True)))
             a, b, c = ((3 * x, 3 * y) for x, y in triangle)
             for p in set(exact) - {a, b, c}:
                 if in_circle(a, b, c, p):
@@ -197,7 +209,7 @@ def boundary_of(tiles):
     sides = set()
     for x, y in tiles:
         ring = [(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1)]
-        sides |= set(zip(ring, ring[1:] + ring[:1]))
+        sides |= set(zip(ring, ring[1:] + ring[:1], strict=True))
     return np.array(sorted((a, b) for a, b in sides if (b, a) not in sides), float).reshape(
         -1, 2, 2
     )
@@ -219,6 +231,6 @@ def test_the_triangles_inside_cover_just_the_solid_tiles(seed):
 
 def test_a_hole_may_touch_the_middle_of_a_side():
     rings = [[(0, 0), (4, 0), (4, 4), (0, 4)], [(2, 0), (1, 2), (3, 2)]]
-    boundary = np.array([side for r in rings for side in zip(r, r[1:] + r[:1])], float)
+    boundary = np.array([side for r in rings for side in zip(r, r[1:] + r[:1], strict=True)], float)
     vertices, triangles = triangles_inside(boundary)
     assert sum(turn(*corners) for corners in vertices[triangles].tolist()) == 2 * (16 - 2)

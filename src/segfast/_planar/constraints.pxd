@@ -3,8 +3,8 @@
 # A segment removes the edges that it crosses, which leaves a *cavity* on each side to be filled.
 # That takes linear time on average, by the method of Shewchuk and Brown ("Fast segment insertion
 # and incremental construction of constrained Delaunay triangulations"). The segments are taken in
-# random order, so that few edges are made only to be crossed again. No choice that is made at random
-# changes the result, which is unique.
+# random order, so that few edges are made only to be crossed again. No choice that is made at
+# random changes the result, which is unique.
 
 from libc.stdint cimport uint64_t
 

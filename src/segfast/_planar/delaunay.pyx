@@ -170,7 +170,7 @@ cdef int choose_faces(
 ) except -1 nogil:
     """Mark the half-edges of every triangle as WANTED. Given the constraints' ends, mark only those
     that a flood fill reaches from their left sides. `hull` is in the outer face."""
-    cdef int h, row, i
+    cdef int h, row, _
     for h in range(s.used):
         place[h] = WANTED if ends == NULL else UNDECIDED
     while place[hull] != NONE:
@@ -182,7 +182,7 @@ cdef int choose_faces(
     while waiting.count:
         tick(&s.watch, STEP_WORK)
         h = take_last(waiting)
-        for i in range(3 if place[h] == UNDECIDED else 0):
+        for _ in range(3 if place[h] == UNDECIDED else 0):
             place[h], h = WANTED, s.half[h].next
             if s.half[h].label == NONE and place[h ^ 1] == UNDECIDED:
                 put(waiting, h ^ 1)
@@ -199,7 +199,7 @@ cdef int list_triangles(
 ) except -1 nogil:
     """List the wanted triangles by their first vertex, and about that from below to above. Returns
     how many half-edges they have."""
-    cdef int count = 0, v, h, lowest, corner, i
+    cdef int count = 0, v, h, lowest, corner, i, _
     for v in range(n):
         # The edges to later vertices make one fan, which is narrower than a half turn. It starts
         # after an edge to an earlier vertex, or else after the outer face.
@@ -210,7 +210,7 @@ cdef int list_triangles(
         while True:
             tick(&s.watch, STEP_WORK)
             corner = h
-            for i in range(3 if opens_triangle(s, place, h) else 0):
+            for _ in range(3 if opens_triangle(s, place, h) else 0):
                 origins[count], edge_of[count] = s.half[corner].origin, s.half[corner].label
                 twins[count], place[corner] = corner ^ 1, count
                 corner, count = s.half[corner].next, count + 1
@@ -232,7 +232,7 @@ def triangulate(points, edges, bint only_left):
         raise ValueError(f"a triangulation may have at most {MOST_POINTS} points")
     cdef int n = len(points), m = len(edges), count = 0, hull, i
     if n < 3:
-        return [np.empty(0, np.intc) for i in range(4)]
+        return [np.empty(0, np.intc) for _ in range(4)]
     order, result = np.empty(n, np.intc), np.empty((3, 6 * n), np.intc)
     ends_array = np.array(edges, np.intc, order="C")
     cdef const Vertex *given = <Vertex *>items_of(points, sizeof(double))

@@ -29,7 +29,7 @@ def constrained_delaunay(points: Array, edges: Array) -> tuple[Array, Array, Arr
 
 @guarded
 def triangles_inside(boundary: Array) -> tuple[Array, Array]:
-    """The vertices, in dictionary order, and the triangles of what lies left of a noded boundary."""
+    """The vertices, in dictionary order, and the triangles on the left of a noded boundary."""
     ends = boundary.reshape(-1, 2)
     lowest = lowest_equal(ends)
     is_first = lowest == np.arange(len(ends))

@@ -42,7 +42,7 @@ cdef inline Flag shortens(
 
 
 cdef inline Flag incircle(Context cx, int dim, const TwoSegments *q, double *side) noexcept nogil:
-    """In 2D: 1 if d is inside the circle through the counter-clockwise a, b and c, -1 if outside."""
+    """In 2D: positive if d is inside the circle of the counter-clockwise triangle abc."""
     cdef Vec a = between(cx, 2, q.d, q.a), b = between(cx, 2, q.d, q.b)
     cdef Vec c = between(cx, 2, q.d, q.c)
     cdef Num first_two = add(mul(length2(2, a), cross(b, c)), mul(length2(2, b), cross(c, a)))
