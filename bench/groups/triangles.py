@@ -15,15 +15,15 @@ from ..soak import turned
 VERTICES = 100_000
 
 
-def area_of(vertices: np.ndarray, triangles: np.ndarray) -> float:
-    a, b, c = vertices[triangles].transpose(1, 2, 0)
+def area_of(found: Any) -> float:
+    a, b, c = found.vertices[found.triangles].transpose(1, 2, 0)
     return float(((b - a)[0] * (c - a)[1] - (b - a)[1] * (c - a)[0]).sum() / 2)
 
 
 def triangulating(rings: list[np.ndarray]) -> tuple[Any, Any]:
     region = segfast.Region([rings])
     found = region.triangulate()
-    require(np.isclose(area_of(*found), region.area), "the triangles have the region's area")
+    require(np.isclose(area_of(found), region.area), "the triangles have the region's area")
     return region, found
 
 
