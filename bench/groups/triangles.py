@@ -57,8 +57,8 @@ def circle(n: int) -> list[np.ndarray]:
 
 
 def spiral(n: int) -> list[np.ndarray]:
-    """Its sides are far longer than it is wide, so most are not Delaunay edges."""
-    angles = 7 + np.arange(n // 2) / 3
+    """A thin band that winds about eighty times."""
+    angles = np.linspace(7, 7 + min(500, n / 8), n // 2 + 2)
     heading = np.column_stack([np.cos(angles), np.sin(angles)])
     return [np.concatenate([heading * (angles[:, None] + 3), (heading * angles[:, None])[::-1]])]
 

@@ -2,11 +2,13 @@
 #
 # A segment removes the edges that it crosses, which leaves a *cavity* on each side to be filled.
 # That takes linear time on average, by the method of Shewchuk and Brown ("Fast segment insertion
-# and incremental construction of constrained Delaunay triangulations"). The segments are taken in
-# random order, so that few edges are made only to be crossed again. No choice that is made at
-# random changes the result, which is unique.
+# and incremental construction of constrained Delaunay triangulations").
+#
+# Segments and corners are both taken in a biased randomized order (Amenta, Choi and Rote): in
+# random rounds, so that few edges are made only to be removed, but in sequence within a round,
+# which suits the cache. No random choice changes the result, which is unique.
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint32_t, uint64_t
 
 from segfast._core.buffer cimport Buffer, push
 from segfast._core.interrupts cimport tick
@@ -16,6 +18,7 @@ from segfast._planar.subdivision cimport (
     NONE, STEP_WORK, HalfEdge, Subdivision, apex, connect, encircles, point_at, remove_edge, side,
     target, turned,
 )
+from segfast._planar.treap cimport priority
 
 cdef enum:
     LOOSE = -2  # the label of an edge that may be flipped
@@ -38,13 +41,10 @@ cdef inline int take_last(Buffer *items) noexcept nogil:
     return (<int *>items.data)[items.count]
 
 
-cdef inline int take_any(Buffer *items, uint64_t *random) noexcept nogil:
-    """Remove an item at random, by Knuth's linear congruential generator."""
-    random[0] = random[0] * 6364136223846793005ULL + 1442695040888963407ULL
-    cdef int *place = <int *>items.data + ((random[0] >> 32) * <uint64_t>items.count >> 32)
-    cdef int item = place[0]
-    place[0] = take_last(items)
-    return item
+cdef inline uint32_t draw(Scratch *scratch) noexcept nogil:
+    """A random number, by Knuth's linear congruential generator."""
+    scratch.random = scratch.random * 6364136223846793005ULL + 1442695040888963407ULL
+    return <uint32_t>(scratch.random >> 32)
 
 
 cdef inline void set_label(Subdivision *s, int h, int label) noexcept nogil:
@@ -52,29 +52,24 @@ cdef inline void set_label(Subdivision *s, int h, int label) noexcept nogil:
 
 
 cdef inline int cut_corners(Subdivision *s, int base, Scratch *scratch) except -1 nogil:
-    """Cut off the corners of the cavity left of `base`, in random order, until three are left.
+    """Cut off the corners of the cavity left of `base`, until three are left.
 
-    A corner that is nearer to the base than both its neighbours must wait. Any other will do, even
-    a reflex one: `restore_corners` mends the triangles that are inside out.
+    Each lap cuts about half of them, at random. A corner that is nearer to the base than both its
+    neighbours must wait. Any other will do, even a reflex one: `restore_corners` mends the
+    triangles that are inside out.
     """
     cdef Point a = point_at(s, s.half[base].origin), b = point_at(s, target(s, base)), corner
-    cdef int h = s.half[base].next, onward, diagonal
-    while h != base:
-        put(&scratch.waiting, h)  # it stands for the corner at its target
-        h = s.half[h].next
-    while scratch.waiting.count:
+    cdef int h = s.half[base].next, onward
+    while s.half[s.half[base].next].next != s.half[base].prev:
         tick(&s.watch, STEP_WORK)
-        h = take_any(&scratch.waiting, &scratch.random)
         onward, corner = s.half[h].next, point_at(s, target(s, h))
-        if onward == base or s.half[onward].next == s.half[h].prev:
-            continue  # the corner is an end of the base, or is already in a triangle
-        if (turn_between(a, b, corner, point_at(s, s.half[h].origin)) > 0
+        if h == base or onward == base or draw(scratch) >> 31 or (
+                turn_between(a, b, corner, point_at(s, s.half[h].origin)) > 0
                 and turn_between(a, b, corner, point_at(s, target(s, onward))) > 0):
-            put(&scratch.waiting, h)
+            h = onward
         else:
-            diagonal = connect(s, onward, h)
-            put(&scratch.diagonals, diagonal)
-            put(&scratch.waiting, diagonal ^ 1)
+            h = connect(s, onward, h) ^ 1
+            put(&scratch.diagonals, h ^ 1)
     return 0
 
 
@@ -188,7 +183,15 @@ cdef inline int constrain(
             put(&scratch.missing, row)
         else:
             set_label(s, h, row)
-    while scratch.missing.count:
-        row = take_any(&scratch.missing, &scratch.random)
-        insert_segment(s, ends[2 * row], ends[2 * row + 1], row, scratch)
+    # Each round about doubles the sample that is in, by a hash of the rows.
+    cdef const int *missing = <int *>scratch.missing.data
+    cdef uint64_t low = 0, high = (1ULL << 32) // (scratch.missing.count + 1)
+    cdef Py_ssize_t i
+    while low < 1ULL << 32:
+        for i in range(scratch.missing.count):
+            row = missing[i]
+            if low <= priority(row) < high:
+                insert_segment(s, ends[2 * row], ends[2 * row + 1], row, scratch)
+            tick(&s.watch, 1)
+        low, high = high, 2 * high
     return 0
