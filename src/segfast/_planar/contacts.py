@@ -5,14 +5,15 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from segfast._input.arrays import Array, np
-from segfast._planar.crowds import pairs_within
 from segfast._planar.near_misses import TOLERANCE
 from segfast._planar.pieces import Pieces
+from segfast._planar.segments import scene_of
 from segfast._planar.survey import survey
-from segfast._query.walls.pairing import too_many
+from segfast._query.walls.pairing import meeting
 
 # In tolerances. A weld moves both a vertex and a piece by up to two, and a bend then reaches one.
 _REACH = 8
+_NO_LIMIT = 2**60  # which a C integer holds
 
 
 class Contacts(NamedTuple):
@@ -27,19 +28,18 @@ class Contacts(NamedTuple):
         return not (len(self.crossings) or len(self.others))
 
 
+def contacts_of(pieces: Pieces, limit: int) -> Contacts:
+    """`limit` is the caller's `max_pairs`, and more contacts than that are a ValueError."""
+    found = survey(pieces.segments, _REACH * TOLERANCE * pieces.scale, min(limit, _NO_LIMIT))
+    if found is not None:
+        return Contacts(*found)
+    pairs = np.stack(meeting(scene_of(pieces.segments), joints=False, limit=limit), axis=1)
+    return Contacts(pairs[:0], pairs, None)
+
+
 def contacts_within(pieces: Pieces, budget: int) -> Contacts | None:
     """None if more than `budget` pairs meet."""
-    reach = _REACH * TOLERANCE * pieces.scale
-    found = survey(pieces.segments, reach, min(budget, 2**60))
-    if found is not None:
-        return Contacts(*found) if len(found[0]) + len(found[1]) <= budget else None
-    pair = pairs_within(pieces.segments, budget)
-    return None if pair is None else Contacts(np.empty((0, 2), np.intc), pair.T, None)
-
-
-def contacts_of(pieces: Pieces, limit: int) -> Contacts:
-    """`limit` is the caller's `max_pairs`."""
-    found = contacts_within(pieces, limit)
-    if found is None:
-        raise too_many(limit)
-    return found
+    try:
+        return contacts_of(pieces, budget)
+    except ValueError:
+        return None

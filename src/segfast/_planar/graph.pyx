@@ -12,7 +12,6 @@ from segfast._core.interrupts cimport Watch, lone_watch
 from segfast._exact.shapes cimport Wall
 from segfast._planar.half_edges cimport HalfEdges
 from segfast._planar.labels cimport Label
-from segfast._planar.near_miss_screen cimport columns_may_miss
 from segfast._planar.plane_sweep cimport sweep
 from segfast._planar.rings cimport Rings, merge_runs, sum_areas, trace_rings
 from segfast._planar.vertex_order cimport number_vertices, pack_ends
@@ -91,8 +90,6 @@ cdef class Graph:
         cdef Watch watch = lone_watch()
         with nogil:
             self.is_noded = sweep(g, reach, &self.may_miss, &watch)
-            if self.is_noded and reach and not self.may_miss:
-                self.may_miss = columns_may_miss(g, reach, &watch)
         self.face_count = g.faces
 
     cdef const HalfEdges *checked(self) except NULL:

@@ -1,12 +1,12 @@
-"""The graph of a level's pieces, with its near misses closed, for `rooms` and `outline`.
+"""The graph of a level's pieces, with its near misses closed.
 
-Most levels have no near miss, and the screen that runs as the graph is built proves that at little
-cost. Only if it cannot are they searched for. The search starts again from the uncut walls: two
-that overlap but for rounding then merge, where cutting them first would make them cross by chance.
-Later rounds search the pieces, because three walls through one point make three rounded crossings.
+Most levels need one round of the noder and have no near miss. Building their graph proves both at
+little cost, and only if it cannot are the pieces searched again.
 
-Each round ends with the noder and its exact check. The rounds are few, so that their bends cannot
-add up past the promised bound in a level whose true details are as small as its tolerance.
+Near misses are closed first among the uncut walls: two that overlap but for rounding then merge,
+where cutting them first would make them cross by chance. Later rounds search the pieces, because
+three walls through one point make three rounded crossings. The rounds are few, so that their bends
+cannot add up past the promised bound in a level whose true details are as small as its tolerance.
 """
 
 from __future__ import annotations
@@ -23,65 +23,71 @@ from segfast._planar.pieces import Pieces
 _ROUNDS = 3
 
 
-def joined(uncut: Pieces, limit: int, found: Contacts | None = None) -> tuple[Pieces, Graph]:
-    """Node the walls, and close any near miss that is left. `found` is their contacts, if known."""
-    pieces, found = thinned(uncut, limit) if found is None else (uncut, found)
-    noded, graph = graphed(pieces, found, limit, _reach(uncut))
-    if not graph.may_miss:
-        return noded, graph
-    after = _closed(uncut, found if pieces is uncut else found._replace(misses=None), limit)
-    if after is not uncut:
-        noded, found = settled(*thinned(after, limit), limit)
-        return _rejoined(noded, found, limit)
-    return _rejoined(noded, contacts_of(noded, limit), limit, graph)
-
-
-def joined_first(uncut: Pieces, limit: int) -> tuple[Pieces, Graph]:
-    """As `joined`, but quicker where near misses are to be expected: it closes them before it cuts."""
-    pieces, found = thinned(uncut, limit)
-    if pieces is not uncut or found.misses is None or not len(found.misses):
-        return joined(pieces, limit, found)
-    after = _closed(uncut, found, limit)
-    if after is not uncut:
-        pieces, found = thinned(after, limit)
-    return _rejoined(*settled(pieces, found, limit), limit)
-
-
-def _rejoined(
-    pieces: Pieces, found: Contacts, limit: int, graph: Graph | None = None
-) -> tuple[Pieces, Graph]:
-    """The later rounds, on noded pieces."""
-    for _ in range(_ROUNDS - 1):
-        after = _closed(pieces, found, limit)
-        if after is pieces:
-            break
-        pieces, graph = after, Graph(after.segments, _reach(after))
-        if graph.is_noded and not graph.may_miss:
-            break
-        pieces, found = settled(*thinned(after, limit), limit)
-        graph = graph if pieces is after else None
-    return pieces, graph or Graph(pieces.segments)
-
-
-def _reach(pieces: Pieces) -> float:
-    """Twice the largest tolerance, since cutting may have bent a wall away from a vertex."""
-    return 2 * TOLERANCE * pieces.scale
-
-
-def graphed(pieces: Pieces, found: Contacts, limit: int, reach: float = 0.0) -> tuple[Pieces, Graph]:
-    """Node the pieces. One round is nearly always enough, and then their graph proves that."""
-    may_repeat = not len(found.others)  # crossings alone very seldom make equal parts
-    pieces = parted(pieces, found, may_repeat=may_repeat)
-    graph = Graph(pieces.segments, reach)
+def graphed(pieces: Pieces, found: Contacts, limit: int) -> tuple[Pieces, Graph]:
+    """Node the pieces as `node` does, given their contacts. Near misses stay open."""
+    pieces, graph = _attempt(pieces, found)
     if not graph.is_noded:
-        pieces = pieces.moved(pieces.segments) if may_repeat else pieces
         pieces = settled(pieces, contacts_of(pieces, limit), limit, done=1)[0]
-        graph = Graph(pieces.segments, reach)
+        graph = _graph_of(pieces)
     return pieces, graph
 
 
+def joined(uncut: Pieces, limit: int, found: Contacts | None = None) -> tuple[Pieces, Graph]:
+    """The pieces that `node` gives, unless they have a near miss. `found` is the walls' contacts."""
+    pieces, found = thinned(uncut, limit) if found is None else (uncut, found)
+    noded, graph = graphed(pieces, found, limit)
+    if not graph.may_miss:
+        return noded, graph
+    after = _closed(uncut, found, limit) if pieces is uncut else closed(uncut, limit)
+    if after is uncut:
+        return _in_rounds(noded, contacts_of(noded, limit), limit, _ROUNDS - 1, graph)
+    return _in_rounds(*settled(*thinned(after, limit), limit), limit, _ROUNDS - 1)
+
+
+def joined_first(uncut: Pieces, limit: int) -> tuple[Pieces, Graph]:
+    """As `joined`, but it does not first try whether noding alone would close the near misses.
+
+    That halves the work where they are the rule, as in offsets and between results of overlays.
+    """
+    pieces, found = thinned(uncut, limit)
+    if found.misses is None:
+        return joined(pieces, limit, found)
+    return _in_rounds(pieces, found, limit, _ROUNDS)
+
+
+def _in_rounds(
+    pieces: Pieces, found: Contacts, limit: int, rounds: int, graph: Graph | None = None
+) -> tuple[Pieces, Graph]:
+    """Close and cut in turn. `graph` is that of the pieces, if they are known to be noded."""
+    for _ in range(rounds):
+        if found.misses is None or len(found.misses):
+            after = _closed(pieces, found, limit)
+            if after is not pieces:
+                pieces, found = thinned(after, limit)
+            elif found.are_none:  # a false alarm
+                return pieces, graph or _graph_of(pieces)
+        pieces, graph = _attempt(pieces, found)
+        if graph.is_noded and not graph.may_miss:
+            return pieces, graph
+        found = contacts_of(pieces, limit)
+    return graphed(pieces, found, limit)
+
+
+def _attempt(pieces: Pieces, found: Contacts) -> tuple[Pieces, Graph]:
+    """One round of the noder, and the graph of its parts, which may prove not to be noded."""
+    may_repeat = not len(found.others)  # since crossings alone very seldom make equal parts
+    parts = parted(pieces, found, may_repeat=may_repeat)
+    graph = _graph_of(parts)
+    return parts.moved(parts.segments) if may_repeat and not graph.is_noded else parts, graph
+
+
+def _graph_of(pieces: Pieces) -> Graph:
+    """The reach is twice the largest tolerance, since a cut may bend a wall away from a vertex."""
+    return Graph(pieces.segments, 2 * TOLERANCE * pieces.scale)
+
+
 def _closed(pieces: Pieces, found: Contacts, limit: int) -> Pieces:
-    """The pieces with their near misses closed, or the same object if they have none."""
+    """`closed`, searching only the pieces that have an end near another piece, or on it."""
     if found.misses is None:
         return closed(pieces, limit)
     is_searched = np.zeros(len(pieces.segments), bool)

@@ -36,19 +36,20 @@ _OCTAVES = 4  # vertices whose leashes are this near in size are searched with o
 def closed(pieces: Pieces, limit: int, rows: Array | None = None) -> Pieces:
     """The pieces welded and then bent, or the same object if neither changes them.
 
-    If `rows` is given, only those are searched. They must have all the near misses, and the walls
-    that end exactly on one that has.
+    If `rows` is given, only those are searched. They must include both pieces of every pair in
+    which an end is on the other piece, or near it.
     """
-    after = welded(pieces, rows)
+    segments = welded(pieces, rows)
+    after = pieces if segments is pieces.segments else pieces.moved(segments)
     if rows is not None and after is not pieces:  # merging has moved the rows
         is_searched = np.zeros(len(pieces.inputs), bool)
         is_searched[pieces.labels["source"][_label_rows(pieces, rows)[0]]] = True
-        rows = np.flatnonzero(is_searched[after.labels["source"][after.starts[:-1]]])
+        rows = np.flatnonzero(is_searched[after.source])
     return bent(after, limit, rows)
 
 
-def welded(pieces: Pieces, rows: Array | None = None, raw=False) -> Pieces:
-    """The pieces with nearly equal ends made equal, or the same object if there are none.
+def welded(pieces: Pieces, rows: Array | None = None) -> Array:
+    """The pieces' segments with nearly equal ends made equal, or the same array if there are none.
 
     Of the vertices that become one, that which appears first stays where it is.
     """
@@ -61,12 +62,11 @@ def welded(pieces: Pieces, rows: Array | None = None, raw=False) -> Pieces:
     leader = np.empty_like(order)
     leader[order] = weld(scene_of_points(points), np.minimum(radius[order], leash), leash)
     moved = points.take(leader[vertex], axis=0)
-    if raw: return moved.reshape(-1,2,2)
     if not differ(moved, ends).any():
-        return pieces
+        return pieces.segments
     segments = pieces.segments.copy()
     segments[slice(None) if rows is None else rows] = moved.reshape(-1, 2, 2)
-    return pieces.moved(segments)
+    return segments
 
 
 def bent(pieces: Pieces, limit: int, rows: Array | None = None) -> Pieces:

@@ -1,4 +1,4 @@
-"""The boundary of a union of polygons, in four stages.
+"""The overlay: the boundary of a union of polygons, or of a boolean of two solids, in four stages.
 
 1. Node all the polygons' edges together. Each piece's labels say which polygons run along it.
 2. Wind: find each polygon's winding number on both sides of its pieces.
@@ -23,7 +23,8 @@ from segfast._planar.near_misses import welded
 from segfast._planar.noding import thinned
 from segfast._planar.pieces import EVEN_ODD, NONZERO, Pieces, labelled
 
-# More contacts than this make a heap. Below it, a call's own cost outweighs what halving saves.
+# More contacts than this make a heap. The spare ones keep a small input whole, and so its exact
+# contacts exact. The halves of a heap have none to spare.
 _PAIRS_AN_EDGE, _SPARE_PAIRS = 8, 4096
 
 
@@ -33,7 +34,7 @@ def overlay(edges: Array, polygon: Array, rule: int, limit: int) -> tuple[Array,
     `polygon` numbers the polygon of each of the (n, 2, 2) edges, and never falls. Each polygon's
     edges must form closed rings, in any order, and the fill `rule` says what they enclose.
     """
-    edges = np.ascontiguousarray(edges + 0.0)
+    edges = np.ascontiguousarray(edges)
     with np.errstate(all="ignore"):
         boundary, source = _overlay(edges, polygon, edges, rule, limit, is_last=True)
         check_drift(boundary, edges, source)
@@ -42,14 +43,7 @@ def overlay(edges: Array, polygon: Array, rule: int, limit: int) -> tuple[Array,
 
 def wound(edges: Array, least: int, limit: int) -> tuple[Array, Array]:
     """As `overlay`, for the points that closed rings wind round at least `least` > 0 times."""
-    edges = np.ascontiguousarray(edges + 0.0)
-    with np.errstate(all="ignore"):
-        pieces = labelled(edges, np.arange(len(edges)), edges, 0, NONZERO).moved(edges)
-        noded, graph = joined_first(pieces, limit)
-        windings = graph.windings(noded.labels["count"])
-        boundary, source = _boundary(noded, windings >= least)
-        check_drift(boundary, edges, source)
-    return boundary, source
+    return _by_winding(edges, NONZERO, least, limit)
 
 
 def boolean(a: Array, operator: str, b: Array, limit: int) -> tuple[Array, Array]:
@@ -58,18 +52,8 @@ def boolean(a: Array, operator: str, b: Array, limit: int) -> tuple[Array, Array
     Each winds once round its solid, so the sum of the two winding numbers decides.
     """
     edges = np.concatenate([a, b[:, ::-1] if operator == "-" else b])
-    if operator == "^":
-        return overlay(edges, np.zeros(len(edges), np.intc), EVEN_ODD, limit)
-    return wound(edges, 2 if operator == "&" else 1, limit)
-
-
-def edges_of(points: Array, ring_starts: Array, polygon_starts: Array) -> tuple[Array, Array]:
-    """For polygons as `as_polygons` gives them: the edges, and the polygon of each."""
-    following = np.arange(1, len(points) + 1)
-    following[ring_starts[1:] - 1] = ring_starts[:-1]
-    edges = np.stack([points, points.take(following, axis=0)], axis=1)
-    sizes = np.diff(ring_starts[polygon_starts])
-    return edges, np.repeat(np.arange(len(sizes), dtype=np.int64), sizes)
+    rule = EVEN_ODD if operator == "^" else NONZERO
+    return _by_winding(edges, rule, 2 if operator == "&" else 1, limit)
 
 
 def union(
@@ -81,21 +65,40 @@ def union(
     return boundary, polygon[source]
 
 
+def edges_of(points: Array, ring_starts: Array, polygon_starts: Array) -> tuple[Array, Array]:
+    """For polygons as `as_polygons` gives them: the edges, and the polygon of each."""
+    ends = np.arange(1, 2 * len(points) + 1) >> 1
+    ends[2 * ring_starts[1:] - 1] = ring_starts[:-1]
+    sizes = np.diff(ring_starts[polygon_starts])
+    polygon = np.repeat(np.arange(len(sizes), dtype=np.int64), sizes)
+    return points.take(ends, axis=0).reshape(-1, 2, 2), polygon
+
+
+def _by_winding(edges: Array, rule: int, least: int, limit: int) -> tuple[Array, Array]:
+    """The edges as one polygon, which fills where its masked winding number is at least `least`."""
+    edges = np.ascontiguousarray(edges)
+    with np.errstate(all="ignore"):
+        uncut = labelled(edges, np.arange(len(edges)), edges, 0, rule).moved(edges)
+        pieces, graph = joined_first(uncut, limit)
+        windings = graph.windings(pieces.labels["count"])
+        boundary, source = _boundary(pieces, windings & rule >= least)
+        check_drift(boundary, edges, source)
+    return boundary, source
+
+
 def _overlay(
     edges: Array, polygon: Array, inputs: Array, rule: int, limit: int, *, is_last: bool = False
 ) -> tuple[Array, Array]:
     """The boundary, and each piece's edge. `inputs` has the input edge that each is from."""
-    pieces = labelled(edges, np.arange(len(edges)), inputs, polygon - polygon[:1], rule).moved(
-        edges
-    )
-    firsts, found = np.flatnonzero(first_of_runs(polygon)), None
+    unmerged = labelled(edges, np.arange(len(edges)), inputs, polygon - polygon[:1], rule)
+    pieces, found = unmerged.moved(edges), None
+    firsts = np.flatnonzero(first_of_runs(polygon))
     if len(firsts) > 2:
         budget = _PAIRS_AN_EDGE * len(edges) + _SPARE_PAIRS * is_last
         found = contacts_within(pieces, min(limit, budget))
-        # A contact copies every label of both pieces, and equal polygons put many on one piece.
         if found is None or _labels_copied(pieces, found) > 2 * budget:
-            if is_last:  # polygons that are equal but for rounding then cross no more
-                edges = welded_ends(pieces._replace(segments=edges)) if 0 else welded(labelled(edges, np.arange(len(edges)), inputs), None, raw=True)
+            if is_last:  # so that polygons which are equal but for rounding do not cross by chance
+                edges = welded(unmerged)
             k = firsts[len(firsts) // 2]
             low, low_edge = _overlay(edges[:k], polygon[:k], inputs[:k], rule, limit)
             high, high_edge = _overlay(edges[k:], polygon[k:], inputs[k:], rule, limit)
@@ -103,14 +106,17 @@ def _overlay(
             half = np.repeat([0, 1], [len(low), len(high)])
             boundary, source = _overlay(both, half, inputs[edge], rule, limit, is_last=is_last)
             return boundary, edge[source]
+    del unmerged
     if is_last:
-        noded, graph = joined(pieces, limit, found)
+        pieces, graph = joined(pieces, limit, found)
     else:
-        noded, graph = graphed(*((pieces, found) if found else thinned(pieces, limit)), limit)
-    return _boundary(noded, depths(noded, graph) > 0)
+        pieces, found = thinned(pieces, limit) if found is None else (pieces, found)
+        pieces, graph = graphed(pieces, found, limit)
+    return _boundary(pieces, depths(pieces, graph) > 0)
 
 
 def _labels_copied(pieces: Pieces, found: Contacts) -> int:
+    """A contact copies every label of both pieces, and equal polygons put many on one piece."""
     if len(pieces.labels) == len(pieces.segments):
         return 2 * (len(found.crossings) + len(found.others))
     sizes = np.diff(pieces.starts)
@@ -129,9 +135,11 @@ def _boundary(pieces: Pieces, is_solid: Array) -> tuple[Array, Array]:
 
     The empty side of such a piece is in no polygon, so any of its labels belongs to the solid.
     """
-    source, (left, right) = pieces.source, is_solid.T
+    left, right = is_solid.T
     kept = np.flatnonzero(left != right)
-    kept = kept[np.argsort(source[kept], kind="stable")]
-    boundary, is_backward = pieces.segments.take(kept, axis=0), right[kept]
-    boundary[is_backward] = boundary[is_backward, ::-1]
-    return boundary, source[kept]
+    source = pieces.labels["source"][pieces.starts.take(kept)].astype(np.int64)
+    order = np.argsort(source, kind="stable")
+    kept = kept.take(order)
+    first = 2 * kept + right[kept]  # the half-edge with the solid on its left
+    ends = pieces.segments.reshape(-1, 2).take(np.stack([first, first ^ 1], axis=1), axis=0)
+    return ends, source.take(order)

@@ -18,7 +18,7 @@ from libc.math cimport fabs
 from libc.string cimport memset
 
 from segfast._core.interrupts cimport Watch, tick
-from segfast._core.machine cimport NAN, Flag, prefetch, rarely
+from segfast._core.machine cimport INFINITY, NAN, Flag, prefetch, rarely
 from segfast._core.memory cimport allocate, free
 from segfast._core.sorting cimport sort
 from segfast._core.union_find cimport unite
@@ -28,7 +28,7 @@ from segfast._planar.half_edges cimport (
     AHEAD, STEP_WORK, UNBOUNDED, HalfEdges, head, piece_of, side_of_half_edge, tail, twin,
 )
 from segfast._planar.locate.crossing cimport side_of_edge
-from segfast._planar.near_miss_screen cimport may_be_near
+from segfast._planar.near_miss_screen cimport columns_may_miss, may_be_near
 from segfast._planar.treap cimport Node, insert_above, remove
 
 cdef struct Sweep:
@@ -65,24 +65,36 @@ cdef inline int sort_forward(Sweep *s, int *star, int size, Point p) except -1 n
     return count
 
 
+cdef inline double error_of(double left, double right) noexcept nogil:
+    """The bound of `orient` on the difference of its two products."""
+    return (fabs(left) + fabs(right) + FLOOR) * (5 * U)
+
+
 cdef inline int node_below(Sweep *s, Point p) except -1 nogil:
     """The node of the highest piece on the line that is below p, or 0."""
     cdef int is_below, found = 0, node = s.nodes[0].child[1]
+    cdef const Node *each
+    cdef double left, right
     while node:
-        is_below = side_of_edge(&s.nodes[node].wall, p, s.watch) > 0
+        each = s.nodes + node
+        left = (each.wall.bx - each.wall.ax) * (p.y - each.wall.ay)
+        right = (each.wall.by - each.wall.ay) * (p.x - each.wall.ax)
+        is_below = left > right  # a bare comparison, since each step waits for the last
+        if rarely(not fabs(left - right) > error_of(left, right)):
+            is_below = side_of_edge(&each.wall, p, s.watch) > 0
         found = node if is_below else found
-        node = s.nodes[node].child[is_below]
+        node = each.child[is_below]
     return found
 
 
 cdef inline int is_on_side(Sweep *s, int node, Point p, int side) except -1 nogil:
     """Whether p is strictly above a node's piece, for a side of 1, or below it, for -1.
 
-    The bound is that of `orient`, widened so that passing it puts p out of the piece's reach.
+    The bound is widened, so that passing it also puts p out of the piece's reach.
     """
     cdef const Wall *w = &s.nodes[node].wall
     cdef double x = w.bx - w.ax, y = w.by - w.ay, left = x * (p.y - w.ay), right = y * (p.x - w.ax)
-    cdef double bound = (fabs(left) + fabs(right) + FLOOR) * (5 * U) + (x + fabs(y)) * s.reach * 1.01
+    cdef double bound = error_of(left, right) + (x + fabs(y)) * (1.01 * s.reach)
     if rarely(not side * (left - right) > bound) and node:
         s.may_miss = s.may_miss or may_be_near(w, p, s.reach)
         return side_of_edge(w, p, s.watch) == side
@@ -162,6 +174,8 @@ cdef inline int sweep(HalfEdges *g, double reach, bint *may_miss, Watch *watch) 
     cdef int *node_of = <int *>(nodes + room)
     cdef Sweep s = Sweep(g, reach, False, nodes, 0, node_of, 1, node_of + room, watch)
     cdef int v, i, start, size, later
+    cdef double x, last_x = -INFINITY
+    cdef bint has_columns = False
     memset(nodes, 0, sizeof(Node))
     nodes[0].wall, s.parent[0] = Wall(NAN, NAN, NAN, NAN), 0
     try:
@@ -172,9 +186,11 @@ cdef inline int sweep(HalfEdges *g, double reach, bint *may_miss, Watch *watch) 
                 prefetch(g.ends + 2 * <Py_ssize_t>twin(later))
             if not pass_vertex(&s, g.stars + start, size):
                 return False
+            x = tail(g, g.stars[start]).x
+            has_columns, last_x = has_columns | (x - last_x <= reach), x
             tick(watch, 2 * STEP_WORK * <Py_ssize_t>size)
         number_faces(g, s.parent, s.gaps)
-        may_miss[0] = s.may_miss
+        may_miss[0] = reach and (s.may_miss or has_columns and columns_may_miss(g, reach, watch))
     finally:
         free(nodes)
     return True

@@ -18,6 +18,7 @@ from segfast._planar.locate.crossing cimport side_of_edge
 from segfast._planar.strips cimport Listing, Strips, bounds_of, build_strips, release_strips
 
 from segfast._input.arrays import np
+from segfast._query.walls.pairing import too_many
 
 cdef enum:
     BLOCK = 256  # pairs that are listed before they are judged
@@ -141,15 +142,15 @@ cdef int judge(Survey *s) except -1 nogil:
     return 0
 
 
-cdef int search(Survey *s, const Strips *strips, int count, Py_ssize_t budget) except -1 nogil:
-    """False if it gives up. It stops early, and gives True, once it has over `budget` contacts."""
+cdef int search(Survey *s, const Strips *strips, int count, Py_ssize_t limit) except -1 nogil:
+    """False if it gives up, or has found over `limit` contacts."""
     cdef double steps_left = SPARE_STEPS + <double>STEPS_AHEAD * count
     cdef const Listing *rival
     cdef const Listing *stop
     cdef TwoPieces *offer
     cdef Listing own
     cdef int strip, i, floor
-    cdef Py_ssize_t found
+    cdef Py_ssize_t found, most_misses = SPARE_STEPS + STEPS_AHEAD * <Py_ssize_t>count
     for strip in range(strips.count):
         stop, floor = strips.listings + strips.starts[strip + 1], strip << strips.shift
         for i in range(strips.starts[strip], strips.starts[strip + 1]):
@@ -168,9 +169,8 @@ cdef int search(Survey *s, const Strips *strips, int count, Py_ssize_t budget) e
                 steps_left -= PAIR_STEPS * s.offered.count
                 judge(s)
             found = s.crossings.count + s.contacts.count
-            if found > budget or steps_left + <double>STEPS_EARNED * found < 0:
-                return found > budget
-            if s.misses.count > budget + SPARE_STEPS:
+            if (found > limit or s.misses.count > most_misses
+                    or steps_left + <double>STEPS_EARNED * found < 0):
                 return False
     judge(s)
     return True
@@ -180,13 +180,13 @@ cdef object pairs_in(const Buffer *pairs):
     return np.frombuffer(contents(pairs, sizeof(TwoPieces)), np.intc).reshape(-1, 2)
 
 
-def survey(segments, double reach, Py_ssize_t budget):
+def survey(segments, double reach, Py_ssize_t limit):
     """Three (k, 2) arrays of pairs among contiguous pieces, or None if the strips do not suit them.
 
     They are the crossings that are clear of all four ends, the other contacts that are not joints,
     and the pairs in which an end may be within `reach` of the other piece without lying exactly on
-    it. A piece that short is paired with itself. If the first two hold over `budget` pairs, the
-    search was cut short. `reach` must be at least 2**-41 of the largest coordinate.
+    it. A piece that short is paired with itself. Over `limit` pairs in the first two are a
+    ValueError. `reach` must be at least 2**-41 of the largest coordinate.
     """
     if not (0 < len(segments) < 1 << 26 and 1e-100 < reach < 1e100):
         return None
@@ -198,10 +198,12 @@ def survey(segments, double reach, Py_ssize_t budget):
     try:
         with nogil:
             build_strips(&strips, s.pieces, count, bounds_of(s.pieces, count), reach, &s.watch)
-            is_done = search(&s, &strips, count, budget)
+            is_done = search(&s, &strips, count, limit)
             for i in range(count):
                 if is_beside(start_of(s.pieces + i), end_of(s.pieces + i), reach):
                     (<TwoPieces *>push(&s.misses, sizeof(TwoPieces)))[0] = TwoPieces(i, i)
+        if s.crossings.count + s.contacts.count > limit:
+            raise too_many(limit)
         if is_done:
             return pairs_in(&s.crossings), pairs_in(&s.contacts), pairs_in(&s.misses)
     finally:
