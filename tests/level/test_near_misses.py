@@ -168,7 +168,7 @@ def test_the_screen_passes_no_near_miss(seed):
 
 @pytest.mark.parametrize("name", ["town", "tiles", "cave", "tiles tenths"])
 def test_a_clean_level_is_not_searched(name, monkeypatch):
-    monkeypatch.delattr(joining, "welded")
+    monkeypatch.delattr(joining, "_in_rounds")
     walls = scenes.scene(name, 2000)
     for each in walls, turned(walls, 17), turned(walls, 45), turned(walls, 90):
         assert_same([level.rooms(each).segments], [level.split(each).segments])

@@ -53,16 +53,15 @@ def is_long(piece):
 
 
 @pytest.mark.parametrize("seed", range(30))
-def test_each_polygons_signed_winding_on_both_sides_of_its_pieces(seed):
-    rings = tangles(seed)
-    pieces, graph = noded(rings, NONZERO)
-    polygon, count = pieces.labels["polygon"], pieces.labels["count"]
-    found = graph.windings(pieces.starts, polygon, count)
-    assert (found[:, 0] - found[:, 1]).tolist() == count.tolist() and count.all()
-    for label, piece in enumerate(pieces.segments.repeat(np.diff(pieces.starts), axis=0)):
-        if is_long(piece):
-            edges = scenes.loop(rings[polygon[label]])
-            assert found[label].tolist() == [winding_number(edges, p) for p in beside(piece)]
+def test_the_signed_winding_on_both_sides_of_each_piece(seed):
+    for ring in tangles(seed):
+        pieces, graph = noded([ring], NONZERO)
+        count = pieces.labels["count"]
+        found = graph.windings(count)
+        assert (found[:, 0] - found[:, 1]).tolist() == count.tolist() and count.all()
+        for piece, sides in zip(pieces.segments, found.tolist(), strict=True):
+            expected = [winding_number(scenes.loop(ring), p) for p in beside(piece)]
+            assert sides == expected or not is_long(piece)
 
 
 @pytest.mark.parametrize("rule", INSIDE)

@@ -58,14 +58,14 @@ def joined_first(uncut: Pieces, limit: int) -> tuple[Pieces, Graph]:
 def _in_rounds(
     pieces: Pieces, found: Contacts, limit: int, rounds: int, graph: Graph | None = None
 ) -> tuple[Pieces, Graph]:
-    """Close and cut in turn. `graph` is that of the pieces, if they are known to be noded."""
+    """Close and cut in turn. `graph` is that of the pieces, if one is built."""
     for _ in range(rounds):
         if found.misses is None or len(found.misses):
             after = _closed(pieces, found, limit)
             if after is not pieces:
                 pieces, found = thinned(after, limit)
             elif found.are_none:  # a false alarm
-                return pieces, graph or _graph_of(pieces)
+                return pieces, graph if graph and graph.is_noded else _graph_of(pieces)
         pieces, graph = _attempt(pieces, found)
         if graph.is_noded and not graph.may_miss:
             return pieces, graph
