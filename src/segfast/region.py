@@ -6,6 +6,7 @@ A pickle's fields in format 1 are the boundary, as little-endian float64 bytes, 
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -231,6 +232,7 @@ class Region:
         return Triangulation(*triangles_inside(self.segments))
 
     @property
+    @guarded
     def _rings(self) -> Rings:
         if self._traced is None:
             self._traced = rings_along(self._boundary)
@@ -245,16 +247,7 @@ class Region:
     def polygons(self) -> tuple[Room, ...]:
         """The connected parts, in the order of their lowest vertices. They touch only at points."""
         if self._polygons is None:
-            segments, starts, is_hole, _ = self._rings
-            corners = frozen(segments[:, 0].copy())
-            rings = [corners[start:stop] for start, stop in pairwise(starts.tolist())]
-            spans = pairwise([*np.flatnonzero(~is_hole).tolist(), len(rings)])
-            self._polygons = tuple(
-                Room(rings[k], tuple(rings[k + 1 : stop]), area)
-                if not math.isnan(area)
-                else Room(rings[k], tuple(rings[k + 1 : stop]), exact_area(rings[k:stop]))
-                for (k, stop), area in zip(spans, self._rings.areas.tolist(), strict=True)
-            )
+            self._polygons = tuple(_polygons_of(self._rings))
         return self._polygons
 
     @property
@@ -311,6 +304,15 @@ class Region:
             if not (are_pieces(boundary) and is_boundary(boundary)):  # all its methods rely on it
                 raise ValueError("its walls do not bound a solid")
         self._assemble(boundary)
+
+
+def _polygons_of(traced: Rings) -> Iterator[Room]:
+    corners = frozen(traced.segments[:, 0].copy())
+    rings = [corners[start:stop] for start, stop in pairwise(traced.starts.tolist())]
+    spans = pairwise([*np.flatnonzero(~traced.is_hole).tolist(), len(rings)])
+    for (first, stop), area in zip(spans, traced.areas.tolist(), strict=True):
+        own = rings[first:stop]
+        yield Room(own[0], tuple(own[1:]), exact_area(own) if math.isnan(area) else area)
 
 
 def _chosen(value: object, name: str, choices: dict[str, Any]) -> Any:

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 import segfast
-from segfast import MeshIndex, SegmentIndex, batch, camera, level, mesh
+from segfast import MeshIndex, Region, SegmentIndex, batch, camera, level, mesh
 from segfast._core import probes
 from segfast._query.walls import pairing
 
@@ -85,6 +85,10 @@ def tiny_triangles(count):
     return RANDOM[: 3 * count, :2].reshape(-1, 3, 2) * TINY
 
 
+def tiny_region(count):
+    return Region(tiny_triangles(count))
+
+
 # Each function here prepares a call. These must make so many careful judgements, each of which
 # may be dear.
 TIES = {
@@ -139,6 +143,7 @@ LOOPS = {
         lambda: partial(batch.point_in_polygon, POINTS[:50, :2], unit_ring(N // 2)[:, 0]),
     ),
     "rooms": (N, 32, lambda: partial(level.rooms(WHEEL).locate_many, POINTS[:N, :2])),
+    "offset curves": (32768, 128, lambda: partial(Region.around, [(0, 0, 0, 0)], 1, tol=1e-8)),
     "a camera's points": (30 * N, 1024, lambda: partial(camera.fit_points, RANDOM, (0, 1, 0), 1)),
     "bounding_sphere": (30 * N, 512, lambda: partial(camera.bounding_sphere, RANDOM)),
     "the first locate": (len(WHEEL), 2, lambda: lambda: level.rooms(WHEEL).locate_many(HUB)),
@@ -161,6 +166,10 @@ TOOLS = {
     "level.mend": lambda: partial(level.mend, sheaf(30) * TINY, gap=TINY),
     "level.rooms": lambda: partial(level.rooms, WHEEL * TINY),
     "level.outline": lambda: partial(level.outline, tiny_triangles(8)),
+    "Region": lambda: partial(tiny_region(20).__xor__, Region(tiny_triangles(40)[20:])),
+    "Region.offset": lambda: partial(tiny_region(5).offset, TINY / 10),
+    "Region.clip": lambda: partial(tiny_region(5).clip, tiny_triangles(200)[:, :2]),
+    "Region.triangulate": lambda: Region([unit_ring(N // 4)[:, 0] * TINY]).triangulate,
     "mesh.check": lambda: on_a_fan(mesh.check, 2),
     "mesh.stitch": lambda: on_a_fan(mesh.stitch, 3),
 }

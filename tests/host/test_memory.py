@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 
 import segfast
-from segfast import batch, level, mesh
+from segfast import Region, batch, level, mesh
 from segfast._core import probes
 
 from support import fingerprint, mesh_tools, solids
@@ -95,6 +95,7 @@ def scattered(count, length):
 def make_index_and_level_calls():
     walls, a, b, nan = scattered(20, 1.0), (0.1, 0.2), (0.9, 0.8), (np.nan, 0.0)
     index, call = segfast.SegmentIndex(walls), functools.partial
+    region = Region([walls[:4, 0]])
     for query in index.raycast, index.line_of_sight, index.query, index.query_box:
         assert_no_leak(call(query, a, b))
         assert_no_leak(call(query, a, nan), ValueError)
@@ -115,6 +116,11 @@ def make_index_and_level_calls():
         call(index.visibility, a, 1.0, sides=64, facing=(1, 0)),
         call(level.check, walls, gap=0.05),
         call(level.split, walls[:8], snap=0.01),
+        call(region.offset, 0.1),
+        call(region.clip, walls),
+        call(region.triangulate),
+        call(region.contains, a),
+        call(region.__sub__, region.offset(-0.01)),
     ]:
         assert_no_leak(good)
     for bad in [
@@ -123,6 +129,7 @@ def make_index_and_level_calls():
         call(index.visibility, a, -1.0),
         call(level.check, walls, max_pairs=0),
         call(level.split, walls, max_pairs=0),
+        call(region.offset, 1e308),
     ]:
         assert_no_leak(bad, ValueError)
 
@@ -180,6 +187,10 @@ def on_a_ball(kind, query, *arguments):
     return lambda: getattr(solids.build(kind, *ball), query)(*arguments)
 
 
+def on_a_region(use):
+    return lambda: use(Region([WALLS[:6, 0]]))
+
+
 def batch_of(name, family, count, dim, **keywords):
     columns = np.swapaxes(quads(family, count, dim), 0, 1)
     return lambda: getattr(batch, name)(*columns, **keywords)
@@ -222,6 +233,11 @@ HUNGRY_CALLS = {
     "level.mend": lambda: lambda: level.mend(WALLS[:100], gap=0.01),
     "level.rooms": lambda: lambda: level.rooms(scattered(30, 1)).locate_many(WALLS[:, 0]),
     "level.outline": lambda: lambda: level.outline(WALLS[:9].reshape(-1, 3, 2)),
+    "Region": lambda: on_a_region(lambda region: (region ^ Region([WALLS[9:12, 0]])).segments),
+    "Region.offset": lambda: on_a_region(lambda region: region.offset(0.1).segments),
+    "Region.around": lambda: lambda: Region.around(WALLS[:5], 0.1).segments,
+    "Region.clip": lambda: on_a_region(lambda region: region.clip(WALLS[:20])),
+    "Region.triangulate": lambda: on_a_region(Region.triangulate),
     "mesh.check": lambda: on_a_cracked_solid(mesh.check, mesh.edges),
     "mesh.stitch": lambda: on_a_cracked_solid(mesh.stitch),
 }

@@ -114,8 +114,10 @@ def test_subnormals_outside_arrays_are_kept(mode):
         lambda walls: segfast.SegmentIndex.from_polylines([walls[:, 0]], closed=True).segments,
         lambda walls: segfast.level.check(walls),
         lambda walls: segfast.level.split(walls),
+        lambda walls: segfast.Region([walls[:, 0]]).segments,
+        lambda walls: [list(p._asdict().values()) for p in segfast.Region([walls[:, 0]]).polygons],
     ],
-    ids=["segments", "bounds", "from_polylines", "check", "split"],
+    ids=["segments", "bounds", "from_polylines", "check", "split", "Region", "polygons"],
 )
 def test_walls_keep_their_subnormals(ask, mode, dtype, unit):
     walls = (np.random.default_rng(0).integers(-9, 9, (8, 2, 2)) * unit).astype(dtype)

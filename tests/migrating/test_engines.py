@@ -5,9 +5,10 @@ import math
 import numpy as np
 import pytest
 
-from segfast import Containment, Location, MeshIndex, SegmentIndex, level, orient
+from segfast import Containment, Location, MeshIndex, Region, SegmentIndex, orient
 
 from support.migration import TABLES, Table, near, samples
+from support.rooms import box
 
 GODOT, TORQUE = Table("Godot"), Table("TorqueScript")
 WALLS = [(2, -1, 2, 1), (4, -1, 4, 1)]
@@ -93,7 +94,30 @@ def polygon(theirs, ours, rng):
 @GODOT.check("merge_polygons")
 def merging(theirs, ours, rng):
     for b, corners in (SQUARE + 2, [8]), (SQUARE, [4]), ([], [4]), (SQUARE + 9, [4, 4]):
-        assert [len(ring) - 1 for ring in level.chains(ours(a=SQUARE, b=b).segments)] == corners
+        assert [len(part.outline) for part in ours(a=SQUARE, b=b).polygons] == corners
+
+
+@GODOT.check("intersect_polygons")
+def booleans(theirs, ours, rng):
+    found = ours(a=box(0, 0, 4, 4), b=box(2, 2, 5, 5))
+    assert [region.area for region in found] == [4, 12, 17]
+
+
+@GODOT.check("offset_polygon")
+def offsets(theirs, ours, rng):
+    grown, stroke = ours(polygon=box(0, 0, 4, 4), polyline=[(0, 0), (4, 0)], delta=1)
+    assert 0 < grown.area - 32 - math.pi < 0.02 and 0 < stroke.area - 8 - math.pi < 0.02
+
+
+@GODOT.check("intersect_polyline")
+def clipping(theirs, ours, rng):
+    inside, rest = ours(region=Region([box(0, 0, 4, 4)]), segments=[(1, 1, 9, 1)])
+    assert (inside.segments.tolist(), rest.source.tolist()) == ([[[1, 1], [4, 1]]], [0])
+
+
+@GODOT.check("triangulate_polygon")
+def triangles(theirs, ours, rng):
+    assert ours(polygon=[box(0, 0, 4, 4), box(1, 1, 2, 2)]).triangles.shape == (8, 3)
 
 
 @GODOT.check("in a loop")

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from segfast import Containment, Location, SegmentIndex, classify_point, level, orient
+from segfast import Containment, Location, Region, SegmentIndex, classify_point, level, orient
 
 from support.migration import Table, both_outcomes, near, samples
 
@@ -205,6 +205,45 @@ def polygonize(theirs, ours, rng):
 def outline(theirs, ours, rng):
     polygons = library().polygons(rng.uniform(-1, 1, (8, 3, 2)))
     assert_same_lines(theirs(polygons=polygons), ours(polygons=polygons).segments)
+
+
+def solid(rng):
+    polygon = library().union_all(library().polygons(rng.uniform(-1, 1, (3, 3, 2))))
+    return {"polygon": polygon, "region": Region(polygon)}
+
+
+def assert_same_solids(geometries, regions, tolerance):
+    for geometry, region in zip(geometries, regions, strict=True):
+        assert region and (geometry ^ library().geometry.shape(region)).area < tolerance
+
+
+@TABLE.check("a.difference(b)")
+def booleans(theirs, ours, rng):
+    a, b = solid(rng)["polygon"], solid(rng)["polygon"]
+    case = {"a": a, "b": b, "polygons": [a, b]}
+    assert_same_solids(theirs(**case), ours(**case), 1e-9)
+
+
+@TABLE.check("buffer")
+def buffers(theirs, ours, rng):
+    polygon = library().Polygon([(0, 0), (4, 0), (3.5, 2), (4, 4), (0, 3)])
+    case = scene(rng, 4) | {"polygon": polygon, "region": Region(polygon), "d": 0.1}
+    assert_same_solids(theirs(**case), ours(**case), 1e-3)
+
+
+@TABLE.check("multiline.intersection")
+def clipping(theirs, ours, rng):
+    case = scene(rng) | solid(rng)
+    for lines, parts in zip(theirs(**case), ours(**case), strict=True):
+        assert_same_lines(lines, parts.segments)
+
+
+@TABLE.check("constrained_delaunay")
+def triangles(theirs, ours, rng):
+    case = solid(rng)
+    mesh, expected = ours(**case), library().area(theirs(**case).geoms)
+    areas = library().area(library().polygons(mesh.vertices[mesh.triangles]))
+    assert sorted(areas) == near(sorted(expected))
 
 
 @TABLE.check("coverage_union_all")

@@ -6,11 +6,10 @@ from math import pi, sqrt
 import numpy as np
 import pytest
 
-from segfast import Region
+from segfast import Region, SegmentIndex
 from segfast._planar import offsets
 
 from support.families import FAMILIES, MAX, quads
-from support.host import counted_work
 from support.refusals import refuses
 from support.regions import checked_offset, curve
 from support.rooms import box, turned, walls_of
@@ -161,12 +160,18 @@ AWKWARD = {
 
 
 @pytest.mark.parametrize("name", AWKWARD)
-def test_the_work_is_far_from_quadratic(name):
+def test_the_raw_curves_cross_a_few_times_for_each_corner(name, monkeypatch):
+    """Without steps or thinning, each would cross hundreds of times."""
     shape, distance = AWKWARD[name]
-    small, large = Region([shape(500)]), Region([shape(4000)])
-    work = [counted_work(lambda r=r: r.offset(distance)) + 2**18 for r in (small, large)]
-    assert work[1] < 24 * work[0]
-    checked_offset(small, distance)
+    crossings, wound = [], offsets.wound
+
+    def counting(edges, *rest):
+        crossings.append(len(SegmentIndex(edges).pairs(joints=False)))
+        return wound(edges, *rest)
+
+    monkeypatch.setattr(offsets, "wound", counting)
+    checked_offset(Region([shape(2000)]), distance)
+    assert sum(crossings) < 40 * 2000
 
 
 def test_no_distance_changes_nothing():

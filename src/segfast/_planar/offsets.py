@@ -12,6 +12,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from segfast import batch
@@ -99,14 +100,15 @@ class Brush:
         left = self.distance - done
         if not len(paths.points) or left <= 4 * done:
             return left
-        turns, step = _turns(paths), left
+        crowding, count = partial(_crowding, paths.points, _turns(paths)), len(paths.points)
         least = max(2 * done, self.scale * _LEAST_STEP, 1e-300)
-        if _crowding(paths.points, turns, step) > _CROWDED * len(turns) + _SPARE_CROWDING:
-            allowed = _ROOMY * len(turns) + _SPARE_CROWDING
-            if not done:  # no step can part the corners that are all but equal
-                allowed += _crowding(paths.points, turns, least)
-            while step >= 2 * least and _crowding(paths.points, turns, step) > allowed:
-                step = _power_below(step / 2)
+        step, allowed = left, _ROOMY * count + _SPARE_CROWDING
+        if not done:
+            if crowding(left) <= _CROWDED * count + _SPARE_CROWDING:
+                return left
+            allowed += crowding(least)  # no step can part the corners that are all but equal
+        while step >= 2 * least and crowding(step) > allowed:
+            step = _power_below(step / 2)
         return step
 
 
