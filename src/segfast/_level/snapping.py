@@ -35,13 +35,29 @@ def split_walls(segments: Array, snap: float, limit: int) -> Pieces:
     return pieces
 
 
+def snapped(
+    edges: Array, polygon: Array, rule: int, snap: float, limit: int
+) -> tuple[Array, Array]:
+    """The `edges` and `polygon` for `overlay`, once they are snapped as `level.split` does it."""
+    with np.errstate(all="ignore"):
+        walls = labelled(edges, np.arange(len(edges)), edges, polygon, rule).moved(edges)
+        pieces = _snap_within_limit(edges, walls, snap, limit)
+    # Each label stands for as many edges as its count, which is negative if they run backwards.
+    labels, piece = pieces.labels, np.arange(len(pieces.segments)).repeat(np.diff(pieces.starts))
+    order = np.argsort(labels["source"], kind="stable")
+    order = order.repeat(abs(labels["count"][order]))
+    edges, is_backward = pieces.segments[piece[order]], labels["count"][order] < 0
+    edges[is_backward] = edges[is_backward, ::-1]
+    return edges, labels["polygon"][order]
+
+
 def _snap_within_limit(segments: Array, walls: Pieces, snap: float, limit: int) -> Pieces:
     """Snap, and start again with more anchors for as long as a wall is dragged too far."""
     anchored, anchors = np.empty(0, np.int64), np.empty((0, 2))  # the source and point of each
+    wall_of = np.empty(len(segments), np.intc)  # for each source
+    wall_of[walls.labels["source"]] = np.arange(len(walls.segments)).repeat(np.diff(walls.starts))
     for _ in range(_ATTEMPTS):
-        start = (
-            walls.cut(np.searchsorted(walls.source, anchored), anchors) if len(anchors) else walls
-        )
+        start = walls.cut(wall_of[anchored], anchors) if len(anchors) else walls
         pieces, dragged = _snap(walls.segments.reshape(-1, 2), start, snap, limit)
         if not len(dragged):
             return pieces
@@ -68,12 +84,11 @@ def _anchors(segments: Array, source: Array, points: Array, snap: float) -> tupl
     return source[row], a[row] + offset + offset + 0.0
 
 
-def _cut_in_line(segments: Array, chosen: Array, points: Array, limit: int) -> Pieces:
-    """Cut the chosen segments at the points that lie exactly on them.
+def _cut_in_line(pieces: Pieces, chosen: Array, points: Array, limit: int) -> Pieces:
+    """Cut the pieces of the chosen sources at the points that lie exactly on them.
 
     It takes ever larger samples of the points, so that a stack merges as it is cut.
     """
-    pieces = labelled(segments, np.arange(len(segments)), segments)
     for stride in *strides(len(points)), 1:
         sample, rows = sample_of(points, stride), np.flatnonzero(chosen[pieces.source])
         vertex, which = pairing.near(scene_of(pieces.segments[rows]), sample, 0.0, limit)
@@ -95,11 +110,11 @@ def _unstacked(pieces: Pieces, snap: float, limit: int) -> Pieces:
         return points[np.unique(vertex[is_off])], which[is_off]
 
     walls = pieces.segments
-    points, stays_straight = vertices(walls), np.ones(len(walls), bool)
-    merged = _cut_in_line(walls, stays_straight, points, limit)
-    stays_straight[beside(walls, beside(merged.segments, points)[0])[1]] = False
-    parts = _cut_in_line(walls, stays_straight, points, limit)
-    return labelled(parts.segments, pieces.source[parts.source], pieces.inputs)
+    points, stays_straight = vertices(walls), np.ones(len(pieces.inputs), bool)
+    bare = labelled(walls, pieces.source, pieces.inputs)
+    merged = _cut_in_line(bare, stays_straight, points, limit)
+    stays_straight[pieces.source[beside(walls, beside(merged.segments, points)[0])[1]]] = False
+    return _cut_in_line(pieces, stays_straight, points, limit)
 
 
 def _bends(pieces: Array, which: Array, points: Array) -> tuple[Array, Array]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from segfast._input.arrays import Array, np
+from segfast._planar.graph import Graph
 from segfast._planar.near_misses import TOLERANCE
 from segfast._planar.pieces import Pieces
 from segfast._planar.segments import scene_of
@@ -30,11 +31,17 @@ class Contacts(NamedTuple):
 
 def contacts_of(pieces: Pieces, limit: int) -> Contacts:
     """`limit` is the caller's `max_pairs`, and more contacts than that are a ValueError."""
-    found = survey(pieces.segments, _REACH * TOLERANCE * pieces.scale, min(limit, _NO_LIMIT))
+    segments, reach = pieces.segments, _REACH * TOLERANCE * pieces.scale
+    found = survey(segments, reach, min(limit, _NO_LIMIT))
     if found is not None:
         return Contacts(*found)
-    pairs = np.stack(meeting(scene_of(pieces.segments), joints=False, limit=limit), axis=1)
-    return Contacts(pairs[:0], pairs, None)
+    # What does not suit the strips is slow in the grid too, but a plane sweep has no bad case.
+    graph, none = Graph(segments, reach), np.empty((0, 2), np.intc)
+    if graph.is_noded:
+        return Contacts(none, none, None if graph.may_miss else none)
+    del graph
+    pairs = meeting(scene_of(segments), joints=False, limit=limit)
+    return Contacts(none, np.stack(pairs, axis=1), None)
 
 
 def contacts_within(pieces: Pieces, budget: int) -> Contacts | None:
