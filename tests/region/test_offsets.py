@@ -77,13 +77,14 @@ def test_a_level_wall_beside_one_that_is_nearly_level(rise):
 
 
 def test_a_near_miss_does_not_bend_a_round_edge_inward():
-    """The tip of the second triangle's mitre is swept past the edge y = 9, a few ulps at a time."""
-    floor = box(0, 0, 8, 8)
-    tip = Region([floor, [(4, 12), (5, 13), (3, 13)]]).offset(1, corners="miter").polygons[1]
-    low = tip.outline[:, 1].min()
+    """The tip of the triangle's mitre is swept past the edge y = 9, a few ulps at a time."""
+
+    def hung_at(y):
+        return Region([box(0, 0, 8, 8), [(4, y), (5, y + 1), (3, y + 1)], box(20, 20, 21, 21)])
+
+    tip = hung_at(12).offset(1, corners="miter").polygons[1].outline[:, 1].min()
     for ulps in -40, -3, 3, 40:
-        y = 12 + (9 - low) + ulps * 2.0**-49
-        checked_offset(Region([floor, [(4, y), (5, y + 1), (3, y + 1)]]), 1, "miter")
+        checked_offset(hung_at(12 + (9 - tip) + ulps * 2.0**-49), 1, "miter")
 
 
 @each_corner
@@ -149,7 +150,7 @@ def test_shapely_finds_the_same_buffer():
 
 
 def keyhole(n):
-    return np.vstack([curve([20] * n)[n // 50 :], [(200, 0), (200, 99), (300, 99), (200, 10)]])
+    return np.vstack([curve([20] * n)[n // 50 :], [(200, 0), (200, 99), (150, 99), (150, 3)]])
 
 
 AWKWARD = {

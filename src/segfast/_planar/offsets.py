@@ -34,6 +34,10 @@ _MARGIN = 2.0**-39  # twice what the noder may move an edge
 _LEAST_STEP = 2.0**-30
 _QUANTUM = 8  # margins between round numbers, so that no two are taken for a near miss
 
+# The share of `tol` that thinning a concave curve may use. It is small because what it fills in
+# stays filled, and so adds up if a region is grown and shrunk again and again.
+_THINNING = 1 / 16
+
 # By measurement, steps repay themselves past the first crowding for each corner, and are quickest
 # at about the second. Small input is never worth them.
 _CROWDED, _ROOMY, _SPARE_CROWDING = 96, 40, 32768
@@ -84,7 +88,7 @@ class Brush:
                 points[end] += outward * (self.margin / 2)
 
     def _curves(self, paths: _Paths, step: float) -> tuple[Array, Array]:
-        pen = self.normals, self.is_mitred, step, self.sag, self.margin, self.quantum
+        pen = self.normals, self.is_mitred, step, self.sag * _THINNING, self.margin, self.quantum
         found = offset_curves(*paths, *pen, MAX_CORNERS)
         if found is None:
             raise ValueError(
