@@ -89,7 +89,7 @@ class Brush:
 
     def _curves(self, paths: _Paths, step: float) -> tuple[Array, Array]:
         pen = self.normals, self.is_mitred, step, self.sag * _THINNING, self.margin, self.quantum
-        found = offset_curves(*paths, *pen, MAX_CORNERS)
+        found = offset_curves(paths.points, paths.starts, paths.is_hole, *pen, MAX_CORNERS)
         if found is None:
             raise ValueError(
                 f"the offset would have more than {MAX_CORNERS} corners; pass a larger tol"
@@ -144,7 +144,7 @@ def around(lines: list[Array], brush: Brush, limit: int) -> Array:
     with np.errstate(all="ignore"):
         step = brush.next_step(paths, 0.0)
         # As separate polygons, so that the overlay can halve a heap of them.
-        boundary = brush.stroke(paths, step, lambda *curves: overlay(*curves, NONZERO, limit))
+        boundary = brush.stroke(paths, step, lambda e, path: overlay(e, path, NONZERO, limit))
     if step == brush.distance:
         return boundary
     return offset(rings_along(straightened(boundary)), brush, False, limit, step)
