@@ -32,9 +32,9 @@ def blocked(navigator: Any, legs: np.ndarray) -> np.ndarray:
     return np.isin(np.arange(len(legs)), pairs.first[pairs.kind == segfast.Contact.CROSS])
 
 
-def floor_of(walls: np.ndarray, room: Any, radius: float) -> Any:
+def floor_of(walls: np.ndarray, room: Any, radius: float, tol: float | None = None) -> Any:
     """The largest part of the room in which a slightly wider body can get everywhere."""
-    floor = segfast.Region([room]) - segfast.Region.around(walls, WIDER * radius)
+    floor = segfast.Region([room]) - segfast.Region.around(walls, WIDER * radius, tol=tol)
     return max(floor.polygons, key=lambda part: part.area)
 
 

@@ -25,8 +25,9 @@ class Scene(NamedTuple):
 
     def points(self, run: Run, n: int) -> np.ndarray:
         """Points that a body can all get between, so that no query ends early."""
-        room = data.largest_room(self.walls)
-        floor = chase.floor_of(self.walls, room, self.radius) if self.radius else room
+        floor = data.largest_room(self.walls)
+        if self.radius:
+            floor = chase.floor_of(self.walls, floor, self.radius, tol=self.radius / 10)
         return data.points_in(run.rng(1), floor, n)
 
 
