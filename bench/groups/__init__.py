@@ -13,8 +13,10 @@ from . import (
     leaks,
     light,
     mesh_tools,
+    paths,
     polygons,
     ramps,
+    regions,
     rooms,
     scenes,
     small,
@@ -24,6 +26,7 @@ from . import (
     steps,
     tool_ties,
     tools,
+    triangles,
     wall_ties,
 )
 
@@ -46,6 +49,9 @@ GROUPS = {
         tools,
         rooms,
         polygons,
+        regions,
+        triangles,
+        paths,
         mesh_tools,
         solids,
         contains,

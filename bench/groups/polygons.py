@@ -89,16 +89,8 @@ def locating(shape: Callable[[int], np.ndarray], run: Run, n: int) -> Callable[[
     return work
 
 
-def cave(run: Run, tiles: int) -> np.ndarray:
-    """A square of smoothed noise, half of it solid."""
-    noise = run.rng().random((math.isqrt(tiles),) * 2)
-    for axis in 0, 1, 0, 1:
-        noise = noise + np.roll(noise, 1, axis) + np.roll(noise, -1, axis)
-    return noise > np.median(noise)
-
-
 def walling(run: Run, tiles: int) -> Callable[[], Any]:
-    solid = cave(run, tiles)
+    solid = data.cave(run, tiles)
     work = partial(segfast.level.from_grid, solid)
     (ax, ay), (bx, by) = work().transpose(1, 2, 0)
     require((ax * by - ay * bx).sum() == 2 * solid.sum(), "the walls go once round the solid")
@@ -113,7 +105,7 @@ def from_grid(run: Run) -> Result:
 
     import shapely
 
-    y, x = np.nonzero(cave(run, tiles))
+    y, x = np.nonzero(data.cave(run, tiles))
     theirs = partial(shapely.coverage_union_all, shapely.box(x, y, x + 1, y + 1))
     require(theirs().boundary.equals(shapely.multilinestrings(ours())), "Shapely's walls are ours")
     return race(run, ours, theirs)
