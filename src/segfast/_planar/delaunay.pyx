@@ -30,7 +30,7 @@ cdef struct Orders:  # the same vertices in two orders, with as much room to spa
     int *by_x        # dictionary order, which is that of their numbers
     int *by_y        # the dictionary order of (y, -x), which is the same after a quarter turn
     int *spare
-    const int *height  # each vertex's place in the whole of `by_y`, as it was at first
+    int *height      # each vertex's place in the whole of `by_y`, as it was at first
 
 
 cdef int sort_vertices(
@@ -49,7 +49,7 @@ cdef int sort_vertices(
         sort_all(s, keys, n)
         for i in range(n):
             o.by_x[i], o.by_y[i] = i, <int>keys[i].item
-            (<int *>o.height)[keys[i].item] = i
+            o.height[keys[i].item] = i
     finally:
         free(keys)
     return 0
@@ -124,7 +124,9 @@ cdef int zip_up(Subdivision *s, int base) except -1 nogil:
             return 0
 
 
-cdef inline void partition(int *items, int n, const int *rank, int pivot, int *spare) noexcept nogil:
+cdef inline void partition(
+    int *items, int n, const int *rank, int pivot, int *spare
+) noexcept nogil:
     """Move the items that rank below the pivot to the front, in order. With no ranks, an item is
     its own."""
     cdef int low = 0, high = 0, i, item
@@ -168,7 +170,7 @@ cdef int choose_faces(
 ) except -1 nogil:
     """Mark the half-edges of every triangle as WANTED. Given the constraints' ends, mark only those
     that a flood fill reaches from their left sides. `hull` is in the outer face."""
-    cdef int h, row, i
+    cdef int h, row, _
     for h in range(s.used):
         place[h] = WANTED if ends == NULL else UNDECIDED
     while place[hull] != NONE:
@@ -180,7 +182,7 @@ cdef int choose_faces(
     while waiting.count:
         tick(&s.watch, STEP_WORK)
         h = take_last(waiting)
-        for i in range(3 if place[h] == UNDECIDED else 0):
+        for _ in range(3 if place[h] == UNDECIDED else 0):
             place[h], h = WANTED, s.half[h].next
             if s.half[h].label == NONE and place[h ^ 1] == UNDECIDED:
                 put(waiting, h ^ 1)
@@ -197,21 +199,18 @@ cdef int list_triangles(
 ) except -1 nogil:
     """List the wanted triangles by their first vertex, and about that from below to above. Returns
     how many half-edges they have."""
-    cdef int count = 0, v, h, lowest, corner, i
+    cdef int count = 0, v, h, lowest, corner, i, _
     for v in range(n):
         # The edges to later vertices make one fan, which is narrower than a half turn. It starts
         # after an edge to an earlier vertex, or else after the outer face.
-        h = lowest = s.leaving[v]
-        while True:
-            if target(s, h) < v or place[h] == NONE:
-                lowest = turned(s, h)
-                break
+        h = s.leaving[v]
+        while target(s, h) > v and place[h] != NONE:
             h = turned(s, h)
-        h = lowest
+        h = lowest = turned(s, h)
         while True:
             tick(&s.watch, STEP_WORK)
             corner = h
-            for i in range(3 if opens_triangle(s, place, h) else 0):
+            for _ in range(3 if opens_triangle(s, place, h) else 0):
                 origins[count], edge_of[count] = s.half[corner].origin, s.half[corner].label
                 twins[count], place[corner] = corner ^ 1, count
                 corner, count = s.half[corner].next, count + 1
@@ -233,7 +232,7 @@ def triangulate(points, edges, bint only_left):
         raise ValueError(f"a triangulation may have at most {MOST_POINTS} points")
     cdef int n = len(points), m = len(edges), count = 0, hull, i
     if n < 3:
-        return [np.empty(0, np.intc) for i in range(4)]
+        return [np.empty(0, np.intc) for _ in range(4)]
     order, result = np.empty(n, np.intc), np.empty((3, 6 * n), np.intc)
     ends_array = np.array(edges, np.intc, order="C")
     cdef const Vertex *given = <Vertex *>items_of(points, sizeof(double))
@@ -242,7 +241,7 @@ def triangulate(points, edges, bint only_left):
     cdef int *out = <int *>items_of(result, sizeof(int))
     cdef Py_ssize_t room = 6 * <Py_ssize_t>n
     cdef Subdivision s = Subdivision(NULL, NULL, NULL, 0, NONE, lone_watch())
-    cdef Scratch scratch = Scratch(empty(), empty(), empty(), 0)
+    cdef Scratch scratch = Scratch(empty(), empty(), empty(), empty(), 0)
     cdef int *ints = NULL  # the orders, then each point's vertex, then each half-edge's place
     cdef Orders orders
     try:
@@ -271,4 +270,5 @@ def triangulate(points, edges, bint only_left):
         release(&scratch.missing)
         release(&scratch.waiting)
         release(&scratch.diagonals)
+        release(&scratch.spokes)
     return [order, *result[:, :count]]
