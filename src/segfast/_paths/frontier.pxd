@@ -6,10 +6,11 @@ from segfast._core.buffer cimport Buffer, push, release
 from segfast._core.heap cimport enqueue
 from segfast._core.interrupts cimport Watch
 from segfast._core.machine cimport INFINITY
+from segfast._core.memory cimport free
 from segfast._paths.landmarks cimport Beacon
 from segfast._paths.plan cimport Plan
 from segfast._paths.tree cimport (
-    NONE, Arrival, Ends, Tree, add_to_list, is_beaten, new_arrival,
+    NONE, Arrival, Ends, Tree, add_to_list, is_beaten, release_tree,
 )
 
 cdef struct Search:
@@ -26,6 +27,9 @@ cdef struct Search:
     # Without one
     Buffer waiting     # the cones in the queue
     int free_slot
+    double hurry       # see `key_of`
+    Tree guide         # the whole tree from the start, on the plan's guide, if `guided` is not NULL
+    double *guided     # for each vertex, its distance in that tree, or 0 until it is needed
 
 
 cdef inline void open_search(Search *s, const Tree *tree, const Ends *start, Watch *watch) noexcept nogil:
@@ -39,6 +43,18 @@ cdef inline void release_search(Search *s) noexcept nogil:
     release(&s.seen)
     release(&s.approaches)
     release(&s.waiting)
+    if s.guide.plan != NULL:
+        release_tree(&s.guide)
+        free(s.guided)
+
+
+cdef inline double key_of(const Search *s, const Arrival *a, double rest) noexcept nogil:
+    """With a hurry h this is weighted A*, but for legs that are already known.
+
+    On the shortest path every key is at most 1 + h times its length. So the first route to end has
+    such a key too, and that key covers the polygons round its arcs.
+    """
+    return a.cost + rest + s.hurry * (a.arcs + rest)
 
 
 cdef inline int offer(Search *s, Arrival a, double rest) except -1 nogil:
@@ -49,8 +65,4 @@ cdef inline int offer(Search *s, Arrival a, double rest) except -1 nogil:
     if a.is_proved:
         add_to_list(s.tree, &a, index, &s.tree.lists[a.corner].from_goal)
     (<Arrival *>push(&s.tree.arrivals, sizeof(Arrival)))[0] = a
-    return enqueue(&s.heap, a.cost + rest, 2 * index)
-
-
-cdef inline int offer_start(Search *s, int parent, int place, double cost) except -1 nogil:
-    return offer(s, new_arrival(cost, 0.0, -1 - place, 0, parent, False), 0.0)
+    return enqueue(&s.heap, key_of(s, &a, rest), 2 * index)

@@ -18,13 +18,14 @@ from segfast._exact.questions cimport LESS
 from segfast._exact.shapes cimport Point, Wall, wall_between
 from segfast._move.vectors cimport from_to, moved_by, scaled
 from segfast._paths.angles cimport across, along, angle_of, distance_between, length_of
-from segfast._paths.frontier cimport offer, offer_start
+from segfast._paths.approaches cimport join_tree
+from segfast._paths.frontier cimport key_of, offer
 from segfast._paths.mesh cimport NO_EDGE, TRIANGLE_WORK, HalfEdge, Mesh, locate, place_of
 from segfast._paths.plan cimport (
-    NO_CORNER, Corner, Leg, blinkers_of, find_leg, find_open_leg, has_sense, senses_for, view_for,
+    NO_CORNER, Corner, Leg, blinkers_of, end_at, find_leg, find_open_leg, has_sense, senses_for, view_for,
 )
 from segfast._paths.tree cimport (
-    NONE, Arrival, Ends, arrival_in, corner_of, cost_at, cost_of, new_arrival,
+    NONE, Arrival, Ends, Route, arrival_in, corner_of, cost_at, cost_of, new_arrival,
 )
 from segfast._paths.views cimport (
     Blinkers, Cone, Parts, Seen, View, advance, is_ghost, is_squeezed, list_nearest, open_fan,
@@ -37,26 +38,63 @@ cdef struct Waiting:  # a cone in the queue
     Point normal  # for its blinkers
 
 
+cdef double guided_from(Search *s, int vertex) except -1 nogil:
+    """A point's distance from a vertex to the start, among the large walls alone."""
+    cdef Ends here
+    cdef Route route
+    if s.guided[vertex] == 0:
+        here.count, here.point = 1, place_of(s.plan.mesh, vertex)
+        here.places[0] = end_at(here.point)
+        join_tree(&s.guide, &here, &route, s.watch)
+        s.guided[vertex] = route.length
+    return s.guided[vertex]
+
+
+cdef inline int offer_leg(
+    Search *s, int index, const Leg *leg, int corner, int sense, double extra
+) except -1 nogil:
+    """From an arrival to a corner, or with an extra cost to a place of the start."""
+    cdef const Arrival *a = arrival_in(&s.tree.arrivals, index)
+    cdef double cost = a.cost if a.corner < 0 else cost_at(s.plan, a, angle_of(leg.leaves)), rest = 0
+    if cost == INFINITY:
+        return 0
+    cdef Arrival made = new_arrival(cost + leg.length + extra, 0.0, corner, sense, index, False)
+    cdef const Corner *c
+    made.arcs = a.arcs + (cost - a.cost)
+    if corner >= 0:
+        c, made.angle = s.plan.corners + corner, angle_of(leg.arrives)
+        rest = distance_between(moved_by(c.center, c.radius, leg.arrives), s.start.point)
+        if s.guided != NULL:
+            rest = most(guided_from(s, c.vertex) - c.radius, rest)
+    return offer(s, made, rest)
+
+
 cdef int offer_corner(Search *s, const View *view, int index, int vertex) except -1 nogil:
     """Offer the legs from an arrival to a vertex that its corner sees."""
     cdef int corner = s.plan.corner_at[vertex], sense
     if corner == NO_CORNER or is_ghost(view, vertex):
         return 0
-    cdef Arrival a = arrival_in(&s.tree.arrivals, index)[0]
-    cdef const Corner *here = corner_of(s.tree, &a)
+    cdef int leaving = arrival_in(&s.tree.arrivals, index).sense
+    cdef const Corner *here = corner_of(s.tree, arrival_in(&s.tree.arrivals, index))
     cdef const Corner *there = s.plan.corners + corner
     cdef int senses = senses_for(s.plan, there, way_to(view, vertex), here.radius + there.radius)
-    cdef double cost = a.cost
     cdef Leg leg
     for sense in range(-1, 2, 2):
-        if not (has_sense(senses, sense) and find_open_leg(s.plan, here, a.sense, there, sense, &leg)):
-            continue
-        if a.corner >= 0:
-            cost = cost_at(s.plan, &a, angle_of(leg.leaves))
-        if cost < INFINITY:
-            offer(s, new_arrival(cost + leg.length, angle_of(leg.arrives), corner, sense, index, False),
-                  distance_between(moved_by(there.center, there.radius, leg.arrives), s.start.point))
+        if has_sense(senses, sense) and find_open_leg(s.plan, here, leaving, there, sense, &leg):
+            offer_leg(s, index, &leg, corner, sense, 0.0)
     return 0
+
+
+cdef double guided_through(Search *s, const View *view, const Cone *cone) except? -1 nogil:
+    """As `way_through`, from the guide. Along the edge, a distance falls no faster than one walks."""
+    cdef const HalfEdge *edge = view.mesh.edges + cone.edge
+    cdef Point origin = way_to(view, edge.origin), side = from_to(origin, way_to(view, edge.end))
+    cdef double left = least(most(share_of(way_to(view, cone.left), origin, side), 0.0), 1.0)
+    cdef double right = most(least(share_of(way_to(view, cone.right), origin, side), 1.0), 0.0)
+    cdef double span = length_of(side)
+    right = guided_from(s, edge.origin) - right * span + length_of(moved_by(origin, right, side))
+    left = guided_from(s, edge.end) - (1 - left) * span + length_of(moved_by(origin, left, side))
+    return most(left, right) - 3 * (s.plan.radius + s.plan.margin)
 
 
 cdef inline double way_through(const Search *s, const View *view, const Cone *cone) noexcept nogil:
@@ -106,13 +144,15 @@ cdef int queue_cone(Search *s, const View *view, Waiting w) except -1 nogil:
     cdef const Arrival *a = arrival_in(&s.tree.arrivals, w.arrival)
     cdef double rest = way_through(s, view, &w.cone)
     cdef int slot = s.free_slot
+    if s.guided != NULL:
+        rest = most(guided_through(s, view, &w.cone), rest)
     if slot == NONE:
         slot = <int>s.waiting.count
         push(&s.waiting, sizeof(Waiting))
     else:
         s.free_slot = (<Waiting *>s.waiting.data)[slot].arrival
     (<Waiting *>s.waiting.data)[slot] = w
-    return enqueue(&s.heap, a.cost + rest, 2 * slot + 1)
+    return enqueue(&s.heap, key_of(s, a, rest), 2 * slot + 1)
 
 
 cdef int follow_cone(Search *s, int slot) except -1 nogil:
@@ -161,8 +201,7 @@ cdef int look_round(Search *s, int index) except -1 nogil:
         open_fan(&view, c.first_edge, c.last_edge, &s.cones)
         for place in range(s.start.count):
             if find_open_leg(s.plan, c, a.sense, &s.start.places[place], 0, &leg):
-                offer_start(s, index, place, cost_at(s.plan, &a, angle_of(leg.leaves)) + leg.length
-                            + cost_of(s.start, place))
+                offer_leg(s, index, &leg, -1 - place, 0, cost_of(s.start, place))
     list_nearest(&view, &s.cones, &s.seen)
     cdef Seen seen
     cdef Cone cone

@@ -79,6 +79,8 @@ cdef struct Plan:
     Port *ports
     int *components   # for each port, the lowest that it is connected to
     float *distances  # for each port, from each landmark of its component, times the unit
+    # Without one, perhaps a plan for a point among the large walls alone, which does have a roadmap
+    const Plan *guide
 
 cdef struct Leg:
     Point leaves   # the normal on the first circle
@@ -95,6 +97,7 @@ cdef class Planner:
     cdef Plan plan
     cdef Scene scene
     cdef NavigationMesh navigation_mesh
+    cdef Planner guide
 
 
 cdef inline Corner end_at(Point p) noexcept nogil:

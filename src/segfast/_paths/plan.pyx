@@ -65,6 +65,10 @@ cdef class Planner:
     def has_roadmap(self):
         return self.plan.has_roadmap
 
+    def set_guide(self, Planner guide not None):
+        """Before any search. The guide must have a roadmap."""
+        self.guide, self.plan.guide = guide, &guide.plan
+
 
 @guarded
 def planner_for(

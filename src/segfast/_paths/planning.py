@@ -7,16 +7,16 @@ such as those of doors, never need another plan.
 
 from __future__ import annotations
 
+import sys
 from typing import TYPE_CHECKING
 
-from segfast._core.numbering import lowest_equal
-from segfast._input.arrays import Array, np
-from segfast._paths.mesh import NavigationMesh, mesh_of
+from segfast._core.machine import guarded
+from segfast._input.arrays import np
+from segfast._paths.meshing import Layout, layout_of
 from segfast._paths.plan import Planner, planner_for
 from segfast._paths.roadmap import add_roadmap
 from segfast._planar.layered import layered_pieces
 from segfast._planar.segments import differ
-from segfast._planar.triangulation import constrained_delaunay
 
 if TYPE_CHECKING:
     from segfast import SegmentIndex
@@ -24,12 +24,17 @@ if TYPE_CHECKING:
 LARGEST = 1e300  # of a coordinate or a radius, so that the frame and the lengths stay finite
 # The triangles that the search for a roadmap may enter for each vertex, and as many again for
 # each of a few thousand more, so that a small level always has one.
-ROADMAP_BUDGET, _SPARE_VERTICES = 400, 4000
+ROADMAP_BUDGET = _GUIDE_BUDGET = 400
+_SPARE_VERTICES = 4000
 _FIXED_SHARE = 1 / 8
 _KEPT_PLANS = 8
 # The margin is a share of the largest coordinate. But a floor that runs to 1e18, to stand for
 # infinity, must not set it for the whole level. So it counts for this many medians at most.
 _OUTLIER = 1024
+
+
+def _budget(each: int, layout: Layout) -> int:
+    return each * (len(layout.points) + _SPARE_VERTICES)
 
 
 class Plans:
@@ -48,7 +53,10 @@ class Plans:
             raise ValueError(f"walls must have no coordinate beyond {LARGEST} for paths")
         if self._size:
             self._size = min(self._size, _OUTLIER * float(np.median(sizes[sizes > 0])))
-        self._mesh, self._vertices = _mesh(segments, layers, radius > 0, self._size, limit)
+        is_post = ~differ(segments[:, 0], segments[:, 1]) & (radius > 0)  # none can stop a point
+        pieces, posts = layered_pieces(segments, layers, limit), segments[is_post, 0]
+        self._layout = layout_of(*pieces, posts, layers[is_post], self._size)
+        self._mesh = self._layout.mesh()
 
     def fixed_for(self, mask: int) -> int:
         """One bit of the mask for each common set of layers that it sees."""
@@ -62,35 +70,22 @@ class Plans:
         made = self._made
         found = made.get(fixed)
         if found is None:
-            found = planner_for(self._mesh, self._scene, self._radius, self._size, fixed)
-            add_roadmap(found, ROADMAP_BUDGET * (self._vertices + _SPARE_VERTICES))
+            found = self._new_planner(fixed)
             self._made = dict([*made.items(), (fixed, found)][-_KEPT_PLANS:])
         return found
 
+    @guarded
+    def _new_planner(self, fixed: int) -> Planner:
+        planner = planner_for(self._mesh, self._scene, self._radius, self._size, fixed)
+        add_roadmap(planner, _budget(ROADMAP_BUDGET, self._layout))
+        large = None if planner.has_roadmap else self._layout.large()
+        if large is not None:
+            guide = planner_for(large.mesh(), self._scene, 0.0, self._size, fixed)
+            add_roadmap(guide, _budget(_GUIDE_BUDGET, large))
+            if guide.has_roadmap:
+                planner.set_guide(guide)
+        return planner
+
     def __sizeof__(self) -> int:
-        return self._mesh.__sizeof__() + sum(each.__sizeof__() for each in self._made.values())
-
-
-def _mesh(
-    segments: Array, layers: Array, has_posts: bool, size: float, limit: int
-) -> tuple[NavigationMesh, int]:
-    """The mesh and its number of vertices. A wall of no length is a post, which a point ignores."""
-    pieces, piece_layers = layered_pieces(segments, layers, limit)
-    is_post = ~differ(segments[:, 0], segments[:, 1]) & has_posts
-    ends = np.concatenate([pieces.reshape(-1, 2), segments[is_post, 0] + 0.0])
-    x, y = ends.T if len(ends) else np.zeros((2, 1))
-    low, high = np.array([x.min(), y.min()]), np.array([x.max(), y.max()])
-    pad = max(float((high - low).max()), float(abs(low).max()) / 1024, 1e-300)
-    (left, bottom), (right, top) = low - pad, high + pad
-    ends = np.concatenate([[(left, bottom), (right, bottom), (right, top), (left, top)], ends])
-
-    lowest = lowest_equal(ends)
-    is_first = lowest == np.arange(len(ends))
-    points, number = ends[is_first], (np.cumsum(is_first, dtype=np.intc) - 1)[lowest][4:]
-    point_layers = np.zeros(len(points), np.uint32)
-    np.bitwise_or.at(point_layers, number[2 * len(pieces) :], layers[is_post])
-    edges = number[: 2 * len(pieces)].reshape(-1, 2)
-    origins, twins, piece = constrained_delaunay(points, edges)
-    edge_layers = np.append(piece_layers, np.uint32(0))[piece]
-    usual = np.clip([low, high], -size, size).tolist()
-    return mesh_of(points, point_layers, origins, twins, edge_layers, *usual), len(points)
+        compiled = sum(map(sys.getsizeof, [self._mesh, *self._made.values()]))
+        return compiled + sum(array.nbytes for array in self._layout)

@@ -20,11 +20,12 @@ from segfast._input.points cimport check, read_mask, read_point
 from segfast._move.circle cimport move_clear
 from segfast._move.vectors cimport largest, moved_by, scaled
 from segfast._paths.angles cimport compass_point, direction_to, distance_between
+from segfast._paths.approaches cimport is_straight, join_tree
 from segfast._paths.plan cimport Corner, Leg, Plan, Planner, end_at, find_leg
-from segfast._paths.search cimport find_route, grow_tree, is_straight, join_tree
+from segfast._paths.search cimport find_route, grow_tree
 from segfast._paths.tracing cimport trace
 from segfast._paths.tree cimport (
-    MOST_ENDS, NONE, Arrival, Ends, Route, Tree, arrival_in, corner_of, release_tree,
+    MOST_ENDS, NONE, Arrival, Ends, Route, Tree, arrival_in, corner_of, new_tree, release_tree,
 )
 from segfast._query.walls.nearest cimport nearest_wall
 from segfast._query.walls.sight cimport has_open_line
@@ -76,11 +77,6 @@ cdef int settle(const Plan *plan, Point p, uint32_t mask, Ends *ends, Watch *wat
     return 0
 
 
-cdef int new_tree(Tree *tree, const Plan *plan, Point goal, uint32_t mask, Watch *watch) except -1 nogil:
-    tree.plan, tree.mask, tree.arrivals, tree.lists, tree.lowest = plan, mask, empty(), NULL, NULL
-    return settle(plan, goal, mask, &tree.goal, watch)
-
-
 cdef int find_path(
     const Plan *plan, const Journey *q, Buffer *points, double *length, Watch *watch
 ) except -1 nogil:
@@ -91,9 +87,10 @@ cdef int find_path(
     cdef Py_ssize_t index
     length[0] = INFINITY
     settle(plan, q.start, <uint32_t>q.mask, &start, watch)
-    new_tree(&tree, plan, q.goal, <uint32_t>q.mask, watch)
+    new_tree(&tree, plan, <uint32_t>q.mask)
+    settle(plan, q.goal, tree.mask, &tree.goal, watch)
     try:
-        find_route(&tree, &start, &route, watch)
+        find_route(&tree, &start, True, &route, watch)
         if route.arrival != NONE and trace(&tree, &start, route, False, points, watch):
             length[0] = 0.0
             for index in range(1, points.count):
@@ -199,7 +196,8 @@ cdef int take_step(
 
 
 cdef int find_step(const Tree *field, Point p, Step *step, Watch *watch) except -1 nogil:
-    """Without a roadmap a field has no tree, and each step is a search of its own."""
+    """Without a roadmap a field has no tree, and each step is a search of its own. That must not
+    hurry, or a body might turn to and fro between two ways of nearly the same length."""
     cdef Ends start
     cdef Route route
     cdef Tree tree
@@ -209,7 +207,7 @@ cdef int find_step(const Tree *field, Point p, Step *step, Watch *watch) except 
         return take_step(field, &start, route, step, watch)
     tree = field[0]
     try:
-        find_route(&tree, &start, &route, watch)
+        find_route(&tree, &start, False, &route, watch)
         return take_step(&tree, &start, route, step, watch)
     finally:
         release_tree(&tree)
@@ -248,7 +246,8 @@ def tree_toward(Planner planner not None, goal, uint32_t mask):
     check(Columns("goal", takes(BOUNDED_POINT), 0, 2), 2, &place)
     made.planner, made.data = planner, &made.tree
     with nogil:
-        new_tree(&made.tree, &planner.plan, place, mask, &watch)
+        new_tree(&made.tree, &planner.plan, mask)
+        settle(&planner.plan, place, mask, &made.tree.goal, &watch)
         if planner.plan.has_roadmap:
             grow_tree(&made.tree, &watch)
     return made

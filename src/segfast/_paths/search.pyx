@@ -6,110 +6,30 @@ finds them. A leg that is not of the roadmap is proved only when it comes to the
 
 from libc.string cimport memset
 
-from segfast._core.buffer cimport Buffer, empty, push, release, reserve
-from segfast._core.heap cimport Queued, dequeue, enqueue, least_key
+from segfast._core.buffer cimport push, reserve
+from segfast._core.heap cimport Queued, dequeue, least_key
 from segfast._core.interrupts cimport tick
 from segfast._core.machine cimport INFINITY, least, most
-from segfast._core.memory cimport allocate
-from segfast._paths.angles cimport angle_of, distance_between, length_of
-from segfast._paths.frontier cimport Search, offer, offer_start, open_search, release_search
+from segfast._core.memory cimport allocate, allocate_zeros, resize
+from segfast._paths.angles cimport distance_between
+from segfast._paths.approaches cimport go_straight, is_clear, is_straight, list_approaches
+from segfast._paths.frontier cimport Search, offer, open_search, release_search
 from segfast._paths.landmarks cimport add_to_beacon, clear_beacon, way_to_beacon
 from segfast._paths.lazy cimport follow_cone, is_cut_off, look_round
-from segfast._paths.plan cimport (
-    NO_CORNER, Corner, Leg, Port, blockers_of, find_leg, find_open_leg, has_sense, senses_for,
-    view_for,
-)
+from segfast._paths.plan cimport NO_CORNER, Corner, Plan, Port
 from segfast._paths.tree cimport (
-    NONE, Arrival, Lists, add_to_list, arrival_in, corner_of, cost_at, cost_of, is_beaten,
-    new_arrival,
+    NONE, Arrival, Lists, add_to_list, arrival_in, corner_of, cost_at, is_beaten, cost_of,
+    new_arrival, new_tree,
 )
-from segfast._paths.views cimport Seen, View, is_ghost, is_in_view, list_visible, open_view, way_to
-from segfast._query.walls.sight cimport has_passage
 
 cdef enum:
     USUAL_ARRIVALS = 512  # room for these is made at once, rather than a few at a time
     ARRIVAL_WORK = 128    # in the rough nanoseconds that `tick` counts
+    PATIENCE = 2048       # the cones that a lazy search follows before it looks for a quicker way
+    UNFINISHED = -2
 
-
-cdef int is_straight(const Plan *plan, Point a, Point b, uint32_t mask, Watch *watch) except -1 nogil:
-    if plan.radius:
-        return has_passage(plan.walls, a, b, plan.radius, mask, watch)
-    cdef View view = view_for(plan, a, mask, NULL)
-    cdef Buffer cones = empty()
-    try:
-        open_view(&view, &cones, watch)
-        return is_in_view(&view, &cones, b, watch)
-    finally:
-        release(&cones)
-
-
-cdef int go_straight(const Search *s, Route *route) except -1 nogil:
-    """Give a route with no corner, or else none. True if nothing can be shorter, as something might
-    than one through a stand-in."""
-    cdef const Ends *goal = &s.tree.goal
-    cdef int first, last
-    cdef Point a, b
-    cdef double cost
-    route[0] = Route(0, NONE, INFINITY)
-    for first in range(s.start.count):
-        for last in range(goal.count):
-            a, b = s.start.places[first].center, goal.places[last].center
-            if is_straight(s.plan, a, b, s.tree.mask, s.watch):
-                cost = cost_of(s.start, first) + cost_of(goal, last)
-                route[0] = Route(first, last, distance_between(a, b) + cost)
-                return cost == 0
-    return False
-
-
-cdef int is_clear(const Search *s, const Corner *a, int a_sense, const Corner *b, int b_sense) except -1 nogil:
-    """The proof of a leg whose corners see each other."""
-    cdef Leg leg
-    find_leg(s.plan, a, a_sense, b, b_sense, &leg)
-    return not blockers_of(s.plan, a, a_sense, b, b_sense, &leg, s.tree.mask, s.tree.mask, s.watch)
-
-
-cdef int look_from(Search *s, const Corner *place, View *view) except -1 nogil:
-    view[0] = view_for(s.plan, place.center, s.tree.mask, NULL)
-    open_view(view, &s.cones, s.watch)
-    list_visible(view, &s.cones, &s.seen, s.watch)
-    return 0
-
-
-cdef inline int add_approaches(
-    Search *s, const Ends *ends, int place, int corner, int senses, Buffer *approaches
-) except -1 nogil:
-    """The unproved legs from a place to a corner that it sees."""
-    cdef int sense
-    cdef Leg leg
-    for sense in range(-1, 2, 2):
-        if has_sense(senses, sense) and find_open_leg(s.plan, &ends.places[place], 0,
-                                                      s.plan.corners + corner, sense, &leg):
-            (<Arrival *>push(approaches, sizeof(Arrival)))[0] = new_arrival(
-                cost_of(ends, place) + leg.length, angle_of(leg.arrives), corner, sense, place, False)
-    return 0
-
-
-cdef int list_approaches(Search *s, const Ends *ends) except -1 nogil:
-    """Append them all. Most vertices are first dismissed without a branch, over their own list."""
-    cdef int place, corner, senses
-    cdef Py_ssize_t index, count
-    cdef const Corner *c
-    cdef View view
-    cdef Seen *seen
-    for place in range(ends.count):
-        look_from(s, &ends.places[place], &view)
-        seen, count = <Seen *>s.seen.data, 0
-        for index in range(s.seen.count):
-            corner = s.plan.corner_at[seen[index].vertex]
-            c = s.plan.corners + max(corner, 0)
-            senses = senses_for(s.plan, c, way_to(&view, seen[index].vertex), c.radius)
-            senses = 0 if is_ghost(&view, seen[index].vertex) else senses
-            seen[count] = Seen(corner, senses)
-            count += (corner != NO_CORNER) & (senses != 0)
-        reserve(&s.approaches, 2 * count, sizeof(Arrival))
-        for index in range(count):
-            add_approaches(s, ends, place, seen[index].vertex, seen[index].crossed, &s.approaches)
-    return 0
+cdef extern from *:
+    const double HURRY "0.0136"  # by how much an arc's polygon may be longer; see tracing.pyx
 
 
 cdef inline int port_ahead(const Plan *plan, const Arrival *a, double *cost) noexcept nogil:
@@ -176,7 +96,8 @@ cdef int follow_ports(Search *s, int index) except -1 nogil:
     while other != NONE:
         approach = arrival_in(&s.approaches, other)
         if approach.sense != a.sense:
-            offer_start(s, index, approach.parent, cost_at(plan, &a, approach.angle) + approach.cost)
+            cost = cost_at(plan, &a, approach.angle) + approach.cost
+            offer(s, new_arrival(cost, 0.0, -1 - approach.parent, 0, index, False), 0.0)
         other = approach.next
     return 0
 
@@ -199,30 +120,36 @@ cdef int add_roots(Tree *tree) except -1 nogil:
     return 0
 
 
-cdef int run(Search *s, double limit) except -2 nogil:
-    """Returns the arrival at the start, or NONE if there is no way shorter than the limit."""
+cdef int begin(Search *s) except -1 nogil:
+    """Or begin again, from a tree of only its roots."""
     cdef size_t size = (s.plan.corner_count + 1) * sizeof(Lists)
-    cdef Py_ssize_t patience = s.plan.mesh.edge_count // 8  # about what a flood fill costs
-    cdef Queued first
-    cdef Arrival *a
-    cdef int index
-    s.tree.lists = <Lists *>memset(allocate(size), 0xFF, size)  # which is NONE
+    cdef int place
+    s.tree.lists = <Lists *>memset(resize(s.tree.lists, size), 0xFF, size)  # which is NONE
+    s.tree.arrivals.count, s.heap.count, s.waiting.count, s.free_slot = s.tree.goal.count, 0, 0, NONE
     reserve(&s.tree.arrivals, USUAL_ARRIVALS, sizeof(Arrival))
     reserve(&s.heap, USUAL_ARRIVALS, sizeof(Queued))
     if s.plan.has_roadmap:
-        join_ends(s)
-    else:
-        for index in range(s.tree.goal.count):
-            look_round(s, index)
+        return join_ends(s)
+    for place in range(s.tree.goal.count):
+        look_round(s, place)
+    return 0
+
+
+cdef int run(Search *s, double limit, Py_ssize_t cones) except -3 nogil:
+    """Returns the arrival at the start, or NONE if there is no way shorter than the limit. It is
+    UNFINISHED after that many cones, unless their number is 0."""
+    cdef Queued first
+    cdef Arrival *a
+    cdef int index
     while s.heap.count and least_key(&s.heap) < limit:
         first = dequeue(&s.heap)
         index = first.item >> 1
         tick(s.watch, ARRIVAL_WORK)
         if first.item & 1:
             follow_cone(s, index)
-            patience -= 1
-            if patience == 0 and is_cut_off(s):
-                break
+            cones -= 1
+            if cones == 0:
+                return UNFINISHED
             continue
         a = arrival_in(&s.tree.arrivals, index)
         if (a.corner >= 0 and is_beaten(s.tree, a)) or not (a.is_proved or prove(s, a)):
@@ -238,15 +165,40 @@ cdef int run(Search *s, double limit) except -2 nogil:
     return NONE
 
 
-cdef int find_route(Tree *tree, const Ends *start, Route *route, Watch *watch) except -1 nogil:
+cdef int run_long(Search *s, bint may_hurry, double limit) except -3 nogil:
+    """Finish a lazy search that has not ended soon. In an open field, a detour would have it try
+    nearly every leg. So if a large wall is in the way, the guide now gives its lower bounds."""
+    cdef const Plan *guide = s.plan.guide
+    if guide != NULL and not is_straight(guide, s.start.point, s.tree.goal.point, s.tree.mask, s.watch):
+        new_tree(&s.guide, guide, s.tree.mask)
+        s.guide.goal = s.start[0]
+        grow_tree(&s.guide, s.watch)
+        s.guided = <double *>allocate_zeros(s.plan.mesh.vertex_count * sizeof(double))
+    if may_hurry and s.plan.radius:
+        s.hurry = HURRY
+    if s.hurry or s.guided != NULL:
+        begin(s)
+    cdef int index = run(s, limit, s.plan.mesh.edge_count // 16 + 1)  # as long as a flood fill takes
+    if index != UNFINISHED:
+        return index
+    return NONE if is_cut_off(s) else run(s, limit, 0)
+
+
+cdef int find_route(
+    Tree *tree, const Ends *start, bint may_hurry, Route *route, Watch *watch
+) except -1 nogil:
     cdef Search s
     cdef const Arrival *last
-    cdef int index = NONE
+    cdef int index
     open_search(&s, tree, start, watch)
     add_roots(tree)
     try:
-        if not go_straight(&s, route) and start.count and tree.goal.count:
-            index = run(&s, route.length)
+        if go_straight(&s, route) or not (start.count and tree.goal.count):
+            return 0
+        begin(&s)
+        index = run(&s, route.length, PATIENCE)
+        if index == UNFINISHED:
+            index = run_long(&s, may_hurry, route.length)
     finally:
         release_search(&s)
     if index != NONE:
@@ -262,7 +214,8 @@ cdef int grow_tree(Tree *tree, Watch *watch) except -1 nogil:
     open_search(&s, tree, NULL, watch)
     add_roots(tree)
     try:
-        run(&s, INFINITY)
+        begin(&s)
+        run(&s, INFINITY, 0)
     finally:
         release_search(&s)
     tree.lowest = <double *>allocate(tree.plan.mesh.vertex_count * sizeof(double))
@@ -272,63 +225,4 @@ cdef int grow_tree(Tree *tree, Watch *watch) except -1 nogil:
         while index != NONE:
             a = arrival_in(&tree.arrivals, index)
             tree.lowest[vertex], index = least(tree.lowest[vertex], a.cost - tree.plan.corners[corner].radius), a.next
-    return 0
-
-
-cdef int try_corner(Search *s, int place, int corner, Route *route) except -1 nogil:
-    """Take the best way into the tree by this corner, if it beats the route so far."""
-    cdef const Arrival *other
-    cdef Arrival a
-    cdef Route best
-    cdef int index
-    cdef double length
-    s.approaches.count = 0
-    add_approaches(s, s.start, place, corner, 3, &s.approaches)
-    for a in (<Arrival *>s.approaches.data)[:s.approaches.count]:
-        best, index = route[0], s.tree.lists[corner].from_goal
-        while index != NONE:
-            other = arrival_in(&s.tree.arrivals, index)
-            length = a.cost + cost_at(s.plan, other, a.angle)
-            if other.sense != a.sense and length < best.length:
-                best = Route(place, index, length)
-            index = other.next
-        if best.length < route.length and is_clear(s, &s.start.places[place], 0,
-                                                   s.plan.corners + corner, a.sense):
-            route[0] = best
-    return 0
-
-
-cdef int join_tree(const Tree *tree, const Ends *start, Route *route, Watch *watch) except -1 nogil:
-    """Try the corners in view, under a lower bound for each. That with the least goes first."""
-    cdef Search s
-    cdef View view
-    cdef Queued *bounds
-    cdef Queued first
-    cdef Py_ssize_t index
-    cdef int place, vertex
-    open_search(&s, tree, start, watch)
-    try:
-        if go_straight(&s, route):
-            return 0
-        for place in range(start.count):
-            look_from(&s, &start.places[place], &view)
-            reserve(&s.heap, s.seen.count + 1, sizeof(Queued))
-            bounds, first = <Queued *>s.heap.data, Queued(INFINITY, 0)
-            for index in range(s.seen.count):
-                vertex = (<Seen *>s.seen.data)[index].vertex
-                bounds[index] = Queued(length_of(way_to(&view, vertex)) + tree.lowest[vertex], vertex)
-                if bounds[index].key < first.key:
-                    first = bounds[index]
-            if first.key < route.length and not is_ghost(&view, first.item):
-                try_corner(&s, place, s.plan.corner_at[first.item], route)
-            for index in range(s.seen.count):  # the heap overwrites the bounds that have been read
-                if bounds[index].key < route.length and bounds[index].item != first.item:
-                    enqueue(&s.heap, bounds[index].key, bounds[index].item)
-            while s.heap.count and least_key(&s.heap) < route.length:
-                vertex = dequeue(&s.heap).item
-                if not is_ghost(&view, vertex):
-                    try_corner(&s, place, s.plan.corner_at[vertex], route)
-            s.heap.count = 0
-    finally:
-        release_search(&s)
     return 0

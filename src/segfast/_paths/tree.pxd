@@ -6,7 +6,7 @@
 from libc.math cimport fabs
 from libc.stdint cimport uint32_t
 
-from segfast._core.buffer cimport Buffer, release
+from segfast._core.buffer cimport Buffer, empty, release
 from segfast._core.machine cimport INFINITY, least
 from segfast._core.memory cimport free
 from segfast._exact.shapes cimport Point
@@ -24,6 +24,7 @@ cdef struct Ends:  # where a path may begin, or else finish
 
 cdef struct Arrival:  # at a circle, by a leg
     double cost    # the length so far
+    double arcs    # how much of that is on circles; only a lazy search keeps this
     double angle
     Room room      # known once it is listed
     int corner     # or -1 - k, for place k of an end
@@ -50,6 +51,11 @@ cdef struct Route:  # a path, as the tree holds it
     double length   # with true arcs
 
 
+cdef inline void new_tree(Tree *tree, const Plan *plan, uint32_t mask) noexcept nogil:
+    """Its goal is still to be given."""
+    tree.plan, tree.mask, tree.arrivals, tree.lists, tree.lowest = plan, mask, empty(), NULL, NULL
+
+
 cdef inline void release_tree(Tree *tree) noexcept nogil:
     release(&tree.arrivals)
     free(tree.lists)
@@ -59,7 +65,7 @@ cdef inline void release_tree(Tree *tree) noexcept nogil:
 cdef inline Arrival new_arrival(
     double cost, double angle, int corner, int sense, int parent, bint is_proved
 ) noexcept nogil:
-    return Arrival(cost, angle, Room(0.0, 0.0), corner, sense, parent, NONE, is_proved)
+    return Arrival(cost, 0.0, angle, Room(0.0, 0.0), corner, sense, parent, NONE, is_proved)
 
 
 cdef inline Arrival *arrival_in(const Buffer *arrivals, Py_ssize_t index) noexcept nogil:
