@@ -238,7 +238,7 @@ cdef int triangle_at(const Search *s, Point p) except -1 nogil:
     return (s.plan.mesh.hull[0] if edge == NO_EDGE else edge) // 3 * 3
 
 
-cdef int is_cut_off(const Search *s) except -1 nogil:
+cdef int is_cut_off(const Search *s, Py_ssize_t steps) except -1 nogil:
     """A body that crosses a triangle with a wall for its third side passes between that wall and
     the opposite vertex. The flood minds those gaps and short sides. It may get through others."""
     cdef const HalfEdge *edges = s.plan.mesh.edges
@@ -247,21 +247,23 @@ cdef int is_cut_off(const Search *s) except -1 nogil:
     cdef Buffer stack = empty()
     cdef int place, edge, first
     try:
-        for place in range(s.tree.goal.count):
-            first = triangle_at(s, s.tree.goal.places[place].center)
+        for place in range(s.start.count):
+            first = triangle_at(s, s.start.places[place].center)
             for edge in range(first, first + 3):
                 enter(s, edges[edge].twin, entered, &stack)
                 entered[edge] = True
         while stack.count:
-            stack.count -= 1
+            if steps == 0:
+                return False
+            stack.count, steps = stack.count - 1, steps - 1
             e = edges + (<int *>stack.data)[stack.count]
             if not (edges[e.left].layers & s.tree.mask and is_narrow(s, e.end, e.apex, e.origin)):
                 enter(s, e.right, entered, &stack)
             if not (edges[e.right].layers & s.tree.mask and is_narrow(s, e.origin, e.end, e.apex)):
                 enter(s, e.left, entered, &stack)
             tick(s.watch, 4 * TRIANGLE_WORK)
-        for place in range(s.start.count):
-            first = triangle_at(s, s.start.places[place].center)
+        for place in range(s.tree.goal.count):
+            first = triangle_at(s, s.tree.goal.places[place].center)
             if entered[first] | entered[first + 1] | entered[first + 2]:
                 return False
         return True

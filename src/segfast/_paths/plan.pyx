@@ -11,6 +11,7 @@ from libc.stdint cimport uint64_t
 
 from segfast._core.buffer cimport Buffer, empty, push, release
 from segfast._core.interrupts cimport lone_watch, tick
+from segfast._core.machine cimport INFINITY
 from segfast._core.memory cimport allocate, free
 from segfast._exact.arithmetic.errorfree cimport Pair
 from segfast._exact.questions cimport Closest
@@ -41,6 +42,7 @@ cdef struct Cutting:  # of one corner's circle
     Buffer *cuts
     double spare       # the margin of this circle
     uint64_t barred    # the sectors that fixed walls surely bar; a cut in one would add nothing
+    double nearest     # the distance of an end of its own walls, or of a wall that misses it
 
 
 @cython.final
@@ -109,7 +111,7 @@ cdef int find_corners(Plan *plan) except -1 nogil:
             corner[0] = end_at(place_of(plan.mesh, vertex))
             corner.vertex, corner.cuts = vertex, <int>cuts.count
             if ((plan.radius == 0 or plan.mesh.vertices[vertex].layers)
-                    and find_open_side(plan, corner) and cut_circle(plan, corner, &cuts, &watch)):
+                    and find_open_side(plan, corner) and cut_circle(plan, corner, True, &cuts, &watch)):
                 plan.corner_at[vertex] = plan.corner_count
                 plan.corner_count += 1
             else:
@@ -153,14 +155,19 @@ cdef int find_open_side(const Plan *plan, Corner *c) except -1 nogil:
             return open_sides > 0
 
 
-cdef int cut_circle(const Plan *plan, Corner *c, Buffer *cuts, Watch *watch) except -1 nogil:
-    """Give a corner its circle and cuts. False if no part of the circle is left."""
-    cdef Cutting cutting = Cutting(Around(c.center, 0.0, judge_wall, watch), plan, c, cuts, 0.0, 0)
+cdef int cut_circle(const Plan *plan, Corner *c, bint wants_flats, Buffer *cuts, Watch *watch) except -1 nogil:
+    """Give a corner its circle and cuts. False if no part of the circle is left.
+
+    A flat has no margin. So a wall that is nearer than a flat is long could bar it and not the rest
+    of the circle, which no cut can tell. Such a corner has no flats.
+    """
+    cdef Cutting cutting = Cutting(Around(c.center, 0.0, judge_wall, watch), plan, c, cuts, 0.0, 0,
+                                   INFINITY)
     if plan.radius:
         # A vertex far outside the level, as on a floor that stands for infinity, needs more.
         cutting.spare = most(plan.margin, MARGIN * largest(c.center))
         c.radius = plan.radius + cutting.spare
-        if cutting.spare == plan.margin and plan.radius >= LEAST_FLAT * plan.margin:
+        if wants_flats and cutting.spare == plan.margin and plan.radius >= LEAST_FLAT * plan.margin:
             c.flat = flat_of(plan.radius, plan.margin)
     cdef const HalfEdge *edges = plan.mesh.edges
     cdef int edge = c.first_edge
@@ -174,6 +181,9 @@ cdef int cut_circle(const Plan *plan, Corner *c, Buffer *cuts, Watch *watch) exc
     if plan.radius:
         cutting.around.reach = 2 * c.radius
         offer_around(plan.walls.grids, &cutting.around)
+    if cutting.nearest < 2 * c.flat:
+        c.flat, cuts.count = 0.0, c.cuts
+        return cut_circle(plan, c, False, cuts, watch)
     c.may_wrap = plan.radius > 0 and cuts.count > c.cuts and largest(c.walls[0]) == 0
     return ~cutting.barred != 0
 
@@ -207,6 +217,7 @@ cdef int add_cut(
 cdef inline int cut_along(Cutting *cutting, Point end, uint32_t layers, int vertex) except -1 nogil:
     """For a wall that runs from the corner to an end. Its point one flat away bars the most."""
     cdef double length = distance_between(cutting.corner.center, end)
+    cutting.nearest = least(length, cutting.nearest)
     if length <= cutting.spare:
         return 0
     return add_cut(cutting, end, least(length, flat_of(cutting.plan.radius, cutting.spare)), layers,
@@ -223,6 +234,8 @@ cdef int judge_wall(Around *around, int wall) except -1 nogil:
             or distance_span(around.p, w).low >= around.reach):
         return tick(around.watch, JUDGING)
     round_foot(around.p, w, &foot)
+    if foot.distance:
+        cutting.nearest = least(foot.distance, cutting.nearest)
     if foot.distance < 0.5 * cutting.spare:  # so near that the foot gives no direction
         cut_along(cutting, start_of(w), layers, NO_VERTEX)
         cut_along(cutting, end_of(w), layers, NO_VERTEX)

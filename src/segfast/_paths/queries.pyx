@@ -20,7 +20,7 @@ from segfast._input.points cimport check, read_mask, read_point
 from segfast._move.circle cimport move_clear
 from segfast._move.vectors cimport largest, moved_by, scaled
 from segfast._paths.angles cimport compass_point, direction_to, distance_between
-from segfast._paths.approaches cimport is_straight, join_tree
+from segfast._paths.approaches cimport join_tree
 from segfast._paths.plan cimport Corner, Leg, Plan, Planner, end_at, find_leg
 from segfast._paths.search cimport find_route, grow_tree
 from segfast._paths.tracing cimport trace
@@ -170,7 +170,7 @@ cdef int step_off_corner(
     cdef Point out = moved_by(moved_by(first.arrives, 1.0, second.leaves), 2.0 ** -20,
                               direction_to(place.center, c.center))
     out = moved_by(c.center, tree.plan.margin, direction_to(Point(0.0, 0.0, 0.0), out))
-    target[0] = out if is_straight(tree.plan, place.center, out, tree.mask, watch) else c.center
+    target[0] = out if has_open_line(tree.plan.walls, start.point, out, tree.mask, watch) else c.center
     return 0
 
 
@@ -181,18 +181,17 @@ cdef int take_step(
     step[0] = Step(Point(NAN, NAN, NAN), INFINITY)
     if route.arrival == NONE:
         return False
-    if tree.plan.radius == 0:
-        step[0] = Step(tree.goal.point, route.length)
-        if arrival_in(&tree.arrivals, route.arrival).corner >= 0:
-            step_off_corner(tree, start, route, &step.point, watch)
-        return True
     try:
         if not trace(tree, start, route, True, &points, watch):
             return False
         step[0] = Step((<Point *>points.data)[1], route.length)
-        return True
     finally:
         release(&points)
+    if tree.plan.radius == 0 and arrival_in(&tree.arrivals, route.arrival).corner >= 0 and (
+            same(2, start.point, start.places[route.place].center)
+            or not same(2, step.point, start.places[route.place].center)):
+        step_off_corner(tree, start, route, &step.point, watch)
+    return True
 
 
 cdef int find_step(const Tree *field, Point p, Step *step, Watch *watch) except -1 nogil:

@@ -169,6 +169,9 @@ cdef int run_long(Search *s, bint may_hurry, double limit) except -3 nogil:
     """Finish a lazy search that has not ended soon. In an open field, a detour would have it try
     nearly every leg. So if a large wall is in the way, the guide now gives its lower bounds."""
     cdef const Plan *guide = s.plan.guide
+    cdef int edges = s.plan.mesh.edge_count
+    if is_cut_off(s, PATIENCE // 4):
+        return NONE
     if guide != NULL and not is_straight(guide, s.start.point, s.tree.goal.point, s.tree.mask, s.watch):
         new_tree(&s.guide, guide, s.tree.mask)
         s.guide.goal = s.start[0]
@@ -178,10 +181,10 @@ cdef int run_long(Search *s, bint may_hurry, double limit) except -3 nogil:
         s.hurry = HURRY
     if s.hurry or s.guided != NULL:
         begin(s)
-    cdef int index = run(s, limit, s.plan.mesh.edge_count // 16 + 1)  # as long as a flood fill takes
+    cdef int index = run(s, limit, edges // 16 + 1)  # as long as a flood fill takes
     if index != UNFINISHED:
         return index
-    return NONE if is_cut_off(s) else run(s, limit, 0)
+    return NONE if is_cut_off(s, edges) else run(s, limit, 0)
 
 
 cdef int find_route(

@@ -18,7 +18,9 @@ from segfast._move.vectors cimport moved_by
 from segfast._paths.angles cimport (
     SIXTEENTH, across, along, angle_of, compass_point, direction_to, turn_from,
 )
-from segfast._paths.plan cimport Corner, Leg, Plan, contact, find_leg, snap_to_flat
+from segfast._paths.plan cimport (
+    Corner, Leg, Plan, contact, end_at, find_leg, snap_to_flat, walls_outside,
+)
 from segfast._paths.tree cimport Arrival, arrival_in, corner_of
 from segfast._query.walls.sight cimport has_open_line, has_passage
 
@@ -165,20 +167,28 @@ cdef int trace_body(Tracing *t, const Tree *tree, const Corner *here, int first)
     return reach(t, there.center)
 
 
+cdef int needs_stand_in(const Tracing *t, Point p, const Corner *c, int sense) except -1 nogil:
+    """Whether an end itself cannot take the leg by which its stand-in reaches a corner."""
+    cdef Corner end = end_at(p)
+    return (walls_outside(t.plan, c, -sense, &end, False) & t.mask != 0
+            or not has_open_line(t.plan.walls, p, c.center, t.mask, t.watch))
+
+
 cdef int trace_point(Tracing *t, const Tree *tree, const Corner *start, int first) except -1 nogil:
-    """A stand-in stays in the path only if a wall lies across the way without it."""
     cdef const Arrival *a = arrival_in(&tree.arrivals, first)
-    cdef Point goal = tree.goal.point, place = corner_of(tree, a).center
-    cdef Point after = place if a.corner >= 0 else goal
-    if not has_open_line(t.plan.walls, point_at(t, 0)[0], after, t.mask, t.watch):
+    cdef const Arrival *last = NULL
+    cdef Corner goal = end_at(tree.goal.point), before
+    if needs_stand_in(t, point_at(t, 0)[0], corner_of(tree, a) if a.corner >= 0 else &goal, -a.sense):
         append(t, start.center)
     while a.corner >= 0:
-        append(t, place)
-        a = arrival_in(&tree.arrivals, a.parent)
-        place = corner_of(tree, a).center
-    if not has_open_line(t.plan.walls, point_at(t, t.points.count - 1)[0], goal, t.mask, t.watch):
-        append(t, place)
-    append(t, goal)
+        append(t, corner_of(tree, a).center)
+        if t.first_only:
+            return True
+        last, a = a, arrival_in(&tree.arrivals, a.parent)
+    before = end_at(point_at(t, t.points.count - 1)[0]) if last == NULL else corner_of(tree, last)[0]
+    if needs_stand_in(t, goal.center, &before, 0 if last == NULL else last.sense):
+        append(t, corner_of(tree, a).center)
+    append(t, goal.center)
     return True
 
 
