@@ -11,7 +11,7 @@ import pytest
 import segfast
 
 from support import path_scenes as scenes
-from support.path_scenes import ROUND, SCENES, ring, trials
+from support.path_scenes import FOR_BODIES, ROUND, SCENES, ring, trials
 from support.paths import body_distances, body_may_follow, point_distances, point_may_follow
 
 REPORTS = json.loads(Path(__file__).with_name("reports.json").read_text("utf-8"))
@@ -105,6 +105,13 @@ def test_a_point_on_walls_and_at_their_ends(scene):
 
 
 @pytest.mark.parametrize("scene", SCENES)
+def test_a_point_very_near_the_end_of_a_wall(scene):
+    for rng in trials(4):
+        walls = SCENES[scene](rng)
+        check_point(segfast.Navigator(walls), scenes.near_ends(rng, walls, 2 * PAIRS))
+
+
+@pytest.mark.parametrize("scene", SCENES)
 def test_a_point_where_a_ray_hit(scene):
     for rng in trials(3):
         navigator = segfast.Navigator(SCENES[scene](rng))
@@ -141,11 +148,11 @@ def test_turning_a_level_opens_no_gap_for_a_point(scene):
             assert (path.length if path else math.inf) == pytest.approx(shortest * scale, rel=1e-8)
 
 
-@pytest.mark.parametrize("scene", SCENES)
+@pytest.mark.parametrize("scene", FOR_BODIES)
 def test_a_body_anywhere(scene, search):
     """Many starts overlap a wall."""
     for rng in trials(4):
-        navigator = segfast.Navigator(SCENES[scene](rng), rng.choice(RADII))
+        navigator = segfast.Navigator(FOR_BODIES[scene](rng), rng.choice(RADII))
         check_body(navigator, scenes.anywhere(rng, 2 * PAIRS))
 
 
@@ -157,19 +164,19 @@ def test_a_body_at_round_places(scene, search):
         check_body(navigator, scenes.round_places(rng, walls, 2 * PAIRS))
 
 
-@pytest.mark.parametrize("scene", SCENES)
+@pytest.mark.parametrize("scene", FOR_BODIES)
 def test_a_body_where_it_slid_to_in_a_turned_level(scene, search):
     for rng in trials(3):
         place, scale = scenes.placing(rng)
-        navigator = segfast.Navigator(place(SCENES[scene](rng)), scale * rng.choice(RADII))
+        navigator = segfast.Navigator(place(FOR_BODIES[scene](rng)), scale * rng.choice(RADII))
         starts = place(rng.uniform(0, scenes.SIDE, (2 * PAIRS, 2)))
         check_body(navigator, scenes.slid_to(rng, navigator.walls, starts, navigator.radius))
 
 
-@pytest.mark.parametrize("scene", SCENES)
+@pytest.mark.parametrize("scene", FOR_BODIES)
 def test_a_body_with_doors(scene, search):
     for rng in trials(1):
-        index, masks = scenes.with_doors(rng, SCENES[scene](rng))
+        index, masks = scenes.with_doors(rng, FOR_BODIES[scene](rng))
         navigator = segfast.Navigator(index, rng.choice(RADII))
         for mask in masks:
             check_body(navigator, scenes.anywhere(rng, PAIRS), mask)

@@ -8,7 +8,7 @@ import pytest
 import segfast
 
 from support import path_scenes as scenes
-from support.path_scenes import ROUND, SCENES, trials
+from support.path_scenes import FOR_BODIES, ROUND, SCENES, trials
 from support.paths import point_may_follow
 
 BODIES = 12
@@ -19,7 +19,7 @@ search = scenes.search
 def level_of(rng, scene, radius):
     """A navigator with doors, and a mask; its places; and its scale. Half the levels are turned."""
     place, scale = scenes.placing(rng) if rng.random() < 0.5 else (np.asarray, 1)
-    walls = SCENES[scene](rng)
+    walls = FOR_BODIES[scene](rng)
     index, masks = scenes.with_doors(rng, place(walls))
     places = rng.uniform(-1, scenes.SIDE + 1, (BODIES + 1, 2))
     if scene in ROUND and place is np.asarray:
@@ -88,7 +88,7 @@ def chase(navigator, mask, goal, bodies, speed):
     pytest.fail("a body is stuck")
 
 
-@pytest.mark.parametrize("scene", SCENES)
+@pytest.mark.parametrize("scene", FOR_BODIES)
 def test_bodies_that_step_and_slide_arrive(scene, search):
     for rng in trials(4):
         navigator, mask, places, scale = level_of(rng, scene, rng.choice([0.05, 0.3, 0.5, 0.9]))

@@ -76,8 +76,23 @@ def chains(rng):
     return np.concatenate(found)
 
 
+def twins(rng):
+    """Each wall was computed twice, with an error."""
+    walls = [sticks, rocks, lattice, chains][rng.integers(4)](rng)[-5:]
+    errors = rng.normal(size=walls.shape) * 10 ** rng.uniform(-12, -7, (len(walls), 1, 1))
+    return np.concatenate([walls, walls + errors])
+
+
+def askew(rng):
+    """Walls that are nearly along the axes, and nearly meet."""
+    walls = [fences, tiles][rng.integers(2)](rng)
+    return walls + rng.normal(size=walls.shape) * 10 ** rng.uniform(-15, -6)
+
+
 ROUND = {each.__name__: each for each in (lattice, fences, posts, tiles)}
 SCENES = ROUND | {each.__name__: each for each in (sticks, rocks, chains)}
+# A point's answers in these would depend on which near misses are closed. A body's do not.
+FOR_BODIES = SCENES | {each.__name__: each for each in (twins, askew)}
 
 
 def placing(rng):
@@ -110,6 +125,12 @@ def round_places(rng, walls, count):
     on_walls = np.concatenate([walls[:, 0], walls[:, 1], walls.mean(axis=1)])
     whole = rng.integers(-1, SIDE + 2, (count, 2))
     return np.where(rng.random((count, 1)) < 0.5, whole, rng.choice(on_walls, count))
+
+
+def near_ends(rng, walls, count):
+    """From a few roundings away from the ends of walls, to a millionth."""
+    ends = rng.choice(walls.reshape(-1, 2), count)
+    return ends + rng.normal(size=ends.shape) * 10 ** rng.uniform(-14, -6, (count, 1))
 
 
 def hit_points(rng, index, count):
