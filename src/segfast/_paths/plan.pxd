@@ -70,6 +70,7 @@ cdef struct Plan:
     double slack      # an angle that covers the margin's effect on a normal, and rounding
     double unit       # a power of two that brings the level's lengths near to 1
     uint32_t fixed
+    bint is_bent      # noding has moved some wall, by a rounding
     int *corner_at    # for each vertex of the mesh, or NO_CORNER
     Corner *corners   # with a spare one at the end
     int corner_count

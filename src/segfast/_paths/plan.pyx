@@ -11,7 +11,6 @@ from libc.stdint cimport uint64_t
 
 from segfast._core.buffer cimport Buffer, empty, push, release
 from segfast._core.interrupts cimport lone_watch, tick
-from segfast._core.machine cimport INFINITY
 from segfast._core.memory cimport allocate, free
 from segfast._exact.arithmetic.errorfree cimport Pair
 from segfast._exact.questions cimport Closest
@@ -42,7 +41,7 @@ cdef struct Cutting:  # of one corner's circle
     Buffer *cuts
     double spare       # the margin of this circle
     uint64_t barred    # the sectors that fixed walls surely bar; a cut in one would add nothing
-    double nearest     # the distance of an end of its own walls, or of a wall that misses it
+    bint bars_flat     # some wall might
 
 
 @cython.final
@@ -74,13 +73,15 @@ cdef class Planner:
 
 @guarded
 def planner_for(
-    NavigationMesh mesh not None, Scene scene not None, double radius, double size, uint32_t fixed
+    NavigationMesh mesh not None, Scene scene not None, double radius, double size, uint32_t fixed,
+    bint is_bent,
 ):
     """A plan with no roadmap yet. `size` is that of the level's coordinates."""
     cdef Planner made = Planner()
     cdef Plan *plan = &made.plan
     made.navigation_mesh, made.scene = mesh, scene
     plan.mesh, plan.walls, plan.radius, plan.fixed = &mesh.mesh, &scene.walls, radius, fixed
+    plan.is_bent = is_bent
     size = most(most(size, radius), 2.0 ** -1000)
     plan.margin, plan.unit = MARGIN * size, 1 / power_below(size)
     # From a place that touches a wall, the tangent to the circle at the wall's end has a normal that
@@ -158,11 +159,12 @@ cdef int find_open_side(const Plan *plan, Corner *c) except -1 nogil:
 cdef int cut_circle(const Plan *plan, Corner *c, bint wants_flats, Buffer *cuts, Watch *watch) except -1 nogil:
     """Give a corner its circle and cuts. False if no part of the circle is left.
 
-    A flat has no margin. So a wall that is nearer than a flat is long could bar it and not the rest
-    of the circle, which no cut can tell. Such a corner has no flats.
+    A flat has no margin, so a wall can bar it and not the circle beside it, which no cut can tell.
+    That takes one that is within a flat's length of the corner, or one of its own that is all but
+    along an axis. Such a corner has no flats.
     """
     cdef Cutting cutting = Cutting(Around(c.center, 0.0, judge_wall, watch), plan, c, cuts, 0.0, 0,
-                                   INFINITY)
+                                   False)
     if plan.radius:
         # A vertex far outside the level, as on a floor that stands for infinity, needs more.
         cutting.spare = most(plan.margin, MARGIN * largest(c.center))
@@ -181,7 +183,7 @@ cdef int cut_circle(const Plan *plan, Corner *c, bint wants_flats, Buffer *cuts,
     if plan.radius:
         cutting.around.reach = 2 * c.radius
         offer_around(plan.walls.grids, &cutting.around)
-    if cutting.nearest < 2 * c.flat:
+    if cutting.bars_flat and c.flat:
         c.flat, cuts.count = 0.0, c.cuts
         return cut_circle(plan, c, False, cuts, watch)
     c.may_wrap = plan.radius > 0 and cuts.count > c.cuts and largest(c.walls[0]) == 0
@@ -217,7 +219,8 @@ cdef int add_cut(
 cdef inline int cut_along(Cutting *cutting, Point end, uint32_t layers, int vertex) except -1 nogil:
     """For a wall that runs from the corner to an end. Its point one flat away bars the most."""
     cdef double length = distance_between(cutting.corner.center, end)
-    cutting.nearest = least(length, cutting.nearest)
+    cdef double aside = least(fabs(end.x - cutting.corner.center.x), fabs(end.y - cutting.corner.center.y))
+    cutting.bars_flat |= length < 2 * cutting.corner.flat or 0 < aside < 2 * cutting.plan.slack * length
     if length <= cutting.spare:
         return 0
     return add_cut(cutting, end, least(length, flat_of(cutting.plan.radius, cutting.spare)), layers,
@@ -234,8 +237,7 @@ cdef int judge_wall(Around *around, int wall) except -1 nogil:
             or distance_span(around.p, w).low >= around.reach):
         return tick(around.watch, JUDGING)
     round_foot(around.p, w, &foot)
-    if foot.distance:
-        cutting.nearest = least(foot.distance, cutting.nearest)
+    cutting.bars_flat |= 0 < foot.distance < 2 * cutting.corner.flat
     if foot.distance < 0.5 * cutting.spare:  # so near that the foot gives no direction
         cut_along(cutting, start_of(w), layers, NO_VERTEX)
         cut_along(cutting, end_of(w), layers, NO_VERTEX)

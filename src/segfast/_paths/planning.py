@@ -54,8 +54,9 @@ class Plans:
         if self._size:
             self._size = min(self._size, _OUTLIER * float(np.median(sizes[sizes > 0])))
         is_post = ~differ(segments[:, 0], segments[:, 1]) & (radius > 0)  # none can stop a point
-        pieces, posts = layered_pieces(segments, layers, limit), segments[is_post, 0]
-        self._layout = layout_of(*pieces, posts, layers[is_post], self._size)
+        pieces, piece_layers, self._is_bent = layered_pieces(segments, layers, limit)
+        posts = segments[is_post, 0], layers[is_post]
+        self._layout = layout_of(pieces, piece_layers, *posts, self._size)
         self._mesh = self._layout.mesh()
 
     def fixed_for(self, mask: int) -> int:
@@ -76,11 +77,11 @@ class Plans:
 
     @guarded
     def _new_planner(self, fixed: int) -> Planner:
-        planner = planner_for(self._mesh, self._scene, self._radius, self._size, fixed)
+        planner = planner_for(self._mesh, self._scene, self._radius, self._size, fixed, self._is_bent)
         add_roadmap(planner, _budget(ROADMAP_BUDGET, self._layout))
         large = None if planner.has_roadmap else self._layout.large()
         if large is not None:
-            guide = planner_for(large.mesh(), self._scene, 0.0, self._size, fixed)
+            guide = planner_for(large.mesh(), self._scene, 0.0, self._size, fixed, self._is_bent)
             add_roadmap(guide, _budget(_GUIDE_BUDGET, large))
             if guide.has_roadmap:
                 planner.set_guide(guide)

@@ -34,8 +34,8 @@ from segfast._core.machine import guarded
 
 cdef extern from *:
     # In margins. Noding moves a wall by less than NEAR, and stand-ins are well beyond that.
-    const double NEAR "0.125"
-    const double STAND_IN "4.0"
+    const double NEAR "0.0625"
+    const double STAND_IN "0.25"
 
 cdef struct Journey:
     Point start
@@ -54,12 +54,12 @@ cdef struct JourneyRow:
 cdef int settle(const Plan *plan, Point p, uint32_t mask, Ends *ends, Watch *watch) except -1 nogil:
     """Find the places from which a search can start for one end. There may be none.
 
-    A body is pushed clear. A point that is within rounding of a wall may be on the other side of
-    the wall's noded pieces, so it has stand-ins a little further off, in sight of it.
+    A body is pushed clear. Where noding has bent the walls, a point that is within rounding of one
+    may be on the other side of its pieces. So it has stand-ins a little further off, in sight of it.
     """
     ends.count = plan.radius == 0 or move_clear(plan.walls, &p, plan.radius, mask, watch)
     ends.point, ends.places[0] = p, end_at(p)
-    if plan.radius:
+    if plan.radius or not plan.is_bent:
         return 0
     cdef int wall = nearest_wall(plan.walls, p, NEAR * plan.margin, mask, watch), heading
     if wall == NO_WALL:

@@ -176,17 +176,18 @@ cdef int needs_stand_in(const Tracing *t, Point p, const Corner *c, int sense) e
 
 cdef int trace_point(Tracing *t, const Tree *tree, const Corner *start, int first) except -1 nogil:
     cdef const Arrival *a = arrival_in(&tree.arrivals, first)
-    cdef const Arrival *last = NULL
-    cdef Corner goal = end_at(tree.goal.point), before
+    cdef Corner goal = end_at(tree.goal.point), last
+    cdef const Corner *before = &last
+    cdef int sense = 0
     if needs_stand_in(t, point_at(t, 0)[0], corner_of(tree, a) if a.corner >= 0 else &goal, -a.sense):
         append(t, start.center)
+    last = end_at(point_at(t, t.points.count - 1)[0])
     while a.corner >= 0:
         append(t, corner_of(tree, a).center)
         if t.first_only:
             return True
-        last, a = a, arrival_in(&tree.arrivals, a.parent)
-    before = end_at(point_at(t, t.points.count - 1)[0]) if last == NULL else corner_of(tree, last)[0]
-    if needs_stand_in(t, goal.center, &before, 0 if last == NULL else last.sense):
+        before, sense, a = corner_of(tree, a), a.sense, arrival_in(&tree.arrivals, a.parent)
+    if needs_stand_in(t, goal.center, before, sense):
         append(t, corner_of(tree, a).center)
     append(t, goal.center)
     return True
