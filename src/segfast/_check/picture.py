@@ -9,23 +9,47 @@ from __future__ import annotations
 import os
 import zlib
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
-from segfast import level
+from segfast import Region, level
+from segfast._check.reach import Body, area_of
 from segfast._check.spawns import Place
 from segfast._check.verdict import Verdict
 
+_FEW = 20  # targets; among more, only those that are out of reach are named
 _MARK = b"<!-- Drawn by segfast check, which replaces it unless it is edited: "
 
 
 def draw(verdict: Verdict, view: Sequence[float] | None) -> str:
     labels = {}
     for spot, place, *_ in verdict.spawns:
-        labels[spot.label if place is Place.SEALED else f"{spot.label}: not sealed in"] = spot.point
-    walls, rooms = verdict.layout.segments, verdict.layout.open_rooms()
-    return level.to_svg(
-        walls, report=verdict.faults, rooms=rooms, labels=labels, view=view, y_down=True
+        remark = "no room" if place is Place.NO_ROOM else "not sealed in"
+        labels[spot.label if place is Place.SEALED else f"{spot.label}: {remark}"] = spot.point
+    for reach in verdict.reaches:
+        spot = reach.target.spot
+        if reach.is_missed or (len(verdict.reaches) <= _FEW and not spot.is_spawn):
+            labels.pop(spot.label, None)
+            labels[f"{spot.label}: out of reach" if reach.is_missed else spot.label] = spot.point
+    drawn = partial(level.to_svg, verdict.layout.segments, labels=labels, view=view, y_down=True)
+    if verdict.body is None:
+        return drawn(report=verdict.faults, rooms=verdict.layout.open_rooms())
+    return drawn(
+        report=verdict.faults or None,  # "no findings" would mislead beside a target out of reach
+        regions=_regions(verdict, verdict.body),
+        paths={"reached": [path for reach in verdict.reaches for path in reach.paths]},
     )
+
+
+def _regions(verdict: Verdict, body: Body) -> dict[str, Region]:
+    """In the order of `to_svg`'s colours, which are blue, green and red."""
+    reached = [one.target for one in verdict.reaches if one.paths and not one.is_missed]
+    missed = [one.target for one in verdict.reaches if one.is_missed]
+    return {
+        f"where the centre of a body of radius {body.radius:g} can go": body.floor(verdict.spawns),
+        "reached": area_of(*reached),
+        "out of reach": area_of(*missed),
+    }
 
 
 def choose_file(map_path: Path, asked: Path | None) -> Path:

@@ -6,8 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from segfast import SegmentIndex
+from segfast._check.reach import Reach
 from segfast._check.spawns import Place, Spawn
 from segfast._check.verdict import Verdict
+from segfast._core.words import counted
 from segfast._input.arrays import Array, np
 from segfast._tiled.collecting import Collection
 
@@ -24,6 +26,9 @@ def findings_in_words(found: Collection, verdict: Verdict) -> Iterator[str]:
     yield from _faults(verdict)
     for spawn in verdict.spawns:
         yield f"spawn at {_point(spawn.spot.point)}: {spawn.spot.label} {_place(spawn, verdict)}"
+    for reach in verdict.reaches:
+        spot = reach.target.spot
+        yield f"target at {_point(spot.point)}: {spot.label} {_reach(reach)}"
 
 
 def summary(found: Collection, verdict: Verdict) -> str:
@@ -38,6 +43,11 @@ def _doubts(verdict: Verdict) -> Iterator[str]:
     for doubt in verdict.doubts:
         what = ("spawn", "sealed in") if doubt.spawn else ("gap", "covered")
         places[what, " or ".join(doubt.kinds)].append(doubt.point)
+    if points := [one.target.spot.point for one in verdict.reaches if one.is_doubtful]:
+        yield (
+            f"unsure of the target at {_point(points[0])}{_more(len(points))}: "
+            "it is kept out of reach by objects that may be no walls"
+        )
     for ((thing, state), kinds), points in places.items():
         yield (
             f"unsure of the {thing} at {_point(points[0])}{_more(len(points))}: "
@@ -74,12 +84,23 @@ def _place(spawn: Spawn, verdict: Verdict) -> str:
         case Place.IN_SOLID:
             owner = layout.label(spawn.number)
             return f"is inside a solid, by {owner}; if that is a room, see --hollow"
+        case Place.NO_ROOM:
+            return "has no room for the body"
         case Place.BEHIND_GAPS:
             return f"is not sealed in, but would be with the gaps of up to {verdict.gap:g} closed"
         case Place.OPEN:
             return "is not sealed in"
         case Place.UNKNOWN:
             return "is not sealed in, unless by what was skipped"
+
+
+def _reach(reach: Reach) -> str:
+    if not reach.is_missed:
+        return "can be reached" if reach.paths else "is not tried, having no spawn to start from"
+    first, *others = reach.cut_off
+    more = f" and {counted(len(others), 'other spawn')}" if others else ""
+    doubt = ", unless some of the objects are no walls" if reach.is_doubtful else ""
+    return f"is out of reach of {first.spot.label}{more}{doubt}"
 
 
 def _more(count: int) -> str:

@@ -20,6 +20,7 @@ class Place(Enum):
     SEALED = "sealed"
     ON_WALL = "on wall"
     IN_SOLID = "in solid"
+    NO_ROOM = "no room"  # for the body, even if it is pushed clear of the walls
     BEHIND_GAPS = "behind gaps"  # sealed in only if the gaps that were looked for are closed
     OPEN = "open"
     UNKNOWN = "unknown"  # open, but its walls may be among the things that were skipped
@@ -28,8 +29,13 @@ class Place(Enum):
 class Spawn(NamedTuple):
     spot: Spot
     place: Place
-    tested: Array  # its point, lifted off the floor if it stands on one
+    tested: Array  # its point, lifted off a floor that it stands on, or pushed clear with a body
     number: int  # of the room that it is sealed in, or of the wall that it is on or behind
+
+    @property
+    def is_free(self) -> bool:
+        """Whether a body can set out from it."""
+        return self.place not in (Place.ON_WALL, Place.IN_SOLID, Place.NO_ROOM)
 
 
 def place_spawns(layout: Layout, found: Collection, gap: float) -> list[Spawn]:

@@ -22,8 +22,8 @@ def check_choice(choice: Choice, document: Document) -> None:
     of_layers = {name for layer in document.layers for name in layer.tags.all}
     items = [item for layer in document.layers for item in layer.objects]
     require_known("layer", choice.layer, of_layers)
-    if choice.spawn:
-        require_known("object", choice.spawn, {n for item in items for n in object_tags(item).all})
+    if objects := choice.spawn | choice.reach:
+        require_known("object", objects, {n for item in items for n in object_tags(item).all})
 
     asked = choice.ignore | choice.solid | choice.hollow
     if asked := frozenset(name for name in asked if not _is_a_tile(name, document)):

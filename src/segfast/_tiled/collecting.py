@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from segfast._input.arrays import Array, np
@@ -47,6 +48,13 @@ class Spot(NamedTuple):
     is_spawn: bool
 
 
+class Target(NamedTuple):
+    """An object that a body should be able to reach. A point has no outline."""
+
+    spot: Spot
+    outlines: list[Outline]
+
+
 class _Part(NamedTuple):
     """One shape of an object or a tile, before it is copied to each place where it is used."""
 
@@ -56,12 +64,13 @@ class _Part(NamedTuple):
 
 
 class Collection:
-    """A map's `shapes` and `spots`, and how many things were `skipped`, by layer and reason."""
+    """A map's `shapes`, `spots` and `targets`, and a count of the `skipped` by layer and reason."""
 
     def __init__(self, document: Document, choice: Choice) -> None:
         check_choice(choice, document)
         self.shapes: list[Shape] = []
         self.spots: list[Spot] = []
+        self.targets: list[Target] = []
         self.skipped: Counter[tuple[str, str]] = Counter()
         self.open_tiles: Counter[str] = Counter()  # those without collision shapes, by layer
         self.objects = self.tiles = 0
@@ -108,11 +117,16 @@ class Collection:
             moved(*layer.offset), grid.from_screen, moved(*item.position)
         )
 
-        is_spawn = bool(own.all & self._choice.spawn)
-        if is_spawn or (is_point(item) and not tags.all & self._choice.ignore):
+        is_spawn, is_target = bool(own.all & self._choice.spawn), own.all & self._choice.reach
+        is_spot = is_spawn or (is_point(item) and not tags.all & self._choice.ignore)
+        if is_spot or is_target:
             names = frozenset([own.name, own.class_name]) - {""} | own.all & self._choice.spawn
             point = _rounded(from_screen.apply(self._centre(item)), label)
-            self.spots.append(Spot(label, names, point, is_spawn))
+            spot = Spot(label, names, point, is_spawn)
+            if is_spot:
+                self.spots.append(spot)
+            if is_target:
+                self.targets.append(Target(spot, self._outlines(item, from_screen, label)))
         if is_spawn or not is_wall(item) or not self._is_wanted(layer, tags):
             return
 
@@ -134,13 +148,33 @@ class Collection:
         for part in parts:
             self._add(part, np.zeros((1, 2)), label, layer, item, kind)
 
+    def _outlines(self, item: Object, from_screen: Transform, label: str) -> list[Outline]:
+        """All that an object covers. A tile covers its image and its collision shapes."""
+        if is_point(item):
+            return []
+        try:
+            if item.tile:
+                cell = item.tile
+                image = image_of_object(cell, item.size, self._grid).then(from_screen)
+                outlines = [Outline(image.apply(box(*cell.tile.size)))]
+                for shape in filter(is_wall, cell.tile.shapes):
+                    outlines.append(outline_of(shape, shape_in_image(cell, shape).then(image)))
+            else:
+                item = replace(item, shape="rectangle") if item.shape == "text" else item
+                outlines = [outline_of(item, self._grid.to_screen.then(from_screen))]
+        except Skip as reason:
+            raise ValueError(f"{label} cannot be a target: it is one of the {reason}") from None
+        return [part._replace(corners=_rounded(part.corners, label)) for part in outlines]
+
     def _centre(self, item: Object) -> Array:
         """An object's centre on the screen, measured from its position before it is turned."""
         if item.tile and all(item.tile.tile.size):
             image = image_of_object(item.tile, item.size, self._grid)
             return image.apply(np.divide(item.tile.tile.size, 2))
         if item.shape == "tile":
-            raise ValueError("a spawn is a tile whose size is not known, so it has no centre")
+            raise ValueError(
+                "a spawn or target is a tile whose size is not known, so it has no centre"
+            )
         if item.shape == "point":
             return np.zeros(2)
         corners = np.array(item.points or [(0, 0), item.size], float)

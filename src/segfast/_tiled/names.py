@@ -40,13 +40,14 @@ class Tags:
 
 @dataclass(frozen=True)
 class Choice:
-    """The names given for each keyword of `load`."""
+    """The names given for each keyword of `load`, and for the checker's `--reach`."""
 
     layer: frozenset[str]
     ignore: frozenset[str]
     solid: frozenset[str]
     hollow: frozenset[str]
     spawn: frozenset[str]
+    reach: frozenset[str] = frozenset()
 
 
 def as_names(value: str | Iterable[str], argument: str) -> frozenset[str]:
