@@ -34,6 +34,10 @@ _MARGIN = 2.0**-39  # twice what the noder may move an edge
 _LEAST_STEP = 2.0**-30
 _QUANTUM = 8  # margins between round numbers, so that no two are taken for a near miss
 
+# The share of `tol` that thinning a concave curve may use. It is small because what it fills in
+# stays filled, and so adds up if a region is grown and shrunk again and again.
+_THINNING = 1 / 16
+
 # By measurement, steps repay themselves past the first crowding for each corner, and are quickest
 # at about the second. Small input is never worth them.
 _CROWDED, _ROOMY, _SPARE_CROWDING = 96, 40, 32768
@@ -84,8 +88,8 @@ class Brush:
                 points[end] += outward * (self.margin / 2)
 
     def _curves(self, paths: _Paths, step: float) -> tuple[Array, Array]:
-        pen = self.normals, self.is_mitred, step, self.sag, self.margin, self.quantum
-        found = offset_curves(*paths, *pen, MAX_CORNERS)
+        pen = self.normals, self.is_mitred, step, self.sag * _THINNING, self.margin, self.quantum
+        found = offset_curves(paths.points, paths.starts, paths.is_hole, *pen, MAX_CORNERS)
         if found is None:
             raise ValueError(
                 f"the offset would have more than {MAX_CORNERS} corners; pass a larger tol"
@@ -140,7 +144,7 @@ def around(lines: list[Array], brush: Brush, limit: int) -> Array:
     with np.errstate(all="ignore"):
         step = brush.next_step(paths, 0.0)
         # As separate polygons, so that the overlay can halve a heap of them.
-        boundary = brush.stroke(paths, step, lambda *curves: overlay(*curves, NONZERO, limit))
+        boundary = brush.stroke(paths, step, lambda e, path: overlay(e, path, NONZERO, limit))
     if step == brush.distance:
         return boundary
     return offset(rings_along(straightened(boundary)), brush, False, limit, step)
