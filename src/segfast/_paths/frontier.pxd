@@ -10,7 +10,7 @@ from segfast._core.memory cimport free
 from segfast._paths.landmarks cimport Beacon
 from segfast._paths.plan cimport Plan
 from segfast._paths.tree cimport (
-    NONE, Arrival, Ends, Tree, add_to_list, is_beaten, release_tree,
+    NONE, Arrival, Ends, Tree, is_beaten, release_tree,
 )
 
 cdef struct Search:
@@ -23,6 +23,7 @@ cdef struct Search:
     Buffer seen
     # With a roadmap
     Buffer approaches  # the arrivals that come straight from the start; a parent is its place
+    Buffer ahead       # the ports by which an arrival may leave
     Beacon beacon
     # Without one
     Buffer waiting     # the cones in the queue
@@ -42,6 +43,7 @@ cdef inline void release_search(Search *s) noexcept nogil:
     release(&s.cones)
     release(&s.seen)
     release(&s.approaches)
+    release(&s.ahead)
     release(&s.waiting)
     if s.guide.plan != NULL:
         release_tree(&s.guide)
@@ -62,7 +64,5 @@ cdef inline int offer(Search *s, Arrival a, double rest) except -1 nogil:
     cdef int index = <int>s.tree.arrivals.count
     if not a.cost + rest < INFINITY or (a.corner >= 0 and is_beaten(s.tree, &a)):
         return 0
-    if a.is_proved:
-        add_to_list(s.tree, &a, index, &s.tree.lists[a.corner].from_goal)
     (<Arrival *>push(&s.tree.arrivals, sizeof(Arrival)))[0] = a
     return enqueue(&s.heap, key_of(s, &a, rest), 2 * index)

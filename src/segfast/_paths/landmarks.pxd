@@ -6,7 +6,7 @@
 from libc.stdint cimport uint64_t
 
 from segfast._core.interrupts cimport Watch
-from segfast._core.machine cimport INFINITY, least
+from segfast._core.machine cimport least
 from segfast._paths.plan cimport LANDMARKS, Plan
 
 # A way to a target ends through some port p, and then has a known rest. From any port q it is at
@@ -20,6 +20,10 @@ cdef struct Beacon:
 cdef int place_landmarks(Plan *plan, Watch *watch) except -1 nogil
 
 
+cdef inline float *distances_of(const Plan *plan, int port) noexcept nogil:
+    return plan.distances + <size_t>port * LANDMARKS
+
+
 cdef inline void clear_beacon(Beacon *beacon) noexcept nogil:
     cdef int landmark
     beacon.components = 0
@@ -29,7 +33,7 @@ cdef inline void clear_beacon(Beacon *beacon) noexcept nogil:
 
 cdef inline void add_to_beacon(Beacon *beacon, const Plan *plan, int port, double rest) noexcept nogil:
     """Each bound is moved by 2**-21 of its terms, which covers their rounding to floats."""
-    cdef const float *distances = plan.distances + <size_t>port * LANDMARKS
+    cdef const float *distances = distances_of(plan, port)
     cdef float tail = <float>least(rest * plan.unit, 1e30), doubt
     cdef int landmark
     beacon.components |= <uint64_t>1 << (plan.components[port] & 63)
@@ -39,11 +43,13 @@ cdef inline void add_to_beacon(Beacon *beacon, const Plan *plan, int port, doubl
         beacon.high[landmark] = max(beacon.high[landmark], distances[landmark] - tail + doubt)
 
 
+cdef inline bint may_reach_beacon(const Beacon *beacon, const Plan *plan, int port) noexcept nogil:
+    return beacon.components >> (plan.components[port] & 63) & 1
+
+
 cdef inline double way_to_beacon(const Beacon *beacon, const Plan *plan, int port) noexcept nogil:
     """A lower bound."""
-    if not beacon.components >> (plan.components[port] & 63) & 1:
-        return INFINITY
-    cdef const float *distances = plan.distances + <size_t>port * LANDMARKS
+    cdef const float *distances = distances_of(plan, port)
     cdef float bound = 0
     cdef int landmark
     for landmark in range(LANDMARKS):

@@ -3,6 +3,7 @@
 from segfast._core.buffer cimport Buffer, empty, release
 from segfast._core.heap cimport Queued, dequeue, enqueue
 from segfast._core.interrupts cimport tick
+from segfast._core.machine cimport INFINITY
 from segfast._core.memory cimport allocate, free
 from segfast._core.union_find cimport root, unite
 from segfast._paths.angles cimport turn_from
@@ -110,8 +111,7 @@ cdef int place_landmarks(Plan *plan, Watch *watch) except -1 nogil:
                     lower(&s, m[port].farthest, 0.0)
                     spread(&s)
             for port in range(count):
-                plan.distances[<size_t>port * LANDMARKS + landmark] = <float>least(
-                    m[port].cost * plan.unit, 1e30)
+                distances_of(plan, port)[landmark] = <float>least(m[port].cost * plan.unit, 1e30)
                 m[port].nearest, m[port].cost = least(m[port].nearest, m[port].cost), INFINITY
             for port in range(count):
                 lowest = m + plan.components[port]

@@ -9,12 +9,14 @@ from libc.string cimport memset
 from segfast._core.buffer cimport push, reserve
 from segfast._core.heap cimport Queued, dequeue, least_key
 from segfast._core.interrupts cimport tick
-from segfast._core.machine cimport INFINITY, least, most
+from segfast._core.machine cimport INFINITY, least, most, prefetch
 from segfast._core.memory cimport allocate, allocate_zeros, resize
-from segfast._paths.angles cimport distance_between
+from segfast._paths.angles cimport FULL_TURN, distance_between
 from segfast._paths.approaches cimport go_straight, is_clear, is_straight, list_approaches
 from segfast._paths.frontier cimport Search, offer, open_search, release_search
-from segfast._paths.landmarks cimport add_to_beacon, clear_beacon, way_to_beacon
+from segfast._paths.landmarks cimport (
+    add_to_beacon, clear_beacon, distances_of, may_reach_beacon, way_to_beacon,
+)
 from segfast._paths.lazy cimport follow_cone, is_cut_off, look_round
 from segfast._paths.plan cimport NO_CORNER, Corner, Plan, Port
 from segfast._paths.tree cimport (
@@ -32,43 +34,22 @@ cdef extern from *:
     const double HURRY "0.0136"  # by how much an arc's polygon may be longer; see tracing.pyx
 
 
-cdef inline int port_ahead(const Plan *plan, const Arrival *a, double *cost) noexcept nogil:
-    """The first that an arrival comes to, once its room is known, and its cost there; or NONE."""
-    cdef int port, first = NONE
-    cdef double there
-    cost[0] = INFINITY
-    for port in range(plan.corners[a.corner].ports, plan.corners[a.corner + 1].ports):
-        there = cost_at(plan, a, plan.ports[port].angle)
-        if there < cost[0]:
-            cost[0], first = there, port
-    return first
+cdef inline int port_ahead(const Plan *plan, const Arrival *a) noexcept nogil:
+    """The first port that an arrival would come to if no wall cut its circle, or NONE.
 
-
-cdef int join_ends(Search *s) except -1 nogil:
-    """Put the start's approaches in their corners' lists, and the goal's in the queue."""
-    cdef Py_ssize_t index, count
-    cdef Arrival *a
-    cdef int port, unused
-    cdef double cost, rest
-    clear_beacon(&s.beacon)
-    if s.start != NULL:
-        list_approaches(s, s.start)
-    count = s.approaches.count
-    for index in range(count):
-        a = arrival_in(&s.approaches, index)
-        add_to_list(s.tree, a, <int>index, &s.tree.lists[a.corner].from_start)
-        port = port_ahead(s.plan, a, &cost)
-        if port != NONE:
-            add_to_beacon(&s.beacon, s.plan, port, cost)
-    list_approaches(s, &s.tree.goal)
-    for index in range(count, s.approaches.count):
-        a, rest, unused = arrival_in(&s.approaches, index), 0.0, NONE
-        if s.start != NULL and s.tree.lists[a.corner].from_start == NONE:
-            add_to_list(s.tree, a, NONE, &unused)
-            port = port_ahead(s.plan, a, &cost)
-            rest = INFINITY if port == NONE else estimate(s, port)
-        offer(s, a[0], rest)
-    return 0
+    It is found by a binary search without branches, for the ports below an angle.
+    """
+    cdef int first = plan.corners[a.corner].ports, stop = plan.corners[a.corner + 1].ports
+    cdef int port = first, count = stop - first
+    cdef double angle = a.angle - a.sense * plan.slack
+    if count == 0:
+        return NONE
+    angle += FULL_TURN * ((angle < 0) - (angle > FULL_TURN))
+    while count > 1:
+        port += (plan.ports[port + count // 2].angle < angle) * (count // 2)
+        count -= count // 2
+    port += (plan.ports[port].angle < angle) - (a.sense < 0)
+    return first if port == stop else stop - 1 if port < first else port
 
 
 cdef inline double estimate(const Search *s, int port) noexcept nogil:
@@ -80,25 +61,79 @@ cdef inline double estimate(const Search *s, int port) noexcept nogil:
                 way_to_beacon(&s.beacon, s.plan, port))
 
 
+cdef int join_ends(Search *s) except -1 nogil:
+    """Put the start's approaches in their corners' lists, and the goal's in the queue."""
+    cdef const Plan *plan = s.plan
+    cdef int index, starts, port
+    cdef Arrival *a
+    cdef const Corner *c
+    cdef double cost
+    if s.start != NULL:
+        list_approaches(s, s.start)
+    starts = <int>s.approaches.count
+    list_approaches(s, &s.tree.goal)
+    # The time goes in waiting for memory, so each loop asks for what the next will need.
+    for index in range(s.approaches.count):
+        c = plan.corners + arrival_in(&s.approaches, index).corner
+        prefetch(plan.cuts + c.cuts)
+        for port in range(1, 4):
+            prefetch(plan.ports + c.ports + (c[1].ports - c.ports) * port // 4)
+    for index in range(s.approaches.count):
+        a = arrival_in(&s.approaches, index)
+        a.next = port_ahead(plan, a)
+        prefetch(distances_of(plan, max(a.next, 0)))
+        prefetch(plan.components + max(a.next, 0))
+    clear_beacon(&s.beacon)
+    for index in range(starts):
+        a = arrival_in(&s.approaches, index)
+        port = a.next
+        add_to_list(s.tree, a, index, &s.tree.lists[a.corner].from_start)
+        cost = INFINITY if port == NONE else cost_at(plan, a, plan.ports[port].angle)
+        if cost < INFINITY:
+            add_to_beacon(&s.beacon, plan, port, cost)
+    for index in range(starts, s.approaches.count):
+        a = arrival_in(&s.approaches, index)
+        if s.start == NULL or s.tree.lists[a.corner].from_start != NONE:
+            offer(s, a[0], 0.0)
+        elif a.next != NONE and may_reach_beacon(&s.beacon, plan, a.next):
+            offer(s, a[0], estimate(s, a.next))  # with a cut before that port, it leads nowhere
+    return 0
+
+
 cdef int follow_ports(Search *s, int index) except -1 nogil:
+    """Offer the legs that leave an arrival's circle ahead of it, and those to the start."""
     cdef const Plan *plan = s.plan
     cdef Arrival a = arrival_in(&s.tree.arrivals, index)[0]
-    cdef const Arrival *approach
+    cdef int first = plan.corners[a.corner].ports, stop = plan.corners[a.corner + 1].ports
+    cdef int place = port_ahead(plan, &a), count = 0, k
+    cdef const Port *port
     cdef const Port *mate
     cdef double cost
-    cdef Port port
-    for port in plan.ports[plan.corners[a.corner].ports:plan.corners[a.corner + 1].ports]:
+    reserve(&s.ahead, stop - first, sizeof(int))
+    cdef int *ahead = <int *>s.ahead.data
+    for k in range(stop - first):
+        port = plan.ports + place
+        if cost_at(plan, &a, port.angle) == INFINITY:
+            break
+        prefetch(plan.ports + port.mate)
+        prefetch(distances_of(plan, port.mate))
+        ahead[count] = place
+        count += (port.sense == a.sense) & (port.blockers & s.tree.mask == 0)
+        place += a.sense
+        place = first if place == stop else stop - 1 if place < first else place
+    for k in range(count):
+        port = plan.ports + ahead[k]
         cost, mate = cost_at(plan, &a, port.angle) + port.length, plan.ports + port.mate
-        if (port.sense == a.sense) & (port.blockers & s.tree.mask == 0) & (cost < INFINITY):
-            offer(s, new_arrival(cost, mate.angle, mate.corner, -mate.sense, index, True),
-                  estimate(s, port.mate))
-    cdef int other = s.tree.lists[a.corner].from_start
-    while other != NONE:
-        approach = arrival_in(&s.approaches, other)
+        offer(s, new_arrival(cost, mate.angle, mate.corner, -mate.sense, index, True),
+              estimate(s, port.mate))
+    cdef const Arrival *approach
+    place = s.tree.lists[a.corner].from_start
+    while place != NONE:
+        approach = arrival_in(&s.approaches, place)
         if approach.sense != a.sense:
             cost = cost_at(plan, &a, approach.angle) + approach.cost
             offer(s, new_arrival(cost, 0.0, -1 - approach.parent, 0, index, False), 0.0)
-        other = approach.next
+        place = approach.next
     return 0
 
 
@@ -156,8 +191,7 @@ cdef int run(Search *s, double limit, Py_ssize_t cones) except -3 nogil:
             continue
         if a.corner < 0:
             return index
-        if not a.is_proved:
-            add_to_list(s.tree, a, index, &s.tree.lists[a.corner].from_goal)
+        add_to_list(s.tree, a, index, &s.tree.lists[a.corner].from_goal)
         if s.plan.has_roadmap:
             follow_ports(s, index)
         else:

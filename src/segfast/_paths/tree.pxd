@@ -33,7 +33,7 @@ cdef struct Arrival:  # at a circle, by a leg
     int next       # in its corner's list
     bint is_proved
 
-cdef struct Lists:  # of one corner's proved arrivals, each by its first item
+cdef struct Lists:  # of one corner's arrivals, each by its first item
     int from_goal   # in the tree
     int from_start  # in a search's `approaches`
 
@@ -106,8 +106,6 @@ cdef inline bint is_beaten(const Tree *tree, const Arrival *a) noexcept nogil:
     while index != NONE:
         other = arrival_in(&tree.arrivals, index)
         index = other.next
-        if other == a:
-            continue
         turn = turn_from(other.angle, a.angle, other.sense, 0.0)
         cost = other.cost + turn * radius if turn < other.room.ahead else INFINITY
         if other.sense == a.sense and cost <= a.cost * (1 + 2.0 ** -46):
