@@ -65,9 +65,9 @@ cdef inline double angle_of(Point unit) noexcept nogil:
     cdef int nearest = (y > 0.195) + (y > 0.5556)
     cdef double sine = across(compass_point(nearest), Point(x, y, 0.0))
     cdef double s = sine * sine, s2 = s * s
-    cdef double angle = nearest * SIXTEENTH + sine * (
-        (1 + s * (1.0 / 6)) + s2 * (3.0 / 40 + s * (5.0 / 112))
-        + s2 * s2 * ((35.0 / 1152 + s * (63.0 / 2816)) + s2 * (231.0 / 13312 + s * (143.0 / 10240))))
+    cdef double head = (1 + s * (1.0 / 6)) + s2 * (3.0 / 40 + s * (5.0 / 112))
+    cdef double tail = 35.0 / 1152 + s * (63.0 / 2816) + s2 * (231.0 / 13312 + s * (143.0 / 10240))
+    cdef double angle = nearest * SIXTEENTH + sine * (head + s2 * s2 * tail)
     angle = select(is_steep, FULL_TURN / 4 - angle, angle)
     angle = select(unit.x < 0, FULL_TURN / 2 - angle, angle)
     return select(unit.y < 0, FULL_TURN - angle, angle)

@@ -1,19 +1,28 @@
 """The legs that leave an end of a path: straight to the other end, or to the corners in view."""
 
+from libc.stdint cimport uint32_t
+
 from segfast._core.buffer cimport Buffer, empty, push, release, reserve
 from segfast._core.heap cimport Queued, dequeue, enqueue, least_key
+from segfast._core.interrupts cimport Watch
 from segfast._core.machine cimport INFINITY
+from segfast._exact.shapes cimport Point
 from segfast._paths.angles cimport angle_of, distance_between, length_of
-from segfast._paths.frontier cimport open_search, release_search
-from segfast._paths.plan cimport (
-    NO_CORNER, Leg, blockers_of, find_leg, find_open_leg, has_sense, senses_for, view_for,
+from segfast._paths.frontier cimport Search, open_search, release_search
+from segfast._paths.legs cimport (
+    BOTH_SENSES, Leg, blockers_of, find_leg, find_open_leg, has_sense, senses_for, view_for,
 )
-from segfast._paths.tree cimport NONE, Arrival, arrival_in, cost_at, cost_of, new_arrival
+from segfast._paths.plan cimport NO_CORNER, Corner, Plan
+from segfast._paths.tree cimport (
+    NONE, Arrival, Ends, Route, Tree, arrival_in, cost_at, cost_of, new_arrival,
+)
 from segfast._paths.views cimport Seen, View, is_ghost, is_in_view, list_visible, open_view, way_to
 from segfast._query.walls.sight cimport has_passage
 
 
-cdef int is_straight(const Plan *plan, Point a, Point b, uint32_t mask, Watch *watch) except -1 nogil:
+cdef int is_straight(
+    const Plan *plan, Point a, Point b, uint32_t mask, Watch *watch
+) except -1 nogil:
     if plan.radius:
         return has_passage(plan.walls, a, b, plan.radius, mask, watch)
     cdef View view = view_for(plan, a, mask, NULL)
@@ -41,7 +50,9 @@ cdef int go_straight(const Search *s, Route *route) except -1 nogil:
     return False
 
 
-cdef int is_clear(const Search *s, const Corner *a, int a_sense, const Corner *b, int b_sense) except -1 nogil:
+cdef int is_clear(
+    const Search *s, const Corner *a, int a_sense, const Corner *b, int b_sense
+) except -1 nogil:
     cdef Leg leg
     find_leg(s.plan, a, a_sense, b, b_sense, &leg)
     return not blockers_of(s.plan, a, a_sense, b, b_sense, &leg, s.tree.mask, s.tree.mask, s.watch)
@@ -64,30 +75,33 @@ cdef inline int add_approaches(
         if has_sense(senses, sense) and find_open_leg(s.plan, &ends.places[place], 0,
                                                       s.plan.corners + corner, sense, &leg):
             (<Arrival *>push(&s.approaches, sizeof(Arrival)))[0] = new_arrival(
-                cost_of(ends, place) + leg.length, angle_of(leg.arrives), corner, sense, place, False)
+                cost_of(ends, place) + leg.length, angle_of(leg.arrives), corner, sense, place,
+                False)
     return 0
 
 
 cdef int list_approaches(Search *s, const Ends *ends) except -1 nogil:
-    """Most vertices are first dismissed without a branch, over their own list."""
+    """Most vertices are dismissed first, without a branch. Each that is left is noted as four times
+    its corner, plus its senses."""
     cdef int place, corner, senses
     cdef Py_ssize_t index, count
     cdef const Corner *c
     cdef View view
-    cdef Seen *seen
+    cdef Seen seen
+    cdef int *chosen
     for place in range(ends.count):
         look_from(s, &ends.places[place], &view)
-        seen, count = <Seen *>s.seen.data, 0
-        for index in range(s.seen.count):
-            corner = s.plan.corner_at[seen[index].vertex]
+        reserve(&s.chosen, s.seen.count, sizeof(int))
+        chosen, count = <int *>s.chosen.data, 0
+        for seen in (<Seen *>s.seen.data)[:s.seen.count]:
+            corner = s.plan.corner_at[seen.vertex]
             c = s.plan.corners + max(corner, 0)
-            senses = senses_for(s.plan, c, way_to(&view, seen[index].vertex), c.radius)
-            senses = 0 if is_ghost(&view, seen[index].vertex) else senses
-            seen[count] = Seen(corner, senses)
-            count += (corner != NO_CORNER) & (senses != 0)
+            senses = senses_for(s.plan, c, way_to(&view, seen.vertex), c.radius)
+            chosen[count] = 4 * corner + senses
+            count += (corner != NO_CORNER) & (senses != 0) & (not is_ghost(&view, seen.vertex))
         reserve(&s.approaches, 2 * count, sizeof(Arrival))
         for index in range(count):
-            add_approaches(s, ends, place, seen[index].vertex, seen[index].crossed)
+            add_approaches(s, ends, place, chosen[index] >> 2, chosen[index] & 3)
     return 0
 
 
@@ -99,7 +113,7 @@ cdef int try_corner(Search *s, int place, int corner, Route *route) except -1 no
     cdef int index
     cdef double length
     s.approaches.count = 0
-    add_approaches(s, s.start, place, corner, 3)
+    add_approaches(s, s.start, place, corner, BOTH_SENSES)
     for a in (<Arrival *>s.approaches.data)[:s.approaches.count]:
         best, index = route[0], s.tree.lists[corner].from_goal
         while index != NONE:
@@ -132,7 +146,8 @@ cdef int join_tree(const Tree *tree, const Ends *start, Route *route, Watch *wat
             bounds, first = <Queued *>s.heap.data, Queued(INFINITY, 0)
             for index in range(s.seen.count):
                 vertex = (<Seen *>s.seen.data)[index].vertex
-                bounds[index] = Queued(length_of(way_to(&view, vertex)) + tree.lowest[vertex], vertex)
+                bounds[index].key = length_of(way_to(&view, vertex)) + tree.lowest[vertex]
+                bounds[index].item = vertex
                 if bounds[index].key < first.key:
                     first = bounds[index]
             if first.key < route.length and not is_ghost(&view, first.item):

@@ -9,9 +9,7 @@ from segfast._core.machine cimport INFINITY
 from segfast._core.memory cimport free
 from segfast._paths.landmarks cimport Beacon
 from segfast._paths.plan cimport Plan
-from segfast._paths.tree cimport (
-    NONE, Arrival, Ends, Tree, is_beaten, release_tree,
-)
+from segfast._paths.tree cimport NONE, Arrival, Ends, Tree, is_beaten, release_tree
 
 cdef struct Search:
     Tree *tree
@@ -23,7 +21,7 @@ cdef struct Search:
     Buffer seen
     # With a roadmap
     Buffer approaches  # the arrivals that come straight from the start; a parent is its place
-    Buffer ahead       # the ports by which an arrival may leave
+    Buffer chosen      # the ints that pass a screen, until the next loop has used them
     Beacon beacon
     # Without one
     Buffer waiting     # the cones in the queue
@@ -33,7 +31,9 @@ cdef struct Search:
     double *guided     # for each vertex, its distance in that tree, or 0 until it is needed
 
 
-cdef inline void open_search(Search *s, const Tree *tree, const Ends *start, Watch *watch) noexcept nogil:
+cdef inline void open_search(
+    Search *s, const Tree *tree, const Ends *start, Watch *watch
+) noexcept nogil:
     memset(s, 0, sizeof(Search))
     s.tree, s.plan, s.start, s.watch, s.free_slot = <Tree *>tree, tree.plan, start, watch, NONE
 
@@ -43,7 +43,7 @@ cdef inline void release_search(Search *s) noexcept nogil:
     release(&s.cones)
     release(&s.seen)
     release(&s.approaches)
-    release(&s.ahead)
+    release(&s.chosen)
     release(&s.waiting)
     if s.guide.plan != NULL:
         release_tree(&s.guide)

@@ -31,7 +31,9 @@ cdef inline void clear_beacon(Beacon *beacon) noexcept nogil:
         beacon.low[landmark], beacon.high[landmark] = 1e31, -1e31
 
 
-cdef inline void add_to_beacon(Beacon *beacon, const Plan *plan, int port, double rest) noexcept nogil:
+cdef inline void add_to_beacon(
+    Beacon *beacon, const Plan *plan, int port, double rest
+) noexcept nogil:
     """Each bound is moved by 2**-21 of its terms, which covers their rounding to floats."""
     cdef const float *distances = distances_of(plan, port)
     cdef float tail = <float>least(rest * plan.unit, 1e30), doubt

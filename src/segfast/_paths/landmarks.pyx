@@ -2,12 +2,12 @@
 
 from segfast._core.buffer cimport Buffer, empty, release
 from segfast._core.heap cimport Queued, dequeue, enqueue
-from segfast._core.interrupts cimport tick
-from segfast._core.machine cimport INFINITY
+from segfast._core.interrupts cimport Watch, tick
+from segfast._core.machine cimport INFINITY, least
 from segfast._core.memory cimport allocate, free
 from segfast._core.union_find cimport root, unite
 from segfast._paths.angles cimport turn_from
-from segfast._paths.plan cimport Corner, Port, room_at
+from segfast._paths.plan cimport LANDMARKS, Corner, Plan, Port, room_at
 
 cdef enum:
     PORT_WORK = 16  # in the rough nanoseconds that `tick` counts

@@ -39,6 +39,7 @@ cdef struct Mesh:
     HalfEdge *edges  # three for each triangle; there is a blank one at NO_EDGE
     int vertex_count
     int edge_count
+    uint32_t shared_layers  # those of every vertex but the frame's
     int[4] hull      # the half-edges of the frame
     # A square grid, each of whose cells has a half-edge nearby from which to start a walk
     int *hints

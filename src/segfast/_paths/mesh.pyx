@@ -2,11 +2,13 @@
 
 cimport cython
 from libc.math cimport sqrt
+from libc.stdint cimport uint32_t
 
 from segfast._core.arrays cimport items_of
-from segfast._core.interrupts cimport tick
+from segfast._core.interrupts cimport Watch, tick
 from segfast._core.machine cimport least, most
 from segfast._core.memory cimport allocate, allocate_zeros, free
+from segfast._exact.shapes cimport Point
 
 from segfast._core.machine import guarded
 
@@ -35,13 +37,16 @@ def mesh_of(points, point_layers, origins, twins, edge_layers, low, high):
     mesh.vertices = <Vertex *>allocate(mesh.vertex_count * sizeof(Vertex))
     mesh.edges = <HalfEdge *>allocate((mesh.edge_count + 1) * sizeof(HalfEdge)) + 1
     mesh.edges[NO_EDGE].layers = 0
-    cdef const double *places = <double *>items_of(points, sizeof(double))
+    cdef const double *xy = <double *>items_of(points, sizeof(double))
     cdef const uint32_t *layers = <uint32_t *>items_of(point_layers, sizeof(uint32_t))
     cdef int vertex
     for vertex in range(mesh.vertex_count):
-        mesh.vertices[vertex] = Vertex(places[2 * vertex], places[2 * vertex + 1], layers[vertex], 0)
+        mesh.vertices[vertex] = Vertex(xy[2 * vertex], xy[2 * vertex + 1], layers[vertex], 0)
     link_edges(mesh, <int *>items_of(origins, sizeof(int)), <int *>items_of(twins, sizeof(int)),
                <uint32_t *>items_of(edge_layers, sizeof(uint32_t)))
+    mesh.shared_layers = 0xFFFFFFFFU
+    for vertex in range(FRAME, mesh.vertex_count):
+        mesh.shared_layers &= mesh.vertices[vertex].layers
     place_hints(mesh, Point(low[0], low[1], 0.0), Point(high[0], high[1], 0.0))
     return made
 

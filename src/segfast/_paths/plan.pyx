@@ -1,4 +1,4 @@
-"""Making a plan's corners: which vertices a path can go round, and the walls that cut their circles.
+"""Making a plan's corners: the vertices that a path can go round, and the cuts in their circles.
 
 A wall that is within a body's width of a corner bars one stretch of its circle, about the direction
 of the wall's nearest point. So if two places on the circle are clear, the arc between them is clear
@@ -6,21 +6,25 @@ unless it holds such a direction. That is all that a cut records.
 """
 
 cimport cython
-from libc.math cimport ceil, floor
-from libc.stdint cimport uint64_t
+from libc.math cimport ceil, copysign, fabs, floor, sqrt
+from libc.stdint cimport uint32_t, uint64_t
 
-from segfast._core.buffer cimport Buffer, empty, push, release
-from segfast._core.interrupts cimport lone_watch, tick
+from segfast._core.buffer cimport Buffer, empty, push
+from segfast._core.interrupts cimport Watch, lone_watch, tick
+from segfast._core.machine cimport least, most
 from segfast._core.memory cimport allocate, free
-from segfast._exact.arithmetic.errorfree cimport Pair
+from segfast._exact.arithmetic.errorfree cimport Pair, two_sum
+from segfast._exact.predicates.walls cimport side_of
 from segfast._exact.questions cimport Closest
 from segfast._exact.screens.walls cimport distance_span
-from segfast._exact.shapes cimport Wall, end_of, same, start_of
+from segfast._exact.shapes cimport Point, Wall, end_of, same, start_of
 from segfast._grid.offers.around cimport Around, offer_around
-from segfast._grid.scene cimport JUDGING
+from segfast._grid.scene cimport JUDGING, Scene, Walls
 from segfast._move.vectors cimport from_to, largest, power_below
-from segfast._paths.angles cimport angle_of, direction_to, distance_between
-from segfast._paths.mesh cimport FRAME, NO_EDGE, TRIANGLE_WORK, HalfEdge
+from segfast._paths.angles cimport FULL_TURN, angle_of, direction_to, length_of
+from segfast._paths.mesh cimport (
+    FRAME, NO_EDGE, NO_VERTEX, TRIANGLE_WORK, HalfEdge, NavigationMesh, place_of,
+)
 from segfast._query.walls.rounding cimport round_foot
 
 from segfast._core.machine import guarded
@@ -46,7 +50,7 @@ cdef struct Cutting:  # of one corner's circle
 
 @cython.final
 cdef class Planner:
-    """Owns a plan, and keeps alive what that points into. `size` is the level's coordinates."""
+    """Owns a plan, and keeps alive what that points into. `planner_for` makes one."""
 
     def __dealloc__(self):
         free(self.plan.corner_at)
@@ -84,8 +88,8 @@ def planner_for(
     plan.is_bent = is_bent
     size = most(most(size, radius), 2.0 ** -1000)
     plan.margin, plan.unit = MARGIN * size, 1 / power_below(size)
-    # From a place that touches a wall, the tangent to the circle at the wall's end has a normal that
-    # leans this far towards the wall, at most. The extra quarter covers the flats.
+    # From a place that touches a wall, the tangent to the circle at the wall's end has a normal
+    # that leans this far towards the wall, at most. The extra quarter covers the flats.
     plan.slack = 1e-9
     if radius:
         plan.slack += least(1.25 * flat_of(radius, plan.margin) / (radius + plan.margin), 0.5)
@@ -112,7 +116,8 @@ cdef int find_corners(Plan *plan) except -1 nogil:
             corner[0] = end_at(place_of(plan.mesh, vertex))
             corner.vertex, corner.cuts = vertex, <int>cuts.count
             if ((plan.radius == 0 or plan.mesh.vertices[vertex].layers)
-                    and find_open_side(plan, corner) and cut_circle(plan, corner, True, &cuts, &watch)):
+                    and find_open_side(plan, corner)
+                    and cut_circle(plan, corner, True, &cuts, &watch)):
                 plan.corner_at[vertex] = plan.corner_count
                 plan.corner_count += 1
             else:
@@ -129,7 +134,7 @@ cdef int find_corners(Plan *plan) except -1 nogil:
 cdef int find_open_side(const Plan *plan, Corner *c) except -1 nogil:
     """Whether its fixed walls leave half a turn or more between two of them. Exact."""
     cdef const HalfEdge *edges = plan.mesh.edges
-    cdef int start = plan.mesh.vertices[c.vertex].edge, edge, last, side
+    cdef int start = plan.mesh.vertices[c.vertex].edge, edge, last
     c.first_edge = c.last_edge = edge = start
     if c.vertex < FRAME:
         return True
@@ -156,7 +161,9 @@ cdef int find_open_side(const Plan *plan, Corner *c) except -1 nogil:
             return open_sides > 0
 
 
-cdef int cut_circle(const Plan *plan, Corner *c, bint wants_flats, Buffer *cuts, Watch *watch) except -1 nogil:
+cdef int cut_circle(
+    const Plan *plan, Corner *c, bint wants_flats, Buffer *cuts, Watch *watch
+) except -1 nogil:
     """Give a corner its circle and cuts. False if no part of the circle is left.
 
     A flat has no margin, so a wall can bar it and not the circle beside it, which no cut can tell.
@@ -218,9 +225,10 @@ cdef int add_cut(
 
 cdef inline int cut_along(Cutting *cutting, Point end, uint32_t layers, int vertex) except -1 nogil:
     """For a wall that runs from the corner to an end. Its point one flat away bars the most."""
-    cdef double length = distance_between(cutting.corner.center, end)
-    cdef double aside = least(fabs(end.x - cutting.corner.center.x), fabs(end.y - cutting.corner.center.y))
-    cutting.bars_flat |= length < 2 * cutting.corner.flat or 0 < aside < 2 * cutting.plan.slack * length
+    cdef Point way = from_to(cutting.corner.center, end)
+    cdef double length = length_of(way), aside = least(fabs(way.x), fabs(way.y))
+    if length < 2 * cutting.corner.flat or 0 < aside < 2 * cutting.plan.slack * length:
+        cutting.bars_flat = True
     if length <= cutting.spare:
         return 0
     return add_cut(cutting, end, least(length, flat_of(cutting.plan.radius, cutting.spare)), layers,

@@ -79,7 +79,8 @@ class Plans:
     def _new_planner(self, fixed: int) -> Planner:
         planner = planner_for(self._mesh, self._scene, self._radius, self._size, fixed, self._is_bent)
         add_roadmap(planner, _budget(ROADMAP_BUDGET, self._layout))
-        large = None if planner.has_roadmap else self._layout.large()
+        with np.errstate(all="ignore"):
+            large = None if planner.has_roadmap else self._layout.large()
         if large is not None:
             guide = planner_for(large.mesh(), self._scene, 0.0, self._size, fixed, self._is_bent)
             add_roadmap(guide, _budget(_GUIDE_BUDGET, large))

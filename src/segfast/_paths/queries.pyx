@@ -2,7 +2,6 @@
 
 cimport cython
 from libc.stdint cimport uint32_t
-from libc.string cimport memset
 
 from segfast._calls.batch.block cimport Runner, search_by_row
 from segfast._calls.batch.driver cimport operation
@@ -18,10 +17,11 @@ from segfast._exact.shapes cimport Point, same
 from segfast._grid.cells cimport NO_WALL
 from segfast._input.points cimport check, read_mask, read_point
 from segfast._move.circle cimport move_clear
-from segfast._move.vectors cimport largest, moved_by, scaled
+from segfast._move.vectors cimport moved_by
 from segfast._paths.angles cimport compass_point, direction_to, distance_between
 from segfast._paths.approaches cimport join_tree
-from segfast._paths.plan cimport Corner, Leg, Plan, Planner, end_at, find_leg
+from segfast._paths.legs cimport Leg, find_leg
+from segfast._paths.plan cimport Corner, Plan, Planner, end_at
 from segfast._paths.search cimport find_route, grow_tree
 from segfast._paths.tracing cimport trace
 from segfast._paths.tree cimport (
@@ -55,7 +55,8 @@ cdef int settle(const Plan *plan, Point p, uint32_t mask, Ends *ends, Watch *wat
     """Find the places from which a search can start for one end. There may be none.
 
     A body is pushed clear. Where noding has bent the walls, a point that is within rounding of one
-    may be on the other side of its pieces. So it has stand-ins a little further off, in sight of it.
+    may be on the other side of its pieces. So it has stand-ins a little further off, in sight of
+    it.
     """
     ends.count = plan.radius == 0 or move_clear(plan.walls, &p, plan.radius, mask, watch)
     ends.point, ends.places[0] = p, end_at(p)
@@ -140,6 +141,11 @@ cdef class Planners(Subject):
         free(<void *>self.data)
 
 
+cdef inline Columns distance_columns() noexcept nogil:
+    return Columns("start goal mask plan", takes(BOUNDED_POINT, BOUNDED_POINT, MASK, MASK),
+                   gives(NUMBER), 2)
+
+
 cdef int distance_row(Runner *runner, const void *question, void *answer) except -1 nogil:
     cdef const JourneyRow *q = <const JourneyRow *>question
     cdef const Plan *plan = (<const Plan **>runner.subject)[<Py_ssize_t>q.plan]
@@ -170,7 +176,8 @@ cdef int step_off_corner(
     cdef Point out = moved_by(moved_by(first.arrives, 1.0, second.leaves), 2.0 ** -20,
                               direction_to(place.center, c.center))
     out = moved_by(c.center, tree.plan.margin, direction_to(Point(0.0, 0.0, 0.0), out))
-    target[0] = out if has_open_line(tree.plan.walls, start.point, out, tree.mask, watch) else c.center
+    if has_open_line(tree.plan.walls, start.point, out, tree.mask, watch):
+        target[0] = out
     return 0
 
 
@@ -262,7 +269,5 @@ def step_from(GoalTree field not None, p):
     return new_record("Step", 2, &step) if find_step(&field.tree, place, &step, &watch) else None
 
 
-DISTANCE = operation("distance_many", search_by_row(
-    Columns("start goal mask mask", takes(BOUNDED_POINT, BOUNDED_POINT, MASK, MASK), gives(NUMBER), 2),
-    distance_row))
+DISTANCE = operation("distance_many", search_by_row(distance_columns(), distance_row))
 STEP = operation("step_many", search_by_row(step_columns(), step_row))

@@ -16,10 +16,10 @@ from segfast._exact.shapes cimport Point, precedes
 from segfast._move.vectors cimport from_to
 from segfast._paths.angles cimport angle_of
 from segfast._paths.landmarks cimport place_landmarks
-from segfast._paths.plan cimport (
-    NO_CORNER, Corner, Leg, Plan, Planner, Port, blockers_of, find_open_leg, has_sense,
-    blinkers_of, senses_for, view_for,
+from segfast._paths.legs cimport (
+    Leg, blinkers_of, blockers_of, find_open_leg, has_sense, senses_for, view_for,
 )
+from segfast._paths.plan cimport NO_CORNER, Corner, Plan, Planner, Port
 from segfast._paths.views cimport Blinkers, Seen, View, list_visible, open_fan
 
 from segfast._core.machine import guarded

@@ -1,27 +1,29 @@
 """A* over legs and arcs for one path, and Dijkstra's algorithm for a field.
 
-With a roadmap, an arrival's next legs are the ports ahead of it on its circle. Without one, lazy.pyx
-finds them. A leg that is not of the roadmap is proved only when it comes to the front of the queue.
+With a roadmap, an arrival's next legs are the ports ahead of it on its circle. Without one,
+lazy.pyx finds them. A leg that is not of the roadmap is proved only when it comes to the front of
+the queue.
 """
 
 from libc.string cimport memset
 
 from segfast._core.buffer cimport push, reserve
 from segfast._core.heap cimport Queued, dequeue, least_key
-from segfast._core.interrupts cimport tick
+from segfast._core.interrupts cimport Watch, tick
 from segfast._core.machine cimport INFINITY, least, most, prefetch
 from segfast._core.memory cimport allocate, allocate_zeros, resize
 from segfast._paths.angles cimport FULL_TURN, distance_between
 from segfast._paths.approaches cimport go_straight, is_clear, is_straight, list_approaches
+from segfast._paths.flood cimport is_cut_off
 from segfast._paths.frontier cimport Search, offer, open_search, release_search
 from segfast._paths.landmarks cimport (
     add_to_beacon, clear_beacon, distances_of, may_reach_beacon, way_to_beacon,
 )
-from segfast._paths.lazy cimport follow_cone, is_cut_off, look_round
-from segfast._paths.plan cimport NO_CORNER, Corner, Plan, Port
+from segfast._paths.lazy cimport follow_cone, look_round
+from segfast._paths.plan cimport Corner, Plan, Port
 from segfast._paths.tree cimport (
-    NONE, Arrival, Lists, add_to_list, arrival_in, corner_of, cost_at, is_beaten, cost_of,
-    new_arrival, new_tree,
+    NONE, Arrival, Ends, Lists, Route, Tree, add_to_list, arrival_in, corner_of, cost_at, cost_of,
+    is_beaten, new_arrival, new_tree,
 )
 
 cdef enum:
@@ -105,13 +107,13 @@ cdef int follow_ports(Search *s, int index) except -1 nogil:
     cdef const Plan *plan = s.plan
     cdef Arrival a = arrival_in(&s.tree.arrivals, index)[0]
     cdef int first = plan.corners[a.corner].ports, stop = plan.corners[a.corner + 1].ports
-    cdef int place = port_ahead(plan, &a), count = 0, k
+    cdef int place = port_ahead(plan, &a), count = 0, k, _
     cdef const Port *port
     cdef const Port *mate
     cdef double cost
-    reserve(&s.ahead, stop - first, sizeof(int))
-    cdef int *ahead = <int *>s.ahead.data
-    for k in range(stop - first):
+    reserve(&s.chosen, stop - first, sizeof(int))
+    cdef int *ahead = <int *>s.chosen.data
+    for _ in range(stop - first):
         port = plan.ports + place
         if cost_at(plan, &a, port.angle) == INFINITY:
             break
@@ -160,7 +162,8 @@ cdef int begin(Search *s) except -1 nogil:
     cdef size_t size = (s.plan.corner_count + 1) * sizeof(Lists)
     cdef int place
     s.tree.lists = <Lists *>memset(resize(s.tree.lists, size), 0xFF, size)  # which is NONE
-    s.tree.arrivals.count, s.heap.count, s.waiting.count, s.free_slot = s.tree.goal.count, 0, 0, NONE
+    s.tree.arrivals.count = s.tree.goal.count
+    s.heap.count, s.waiting.count, s.free_slot = 0, 0, NONE
     reserve(&s.tree.arrivals, USUAL_ARRIVALS, sizeof(Arrival))
     reserve(&s.heap, USUAL_ARRIVALS, sizeof(Queued))
     if s.plan.has_roadmap:
@@ -206,7 +209,8 @@ cdef int run_long(Search *s, bint may_hurry, double limit) except -3 nogil:
     cdef int edges = s.plan.mesh.edge_count
     if is_cut_off(s, PATIENCE // 4):
         return NONE
-    if guide != NULL and not is_straight(guide, s.start.point, s.tree.goal.point, s.tree.mask, s.watch):
+    if guide != NULL and not is_straight(guide, s.start.point, s.tree.goal.point, s.tree.mask,
+                                         s.watch):
         new_tree(&s.guide, guide, s.tree.mask)
         s.guide.goal = s.start[0]
         grow_tree(&s.guide, s.watch)
@@ -246,7 +250,9 @@ cdef int find_route(
 
 cdef int grow_tree(Tree *tree, Watch *watch) except -1 nogil:
     cdef Search s
-    cdef int vertex, corner, index
+    cdef int vertex
+    cdef Py_ssize_t index
+    cdef const Corner *c
     cdef const Arrival *a
     open_search(&s, tree, NULL, watch)
     add_roots(tree)
@@ -257,9 +263,10 @@ cdef int grow_tree(Tree *tree, Watch *watch) except -1 nogil:
         release_search(&s)
     tree.lowest = <double *>allocate(tree.plan.mesh.vertex_count * sizeof(double))
     for vertex in range(tree.plan.mesh.vertex_count):
-        corner, tree.lowest[vertex] = tree.plan.corner_at[vertex], INFINITY
-        index = NONE if corner == NO_CORNER else tree.lists[corner].from_goal
-        while index != NONE:
-            a = arrival_in(&tree.arrivals, index)
-            tree.lowest[vertex], index = least(tree.lowest[vertex], a.cost - tree.plan.corners[corner].radius), a.next
+        tree.lowest[vertex] = INFINITY
+    for index in range(tree.goal.count, tree.arrivals.count):
+        a = arrival_in(&tree.arrivals, index)
+        if a.room.behind:  # it has been listed
+            c = tree.plan.corners + a.corner
+            tree.lowest[c.vertex] = least(tree.lowest[c.vertex], a.cost - c.radius)
     return 0

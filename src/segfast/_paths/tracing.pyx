@@ -1,27 +1,27 @@
 """The points of a path: propose, then prove.
 
-An arc becomes a polygon outside its circle, whose sides touch at the compass points. At 22.5 degrees
-apart, that is 1.0131 times as long as the arc. A side that a wall blocks is halved.
+An arc becomes a polygon outside its circle, whose sides touch at the compass points. At 22.5
+degrees apart, that is 1.0131 times as long as the arc. A side that a wall blocks is halved.
 
 The polygon's vertices, its *apexes*, are in the path. The places where it touches the circle lie on
 the straight lines between them, and are kept *in reserve*. They are put in only where rounding, or
 the end of a flat, leaves the straight line blocked.
 """
 
-from libc.math cimport ceil, fabs, floor
+from libc.math cimport ceil, floor
 from libc.stdint cimport uint32_t
 
-from segfast._core.buffer cimport push
+from segfast._core.buffer cimport Buffer, push
+from segfast._core.interrupts cimport Watch
 from segfast._exact.predicates.walls cimport side_of
 from segfast._exact.shapes cimport Point, precedes, same, tidy
 from segfast._move.vectors cimport moved_by
 from segfast._paths.angles cimport (
     SIXTEENTH, across, along, angle_of, compass_point, direction_to, turn_from,
 )
-from segfast._paths.plan cimport (
-    Corner, Leg, Plan, contact, end_at, find_leg, snap_to_flat, walls_outside,
-)
-from segfast._paths.tree cimport Arrival, arrival_in, corner_of
+from segfast._paths.legs cimport Leg, find_leg, walls_outside
+from segfast._paths.plan cimport Corner, Plan, contact, end_at, snap_to_flat
+from segfast._paths.tree cimport Arrival, Ends, Route, Tree, arrival_in, corner_of
 from segfast._query.walls.sight cimport has_open_line, has_passage
 
 cdef extern from *:
@@ -159,7 +159,9 @@ cdef int trace_body(Tracing *t, const Tree *tree, const Corner *here, int first)
         a = arrival_in(&tree.arrivals, a.parent)
         there = corner_of(tree, a)
         find_leg(t.plan, here, sense, there, -a.sense, &leg)
-        end = there.center if a.corner < 0 and leg.length == 0 else contact(t.plan, here, leg.leaves)
+        end = contact(t.plan, here, leg.leaves)
+        if a.corner < 0 and leg.length == 0:  # the goal is within this circle's margin
+            end = there.center
         if not go_round(t, here, sense, normal, leg.leaves, end):
             return False
         if is_done(t):
@@ -179,7 +181,8 @@ cdef int trace_point(Tracing *t, const Tree *tree, const Corner *start, int firs
     cdef Corner goal = end_at(tree.goal.point), last
     cdef const Corner *before = &last
     cdef int sense = 0
-    if needs_stand_in(t, point_at(t, 0)[0], corner_of(tree, a) if a.corner >= 0 else &goal, -a.sense):
+    cdef const Corner *after = corner_of(tree, a) if a.corner >= 0 else <const Corner *>&goal
+    if needs_stand_in(t, point_at(t, 0)[0], after, -a.sense):
         append(t, start.center)
     last = end_at(point_at(t, t.points.count - 1)[0])
     while a.corner >= 0:

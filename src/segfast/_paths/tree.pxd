@@ -1,7 +1,7 @@
 # The tree of shortest paths that a search grows from the goal.
 #
-# Its nodes are arrivals at circles, and following their parents leads to the goal. So its senses are
-# those of a body that comes from the goal, and are the opposite of the path's own.
+# Its nodes are arrivals at circles, and following their parents leads to the goal. So its senses
+# are those of a body that comes from the goal, and are the opposite of the path's own.
 
 from libc.math cimport fabs
 from libc.stdint cimport uint32_t
@@ -26,7 +26,7 @@ cdef struct Arrival:  # at a circle, by a leg
     double cost    # the length so far
     double arcs    # how much of that is on circles; only a lazy search keeps this
     double angle
-    Room room      # known once it is listed
+    Room room      # zeros until it is listed, when that behind is positive
     int corner     # or -1 - k, for place k of an end
     int sense
     int parent
@@ -43,7 +43,7 @@ cdef struct Tree:
     Ends goal
     Buffer arrivals  # the first are the goal's places
     Lists *lists
-    double *lowest   # in a whole tree, the least cost of an arrival at each vertex
+    double *lowest   # in a whole tree, for each vertex, the least cost there less its radius
 
 cdef struct Route:  # a path, as the tree holds it
     int place       # of the start

@@ -1,11 +1,11 @@
 # What a point sees of the mesh, by triangular expansion (Bungiu and others, 2014).
 #
-# A cone of view enters a triangle by a half-edge, and leaves by one or both of the other sides. Every
-# test is exact. A vertex hides what is straight behind it, unless it is a *ghost*: one that a body
-# need not mind, since the mask sees none of its walls.
+# A cone of view enters a triangle by a half-edge, and leaves by one or both of the other sides.
+# Every test is exact. A vertex hides what is straight behind it, unless it is a *ghost*: one that a
+# body need not mind, since the mask sees none of its walls.
 
 from libc.math cimport fabs
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport uint32_t, uint8_t
 
 from segfast._core.buffer cimport Buffer
 from segfast._core.interrupts cimport Watch
@@ -21,7 +21,7 @@ cdef struct Cone:  # what lies strictly between the rays from an eye through two
     int edge       # by which it is about to enter a triangle
     int right
     int left
-    uint32_t crossed    # the layers of the walls that it has passed
+    uint32_t crossed    # the layers of the walls that it has passed, in a view with blinkers
     uint8_t is_closed   # it holds its right ray too, which has met only ghosts
     uint8_t right_code  # the outcodes of that edge's ends
     uint8_t left_code
@@ -38,9 +38,9 @@ cdef struct Parts:  # of a cone that has gone through a triangle
     bint has_left
     bint is_seen
 
-# Convex parts of the plane in which nothing matters to an eye, and which reach to infinity away from
-# it. A vertex's *outcode* has a bit for each that holds it, as in Cohen and Sutherland's clipping. A
-# cone is dropped when both ends of its edge are in the same part.
+# Convex parts of the plane in which nothing matters to an eye, and which reach to infinity away
+# from it. A vertex's *outcode* has a bit for each that holds it, as in Cohen and Sutherland's
+# clipping. A cone is dropped when both ends of its edge are in the same part.
 cdef struct Blinkers:
     Point normal    # one is the half-plane beyond a line with this normal
     Point[2] walls  # and two are wedges, to the left of one of these and the right of the other
@@ -109,7 +109,8 @@ cdef inline uint8_t outcode(const View *view, int vertex) noexcept nogil:
 
 
 cdef inline bint goes_on(const View *view, const Cone *cone) noexcept nogil:
-    return is_open(view, cone.edge) & (view.blinkers == NULL or not cone.right_code & cone.left_code)
+    cdef bint is_hidden = view.blinkers != NULL and cone.right_code & cone.left_code != 0
+    return is_open(view, cone.edge) & (not is_hidden)
 
 
 cdef inline bint is_squeezed(const View *view, const Cone *cone) noexcept nogil:
@@ -118,7 +119,8 @@ cdef inline bint is_squeezed(const View *view, const Cone *cone) noexcept nogil:
 
     A body's leg starts within a radius of the eye and keeps a radius from A and B. If it goes past
     both, its heading is in the cone, and one of them is a width or more from the other's ray. A leg
-    to a corner at a distance L is at least sqrt(L**2 - width**2) long, and twice the width is ample.
+    to a corner at a distance L is at least sqrt(L**2 - width**2) long, and twice the width is
+    ample.
     """
     cdef Point a = way_to(view, cone.right), b = way_to(view, cone.left)
     cdef double a2 = along(a, a), b2 = along(b, b), area = across(a, b) + view.error
@@ -127,7 +129,7 @@ cdef inline bint is_squeezed(const View *view, const Cone *cone) noexcept nogil:
     cdef double depth = least(along(a, way_to(view, edge.origin)), along(a, way_to(view, edge.end)))
     return ((area * area < width2 * least(a2, b2)) & (along(a, b) > 0)
             & (depth * fabs(depth) > a2 * (most(a2, b2) + 4 * width2))
-            & ~(is_ghost(view, cone.right) | is_ghost(view, cone.left)) & 1)
+            & (not is_ghost(view, cone.right) | is_ghost(view, cone.left)))
 
 
 cdef inline int advance(const View *view, Cone cone, Parts *parts) except -1 nogil:
@@ -143,7 +145,7 @@ cdef inline int advance(const View *view, Cone cone, Parts *parts) except -1 nog
         left = side_of(view.eye, place_of(view.mesh, cone.left), apex)
         past_right, before_left = right > 0, left < 0
         is_seen = before_left & (right + cone.is_closed > 0)
-    cdef uint32_t crossed = cone.crossed | edge.layers
+    cdef uint32_t crossed = 0 if view.blinkers == NULL else cone.crossed | edge.layers
     cdef uint8_t code = outcode(view, edge.apex)
     parts.seen, parts.is_seen = Seen(edge.apex, crossed), is_seen
     parts.right = Cone(edge.right, cone.right, either(before_left, edge.apex, cone.left), crossed,

@@ -1,18 +1,23 @@
 """Opening a view of the mesh, and following its cones."""
 
-from libc.string cimport memmove
+from libc.string cimport memmove, memset
 
-from segfast._core.buffer cimport push, reserve
-from segfast._core.interrupts cimport tick
-from segfast._exact.shapes cimport precedes, same
-from segfast._paths.mesh cimport FRAME, TRIANGLE_WORK, locate, side_of_edge
+from segfast._core.buffer cimport Buffer, push, reserve
+from segfast._core.interrupts cimport Watch, tick
+from segfast._exact.predicates.walls cimport side_of
+from segfast._exact.shapes cimport Point, precedes, same
+from segfast._paths.mesh cimport (
+    FRAME, NO_EDGE, TRIANGLE_WORK, HalfEdge, Mesh, locate, place_of, side_of_edge,
+)
 
 cdef enum:
     USUAL_CONES = 48  # room for these is made at once, rather than a few at a time
     SQUEEZE_PERIOD = 4  # in waves: the test costs as much as a step
 
 
-cdef inline int add_cone(const View *view, int edge, int right, int left, Buffer *cones) except -1 nogil:
+cdef inline int add_cone(
+    const View *view, int edge, int right, int left, Buffer *cones
+) except -1 nogil:
     (<Cone *>push(cones, sizeof(Cone)))[0] = Cone(
         edge, right, left, 0, is_ghost(view, right), outcode(view, right), outcode(view, left))
     return 0
@@ -36,7 +41,7 @@ cdef int open_fan(const View *view, int first, int last, Buffer *cones) except -
 
 cdef int open_view(const View *view, Buffer *cones, Watch *watch) except -1 nogil:
     cdef const Mesh *mesh = view.mesh
-    cdef int edge = locate(mesh, view.eye, watch), twin, k
+    cdef int edge = locate(mesh, view.eye, watch), twin, k, _
     cones.count = 0
     reserve(cones, USUAL_CONES, sizeof(Cone))
     if edge == NO_EDGE:
@@ -45,12 +50,12 @@ cdef int open_view(const View *view, Buffer *cones, Watch *watch) except -1 nogi
             if side_of_edge(mesh, edge, view.eye) < 0:
                 add_cone(view, edge, mesh.edges[edge].end, mesh.edges[edge].origin, cones)
         return 0
-    for k in range(3):
+    for _ in range(3):
         edge = mesh.edges[edge].next
         if same(2, view.eye, place_of(mesh, mesh.edges[edge].origin)):
             edge = mesh.vertices[mesh.edges[edge].origin].edge
             return open_fan(view, edge, edge, cones)
-    for k in range(3):
+    for _ in range(3):
         edge = mesh.edges[edge].next
         twin = mesh.edges[edge].twin
         if side_of_edge(mesh, edge, view.eye):
@@ -68,7 +73,8 @@ cdef int list_nearest(const View *view, Buffer *cones, Buffer *seen) except -1 n
     reserve(seen, 2 * count + 2 * USUAL_CONES, sizeof(Seen))
     cdef Seen *found = <Seen *>seen.data
     for index in range(count):
-        found[seen.count], found[seen.count + 1] = Seen(first[index].right, 0), Seen(first[index].left, 0)
+        found[seen.count] = Seen(first[index].right, 0)
+        found[seen.count + 1] = Seen(first[index].left, 0)  # kept unless the next cone has it
         seen.count += 1 + (first[index].left != first[index + 1 if index + 1 < count else 0].right)
     for index in range(count):
         first[cones.count] = first[index]
@@ -77,11 +83,12 @@ cdef int list_nearest(const View *view, Buffer *cones, Buffer *seen) except -1 n
 
 
 cdef inline Py_ssize_t expand(
-    const View *shared, const Blinkers *blinkers, Buffer *cones, Buffer *seen, Watch *watch
+    const View *shared, const Blinkers *blinkers, bint has_ghosts, Buffer *cones, Buffer *seen,
+    Watch *watch,
 ) except -1 nogil:
     """Breadth first: a wave of cones all take one step, and so do not wait for each other."""
     cdef Mesh mesh = shared.mesh[0]  # copies can stay in registers
-    cdef View view = View(&mesh, shared.eye, shared.mask, shared.width, shared.has_ghosts, blinkers,
+    cdef View view = View(&mesh, shared.eye, shared.mask, shared.width, has_ghosts, blinkers,
                           shared.error)
     cdef Py_ssize_t steps = 0, waves = 0, count, index
     cdef Cone *wave
@@ -122,10 +129,13 @@ cdef Py_ssize_t list_visible(
 ) except -1 nogil:
     cdef Blinkers blinkers
     list_nearest(view, cones, seen)
-    if view.blinkers == NULL:  # the loop is compiled for each case
-        return expand(view, NULL, cones, seen, watch)
-    blinkers = view.blinkers[0]
-    return expand(view, &blinkers, cones, seen, watch)
+    if view.blinkers == NULL and (view.mesh.shared_layers & view.mask or not view.has_ghosts):
+        return expand(view, NULL, False, cones, seen, watch)  # the usual case is compiled apart
+    if view.blinkers == NULL:
+        memset(&blinkers, 0, sizeof(blinkers))
+    else:
+        blinkers = view.blinkers[0]
+    return expand(view, &blinkers, view.has_ghosts, cones, seen, watch)
 
 
 cdef inline bint stops_by(Point eye, Point p, Point vertex) noexcept nogil:

@@ -1,0 +1,25 @@
+from typing import final
+
+from segfast._calls.batch.driver import Operation
+from segfast._calls.batch.job import Subject
+from segfast._calls.results import Step
+from segfast._input.hints import Point
+from segfast._paths.plan import Planner
+
+DISTANCE: Operation
+STEP: Operation
+
+@final
+class Planners(Subject):
+    def __new__(cls, planners: tuple[Planner, ...]) -> Planners: ...
+
+@final
+class GoalTree(Subject):
+    def __sizeof__(self) -> int: ...
+
+def checked_mask(mask: object) -> int: ...
+def path_between(
+    planner: Planner, start: Point, goal: Point, mask: int
+) -> tuple[bytearray, float]: ...
+def tree_toward(planner: Planner, goal: Point, mask: int) -> GoalTree: ...
+def step_from(field: GoalTree, p: Point) -> Step | None: ...

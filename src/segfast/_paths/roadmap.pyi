@@ -1,0 +1,3 @@
+from segfast._paths.plan import Planner
+
+def add_roadmap(planner: Planner, budget: int) -> None: ...
