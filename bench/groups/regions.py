@@ -61,11 +61,11 @@ def room(walls: Callable[[Run], np.ndarray], run: Run) -> Rings:
 
 def heap(run: Run, count: int = 280) -> np.ndarray:
     """A box at each frame as it slides and comes to rest, where it jitters by rounding errors."""
-    frames = np.linspace(-10, 50, run.size(count))[:, None]
+    frames = np.linspace(-10, 34, run.size(count))[:, None]
     done = 1 / (1 + np.exp(-frames))
     corners = np.array([0, 2, 2 + 4.7j, 4.7j]) * np.exp(1j * (2.37 + 0.03 * done))
     corners += -69.35 + 615.9j + done * (4.69 + 4.63j)
-    jitter = run.rng().normal(0, 1e-12, (len(frames), 1, 2))
+    jitter = run.rng().normal(0, 3e-11, (len(frames), 1, 2))
     return np.stack([corners.real, corners.imag], axis=2) + jitter
 
 

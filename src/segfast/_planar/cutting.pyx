@@ -11,10 +11,7 @@ from segfast._core.buckets cimport count_item, lay_out_buckets, new_buckets, nex
 from segfast._core.interrupts cimport Watch, lone_watch, tick
 from segfast._core.memory cimport allocate, free
 from segfast._core.sorting cimport sort
-from segfast._exact.shapes cimport (
-    Point, Wall, end_of, point_in, precedes, same, start_of, wall_between,
-)
-from segfast._planar.keys cimport Key, sort_keys
+from segfast._exact.shapes cimport Point, Wall, end_of, precedes, same, start_of, wall_between
 from segfast._planar.labels cimport Label
 
 from segfast._core.numbering import lowest_equal
@@ -25,13 +22,36 @@ cdef enum:
     ITEM_WORK = 16
 
 
-cdef inline Key key_along(const Wall *w, Point p, Py_ssize_t item) noexcept nogil:
-    """A point's coordinates, mirrored so that both grow along the piece. The longer axis is major.
+cdef struct Stop:  # a point of a piece, in the piece's Frame
+    double major
+    double minor
 
-    A rounded point is seldom exactly on its piece, so the two axes may disagree about the order.
-    """
-    cdef double x = -p.x if w.bx < w.ax else p.x, y = -p.y if w.by < w.ay else p.y
-    return Key(y, x, item) if fabs(w.by - w.ay) > fabs(w.bx - w.ax) else Key(x, y, item)
+# A piece's axes, mirrored so that both coordinates grow along it. The longer axis is the major one.
+# A rounded point is seldom exactly on its piece, so the two may disagree about the order.
+cdef struct Frame:
+    int major
+    double[2] signs
+
+
+cdef inline Frame frame_of(const Wall *w) noexcept nogil:
+    cdef Frame f
+    f.major = fabs(w.by - w.ay) > fabs(w.bx - w.ax)
+    f.signs[0], f.signs[1] = 1 - 2 * (w.bx < w.ax), 1 - 2 * (w.by < w.ay)
+    return f
+
+
+cdef inline Stop stop_at(const Frame *f, const double *xy) noexcept nogil:
+    return Stop(xy[f.major] * f.signs[f.major], xy[1 - f.major] * f.signs[1 - f.major])
+
+
+cdef inline Point point_at(const Frame *f, const Stop *stop) noexcept nogil:
+    cdef const double *both = &stop.major
+    return Point(both[f.major] * f.signs[0], both[1 - f.major] * f.signs[1], 0.0)
+
+
+cdef inline int is_sooner(const void *first, const void *second, void *context) except -1 nogil:
+    cdef Stop a = (<const Stop *>first)[0], b = (<const Stop *>second)[0]
+    return (a.major < b.major) | ((a.major == b.major) & (a.minor < b.minor))
 
 
 def divide(segments, which, points):
@@ -48,28 +68,31 @@ def divide(segments, which, points):
     cdef int *parent = <int *>items_of(parents, sizeof(int))
     cdef Watch watch = lone_watch()
     cdef Point p, a, b, last
-    cdef Key *keys = NULL  # of the points, in a bucket for each segment
+    cdef Frame frame
+    cdef Stop *stops = NULL  # in a bucket for each segment
     cdef int *starts = new_buckets(count)
     try:
         with nogil:
             for k in range(cuts):
                 count_item(starts, cut[k])
-            keys = <Key *>allocate((lay_out_buckets(starts, count) + 1) * sizeof(Key))
+            stops = <Stop *>allocate((lay_out_buckets(starts, count) + 1) * sizeof(Stop))
             for k in range(cuts):
-                keys[next_place(starts, cut[k])] = key_along(walls + cut[k], point_in(xy, 2, k), k)
+                frame = frame_of(walls + cut[k])
+                stops[next_place(starts, cut[k])] = stop_at(&frame, xy + 2 * k)
                 tick(&watch, ITEM_WORK)
             for i in range(count):
-                sort_keys(keys + starts[i], starts[i + 1] - starts[i], &watch)
+                sort(stops + starts[i], starts[i + 1] - starts[i], sizeof(Stop), is_sooner, NULL, &watch)
+                frame = frame_of(walls + i)
                 a, b, last = start_of(walls + i), end_of(walls + i), start_of(walls + i)
                 for k in range(starts[i], starts[i + 1]):
-                    p = point_in(xy, 2, keys[k].item)
+                    p = point_at(&frame, stops + k)
                     if not (same(2, p, last) | same(2, p, a) | same(2, p, b)):
                         part[made], parent[made] = wall_between(last, p), <int>i
                         made, last = made + 1, p
                 part[made], parent[made] = wall_between(last, b), <int>i
                 made += 1
     finally:
-        free(keys)
+        free(stops)
         free(starts)
     return parts[:made], parents[:made]
 

@@ -21,27 +21,32 @@ from segfast._planar.pieces import Pieces
 # One for the walls, one for their crossings, and one for what those bends bring together. In each,
 # a weld moves a piece by at most two tolerances and a bend by one, out of the sixteen allowed.
 _ROUNDS = 3
+_MANY_MISSES = 256  # pairs; noding closes a near miss only by luck, so it will not close so many
 
 
 def graphed(pieces: Pieces, found: Contacts, limit: int) -> tuple[Pieces, Graph]:
     """Node the pieces as `node` does, given their contacts. Near misses stay open."""
     pieces, graph = _attempt(pieces, found)
     if not graph.is_noded:
-        pieces = settled(pieces, contacts_of(pieces, limit), limit, done=1)[0]
+        pieces = settled(pieces, contacts_of(pieces, limit), limit, done=1)
         graph = _graph_of(pieces)
     return pieces, graph
 
 
 def joined(uncut: Pieces, limit: int, found: Contacts | None = None) -> tuple[Pieces, Graph]:
     """The pieces that `node` gives, unless they have a near miss. `found` is the walls' contacts."""
-    pieces, found = thinned(uncut, limit) if found is None else (uncut, found)
+    pieces, found = thinned(uncut, limit, misses=True) if found is None else (uncut, found)
+    if pieces is uncut and found.misses is not None and len(found.misses) > _MANY_MISSES:
+        return _in_rounds(uncut, found, limit, _ROUNDS)
     noded, graph = graphed(pieces, found, limit)
     if not graph.may_miss:
         return noded, graph
     after = _closed(uncut, found, limit) if pieces is uncut else closed(uncut, limit)
-    if after is uncut:
-        return _in_rounds(noded, contacts_of(noded, limit), limit, _ROUNDS - 1, graph)
-    return _in_rounds(*settled(*thinned(after, limit), limit), limit, _ROUNDS - 1)
+    if after is not uncut:
+        noded, graph = graphed(*thinned(after, limit), limit)
+        if not graph.may_miss:
+            return noded, graph
+    return _in_rounds(noded, contacts_of(noded, limit, misses=True), limit, _ROUNDS - 1, graph)
 
 
 def joined_first(uncut: Pieces, limit: int) -> tuple[Pieces, Graph]:
@@ -49,7 +54,7 @@ def joined_first(uncut: Pieces, limit: int) -> tuple[Pieces, Graph]:
 
     That halves the work where they are the rule, as in offsets and between results of overlays.
     """
-    pieces, found = thinned(uncut, limit)
+    pieces, found = thinned(uncut, limit, misses=True)
     if found.misses is None:
         return joined(pieces, limit, found)
     return _in_rounds(pieces, found, limit, _ROUNDS)
@@ -63,13 +68,13 @@ def _in_rounds(
         if found.misses is None or len(found.misses):
             after = _closed(pieces, found, limit)
             if after is not pieces:
-                pieces, found = thinned(after, limit)
+                pieces, found = thinned(after, limit, misses=True)
             elif found.are_none:  # a false alarm
                 return pieces, graph if graph and graph.is_noded else _graph_of(pieces)
         pieces, graph = _attempt(pieces, found)
         if graph.is_noded and not graph.may_miss:
             return pieces, graph
-        found = contacts_of(pieces, limit)
+        found = contacts_of(pieces, limit, misses=True)
     return graphed(pieces, found, limit)
 
 

@@ -21,7 +21,7 @@ from segfast._planar.contacts import Contacts, contacts_of, contacts_within
 from segfast._planar.crowds import budget_for, crowd_cuts, strides
 from segfast._planar.near_misses import bent
 from segfast._planar.pieces import WALLS, Pieces, labelled
-from segfast._planar.segments import differ, scene_of
+from segfast._planar.segments import scales, scene_of
 
 ROUNDS = 200
 _SLICE = 8192  # pairs whose cuts are found at once
@@ -36,25 +36,25 @@ def node(pieces: Pieces, limit: int) -> Pieces:
 
     `limit` is the caller's `max_pairs`.
     """
-    return settled(*thinned(pieces, limit), limit)[0]
+    return settled(*thinned(pieces, limit), limit)
 
 
-def thinned(pieces: Pieces, limit: int) -> tuple[Pieces, Contacts]:
+def thinned(pieces: Pieces, limit: int, *, misses: bool = False) -> tuple[Pieces, Contacts]:
     """The pieces, with their crowds cut if they have very many contacts; and their contacts."""
     budget = budget_for(pieces.segments)
     if budget < limit:
-        found = contacts_within(pieces, budget)
+        found = contacts_within(pieces, budget, misses=misses)
         if found is not None:
             return pieces, found
         pieces = _uncrowded(pieces, limit)
-    return pieces, contacts_of(pieces, limit)
+    return pieces, contacts_of(pieces, limit, misses=misses)
 
 
-def settled(pieces: Pieces, found: Contacts, limit: int, done: int = 0) -> tuple[Pieces, Contacts]:
-    """The noder's rounds after the first `done`, and the last search, which found no contact."""
+def settled(pieces: Pieces, found: Contacts, limit: int, done: int = 0) -> Pieces:
+    """The noder's rounds after the first `done`, given the contacts that those left."""
     for each in range(done, ROUNDS):
         if found.are_none:
-            return pieces, found
+            return pieces
         pieces = parted(pieces, found, each)
         found = contacts_of(pieces, limit)
     raise unsettled()
@@ -110,38 +110,40 @@ def _cuts(pieces: Array, pair: Array, done: int) -> tuple[Array, Array]:
     both = pieces.take(pair, axis=0)
     contact = batch.intersection(both[0, :, 0], both[0, :, 1], both[1, :, 0], both[1, :, 1])
     overlap = contact.kind == Contact.OVERLAP
-
-    # A crossing has four ways to bend: either piece through either end of the other. In the first
-    # two rounds, a bend must be tiny beside the crossing's coordinates. After that it need only be
-    # tiny beside those of its piece, whose ends were rounded at their own scale.
-    scale = abs(both).max(axis=(2, 3)) if done > 1 else abs(contact.point).max(axis=1)[None]
-    allowed = np.broadcast_to(np.maximum(scale * BEND, math.ulp(0)), pair.shape)
-    ways = [(side, end) for side in (0, 1) for end in (0, 1)]
-    close = contact.kind == Contact.CROSS
-    close &= np.any(
-        [
-            batch.on_segment(both[1 - s, :, e], both[s, :, 0], both[s, :, 1], tol=allowed[s])
-            for s, e in ways
-        ],
-        axis=0,
-    )
-    rows = np.flatnonzero(close)
-    needed = np.array([bend_needed(both[1 - s, rows, e], both[s, rows]) for s, e in ways])
-    side, end = np.divmod(needed.argmin(axis=0), 2)
-    is_bent = needed.min(axis=0) <= allowed[side, rows]
-    rows, side, end = rows[is_bent], side[is_bent], end[is_bent]
+    which, points, plain = [], [], ~overlap
+    rows = np.flatnonzero(contact.kind == Contact.CROSS)
+    if len(rows):
+        is_bent, side, through = _bends(both.take(rows, axis=1), contact.point[rows], done)
+        plain[rows[is_bent]] = False
+        which, points = [pair[side, rows[is_bent]]], [through]
 
     # Every other crossing or touch cuts both pieces at its point.
-    plain = ~overlap
-    plain[rows] = False
-    which = [pair[side, rows], *pair[:, plain]]
-    points = [both[1 - side, rows, end], *[contact.point[plain]] * 2]
+    which += [*pair.compress(plain, axis=1)]
+    points += [contact.point.compress(plain, axis=0)] * 2
 
-    # Each end of an overlap is an end of one piece, so at most the other needs a cut.
-    rows = np.flatnonzero(overlap)
-    shared = both.take(rows, axis=1)
-    for point in contact.point[rows], contact.end[rows]:
-        side, row = np.nonzero(differ(point, shared[:, :, 0]) & differ(point, shared[:, :, 1]))
-        which.append(pair[side, rows[row]])
-        points.append(point[row])
+    # Each end of an overlap is an end of one piece. `Pieces.cut` leaves that one alone.
+    if overlap.any():
+        which += [*pair.compress(overlap, axis=1)] * 2
+        points += [end.compress(overlap, axis=0) for end in (contact.point, contact.end) for _ in pair]
     return np.concatenate(which), np.concatenate(points)
+
+
+def _bends(both: Array, crossings: Array, done: int) -> tuple[Array, Array, Array]:
+    """Which of some (2, m) crossing pieces are parted by a bend; and for those, which of the two
+    bends, and through what point.
+
+    There are four ways to bend: either piece through either end of the other. In the first two
+    rounds, a bend must be tiny beside the crossing's coordinates. After that it need only be tiny
+    beside those of its piece, whose ends were rounded at their own scale.
+    """
+    count = len(crossings)
+    bent_ones, ends = both.repeat(2, axis=0), both[::-1].transpose(0, 2, 1, 3).reshape(4, count, 2)
+    scale = scales(bent_ones).reshape(4, count) if done > 1 else np.maximum(*abs(crossings).T)
+    allowed = np.broadcast_to(np.maximum(scale * BEND, math.ulp(0)), (4, count))
+    is_bent = batch.on_segment(ends, bent_ones[:, :, 0], bent_ones[:, :, 1], tol=allowed).any(axis=0)
+    rows = np.flatnonzero(is_bent)
+    needed = bend_needed(ends[:, rows].reshape(-1, 2), bent_ones[:, rows].reshape(-1, 2, 2))
+    way = needed.reshape(4, -1).argmin(axis=0)
+    is_bent[rows] = is_allowed = needed.reshape(4, -1).min(axis=0) <= allowed[way, rows]
+    rows, way = rows[is_allowed], way[is_allowed]
+    return is_bent, way // 2, ends[way, rows]

@@ -95,7 +95,7 @@ def _overlay(
     firsts = np.flatnonzero(first_of_runs(polygon))
     if len(firsts) > 2:
         budget = _PAIRS_AN_EDGE * len(edges) + _SPARE_PAIRS * is_last
-        found = contacts_within(pieces, min(limit, budget))
+        found = contacts_within(pieces, min(limit, budget), misses=is_last)
         if found is None or _labels_copied(pieces, found) > 2 * budget:
             if is_last:  # so that polygons which are equal but for rounding do not cross by chance
                 edges = welded(unmerged)

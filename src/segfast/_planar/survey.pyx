@@ -58,10 +58,10 @@ cdef inline double height(const Wall *w, Point p) noexcept nogil:
 cdef inline double margin(const Wall *w, double reach) noexcept nogil:
     """A height beyond this has the right sign, and the point is over `reach` from the line.
 
-    Differences are at most twice the largest coordinate, so the height's error is within 2**-49 of
-    that times the piece's extent. That is a 256th of the least reach. The last term is for underflow.
+    Differences are at most twice the largest coordinate, so the height's error is within 2**-50 of
+    that times the piece's extent. That is a 16th of the least reach. The last term covers underflow.
     """
-    return (fabs(w.bx - w.ax) + fabs(w.by - w.ay)) * (1.01 * reach) + 1e-300
+    return (fabs(w.bx - w.ax) + fabs(w.by - w.ay)) * (1.125 * reach) + 1e-300
 
 
 cdef inline Flag is_beside(Point p, Point q, double reach) noexcept nogil:
@@ -186,7 +186,7 @@ def survey(segments, double reach, Py_ssize_t limit):
     They are the crossings that are clear of all four ends, the other contacts that are not joints,
     and the pairs in which an end may be within `reach` of the other piece without lying exactly on
     it. A piece that short is paired with itself. Over `limit` pairs in the first two are a
-    ValueError. `reach` must be at least 2**-41 of the largest coordinate.
+    ValueError. `reach` must be at least 2**-46 of the largest coordinate.
     """
     if not (0 < len(segments) < 1 << 26 and 1e-100 < reach < 1e100):
         return None
