@@ -97,6 +97,18 @@ def divide(segments, which, points):
     return parts[:made], parents[:made]
 
 
+def inherited(labels, parents):
+    """`labels[parents]`, which NumPy is slow at for items of this size."""
+    result = np.empty(len(parents), labels.dtype)
+    cdef const Label *old = <Label *>items_of(labels, sizeof(Label))
+    cdef const int *parent = <int *>items_of(parents, sizeof(int))
+    cdef Label *new = <Label *>items_of(result, sizeof(Label))
+    cdef Py_ssize_t i
+    for i in range(len(parents)):
+        new[i] = old[parent[i]]
+    return result
+
+
 def lowest_copy(segments):
     """For each segment, the lowest with the same two ends in either order; -1 if it is a point."""
     forward = np.empty((len(segments), 4))

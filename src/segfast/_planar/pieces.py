@@ -23,7 +23,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from segfast._input.arrays import Array, np
-from segfast._planar.cutting import divide, lowest_copy, merge
+from segfast._planar.cutting import divide, inherited, lowest_copy, merge
 from segfast._planar.segments import largest
 
 LABEL = np.dtype([("source", np.intc), ("polygon", np.intc), ("count", np.intc)])
@@ -54,8 +54,8 @@ class Pieces(NamedTuple):
         which, points = np.ascontiguousarray(which, np.intc), np.ascontiguousarray(points)
         parts, parents = divide(np.ascontiguousarray(self.segments), which, points)
         if may_repeat and len(self.labels) == len(self.segments):
-            starts = np.arange(len(parts) + 1, dtype=np.intc)
-            return self._replace(segments=parts, labels=self.labels.take(parents), starts=starts)
+            labels, starts = inherited(self.labels, parents), np.arange(len(parts) + 1, dtype=np.intc)
+            return self._replace(segments=parts, labels=labels, starts=starts)
         return self._merged(parts, parents)
 
     def _merged(self, parts: Array, parents: Array) -> Pieces:

@@ -29,14 +29,14 @@ from segfast._planar.half_edges cimport (
 )
 from segfast._planar.locate.crossing cimport side_of_edge
 from segfast._planar.near_miss_screen cimport columns_may_miss, may_be_near
-from segfast._planar.treap cimport Node, insert_above, remove
+from segfast._planar.treap cimport Node, Supply, insert_above, new_node, remove
 
 cdef struct Sweep:
     HalfEdges *graph
     double reach
     bint may_miss  # some vertex may be within the reach of `under` or `over`
     Node *nodes    # the treap of the pieces on the line
-    int used       # nodes, so far
+    Supply supply
     int *node_of   # each piece
     int gaps       # so far; gap 0 is round everything
     int *parent    # of each gap, in the union-find
@@ -136,8 +136,7 @@ cdef inline int pass_vertex(Sweep *s, int *star, int size) except -1 nogil:
         unite(s.parent, gap, top_gap)
     for i in range(forward):
         if i >= size - forward:
-            s.used += 1
-            insert_above(nodes, node, s.used)
+            insert_above(nodes, node, new_node(nodes, &s.supply))
         if rarely((i > 0) & ends_at(s, node, head(g, star[i]))):  # two equal pieces
             return False
         edge, node = star[i], nodes[node].upper
@@ -149,7 +148,7 @@ cdef inline int pass_vertex(Sweep *s, int *star, int size) except -1 nogil:
         nodes[node].edge, nodes[node].wall = edge, wall_between(p, head(g, edge))
         s.node_of[piece_of(edge)] = node
     for i in range(forward, size - forward):
-        remove(nodes, nodes[node].upper)
+        remove(nodes, nodes[node].upper, &s.supply)
     return True
 
 
@@ -172,7 +171,7 @@ cdef inline int sweep(HalfEdges *g, double reach, bint *may_miss, Watch *watch) 
     cdef Py_ssize_t room = g.count // 2 + 2
     cdef Node *nodes = <Node *>allocate(room * (sizeof(Node) + 2 * sizeof(int)))
     cdef int *node_of = <int *>(nodes + room)
-    cdef Sweep s = Sweep(g, reach, False, nodes, 0, node_of, 1, node_of + room, watch)
+    cdef Sweep s = Sweep(g, reach, False, nodes, Supply(0, 0, 0), node_of, 1, node_of + room, watch)
     cdef int v, i, start, size, later
     cdef double x, last_x = -INFINITY
     cdef bint has_columns = False

@@ -4,7 +4,7 @@
 #
 # Node 0 is a sentinel. It stands for no node, and for a floor below all pieces whose upper child
 # is the root. The nodes are also linked in order, in a ring through node 0, so that finding a
-# piece's neighbours takes no search. The caller hands out the nodes.
+# piece's neighbours takes no search. Removed nodes are used again, so that few are in the cache.
 
 from libc.stdint cimport uint32_t
 
@@ -18,12 +18,25 @@ cdef struct Node:  # 64 bytes
     int[2] child  # the lower and the upper
     int lower     # its neighbours on the sweep line
     int upper
+    uint32_t priority
+
+cdef struct Supply:  # of nodes; it starts as zeros
+    int used   # the highest so far
+    int spare  # the last that was removed, or 0; its `parent` is the one before
+    uint32_t issued
 
 
-cdef inline uint32_t priority(uint32_t node) noexcept nogil:
-    """A hash with two large odd factors."""
-    node *= 0x9E3779B1u
-    return (node ^ node >> 15) * 0x85EBCA6Bu
+cdef inline int new_node(Node *nodes, Supply *supply) noexcept nogil:
+    """Its priority is a hash, with two large odd factors, of how many came before it."""
+    cdef int node = supply.spare
+    if node:
+        supply.spare = nodes[node].parent
+    else:
+        supply.used = node = supply.used + 1
+    supply.issued += 1
+    cdef uint32_t mixed = supply.issued * 0x9E3779B1u
+    nodes[node].priority = (mixed ^ mixed >> 15) * 0x85EBCA6Bu
+    return node
 
 
 cdef inline void adopt(Node *nodes, int parent, int which, int child) noexcept nogil:
@@ -44,22 +57,23 @@ cdef inline void rotate_up(Node *nodes, int node) noexcept nogil:
 
 cdef inline void insert_above(Node *nodes, int below, int node) noexcept nogil:
     """Put an unused node directly above another: as a leaf first, and then up to its priority."""
-    cdef int which = 1, above = nodes[below].upper
+    cdef int above = nodes[below].upper
     nodes[node].child[0] = nodes[node].child[1] = 0
     nodes[node].lower, nodes[node].upper = below, above
     nodes[below].upper = nodes[above].lower = node
-    while nodes[below].child[which]:
-        below, which = nodes[below].child[which], 0
-    adopt(nodes, below, which, node)
-    while nodes[node].parent and priority(node) > priority(nodes[node].parent):
+    # If `below` has an upper child, then `above` is the lowest under that, and has no lower child.
+    cdef int which = nodes[below].child[1] == 0
+    adopt(nodes, below if which else above, which, node)
+    while nodes[node].parent and nodes[node].priority > nodes[nodes[node].parent].priority:
         rotate_up(nodes, node)
 
 
-cdef inline void remove(Node *nodes, int node) noexcept nogil:
+cdef inline void remove(Node *nodes, int node, Supply *supply) noexcept nogil:
     """Rotate it down until it has at most one child, which takes its place."""
     cdef int *child = nodes[node].child
     cdef int below = nodes[node].lower, above = nodes[node].upper
     nodes[below].upper, nodes[above].lower = above, below
     while child[0] and child[1]:
-        rotate_up(nodes, child[priority(child[1]) > priority(child[0])])
+        rotate_up(nodes, child[nodes[child[1]].priority > nodes[child[0]].priority])
     replace(nodes, node, child[0] | child[1])
+    nodes[node].parent, supply.spare = supply.spare, node
