@@ -1,0 +1,45 @@
+"""The contacts among pieces: by the quick survey where that suits them, or else by the grid."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from segfast._input.arrays import Array, np
+from segfast._planar.near_misses import TOLERANCE
+from segfast._planar.pieces import Pieces
+from segfast._planar.segments import scene_of
+from segfast._planar.survey import survey
+from segfast._query.walls.pairing import meeting
+
+# In tolerances. A weld moves both a vertex and a piece by up to two, and a bend then reaches one.
+_REACH = 8
+_NO_LIMIT = 2**60  # which a C integer holds
+
+
+class Contacts(NamedTuple):
+    """Three (k, 2) arrays of pairs of pieces."""
+
+    crossings: Array  # so far from all four ends that neither piece is bent through one
+    others: Array  # the rest that meet, but not in a joint
+    misses: Array | None  # all that may have a near miss, or None if they were not looked for
+
+    @property
+    def are_none(self) -> bool:
+        return not (len(self.crossings) or len(self.others))
+
+
+def contacts_of(pieces: Pieces, limit: int) -> Contacts:
+    """`limit` is the caller's `max_pairs`, and more contacts than that are a ValueError."""
+    found = survey(pieces.segments, _REACH * TOLERANCE * pieces.scale, min(limit, _NO_LIMIT))
+    if found is not None:
+        return Contacts(*found)
+    pairs = np.stack(meeting(scene_of(pieces.segments), joints=False, limit=limit), axis=1)
+    return Contacts(pairs[:0], pairs, None)
+
+
+def contacts_within(pieces: Pieces, budget: int) -> Contacts | None:
+    """None if more than `budget` pairs meet."""
+    try:
+        return contacts_of(pieces, budget)
+    except ValueError:
+        return None
