@@ -156,13 +156,14 @@ def keyhole(n):
 AWKWARD = {
     "a rough coast": (lambda n: curve(100 + np.random.default_rng(0).random(n)), 50),
     "a curve shrunk just past its radius": (keyhole, -20.01),
+    "teeth too far apart to fill": (lambda n: curve(np.where(np.arange(n) % 2, 100, 50)), -10),
     "spikes": (lambda n: curve(np.where(np.arange(n) % 2, 100, 50)), 20),
 }
 
 
 @pytest.mark.parametrize("name", AWKWARD)
 def test_the_raw_curves_cross_a_few_times_for_each_corner(name, monkeypatch):
-    """Without steps or thinning, each would cross hundreds of times."""
+    """Drawn whole and in one step, each would cross hundreds of times."""
     shape, distance = AWKWARD[name]
     crossings, wound = [], offsets.wound
 

@@ -1,14 +1,14 @@
 from segfast._input.arrays import Array
 
 def offset_curves(
-    points: Array,
-    starts: Array,
-    is_hole: Array,
+    paths: tuple[Array, Array, Array],
     normals: Array,
     is_mitred: bool,
     distance: float,
-    sag: float,
     margin: float,
     quantum: float,
     limit: int,
 ) -> tuple[Array, Array] | None: ...
+def without_dents(
+    paths: tuple[Array, Array, Array], is_mitred: bool, distance: float, sag: float
+) -> tuple[Array, Array]: ...

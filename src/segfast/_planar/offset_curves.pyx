@@ -21,13 +21,12 @@ rounding here and in the noder. A line along an axis at a round number needs non
 
 from libc.math cimport fabs, floor, sqrt
 from libc.stdint cimport int64_t
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memmove
 
 from segfast._core.arrays cimport items_of
 from segfast._core.buffer cimport Buffer, contents, empty, push, release
 from segfast._core.interrupts cimport Watch, lone_watch, tick
 from segfast._core.machine cimport INFINITY, most
-from segfast._core.memory cimport allocate, free
 from segfast._exact.predicates.walls cimport side_of
 from segfast._exact.shapes cimport Point, point_in
 from segfast._move.vectors cimport cross, dot, from_to, largest, moved_by, scaled
@@ -41,7 +40,6 @@ cdef struct Pen:
     double distance
     double margin
     double quantum         # a power of two, whose multiples are the round numbers
-    double longest_chord   # of those that `thin` makes
     bint is_mitred
     const double *normals  # of the regular polygon's sides, counter-clockwise from +x
     int sides
@@ -175,10 +173,9 @@ cdef int draw_chord(Pen *pen, Point corner, Line a, Line b) except -1 nogil:
     return draw(pen, foot(corner, b))
 
 
-cdef bint may_trim(const Pen *pen, Edge e, Edge f, double room) noexcept nogil:
+cdef bint may_trim(Edge e, Edge f, double reach, double room) noexcept nogil:
     """Whether the bands of both edges cover the triangle A X B, and X is within `room` of v."""
-    cdef double reach = pen.distance + pen.margin, cosine = dot(e.normal, f.normal)
-    cdef double sine = fabs(cross(e.normal, f.normal).z)
+    cdef double sine = fabs(cross(e.normal, f.normal).z), cosine = dot(e.normal, f.normal)
     cdef double setback = reach * (sine if cosine > 0 else (1 - cosine) / sine)
     return (setback <= e.length and setback <= f.length
             and reach < room * sqrt(0.5 + 0.5 * cosine))
@@ -190,7 +187,7 @@ cdef int draw_join(Pen *pen, Point u, Point v, Point w, double room) except -1 n
     cdef Line a = tangent(pen, v, e.normal), b = tangent(pen, v, f.normal)
     if side_of(u, v, w) >= 0:
         return draw_mitre(pen, v, a, b) if pen.is_mitred else draw_arc(pen, v, a, b)
-    if may_trim(pen, e, f, room) and meet_near_feet(a, b):
+    if may_trim(e, f, pen.distance + pen.margin, room) and meet_near_feet(a, b):
         return draw(pen, crossing(v, a, b))
     return draw_chord(pen, v, a, b)
 
@@ -202,85 +199,95 @@ cdef int draw_dot(Pen *pen, Point center) except -1 nogil:
     return draw_arc(pen, center, west, east)
 
 
-cdef int is_needless(const Pen *pen, const Point *p) except -1 nogil:
-    """Whether `thin` drops p[2], the middle of five vertices."""
-    cdef int k
-    if largest(from_to(p[1], p[3])) > pen.longest_chord:
-        return False
-    for k in range(3):
-        if side_of(p[k], p[k + 1], p[k + 2]) >= 0:
-            return False
-    return (side_of(p[0], p[1], p[3]) < 0 and side_of(p[1], p[3], p[4]) < 0
-            and edge_between(p[1], p[3]).length <= pen.longest_chord
-            and not may_trim(pen, edge_between(p[1], p[2]), edge_between(p[2], p[3]), INFINITY))
-
-
-cdef Py_ssize_t thin(
-    const Pen *pen, const double *points, Py_ssize_t count, Point *ring, Watch *watch
-) except -1 nogil:
-    """Copy a ring without most vertices of its tight concave curves, and give its new size.
-
-    The moved edges of such a curve would all cross near its centre. A chord of length c in their
-    place adds only points within c² / (8 distance) of those that its two ends cover.
-    """
-    cdef Py_ssize_t i, size = 0
-    for i in range(count):
-        ring[size] = point_in(points, 2, i)
-        size += 1
-        while size >= 5 and is_needless(pen, ring + size - 5):
-            ring[size - 3], ring[size - 2] = ring[size - 2], ring[size - 1]
-            size -= 1
-        tick(watch, JOIN_WORK)
-    return size
-
-
-cdef double half_width(const Point *ring, Py_ssize_t size) noexcept nogil:
-    """Of the ring, at least. Every point of the plane is this far from one of the vertices."""
-    cdef Point low = ring[0], high = ring[0], p
-    for p in ring[:size]:
+cdef double half_width(const double *ring, Py_ssize_t size) noexcept nogil:
+    """Half the longer side of a ring's box. Every point is this far from one of its vertices."""
+    cdef Point p, low = point_in(ring, 2, 0), high = low
+    cdef Py_ssize_t i
+    for i in range(size):
+        p = point_in(ring, 2, i)
         low = Point(min(low.x, p.x), min(low.y, p.y), 0.0)
         high = Point(max(high.x, p.x), max(high.y, p.y), 0.0)
     return most(0.5 * high.x - 0.5 * low.x, 0.5 * high.y - 0.5 * low.y)
 
 
-def offset_curves(points, starts, is_hole, normals, bint is_mitred, double distance, double sag,
-                  double margin, double quantum, Py_ssize_t limit):
+def offset_curves(paths, normals, bint is_mitred, double distance, double margin, double quantum,
+                  Py_ssize_t limit):
     """The points and the starts of the curves; or None if there are more than `limit` points.
 
-    Ring k is points[starts[k]:starts[k + 1]], and is clockwise if is_hole[k]. Neighbouring points
-    differ. A ring may be one point, or run along a polyline and back. The number of `normals` is a
-    power of two, and `thin` may add `sag` times the distance.
+    `paths` is as in offsets.py, and the number of `normals` is a power of two.
     """
-    cdef Pen pen = Pen(distance, margin, quantum, distance * sqrt(8 * sag), is_mitred,
+    cdef Pen pen = Pen(distance, margin, quantum, is_mitred,
                        <double *>items_of(normals, sizeof(double)), len(normals), empty())
-    curve_starts = np.zeros(len(starts), np.int64)
+    curve_starts = np.zeros(len(paths.starts), np.int64)
     cdef int64_t *curve_start = <int64_t *>items_of(curve_starts, sizeof(int64_t))
-    cdef const int64_t *start = <int64_t *>items_of(starts, sizeof(int64_t))
-    cdef const double *xy = <double *>items_of(points, sizeof(double))
-    cdef const char *is_clockwise = <char *>items_of(is_hole, 1)
-    cdef Py_ssize_t i, k, size, drawn, rings = len(is_hole)
+    cdef const int64_t *start = <int64_t *>items_of(paths.starts, sizeof(int64_t))
+    cdef const double *xy = <double *>items_of(paths.points, sizeof(double))
+    cdef const char *is_hole = <char *>items_of(paths.is_hole, 1)
+    cdef const double *ring
+    cdef Py_ssize_t i, k, size, drawn, rings = len(paths.is_hole)
     cdef double room
     cdef Watch watch = lone_watch()
-    cdef Point *ring = <Point *>allocate((len(points) + 1) * sizeof(Point))
     try:
         with nogil:
             for k in range(rings):
-                size = thin(&pen, xy + 2 * start[k], start[k + 1] - start[k], ring, &watch)
-                room = half_width(ring, size) if is_clockwise[k] else INFINITY
-                for i in range(size if room > distance else 0):  # thinning may have closed a hole
+                ring, size = xy + 2 * start[k], start[k + 1] - start[k]
+                room = half_width(ring, size) if is_hole[k] else INFINITY
+                for i in range(size):
                     drawn = pen.curve.count
                     if drawn > limit:
                         break
                     if size == 1:
-                        draw_dot(&pen, ring[0])
+                        draw_dot(&pen, point_in(ring, 2, 0))
                     else:
-                        draw_join(&pen, ring[i - 1 if i else size - 1], ring[i],
-                                  ring[i + 1 if i + 1 < size else 0], room)
+                        draw_join(&pen, point_in(ring, 2, i - 1 if i else size - 1),
+                                  point_in(ring, 2, i),
+                                  point_in(ring, 2, i + 1 if i + 1 < size else 0), room)
                     tick(&watch, JOIN_WORK * (pen.curve.count - drawn))
                 curve_start[k + 1] = pen.curve.count
         if pen.curve.count > limit:
             return None
         return np.frombuffer(contents(&pen.curve, 2 * sizeof(double))).reshape(-1, 2), curve_starts
     finally:
-        free(ring)
         release(&pen.curve)
+
+
+cdef int is_dent(const double *five, double distance, double chord, bint is_mitred) except -1 nogil:
+    """Whether `without_dents` drops the middle one of five vertices."""
+    cdef Point t = point_in(five, 2, 0), u = point_in(five, 2, 1), v = point_in(five, 2, 2)
+    cdef Point w = point_in(five, 2, 3), x = point_in(five, 2, 4)
+    if largest(from_to(u, w)) > chord or side_of(u, v, w) >= 0 or edge_between(u, w).length > chord:
+        return False
+    if may_trim(edge_between(u, v), edge_between(v, w), distance, INFINITY):
+        return False
+    # Both neighbours will turn further right. A right turn must not pass 180 degrees, and a left
+    # one must stay as it is if it has a mitre.
+    return ((side_of(t, u, w) < 0 if side_of(t, u, v) < 0 else not is_mitred)
+            and (side_of(u, w, x) < 0 if side_of(v, w, x) < 0 else not is_mitred))
+
+
+def without_dents(paths, bint is_mitred, double distance, double sag):
+    """The points and the starts of the paths, with their narrow dents filled as by Graham's scan.
+
+    The joins in such dents cross each other very often, and hardly show. A chord of length c adds
+    only points within c² / (8 distance) of what its ends cover: here at most `sag` distances.
+    """
+    points, starts = np.empty_like(paths.points), np.zeros_like(paths.starts)
+    cdef const int64_t *start = <int64_t *>items_of(paths.starts, sizeof(int64_t))
+    cdef const double *xy = <double *>items_of(paths.points, sizeof(double))
+    cdef int64_t *new_start = <int64_t *>items_of(starts, sizeof(int64_t))
+    cdef double *kept = <double *>items_of(points, sizeof(double))
+    cdef Py_ssize_t i, k, count = 0, rings = len(starts) - 1
+    cdef double chord = distance * sqrt(8 * sag)
+    cdef Watch watch = lone_watch()
+    with nogil:
+        for k in range(rings):
+            for i in range(start[k], start[k + 1]):
+                memcpy(kept + 2 * count, xy + 2 * i, 2 * sizeof(double))
+                count += 1
+                while (count - new_start[k] >= 5
+                       and is_dent(kept + 2 * (count - 5), distance, chord, is_mitred)):
+                    memmove(kept + 2 * (count - 3), kept + 2 * (count - 2), 4 * sizeof(double))
+                    count -= 1
+                tick(&watch, JOIN_WORK)
+            new_start[k + 1] = count
+    return points[:count], starts

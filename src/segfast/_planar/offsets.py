@@ -20,7 +20,7 @@ from segfast._core.numbering import lowest_equal
 from segfast._input.arrays import Array, np
 from segfast._input.paths import starts_of
 from segfast._planar.boundary_rings import Rings, rings_along
-from segfast._planar.offset_curves import offset_curves
+from segfast._planar.offset_curves import offset_curves, without_dents
 from segfast._planar.overlay import edges_of, overlay, wound
 from segfast._planar.pieces import NONZERO
 from segfast._planar.straight import straightened
@@ -34,9 +34,9 @@ _MARGIN = 2.0**-39  # twice what the noder may move an edge
 _LEAST_STEP = 2.0**-30
 _QUANTUM = 8  # margins between round numbers, so that no two are taken for a near miss
 
-# The share of `tol` that thinning a concave curve may use. It is small because what it fills in
-# stays filled, and so adds up if a region is grown and shrunk again and again.
-_THINNING = 1 / 16
+# The share of `tol` that filling dents may use. It is small because a dent stays filled, so that
+# the error adds up if a region is grown and shrunk again and again.
+_DENT_SHARE = 1 / 16
 
 # By measurement, steps repay themselves past the first crowding for each corner, and are quickest
 # at about the second. Small input is never worth them.
@@ -47,11 +47,12 @@ _Resolver = Callable[[Array, Array], tuple[Array, Array]]
 
 
 class _Paths(NamedTuple):
-    """Closed paths, whose right sides are to be covered. See `offset_curves`."""
+    """Closed paths, whose right sides are to be covered. Neighbouring points differ, and a path
+    may be a lone point, or run along a polyline and back."""
 
-    points: Array
+    points: Array  # path k is points[starts[k]:starts[k + 1]]
     starts: Array
-    is_hole: Array
+    is_hole: Array  # whether it runs clockwise
 
 
 class Brush:
@@ -88,8 +89,8 @@ class Brush:
                 points[end] += outward * (self.margin / 2)
 
     def _curves(self, paths: _Paths, step: float) -> tuple[Array, Array]:
-        pen = self.normals, self.is_mitred, step, self.sag * _THINNING, self.margin, self.quantum
-        found = offset_curves(paths.points, paths.starts, paths.is_hole, *pen, MAX_CORNERS)
+        pen = self.normals, self.is_mitred, step, self.margin, self.quantum
+        found = offset_curves(paths, *pen, MAX_CORNERS)
         if found is None:
             raise ValueError(
                 f"the offset would have more than {MAX_CORNERS} corners; pass a larger tol"
@@ -97,23 +98,29 @@ class Brush:
         points, starts = found
         if not np.isfinite(points).all():
             raise ValueError(f"{self.name} takes the region beyond any double")
-        return points, np.unique(starts)
+        return points, starts
 
-    def next_step(self, paths: _Paths, done: float) -> float:
-        """All that is left, or else a power of two, which keeps round numbers round."""
-        left = self.distance - done
-        if not len(paths.points) or left <= 4 * done:
-            return left
-        crowding, count = partial(_crowding, paths.points, _turns(paths)), len(paths.points)
+    def next_step(self, paths: _Paths, done: float) -> tuple[_Paths, float]:
+        """The paths to stroke, and how far: all that is left, or else a power of two, which keeps
+        round numbers round."""
+        step = left = self.distance - done
+        simplest = self._simplified(paths, left)
+        count, most = len(simplest.points), _ROOMY if done else _CROWDED
+        if not count or left <= 4 * done:
+            return simplest, left
+        if _crowding(simplest.points, _turns(simplest), left) <= most * count + _SPARE_CROWDING:
+            return simplest, left
+        paths = _without_small_holes(paths, left)
+        crowding = partial(_crowding, paths.points, _turns(paths))
         least = max(2 * done, self.scale * _LEAST_STEP, 1e-300)
-        step, allowed = left, _ROOMY * count + _SPARE_CROWDING
-        if not done:
-            if crowding(left) <= _CROWDED * count + _SPARE_CROWDING:
-                return left
-            allowed += crowding(least)  # no step can part the corners that are all but equal
+        allowed = crowding(least) + _ROOMY * len(paths.points) + _SPARE_CROWDING
         while step >= 2 * least and crowding(step) > allowed:
             step = _power_below(step / 2)
-        return step
+        return self._simplified(paths, step), step
+
+    def _simplified(self, paths: _Paths, step: float) -> _Paths:
+        filled = without_dents(paths, self.is_mitred, step, self.sag * _DENT_SHARE)
+        return _without_small_holes(_Paths(*filled, paths.is_hole), step)
 
 
 def offset(rings: Rings, brush: Brush, is_shrinking: bool, limit: int, done: float = 0.0) -> Array:
@@ -127,11 +134,9 @@ def offset(rings: Rings, brush: Brush, is_shrinking: bool, limit: int, done: flo
 
     with np.errstate(all="ignore"):
         while True:
-            left = brush.distance - done
-            paths = _paths_of(rings, is_shrinking, left)
-            step = brush.next_step(paths, done)
+            paths, step = brush.next_step(_paths_of(rings, is_shrinking), done)
             boundary = brush.stroke(paths, step, resolve)
-            if step == left:
+            if step == brush.distance - done:
                 return boundary
             rings, done = rings_along(straightened(boundary)), done + step
 
@@ -142,7 +147,7 @@ def around(lines: list[Array], brush: Brush, limit: int) -> Array:
     starts = starts_of(np.array([len(ring) for ring in there_and_back]))
     paths = _Paths(np.concatenate(there_and_back), starts, np.zeros(len(lines), bool))
     with np.errstate(all="ignore"):
-        step = brush.next_step(paths, 0.0)
+        paths, step = brush.next_step(paths, 0.0)
         # As separate polygons, so that the overlay can halve a heap of them.
         boundary = brush.stroke(paths, step, lambda e, path: overlay(e, path, NONZERO, limit))
     if step == brush.distance:
@@ -150,14 +155,18 @@ def around(lines: list[Array], brush: Brush, limit: int) -> Array:
     return offset(rings_along(straightened(boundary)), brush, False, limit, step)
 
 
-def _paths_of(rings: Rings, is_shrinking: bool, distance: float) -> _Paths:
-    """The rings, without the holes that are sure to close."""
+def _paths_of(rings: Rings, is_shrinking: bool) -> _Paths:
     points, starts, is_hole = rings.segments[:, 0], rings.starts, rings.is_hole
     if is_shrinking:
         points, starts, is_hole = points[::-1], starts[-1] - starts[::-1], ~is_hole[::-1]
-    sizes = np.diff(starts)
+    return _Paths(points.copy(), starts, is_hole)
+
+
+def _without_small_holes(paths: _Paths, distance: float) -> _Paths:
+    """A hole is sure to close if its box is no wider, or no taller, than the disc."""
+    points, starts, is_hole = paths
     widths = np.maximum.reduceat(points, starts[:-1]) - np.minimum.reduceat(points, starts[:-1])
-    kept = ~is_hole | (widths.min(axis=1) / 2 > distance)
+    kept, sizes = ~is_hole | (widths.min(axis=1) / 2 > distance), np.diff(starts)
     return _Paths(points.compress(kept.repeat(sizes), 0), starts_of(sizes[kept]), is_hole[kept])
 
 
