@@ -18,18 +18,18 @@ from segfast._input.arrays import Array, ArrayLike, as_flag, frozen, np
 from segfast._input.points import as_length, as_number, as_point
 from segfast._input.polygons import as_polygons
 from segfast._input.segments import as_segments
-from segfast._level.boundaries import snapped
 from segfast._level.chaining import chains_of
-from segfast._level.faces import Room, are_pieces, exact_area
+from segfast._level.faces import Room, exact_area
+from segfast._level.snapping import snapped
 from segfast._level.tiles import walls_of_tiles
 from segfast._planar import offsets
 from segfast._planar.boundary_rings import Rings, is_boundary, rings_along
 from segfast._planar.clipping import clipped
+from segfast._planar.graph import straightened
 from segfast._planar.locate.locator import LOCATE_IN_POLYGON, Locator, boundary_locator
 from segfast._planar.overlay import boolean, edges_of, overlay
 from segfast._planar.pieces import EVEN_ODD, NONZERO
 from segfast._planar.segments import differ, vertices
-from segfast._planar.straight import straightened
 from segfast._planar.triangulation import triangles_inside
 from segfast._query.collecting import as_limit
 from segfast._query.walls.pairing import MAX_PAIRS
@@ -301,7 +301,7 @@ class Region:
         with storage.restoring(self, "Region", state, 2) as (points, checksum):
             storage.verify(checksum, points)
             boundary = as_segments(np.frombuffer(points, "<f8").reshape(-1, 4), "segments")
-            if not (are_pieces(boundary) and is_boundary(boundary)):  # all its methods rely on it
+            if not is_boundary(boundary):  # all its methods rely on it
                 raise ValueError("its walls do not bound a solid")
         self._assemble(boundary)
 

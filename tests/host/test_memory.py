@@ -129,7 +129,7 @@ def make_index_and_level_calls():
         call(index.visibility, a, -1.0),
         call(level.check, walls, max_pairs=0),
         call(level.split, walls, max_pairs=0),
-        call(region.offset, 1e308),
+        call(region.offset, sys.float_info.max),
     ]:
         assert_no_leak(bad, ValueError)
 

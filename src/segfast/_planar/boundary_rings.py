@@ -32,6 +32,7 @@ def rings_along(boundary: Array) -> Rings:
 
 
 def is_boundary(pieces: Array) -> bool:
-    """Whether noded pieces all have a solid on their left, and none on their right."""
-    left, right = Graph(pieces).faces.T
-    return bool((left >= 0).all()) and not np.isin(left, right).any()
+    """Whether they are noded, and all have a solid on their left and none on their right."""
+    graph = Graph(pieces)
+    left, right = graph.faces.T
+    return graph.is_noded and bool((left >= 0).all()) and not np.isin(left, right).any()

@@ -20,10 +20,10 @@ from segfast._core.numbering import lowest_equal
 from segfast._input.arrays import Array, np
 from segfast._input.paths import starts_of
 from segfast._planar.boundary_rings import Rings, rings_along
+from segfast._planar.graph import straightened
 from segfast._planar.offset_curves import offset_curves, without_dents
 from segfast._planar.overlay import edges_of, overlay, wound
 from segfast._planar.pieces import NONZERO
-from segfast._planar.straight import straightened
 
 DEFAULT_SAG = 1 / 200  # the default `tol`, as a share of the distance
 LEAST_SAG = 1e-8  # which takes 32,768 sides to a circle

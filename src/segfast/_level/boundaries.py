@@ -1,1 +1,0 @@
-from segfast._level.snapping import snapped as snapped

@@ -1,1 +1,0 @@
-from segfast._planar.graph import straightened as straightened
