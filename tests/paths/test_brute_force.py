@@ -132,20 +132,36 @@ def test_a_point_with_doors(scene):
 @pytest.mark.parametrize("scene", ROUND)
 def test_turning_a_level_opens_no_gap_for_a_point(scene):
     """Each corner is traced back to the level as it was, where the brute force is exact."""
-    for rng in trials(5):
+    for rng in trials(6):
         walls, (place, scale) = SCENES[scene](rng), scenes.placing(rng)
-        navigator, pairs = (
-            segfast.Navigator(place(walls)),
-            scenes.anywhere(rng, 16).reshape(-1, 2, 2),
-        )
-        known = np.concatenate([walls, pairs]).reshape(-1, 2)
+        index, masks = scenes.with_doors(rng, place(walls))
+        navigator, mask = segfast.Navigator(index), rng.choice([masks[0], EVERY_LAYER])
+        pairs = scenes.anywhere(rng, 2 * PAIRS).reshape(-1, 2, 2)
+        known, walls = np.concatenate([walls, pairs]).reshape(-1, 2), walls[index.layers & mask > 0]
         for pair, shortest in zip(pairs, point_distances(walls, pairs), strict=True):
-            path = path_of(navigator, *place(pair))
+            path = path_of(navigator, *place(pair), mask)
             if path:
                 gaps = abs(path.points[:, None] - place(known)).max(axis=2)
-                assert gaps.min(axis=1).max() <= 2.0**-40 * abs(place(walls)).max()
+                assert gaps.min(axis=1).max() <= 2.0**-40 * abs(index.segments).max()
                 assert point_may_follow(walls, known[gaps.argmin(axis=1)]), "it passes a wall"
             assert (path.length if path else math.inf) == pytest.approx(shortest * scale, rel=1e-8)
+
+
+@pytest.mark.parametrize("scene", ROUND)
+def test_a_hit_point_stays_in_front_of_a_turned_wall(scene):
+    """Closing near misses bends the walls, but must not bend one past the point."""
+    for rng in trials(6):
+        place, scale = scenes.placing(rng)
+        navigator = segfast.Navigator(place(SCENES[scene](rng)))
+        index, goal = navigator.walls, place(rng.uniform(0, scenes.SIDE, 2))
+        origins, aims = place(rng.uniform(0, scenes.SIDE, (2, 3 * PAIRS, 2)))
+        hits = index.raycast_many(origins, aims - origins)
+        for origin, hit in zip(origins[hits.hit], hits.point[hits.hit], strict=True):
+            if index.nearest(hit).distance > 0:
+                before = navigator.distance(hit + (origin - hit) * 1e-5, goal)
+                expected = pytest.approx(before, abs=1e-3 * scale)
+                assert navigator.distance(hit, goal) == expected
+                assert navigator.distance(goal, hit) == expected
 
 
 @pytest.mark.parametrize("scene", FOR_BODIES)
