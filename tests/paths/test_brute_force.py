@@ -11,7 +11,7 @@ import pytest
 import segfast
 
 from support import path_scenes as scenes
-from support.path_scenes import ROUND, SCENES, ring, trials
+from support.path_scenes import FOR_BODIES, ROUND, SCENES, ring, trials
 from support.paths import body_distances, body_may_follow, point_distances, point_may_follow
 
 REPORTS = json.loads(Path(__file__).with_name("reports.json").read_text("utf-8"))
@@ -105,6 +105,13 @@ def test_a_point_on_walls_and_at_their_ends(scene):
 
 
 @pytest.mark.parametrize("scene", SCENES)
+def test_a_point_very_near_the_end_of_a_wall(scene):
+    for rng in trials(4):
+        walls = SCENES[scene](rng)
+        check_point(segfast.Navigator(walls), scenes.near_ends(rng, walls, 2 * PAIRS))
+
+
+@pytest.mark.parametrize("scene", SCENES)
 def test_a_point_where_a_ray_hit(scene):
     for rng in trials(3):
         navigator = segfast.Navigator(SCENES[scene](rng))
@@ -125,27 +132,43 @@ def test_a_point_with_doors(scene):
 @pytest.mark.parametrize("scene", ROUND)
 def test_turning_a_level_opens_no_gap_for_a_point(scene):
     """Each corner is traced back to the level as it was, where the brute force is exact."""
-    for rng in trials(5):
+    for rng in trials(6):
         walls, (place, scale) = SCENES[scene](rng), scenes.placing(rng)
-        navigator, pairs = (
-            segfast.Navigator(place(walls)),
-            scenes.anywhere(rng, 16).reshape(-1, 2, 2),
-        )
-        known = np.concatenate([walls, pairs]).reshape(-1, 2)
+        index, masks = scenes.with_doors(rng, place(walls))
+        navigator, mask = segfast.Navigator(index), rng.choice([masks[0], EVERY_LAYER])
+        pairs = scenes.anywhere(rng, 2 * PAIRS).reshape(-1, 2, 2)
+        known, walls = np.concatenate([walls, pairs]).reshape(-1, 2), walls[index.layers & mask > 0]
         for pair, shortest in zip(pairs, point_distances(walls, pairs), strict=True):
-            path = path_of(navigator, *place(pair))
+            path = path_of(navigator, *place(pair), mask)
             if path:
                 gaps = abs(path.points[:, None] - place(known)).max(axis=2)
-                assert gaps.min(axis=1).max() <= 2.0**-40 * abs(place(walls)).max()
+                assert gaps.min(axis=1).max() <= 2.0**-40 * abs(index.segments).max()
                 assert point_may_follow(walls, known[gaps.argmin(axis=1)]), "it passes a wall"
             assert (path.length if path else math.inf) == pytest.approx(shortest * scale, rel=1e-8)
 
 
-@pytest.mark.parametrize("scene", SCENES)
+@pytest.mark.parametrize("scene", ROUND)
+def test_a_hit_point_stays_in_front_of_a_turned_wall(scene):
+    """Closing near misses bends the walls, but must not bend one past the point."""
+    for rng in trials(6):
+        place, scale = scenes.placing(rng)
+        navigator = segfast.Navigator(place(SCENES[scene](rng)))
+        index, goal = navigator.walls, place(rng.uniform(0, scenes.SIDE, 2))
+        origins, aims = place(rng.uniform(0, scenes.SIDE, (2, 3 * PAIRS, 2)))
+        hits = index.raycast_many(origins, aims - origins)
+        for origin, hit in zip(origins[hits.hit], hits.point[hits.hit], strict=True):
+            if index.nearest(hit).distance > 0:
+                before = navigator.distance(hit + (origin - hit) * 1e-5, goal)
+                expected = pytest.approx(before, abs=1e-3 * scale)
+                assert navigator.distance(hit, goal) == expected
+                assert navigator.distance(goal, hit) == expected
+
+
+@pytest.mark.parametrize("scene", FOR_BODIES)
 def test_a_body_anywhere(scene, search):
     """Many starts overlap a wall."""
     for rng in trials(4):
-        navigator = segfast.Navigator(SCENES[scene](rng), rng.choice(RADII))
+        navigator = segfast.Navigator(FOR_BODIES[scene](rng), rng.choice(RADII))
         check_body(navigator, scenes.anywhere(rng, 2 * PAIRS))
 
 
@@ -157,19 +180,19 @@ def test_a_body_at_round_places(scene, search):
         check_body(navigator, scenes.round_places(rng, walls, 2 * PAIRS))
 
 
-@pytest.mark.parametrize("scene", SCENES)
+@pytest.mark.parametrize("scene", FOR_BODIES)
 def test_a_body_where_it_slid_to_in_a_turned_level(scene, search):
     for rng in trials(3):
         place, scale = scenes.placing(rng)
-        navigator = segfast.Navigator(place(SCENES[scene](rng)), scale * rng.choice(RADII))
+        navigator = segfast.Navigator(place(FOR_BODIES[scene](rng)), scale * rng.choice(RADII))
         starts = place(rng.uniform(0, scenes.SIDE, (2 * PAIRS, 2)))
         check_body(navigator, scenes.slid_to(rng, navigator.walls, starts, navigator.radius))
 
 
-@pytest.mark.parametrize("scene", SCENES)
+@pytest.mark.parametrize("scene", FOR_BODIES)
 def test_a_body_with_doors(scene, search):
     for rng in trials(1):
-        index, masks = scenes.with_doors(rng, SCENES[scene](rng))
+        index, masks = scenes.with_doors(rng, FOR_BODIES[scene](rng))
         navigator = segfast.Navigator(index, rng.choice(RADII))
         for mask in masks:
             check_body(navigator, scenes.anywhere(rng, PAIRS), mask)
