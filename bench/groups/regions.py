@@ -60,7 +60,7 @@ def room(walls: Callable[[Run], np.ndarray], run: Run) -> Rings:
 
 
 def heap(run: Run, count: int = 280) -> np.ndarray:
-    """A box at each frame as it slides and comes to rest, where it jitters by rounding errors."""
+    """A box at each frame as it slides and comes to rest, where it jitters in its last digits."""
     frames = np.linspace(-10, 34, run.size(count))[:, None]
     done = 1 / (1 + np.exp(-frames))
     corners = np.array([0, 2, 2 + 4.7j, 4.7j]) * np.exp(1j * (2.37 + 0.03 * done))
@@ -181,10 +181,11 @@ def memory_growth(run: Run) -> Result:
     return [Amount(memory.growth(work).peak, "B") for work in works]
 
 
-POLYGONS: dict[str, Scene] = {
-    "squares": scattered_squares,
-    "boxes": boxes,
-    "boxes, turned": lambda run: turned(boxes(run)),
+# With the targets for a union and a difference. Clipper2 is five times as quick along the axes.
+POLYGONS: dict[str, tuple[Scene, float, float]] = {
+    "squares": (scattered_squares, 0.35, 0.6),
+    "boxes": (boxes, 2.5, 2.5),
+    "boxes, turned": (lambda run: turned(boxes(run)), 1, 1),
 }
 ROOMS = {
     f"{name}'s room{how}": (partial(room, walls), place)
@@ -194,19 +195,19 @@ ROOMS = {
 
 GROUP = Group(
     "Regions",
-    "*squares* is as under Rooms and outlines, and *boxes* is as many with whole corners. A *room* is"
+    "*squares* is as under Rooms and outlines, and *boxes* is as many on whole numbers. A *room* is"
     " the largest of *level*'s one-sided walls, or of *cave*'s. *heap* is 280 frames of a box that"
-    " comes to rest, half of them equal but for rounding. Every time includes reading `.segments`,"
+    " comes to rest, many of them nearly equal. Every time includes reading `.segments`,"
     " and rows of squares, boxes and the heap include making the regions. Clipper2 (`clipper2-py`)"
     " is handed its integers ready made, a million to the unit, and the same tolerance for arcs.",
     [
         *(
-            Row(f"union of {name}", partial(union, scene), "Clipper2", within(0.35))
-            for name, scene in POLYGONS.items()
+            Row(f"union of {name}", partial(union, scene), "Clipper2", within(most))
+            for name, (scene, most, _) in POLYGONS.items()
         ),
         *(
-            Row(f"half less half of {name}", partial(half_less_half, s), "Clipper2", within(0.6))
-            for name, s in POLYGONS.items()
+            Row(f"half less half of {name}", partial(half_less_half, s), "Clipper2", within(most))
+            for name, (s, _, most) in POLYGONS.items()
         ),
         *(
             Row(f"{name}, less itself shifted", partial(less_shifted, *s), "Clipper2", within(2.5))

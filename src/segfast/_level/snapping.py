@@ -45,7 +45,7 @@ def snapped(
     # Each label stands for as many edges as its count, which is negative if they run backwards.
     labels, piece = pieces.labels, np.arange(len(pieces.segments)).repeat(np.diff(pieces.starts))
     order = np.argsort(labels["source"], kind="stable")
-    order = order.repeat(abs(labels["count"][order]))
+    order = order.repeat(abs(labels["count"][order]).astype(np.int64))
     edges, is_backward = pieces.segments[piece[order]], labels["count"][order] < 0
     edges[is_backward] = edges[is_backward, ::-1]
     return edges, labels["polygon"][order]

@@ -13,8 +13,8 @@ from segfast._planar.segments import scene_of
 from segfast._planar.survey import survey
 from segfast._query.walls.pairing import meeting
 
-# How far a search looks from each end, as a share of the largest coordinate. For near misses, a weld
-# moves both a vertex and a piece by up to two tolerances, and a bend then reaches one more.
+# How far a search looks from each end, as a share of the largest coordinate. For near misses, a
+# weld moves both a vertex and a piece by up to two tolerances, and a bend then reaches one more.
 _FOR_BENDS, _FOR_MISSES = 2 * BEND, 8 * TOLERANCE
 _NO_LIMIT = 2**60  # which a C integer holds
 

@@ -81,7 +81,8 @@ def divide(segments, which, points):
                 stops[next_place(starts, cut[k])] = stop_at(&frame, xy + 2 * k)
                 tick(&watch, ITEM_WORK)
             for i in range(count):
-                sort(stops + starts[i], starts[i + 1] - starts[i], sizeof(Stop), is_sooner, NULL, &watch)
+                sort(stops + starts[i], starts[i + 1] - starts[i], sizeof(Stop), is_sooner, NULL,
+                     &watch)
                 frame = frame_of(walls + i)
                 a, b, last = start_of(walls + i), end_of(walls + i), start_of(walls + i)
                 for k in range(starts[i], starts[i + 1]):

@@ -34,7 +34,7 @@ def graphed(pieces: Pieces, found: Contacts, limit: int) -> tuple[Pieces, Graph]
 
 
 def joined(uncut: Pieces, limit: int, found: Contacts | None = None) -> tuple[Pieces, Graph]:
-    """The pieces that `node` gives, unless they have a near miss. `found` is the walls' contacts."""
+    """The pieces that `node` gives, unless they have a near miss. `found` saves a search."""
     pieces, found = thinned(uncut, limit, misses=True) if found is None else (uncut, found)
     if pieces is uncut and found.misses is not None and len(found.misses) > _MANY_MISSES:
         return _in_rounds(uncut, found, limit, _ROUNDS)

@@ -67,7 +67,9 @@ def parted(pieces: Pieces, found: Contacts, done: int = 0, *, may_repeat: bool =
         _crossing_cuts(segments, crossings[i : i + _SLICE])
         for i in range(0, len(crossings), _SLICE)
     ]
-    parts += [_cuts(segments, others[i : i + _SLICE].T, done) for i in range(0, len(others), _SLICE)]
+    parts += [
+        _cuts(segments, others[i : i + _SLICE].T, done) for i in range(0, len(others), _SLICE)
+    ]
     if not parts:
         return pieces
     which, points = (np.concatenate(column) for column in zip(*parts, strict=True))
@@ -113,9 +115,9 @@ def _cuts(pieces: Array, pair: Array, done: int) -> tuple[Array, Array]:
     which, points, plain = [], [], ~overlap
     rows = np.flatnonzero(contact.kind == Contact.CROSS)
     if len(rows):
-        is_bent, side, through = _bends(both.take(rows, axis=1), contact.point[rows], done)
-        plain[rows[is_bent]] = False
-        which, points = [pair[side, rows[is_bent]]], [through]
+        bent_rows, side, through = _bends(both.take(rows, axis=1), contact.point[rows], done)
+        plain[rows[bent_rows]] = False
+        which, points = [pair[side, rows[bent_rows]]], [through]
 
     # Every other crossing or touch cuts both pieces at its point.
     which += [*pair.compress(plain, axis=1)]
@@ -124,13 +126,14 @@ def _cuts(pieces: Array, pair: Array, done: int) -> tuple[Array, Array]:
     # Each end of an overlap is an end of one piece. `Pieces.cut` leaves that one alone.
     if overlap.any():
         which += [*pair.compress(overlap, axis=1)] * 2
-        points += [end.compress(overlap, axis=0) for end in (contact.point, contact.end) for _ in pair]
+        points += [
+            end.compress(overlap, axis=0) for end in (contact.point, contact.end) for _ in pair
+        ]
     return np.concatenate(which), np.concatenate(points)
 
 
 def _bends(both: Array, crossings: Array, done: int) -> tuple[Array, Array, Array]:
-    """Which of some (2, m) crossing pieces are parted by a bend; and for those, which of the two
-    bends, and through what point.
+    """Of (2, m) pieces that cross: the pairs that a bend parts, which piece bends, and where.
 
     There are four ways to bend: either piece through either end of the other. In the first two
     rounds, a bend must be tiny beside the crossing's coordinates. After that it need only be tiny
@@ -140,10 +143,10 @@ def _bends(both: Array, crossings: Array, done: int) -> tuple[Array, Array, Arra
     bent_ones, ends = both.repeat(2, axis=0), both[::-1].transpose(0, 2, 1, 3).reshape(4, count, 2)
     scale = scales(bent_ones).reshape(4, count) if done > 1 else np.maximum(*abs(crossings).T)
     allowed = np.broadcast_to(np.maximum(scale * BEND, math.ulp(0)), (4, count))
-    is_bent = batch.on_segment(ends, bent_ones[:, :, 0], bent_ones[:, :, 1], tol=allowed).any(axis=0)
-    rows = np.flatnonzero(is_bent)
+    is_near = batch.on_segment(ends, bent_ones[:, :, 0], bent_ones[:, :, 1], tol=allowed)
+    rows = np.flatnonzero(is_near.any(axis=0))
     needed = bend_needed(ends[:, rows].reshape(-1, 2), bent_ones[:, rows].reshape(-1, 2, 2))
     way = needed.reshape(4, -1).argmin(axis=0)
-    is_bent[rows] = is_allowed = needed.reshape(4, -1).min(axis=0) <= allowed[way, rows]
+    is_allowed = needed.reshape(4, -1).min(axis=0) <= allowed[way, rows]
     rows, way = rows[is_allowed], way[is_allowed]
-    return is_bent, way // 2, ends[way, rows]
+    return rows, way // 2, ends[way, rows]

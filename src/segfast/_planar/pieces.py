@@ -54,7 +54,10 @@ class Pieces(NamedTuple):
         which, points = np.ascontiguousarray(which, np.intc), np.ascontiguousarray(points)
         parts, parents = divide(np.ascontiguousarray(self.segments), which, points)
         if may_repeat and len(self.labels) == len(self.segments):
-            labels, starts = inherited(self.labels, parents), np.arange(len(parts) + 1, dtype=np.intc)
+            labels, starts = (
+                inherited(self.labels, parents),
+                np.arange(len(parts) + 1, dtype=np.intc),
+            )
             return self._replace(segments=parts, labels=labels, starts=starts)
         return self._merged(parts, parents)
 
@@ -64,7 +67,9 @@ class Pieces(NamedTuple):
 
     def moved(self, segments: Array) -> Pieces:
         """The pieces with new ends, merged as after a cut."""
-        return self._merged(np.add(segments, 0.0, order="C"), np.arange(len(segments), dtype=np.intc))
+        return self._merged(
+            np.add(segments, 0.0, order="C"), np.arange(len(segments), dtype=np.intc)
+        )
 
 
 def labelled(

@@ -110,7 +110,7 @@ cdef inline int pass_vertex(Sweep *s, int *star, int size) except -1 nogil:
     cdef HalfEdges *g = s.graph
     cdef Node *nodes = s.nodes
     cdef Point p = tail(g, star[0])
-    cdef int i, edge, node, under, gap, top_gap, forward = sort_forward(s, star, size, p)
+    cdef int i, _, edge, node, under, gap, top_gap, forward = sort_forward(s, star, size, p)
     if forward == size:
         under = node_below(s, p)
     elif rarely(same(2, p, head(g, star[forward]))):  # a piece of no length
@@ -147,7 +147,7 @@ cdef inline int pass_vertex(Sweep *s, int *star, int size) except -1 nogil:
         g.face[edge] = nodes[node].gap = gap
         nodes[node].edge, nodes[node].wall = edge, wall_between(p, head(g, edge))
         s.node_of[piece_of(edge)] = node
-    for i in range(forward, size - forward):
+    for _ in range(forward, size - forward):
         remove(nodes, nodes[node].upper, &s.supply)
     return True
 

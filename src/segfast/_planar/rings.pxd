@@ -1,8 +1,9 @@
-# The outline, the holes and the area of each bounded face of a half-edge graph.
+# The outline, the holes and the area of each bounded face of a half-edge graph; and the straight
+# runs of a boundary.
 #
-# A cycle of next half-edges may pass a vertex many times: out along a dangling wall, over a bridge to an
-# island, or where a hole touches the outline. Each return to a vertex closes a loop, which is cut
-# off. A loop of two half-edges is one piece there and back, and is dropped. The rest are simple
+# A cycle of next half-edges may pass a vertex many times: out along a dangling wall, over a bridge
+# to an island, or where a hole touches the outline. Each return to a vertex closes a loop, which is
+# cut off. A loop of two half-edges is one piece there and back, and is dropped. The rest are simple
 # rings. Just one of a face's rings runs counter-clockwise, and that is its outline.
 
 from libc.math cimport fabs
@@ -89,7 +90,7 @@ cdef inline int trace_rings(const HalfEdges *g, Rings *rings, Watch *watch) exce
 
 
 cdef inline int merge_runs(const HalfEdges *g, Wall *runs, Watch *watch) except -1 nogil:
-    """Write the straight runs of a boundary, and return their number. Only `stars` need be filled.
+    """Write the straight runs of a boundary, and return their number. It needs no faces.
 
     A run goes on through a vertex that has just one piece coming in and one going out, in line.
     """

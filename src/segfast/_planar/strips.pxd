@@ -34,7 +34,7 @@ cdef struct Strips:  # starts as zeros, and its owner calls `release_strips`
     int count
     int shift    # a rounded y is in the strip y >> shift
     int *starts  # strip k has listings[starts[k]:starts[k + 1]]
-    Listing *listings  # with a spare one at the end
+    Listing *listings
 
 
 cdef inline Box bounds_of(const Wall *pieces, int count) noexcept nogil:

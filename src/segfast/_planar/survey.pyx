@@ -24,7 +24,7 @@ cdef enum:
     BLOCK = 256  # pairs that are listed before they are judged
     PAIR_WORK = 32
     # The search gives up when its steps exceed these. A step is one box tried, and judging a pair
-    # is a few more. The grid takes the time of about 100 for each piece.
+    # is a few more. The grid needs the time of a few hundred for each piece.
     SPARE_STEPS = 1 << 18
     STEPS_AHEAD = 24  # for each piece, from the start
     STEPS_EARNED = 96  # for each listing that is done, and each contact that is found
@@ -59,9 +59,13 @@ cdef inline double margin(const Wall *w, double reach) noexcept nogil:
     """A height beyond this has the right sign, and the point is over `reach` from the line.
 
     Differences are at most twice the largest coordinate, so the height's error is within 2**-50 of
-    that times the piece's extent. That is a 16th of the least reach. The last term covers underflow.
+    that times the piece's extent. That is a 16th of the least reach. 1e-300 covers underflow.
     """
     return (fabs(w.bx - w.ax) + fabs(w.by - w.ay)) * (1.125 * reach) + 1e-300
+
+
+cdef inline Flag is_end(const Wall *w, Point p) noexcept nogil:
+    return same(2, p, start_of(w)) | same(2, p, end_of(w))
 
 
 cdef inline Flag is_beside(Point p, Point q, double reach) noexcept nogil:
@@ -71,7 +75,7 @@ cdef inline Flag is_beside(Point p, Point q, double reach) noexcept nogil:
 cdef int nearness(Survey *s, const Wall *w, Point p) except -1 nogil:
     """For an end whose height is within the margin."""
     cdef Box box = box_of(w)
-    if same(2, p, start_of(w)) | same(2, p, end_of(w)):
+    if is_end(w, p):
         return SHARED
     cdef double beyond = most(most(box.lo[0] - p.x, p.x - box.hi[0]),
                               most(box.lo[1] - p.y, p.y - box.hi[1]))
@@ -128,9 +132,7 @@ cdef int judge(Survey *s) except -1 nogil:
                     | (most(least(c, d), -most(c, d)) > v_margin))
         far = ((fabs(a) > w_margin) + (fabs(b) > w_margin)
                + (fabs(c) > v_margin) + (fabs(d) > v_margin))
-        is_joint = (far == 2) & (same(2, start_of(&v), start_of(&w)) | same(2, end_of(&v), end_of(&w))
-                                 | same(2, start_of(&v), end_of(&w))
-                                 | same(2, end_of(&v), start_of(&w)))
+        is_joint = (far == 2) & (is_end(&v, start_of(&w)) | is_end(&v, end_of(&w)))
         crossing += (far == 4) & (not is_apart)
         unclear += (far < 4) & (not is_apart) & (not is_joint)
     s.crossings.count = crossing - <TwoPieces *>s.crossings.data

@@ -26,16 +26,20 @@ cdef struct Supply:  # of nodes; it starts as zeros
     uint32_t issued
 
 
+cdef inline uint32_t priority(uint32_t number) noexcept nogil:
+    """A hash with two large odd factors."""
+    number *= 0x9E3779B1u
+    return (number ^ number >> 15) * 0x85EBCA6Bu
+
+
 cdef inline int new_node(Node *nodes, Supply *supply) noexcept nogil:
-    """Its priority is a hash, with two large odd factors, of how many came before it."""
     cdef int node = supply.spare
     if node:
         supply.spare = nodes[node].parent
     else:
         supply.used = node = supply.used + 1
     supply.issued += 1
-    cdef uint32_t mixed = supply.issued * 0x9E3779B1u
-    nodes[node].priority = (mixed ^ mixed >> 15) * 0x85EBCA6Bu
+    nodes[node].priority = priority(supply.issued)
     return node
 
 

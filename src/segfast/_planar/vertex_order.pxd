@@ -49,7 +49,9 @@ cdef inline void pack_ends(const HalfEdges *g, int64_t *words) noexcept nogil:
                        | <int64_t>((0.5 * p.y - 0.5 * whole.lo[1]) * y_scale) << bit.y | edge)
 
 
-cdef inline int sort_run(HalfEdges *g, const int64_t *words, int place, Watch *watch) except -1 nogil:
+cdef inline int sort_run(
+    HalfEdges *g, const int64_t *words, int place, Watch *watch
+) except -1 nogil:
     """Put the run round one place of `stars` in its exact order, and return where it starts."""
     cdef int i, start = place, stop = place, shift = packing_for(g.count).x
     cdef Buffer keys = empty()
@@ -72,7 +74,7 @@ cdef inline int sort_run(HalfEdges *g, const int64_t *words, int place, Watch *w
 
 
 cdef inline int number_vertices(HalfEdges *g, const int64_t *words, Watch *watch) except -1 nogil:
-    """From the sorted words, fill `origin`, `star_starts` and `stars`, each star in order of row."""
+    """From the sorted words, fill `origin`, `star_starts` and `stars`, with each in row order."""
     cdef int64_t row_mask = (<int64_t>1 << packing_for(g.count).y) - 1
     cdef Point p, last = Point(-INFINITY, 0.0, 0.0)
     cdef int i, vertex = -1

@@ -62,7 +62,9 @@ cdef inline void add_event(Walk *walk, int time, int label, int sign) noexcept n
         walk.events[next_place(walk.starts, time)] = Event(label, sign)
 
 
-cdef inline int add_events(const HalfEdges *g, Labelling l, Walk *walk, Watch *watch) except -1 nogil:
+cdef inline int add_events(
+    const HalfEdges *g, Labelling l, Walk *walk, Watch *watch
+) except -1 nogil:
     """One pass of the counting sort. It is stable, so at each time the readings come last."""
     cdef int face, piece, k, sign
     for face in range(g.faces):
