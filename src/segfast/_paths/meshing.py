@@ -43,7 +43,9 @@ class Layout(NamedTuple):
         return layout._replace(usual=self.usual)
 
 
-def layout_of(pieces: Array, layers: Array, posts: Array, post_layers: Array, size: float) -> Layout:
+def layout_of(
+    pieces: Array, layers: Array, posts: Array, post_layers: Array, size: float
+) -> Layout:
     """`size` is the largest coordinate that is no outlier."""
     ends = np.concatenate([pieces.reshape(-1, 2), posts + 0.0])
     x, y = ends.T if len(ends) else np.zeros((2, 1))

@@ -77,7 +77,9 @@ class Plans:
 
     @guarded
     def _new_planner(self, fixed: int) -> Planner:
-        planner = planner_for(self._mesh, self._scene, self._radius, self._size, fixed, self._is_bent)
+        planner = planner_for(
+            self._mesh, self._scene, self._radius, self._size, fixed, self._is_bent
+        )
         add_roadmap(planner, _budget(ROADMAP_BUDGET, self._layout))
         with np.errstate(all="ignore"):
             large = None if planner.has_roadmap else self._layout.large()
