@@ -65,7 +65,8 @@ class Navigator:
             raise ValueError(f"radius must be at most {LARGEST}, not {radius}")
         if not isinstance(walls, SegmentIndex):
             walls = SegmentIndex(as_segments(walls, "walls"))
-        self._path_plans = plans = Plans(walls, radius, limit)
+        with np.errstate(under="ignore"):
+            self._path_plans = plans = Plans(walls, radius, limit)
         plans.planner(plans.fixed_for(ALL_BITS))
         self._walls, self._radius, self._max_pairs = walls, radius, limit
 

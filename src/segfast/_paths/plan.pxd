@@ -138,6 +138,6 @@ cdef inline Room room_at(
     cdef Cut cut
     for cut in plan.cuts[c.cuts:c[1].cuts]:
         if cut.layers & mask:
-            turn = turn_from(angle, cut.angle, sense, plan.slack)
+            turn = turn_from(angle, cut.angle, sense, 0.0)
             room = Room(least(room.ahead, turn), least(room.behind, FULL_TURN - turn))
     return room

@@ -16,7 +16,7 @@ from segfast._paths.meshing import Layout, layout_of
 from segfast._paths.plan import Planner, planner_for
 from segfast._paths.roadmap import add_roadmap
 from segfast._planar.layered import layered_pieces
-from segfast._planar.segments import differ
+from segfast._planar.segments import scales
 
 if TYPE_CHECKING:
     from segfast import SegmentIndex
@@ -28,6 +28,7 @@ ROADMAP_BUDGET = _GUIDE_BUDGET = 400
 _SPARE_VERTICES = 4000
 _FIXED_SHARE = 1 / 8
 _KEPT_PLANS = 8
+_TINY = 2.0**-40  # of a wall's coordinates, which is as far as noding moves anything
 # The margin is a share of the largest coordinate. But a floor that runs to 1e18, to stand for
 # infinity, must not set it for the whole level. So it counts for this many medians at most.
 _OUTLIER = 1024
@@ -47,13 +48,15 @@ class Plans:
         self._made: dict[int, Planner] = {}
         present = walls.layers != 0
         segments, layers = walls.segments[present], walls.layers[present]
-        sizes = abs(segments).reshape(-1, 4).max(axis=1, initial=0)
+        sizes = scales(segments)
         self._size = float(sizes.max(initial=0))
         if self._size > LARGEST:
             raise ValueError(f"walls must have no coordinate beyond {LARGEST} for paths")
         if self._size:
             self._size = min(self._size, _OUTLIER * float(np.median(sizes[sizes > 0])))
-        is_post = ~differ(segments[:, 0], segments[:, 1]) & (radius > 0)  # none can stop a point
+        # Noding may weld the ends of a tiny wall, so that is a post too. No post can stop a point.
+        x, y = abs(segments[:, 1] - segments[:, 0]).T
+        is_post = (np.maximum(x, y) <= _TINY * sizes) & (radius > 0)
         pieces, piece_layers, self._is_bent = layered_pieces(segments, layers, limit)
         posts = segments[is_post, 0], layers[is_post]
         self._layout = layout_of(pieces, piece_layers, *posts, self._size)

@@ -17,7 +17,7 @@ from segfast._exact.shapes cimport Point, same
 from segfast._grid.cells cimport NO_WALL
 from segfast._input.points cimport check, read_mask, read_point
 from segfast._move.circle cimport move_clear
-from segfast._move.vectors cimport moved_by
+from segfast._move.vectors cimport from_to, moved_by
 from segfast._paths.angles cimport compass_point, direction_to, distance_between
 from segfast._paths.approaches cimport join_tree
 from segfast._paths.legs cimport Leg, find_leg
@@ -176,7 +176,11 @@ cdef int step_off_corner(
     cdef Point out = moved_by(moved_by(first.arrives, 1.0, second.leaves), 2.0 ** -20,
                               direction_to(place.center, c.center))
     out = moved_by(c.center, tree.plan.margin, direction_to(Point(0.0, 0.0, 0.0), out))
-    if has_open_line(tree.plan.walls, start.point, out, tree.mask, watch):
+    if not has_open_line(tree.plan.walls, start.point, out, tree.mask, watch):
+        out = moved_by(start.point, 0.5, from_to(start.point, c.center))  # the leg grazes a wall
+        if not has_open_line(tree.plan.walls, start.point, out, tree.mask, watch):
+            return 0
+    if not same(2, out, start.point):
         target[0] = out
     return 0
 

@@ -12,7 +12,7 @@ from segfast._core.heap cimport Queued, dequeue, least_key
 from segfast._core.interrupts cimport Watch, tick
 from segfast._core.machine cimport INFINITY, least, most, prefetch
 from segfast._core.memory cimport allocate, allocate_zeros, resize
-from segfast._paths.angles cimport FULL_TURN, distance_between
+from segfast._paths.angles cimport FULL_TURN, distance_between, turn_from
 from segfast._paths.approaches cimport go_straight, is_clear, is_straight, list_approaches
 from segfast._paths.flood cimport is_cut_off
 from segfast._paths.frontier cimport Search, offer, open_search, release_search
@@ -69,7 +69,7 @@ cdef int join_ends(Search *s) except -1 nogil:
     cdef int index, starts, port
     cdef Arrival *a
     cdef const Corner *c
-    cdef double cost
+    cdef double turn
     if s.start != NULL:
         list_approaches(s, s.start)
     starts = <int>s.approaches.count
@@ -90,9 +90,10 @@ cdef int join_ends(Search *s) except -1 nogil:
         a = arrival_in(&s.approaches, index)
         port = a.next
         add_to_list(s.tree, a, index, &s.tree.lists[a.corner].from_start)
-        cost = INFINITY if port == NONE else cost_at(plan, a, plan.ports[port].angle)
-        if cost < INFINITY:
-            add_to_beacon(&s.beacon, plan, port, cost)
+        if port != NONE:
+            turn = turn_from(a.angle, plan.ports[port].angle, a.sense, plan.slack)
+            if turn < a.room.ahead:
+                add_to_beacon(&s.beacon, plan, port, a.cost + turn * plan.corners[a.corner].radius)
     for index in range(starts, s.approaches.count):
         a = arrival_in(&s.approaches, index)
         if s.start == NULL or s.tree.lists[a.corner].from_start != NONE:
@@ -115,7 +116,7 @@ cdef int follow_ports(Search *s, int index) except -1 nogil:
     cdef int *ahead = <int *>s.chosen.data
     for _ in range(stop - first):
         port = plan.ports + place
-        if cost_at(plan, &a, port.angle) == INFINITY:
+        if not turn_from(a.angle, port.angle, a.sense, plan.slack) < a.room.ahead:
             break
         prefetch(plan.ports + port.mate)
         prefetch(distances_of(plan, port.mate))

@@ -89,9 +89,13 @@ cdef inline void add_to_list(const Tree *tree, Arrival *a, int index, int *first
 
 
 cdef inline double cost_at(const Plan *plan, const Arrival *a, double angle) noexcept nogil:
-    """The length so far when a listed arrival has gone on round to an angle, if it can."""
+    """The length so far when a listed arrival has gone on round to an angle, if it can.
+
+    Margins and rounding can put a leg slightly behind one that it follows, so that is allowed too.
+    """
     cdef double turn = turn_from(a.angle, angle, a.sense, plan.slack)
-    return a.cost + fabs(turn) * plan.corners[a.corner].radius if turn < a.room.ahead else INFINITY
+    cdef bint has_room = (turn < a.room.ahead) & (-turn < a.room.behind)
+    return a.cost + fabs(turn) * plan.corners[a.corner].radius if has_room else INFINITY
 
 
 cdef inline bint is_beaten(const Tree *tree, const Arrival *a) noexcept nogil:
