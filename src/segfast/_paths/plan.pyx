@@ -246,10 +246,10 @@ cdef int judge_wall(Around *around, int wall) except -1 nogil:
         return tick(around.watch, JUDGING)
     round_foot(around.p, w, &foot)
     cutting.bars_flat |= 0 < foot.distance < 2 * cutting.corner.flat
-    if foot.distance < 0.5 * cutting.spare:  # so near that the foot gives no direction
+    if foot.distance < 2 * cutting.spare:  # within the margin, only its further parts bar anything
         cut_along(cutting, start_of(w), layers, NO_VERTEX)
         cut_along(cutting, end_of(w), layers, NO_VERTEX)
-    elif foot.distance < around.reach and not clears_flat(cutting, w, foot.point):
+    if cutting.spare <= foot.distance < around.reach and not clears_flat(cutting, w, foot.point):
         add_cut(cutting, foot.point, foot.distance, layers, NO_VERTEX)
     return tick(around.watch, 4 * JUDGING)
 
