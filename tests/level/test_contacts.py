@@ -112,9 +112,17 @@ def test_a_graph_that_is_not_noded_gives_no_answers():
 
 
 @pytest.mark.parametrize("name", PLACES | EXTREMES)
-@pytest.mark.parametrize("stray", [0, 1e300])
+@pytest.mark.parametrize("stray", [0, -1e9, 1e300])
 def test_vertices_are_numbered_by_x_and_then_by_y(name, stray):
     walls = (PLACES | EXTREMES)[name](sticks(np.random.default_rng(1), 700, 4))
     walls[0, 0] = stray
     _, firsts, vertex = np.unique(walls.reshape(-1, 2) + 0.0, True, True, axis=0)
     assert [x.tolist() for x in number_ends(walls)] == [firsts.tolist(), vertex.ravel().tolist()]
+
+
+@pytest.mark.parametrize("row", [0, 1, -1])
+def test_strays_do_not_defeat_the_survey(row):
+    walls = distinct_walls(sticks(np.random.default_rng(2), 5000, 200)).segments
+    strays = [[(1e7, 1e7), (2e7, 3e7)], [(2e7, 1e7), (1e7, 3e7)]]
+    near, wide = (survey(w, 2.0**-20, 10**6) for w in (walls, np.insert(walls, row, strays, 0)))
+    assert [len(pairs) for pairs in wide] == [len(near[0]) + 1, len(near[1]), 0]

@@ -16,7 +16,8 @@ from segfast._core.buckets cimport count_item, lay_out_buckets, new_buckets, nex
 from segfast._core.interrupts cimport Watch, tick
 from segfast._core.memory cimport allocate, free
 from segfast._exact.shapes cimport Wall
-from segfast._grid.cells cimport Box, box_of, least, most
+from segfast._grid.cells cimport Box, box_of
+from segfast._planar.rulers cimport Ruler, bulk_of, mark, ruler_for
 
 cdef enum:
     HEIGHT_BITS = 30    # of a rounded y
@@ -37,26 +38,13 @@ cdef struct Strips:  # starts as zeros, and its owner calls `release_strips`
     Listing *listings
 
 
-cdef inline Box bounds_of(const Wall *pieces, int count) noexcept nogil:
-    """Of one or more."""
-    cdef Box box, whole = box_of(pieces)
-    cdef int i, axis
-    for i in range(count):
-        box = box_of(pieces + i)
-        for axis in range(2):
-            whole.lo[axis] = least(whole.lo[axis], box.lo[axis])
-            whole.hi[axis] = most(whole.hi[axis], box.hi[axis])
-    return whole
-
-
 cdef inline int build_strips(
-    Strips *s, const Wall *pieces, int count, Box whole, double reach, Watch *watch
+    Strips *s, const Wall *pieces, int count, double reach, Watch *watch
 ) except -1 nogil:
-    """List the boxes, grown by `reach`. That must be many ulps, and far from over- or underflow."""
+    """List the boxes of one or more pieces, grown by `reach`."""
     cdef int i, strip, columns = count + SPARE_COLUMNS
-    cdef double x = whole.lo[0] - 2 * reach, y = whole.lo[1] - 2 * reach
-    cdef double x_scale = columns / (whole.hi[0] + 2 * reach - x)
-    cdef double y_scale = (1 << HEIGHT_BITS) / (whole.hi[1] + 2 * reach - y)
+    cdef Box bulk = bulk_of(pieces, count)
+    cdef Ruler x = ruler_for(&bulk, 0, columns), y = ruler_for(&bulk, 1, 1 << HEIGHT_BITS)
     cdef int64_t heights = 0
     cdef Box box
     cdef Listing each
@@ -68,9 +56,8 @@ cdef inline int build_strips(
         for i in range(count):
             box = box_of(pieces + i)
             boxes[i] = each = Listing(
-                <int>((box.lo[0] - reach - x) * x_scale), <int>((box.hi[0] + reach - x) * x_scale),
-                <int>((box.lo[1] - reach - y) * y_scale), <int>((box.hi[1] + reach - y) * y_scale),
-                i)
+                <int>mark(x, box.lo[0] - reach), <int>mark(x, box.hi[0] + reach),
+                <int>mark(y, box.lo[1] - reach), <int>mark(y, box.hi[1] + reach), i)
             heights += each.top - each.bottom
             count_item(column_starts, each.left)
         lay_out_buckets(column_starts, columns + 1)
@@ -85,7 +72,7 @@ cdef inline int build_strips(
             for strip in range(boxes[i].bottom >> s.shift, (boxes[i].top >> s.shift) + 1):
                 count_item(s.starts, strip)
             tick(watch, LISTING_WORK)
-        s.listings = <Listing *>allocate((lay_out_buckets(s.starts, s.count) + 1) * sizeof(Listing))
+        s.listings = <Listing *>allocate(lay_out_buckets(s.starts, s.count) * sizeof(Listing))
         for i in range(count):
             each = boxes[by_left[i]]
             for strip in range(each.bottom >> s.shift, (each.top >> s.shift) + 1):

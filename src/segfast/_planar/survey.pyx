@@ -15,7 +15,7 @@ from segfast._core.machine cimport Flag
 from segfast._exact.shapes cimport Point, Wall, end_of, same, same_wall, start_of
 from segfast._grid.cells cimport Box, box_of, least, most
 from segfast._planar.locate.crossing cimport side_of_edge
-from segfast._planar.strips cimport Listing, Strips, bounds_of, build_strips, release_strips
+from segfast._planar.strips cimport Listing, Strips, build_strips, release_strips
 
 from segfast._input.arrays import np
 from segfast._query.walls.pairing import too_many
@@ -29,6 +29,9 @@ cdef enum:
     STEPS_AHEAD = 24  # for each piece, from the start
     STEPS_EARNED = 96  # for each listing that is done, and each contact that is found
     PAIR_STEPS = 4
+    # So it does when the pairs that took exact predicates exceed these, as in a stack.
+    SPARE_TIES = 1 << 14
+    TIES_EARNED = 32  # for each listing that is done
 
 cdef enum Nearness:  # of an end to another piece, as bits
     FAR = 0
@@ -152,7 +155,7 @@ cdef int search(Survey *s, const Strips *strips, int count, Py_ssize_t limit) ex
     cdef TwoPieces *offer
     cdef Listing own
     cdef int strip, i, floor
-    cdef Py_ssize_t found, most_misses = SPARE_STEPS + STEPS_AHEAD * <Py_ssize_t>count
+    cdef Py_ssize_t found, ties_allowed = SPARE_TIES
     for strip in range(strips.count):
         stop, floor = strips.listings + strips.starts[strip + 1], strip << strips.shift
         for i in range(strips.starts[strip], strips.starts[strip + 1]):
@@ -170,9 +173,10 @@ cdef int search(Survey *s, const Strips *strips, int count, Py_ssize_t limit) ex
             if s.offered.count >= BLOCK:
                 steps_left -= PAIR_STEPS * s.offered.count
                 judge(s)
+            ties_allowed += TIES_EARNED
             found = s.crossings.count + s.contacts.count
-            if (found > limit or s.misses.count > most_misses
-                    or steps_left + <double>STEPS_EARNED * found < 0):
+            if (found > limit or steps_left + <double>STEPS_EARNED * found < 0
+                    or s.contacts.count + s.misses.count > ties_allowed):
                 return False
     judge(s)
     return True
@@ -199,7 +203,7 @@ def survey(segments, double reach, Py_ssize_t limit):
     s.pieces, s.reach, s.watch = <Wall *>items_of(segments, sizeof(double)), reach, lone_watch()
     try:
         with nogil:
-            build_strips(&strips, s.pieces, count, bounds_of(s.pieces, count), reach, &s.watch)
+            build_strips(&strips, s.pieces, count, reach, &s.watch)
             is_done = search(&s, &strips, count, limit)
             for i in range(count):
                 if is_beside(start_of(s.pieces + i), end_of(s.pieces + i), reach):

@@ -13,7 +13,7 @@ from segfast._exact.shapes cimport Point, Wall, point_in, precedes, same
 from segfast._grid.cells cimport Box
 from segfast._planar.half_edges cimport AHEAD, STEP_WORK, HalfEdges
 from segfast._planar.keys cimport Key, sort_keys
-from segfast._planar.strips cimport bounds_of
+from segfast._planar.rulers cimport Ruler, bulk_of, mark, ruler_for
 
 cdef struct Packing:  # the lowest bit of each rounded coordinate in a word
     int x
@@ -28,25 +28,18 @@ cdef inline Packing packing_for(int count) noexcept nogil:
     return Packing(rows + (62 - rows) * 2 // 5, rows)
 
 
-cdef inline double scale_for(const Box *whole, int axis, int bits) noexcept nogil:
-    """For halved coordinates, whose differences cannot overflow."""
-    cdef double scale = ((<int64_t>1 << bits) - 1) / (0.5 * whole.hi[axis] - 0.5 * whole.lo[axis])
-    return scale if scale < INFINITY else 0.0
-
-
 cdef inline void pack_ends(const HalfEdges *g, int64_t *words) noexcept nogil:
     if not g.count:
         return
     cdef Packing bit = packing_for(g.count)
-    cdef Box whole = bounds_of(<const Wall *>g.ends, g.count // 2)
-    cdef double x_scale = scale_for(&whole, 0, 62 - bit.x)
-    cdef double y_scale = scale_for(&whole, 1, bit.x - bit.y)
+    cdef Box bulk = bulk_of(<const Wall *>g.ends, g.count // 2)
+    cdef Ruler x = ruler_for(&bulk, 0, (<int64_t>1 << (62 - bit.x)) - 1)
+    cdef Ruler y = ruler_for(&bulk, 1, (<int64_t>1 << (bit.x - bit.y)) - 1)
     cdef Point p
     cdef int edge
     for edge in range(g.count):
         p = point_in(g.ends, 2, edge)
-        words[edge] = (<int64_t>((0.5 * p.x - 0.5 * whole.lo[0]) * x_scale) << bit.x
-                       | <int64_t>((0.5 * p.y - 0.5 * whole.lo[1]) * y_scale) << bit.y | edge)
+        words[edge] = mark(x, p.x) << bit.x | mark(y, p.y) << bit.y | edge
 
 
 cdef inline int sort_run(
