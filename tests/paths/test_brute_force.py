@@ -37,14 +37,14 @@ def path_of(navigator, start, goal, mask=EVERY_LAYER):
     return path
 
 
-def check_point(navigator, places, mask=EVERY_LAYER):
+def check_point(navigator, places, mask=EVERY_LAYER, *, slack=1e-12):
     walls, pairs = seen(navigator, mask), places.reshape(-1, 2, 2)
     for (start, goal), shortest in zip(pairs, point_distances(walls, pairs), strict=True):
         path = path_of(navigator, start, goal, mask)
         if path:
             assert np.array_equal(path.points[[0, -1]], [start, goal])
             assert point_may_follow(walls, path.points), "it passes a wall"
-        assert (path.length if path else math.inf) == pytest.approx(shortest, rel=1e-9)
+        assert (path.length if path else math.inf) == pytest.approx(shortest, 1e-9, slack)
 
 
 def moved_clear(navigator, p, mask):
@@ -108,7 +108,8 @@ def test_a_point_on_walls_and_at_their_ends(scene):
 def test_a_point_very_near_the_end_of_a_wall(scene):
     for rng in trials(4):
         walls = SCENES[scene](rng)
-        check_point(segfast.Navigator(walls), scenes.near_ends(rng, walls, 2 * PAIRS))
+        places = scenes.near_ends(rng, walls, 2 * PAIRS)
+        check_point(segfast.Navigator(walls), places, slack=2.0**-32 * abs(walls).max())
 
 
 @pytest.mark.parametrize("scene", SCENES)

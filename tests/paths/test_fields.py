@@ -1,6 +1,8 @@
 """Fields agree with paths, and whatever follows one arrives."""
 
+import json
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,6 +13,7 @@ from support import path_scenes as scenes
 from support.path_scenes import FOR_BODIES, ROUND, SCENES, trials
 from support.paths import point_may_follow
 
+CLOSE_CALLS = json.loads(Path(__file__).with_name("close_calls.json").read_text("utf-8"))
 BODIES = 12
 MOST_STEPS = 400
 search = scenes.search
@@ -102,3 +105,18 @@ def test_bodies_as_wide_as_a_tile_arrive(scene, search):
         navigator = segfast.Navigator(SCENES[scene](rng) * size + shift, size)
         places = (2.0 * rng.integers(-1, 6, (BODIES, 2)) + 1) * size + shift
         chase(navigator, 1, places[0], places[1:], size * rng.choice([0.07, 0.5, 30]))
+
+
+@pytest.mark.parametrize("case", CLOSE_CALLS, ids=lambda case: case["note"])
+def test_close_calls(case, search):
+    navigator, start, goal = (
+        segfast.Navigator(case["walls"], case["radius"]),
+        case["start"],
+        case["goal"],
+    )
+    field, trail = navigator.toward(goal), [start]
+    assert navigator.distance(start, goal) == pytest.approx(field.step(start).distance, rel=0.014)
+    while trail[-1] != goal:
+        trail.append(list(field.step(trail[-1]).point))
+        assert len(trail) < MOST_STEPS
+    assert point_may_follow(case["walls"], trail)

@@ -89,10 +89,16 @@ def askew(rng):
     return walls + rng.normal(size=walls.shape) * 10 ** rng.uniform(-15, -6)
 
 
+def specks(rng):
+    """Posts that rounding has drawn out into tiny walls."""
+    walls = posts(rng)[-8:]
+    return walls + rng.normal(size=walls.shape) * 10 ** rng.uniform(-15, -8, (len(walls), 1, 1))
+
+
 ROUND = {each.__name__: each for each in (lattice, fences, posts, tiles)}
 SCENES = ROUND | {each.__name__: each for each in (sticks, rocks, chains)}
 # A point's answers in these would depend on which near misses are closed. A body's do not.
-FOR_BODIES = SCENES | {each.__name__: each for each in (twins, askew)}
+FOR_BODIES = SCENES | {each.__name__: each for each in (twins, askew, specks)}
 
 
 def placing(rng):
