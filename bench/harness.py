@@ -27,7 +27,9 @@ PEERS = (
     "pygame",
     "bpy",
     "fcpw",
-    "pyclipr",
+    "clipper2",
+    "triangle",
+    "jupedsim",
     "libigl",
     "igl",  # the name under which it is imported
 )

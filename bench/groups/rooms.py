@@ -84,17 +84,11 @@ def outline(run: Run) -> Result:
     if run.alone:
         return race(run, ours)
 
-    import pyclipr
+    import clipper2
 
-    paths = list(polygons)
-
-    def theirs() -> list:
-        clipper = pyclipr.Clipper()
-        clipper.scaleFactor = 1e6  # Clipper2 works in integers
-        clipper.addPaths(paths, pyclipr.Subject)
-        return clipper.execute(pyclipr.Union, pyclipr.FillRule.NonZero)
-
-    area = sum(enclosed(np.stack([ring, np.roll(ring, -1, 0)], 1)) for ring in theirs())
+    paths = list(np.round(polygons * 1e6).astype(np.int64))  # Clipper2 works in integers
+    theirs = partial(clipper2.union, paths, clipper2.FillRule.NON_ZERO)
+    area = sum(enclosed(data.sides_of(ring / 1e6)) for ring in theirs())
     require(np.isclose(enclosed(ours().segments), area, rtol=1e-5), "Clipper2 has the same area")
     return race(run, ours, theirs)
 
@@ -167,7 +161,7 @@ GROUP = Group(
             "Find a level's rooms",
         ),
         Row("`locate_many`, level", locate, "`STRtree.query`, `intersects_xy`", faster(8)),
-        Row("`level.outline`, squares", outline, "Clipper2 (`pyclipr`)", within(1)),
+        Row("`level.outline`, squares", outline, "Clipper2", within(0.35)),
         growth("`level.rooms`", finding_rooms, data.scattered, 100_000),
         growth("`level.rooms`, nested diamonds", finding_rooms, diamonds, 40_000),
         growth("`level.outline`, squares", outlining, squares, SQUARES),

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 import segfast
-from segfast import MeshIndex, Region, SegmentIndex, batch, camera, level, mesh
+from segfast import MeshIndex, Navigator, Region, SegmentIndex, batch, camera, level, mesh
 from segfast._core import probes
 from segfast._query.walls import pairing
 
@@ -22,6 +22,7 @@ from support import solids
 from support.families import quads
 from support.host import probing
 from support.mesh_tools import cone
+from support.navigation import DETOUR, lazy_navigator, orchard
 from support.scenes import unit_ring
 from support.ties import CORNERS, HUB, fan, pile, sheaf, spokes
 
@@ -38,7 +39,7 @@ BESIDE = np.array([(4, 0.3, 9), (4, 0.3, -9)])
 BEYOND_BOUNDS = BELOW * 1e60  # so far that every open edge is summed
 UNDER, JUST_UNDER = CORNERS[0] - [(0, 0, 1), (0, 0, 1e-16)]
 ZIGZAG, BY_THE_SHEAF = sheaf(N // 2).reshape(-1, 2) * TINY, (TINY * (0.5 - 1e-16), TINY / 2)
-WHEEL = np.vstack([spokes(50), unit_ring(50)])
+WHEEL = np.vstack([spokes(100), unit_ring(100)])
 
 
 def rows_of(name, family, dim, count):
@@ -143,10 +144,14 @@ LOOPS = {
         lambda: partial(batch.point_in_polygon, POINTS[:50, :2], unit_ring(N // 2)[:, 0]),
     ),
     "rooms": (N, 32, lambda: partial(level.rooms(WHEEL).locate_many, POINTS[:N, :2])),
+    "a survey of pieces": (N, 128, lambda: partial(level.split, unit_ring(N))),
     "offset curves": (32768, 128, lambda: partial(Region.around, [(0, 0, 0, 0)], 1, tol=1e-8)),
+    "a navigator": (20_000, 64, lambda: partial(Navigator, orchard(12), 0.7)),  # its legs
+    "a field": (2000, 32, lambda: partial(Navigator(orchard(12), 0.7).toward, HUB)),
+    "a lazy path": (2048, 32, lambda: partial(lazy_navigator(orchard(24), 0.7).path, *DETOUR)),
     "a camera's points": (30 * N, 1024, lambda: partial(camera.fit_points, RANDOM, (0, 1, 0), 1)),
     "bounding_sphere": (30 * N, 512, lambda: partial(camera.bounding_sphere, RANDOM)),
-    "the first locate": (len(WHEEL), 2, lambda: lambda: level.rooms(WHEEL).locate_many(HUB)),
+    "the first locate": (len(WHEEL), 3, lambda: lambda: level.rooms(WHEEL).locate_many(HUB)),
     "the first contains": (N // 4, 64, lambda: lambda: MeshIndex(*cone(N // 4)).contains(ABOVE)),
     "hubs": (200 * 200, 128, lambda: partial(mesh.check, cone(200)[0], mesh.edges(cone(200)[1]))),
 }
@@ -165,7 +170,7 @@ TOOLS = {
     "level.split": lambda: partial(level.split, tiny_triangles(32)[:, :2], snap=TINY / 1000),
     "level.mend": lambda: partial(level.mend, sheaf(30) * TINY, gap=TINY),
     "level.rooms": lambda: partial(level.rooms, WHEEL * TINY),
-    "level.outline": lambda: partial(level.outline, tiny_triangles(8)),
+    "level.outline": lambda: partial(level.outline, tiny_triangles(14)),
     "Region": lambda: partial(tiny_region(20).__xor__, Region(tiny_triangles(40)[20:])),
     "Region.offset": lambda: partial(tiny_region(5).offset, TINY / 10),
     "Region.clip": lambda: partial(tiny_region(5).clip, tiny_triangles(200)[:, :2]),

@@ -15,10 +15,10 @@ import numpy as np
 import pytest
 
 import segfast
-from segfast import Region, batch, level, mesh
+from segfast import Navigator, Region, batch, level, mesh
 from segfast._core import probes
 
-from support import fingerprint, mesh_tools, solids
+from support import fingerprint, mesh_tools, navigation, solids
 from support.families import TINIEST, quads
 from support.host import alone, probing
 from support.scenes import unit_ring
@@ -95,7 +95,7 @@ def scattered(count, length):
 def make_index_and_level_calls():
     walls, a, b, nan = scattered(20, 1.0), (0.1, 0.2), (0.9, 0.8), (np.nan, 0.0)
     index, call = segfast.SegmentIndex(walls), functools.partial
-    region = Region([walls[:4, 0]])
+    region, navigator = Region([walls[:4, 0]]), Navigator(walls[:6], 0.01)
     for query in index.raycast, index.line_of_sight, index.query, index.query_box:
         assert_no_leak(call(query, a, b))
         assert_no_leak(call(query, a, nan), ValueError)
@@ -116,6 +116,11 @@ def make_index_and_level_calls():
         call(index.visibility, a, 1.0, sides=64, facing=(1, 0)),
         call(level.check, walls, gap=0.05),
         call(level.split, walls[:8], snap=0.01),
+        call(Navigator, walls[:6], 0.01),
+        call(navigator.path, a, b),
+        call(navigator.distance_many, a, b),
+        call(navigator.toward, b),
+        call(navigator.toward(b).step, a),
         call(region.offset, 0.1),
         call(region.clip, walls),
         call(region.triangulate),
@@ -129,6 +134,8 @@ def make_index_and_level_calls():
         call(index.visibility, a, -1.0),
         call(level.check, walls, max_pairs=0),
         call(level.split, walls, max_pairs=0),
+        call(navigator.path, a, nan),
+        call(navigator.toward, nan),
         call(region.offset, sys.float_info.max),
     ]:
         assert_no_leak(bad, ValueError)
@@ -191,6 +198,15 @@ def on_a_region(use):
     return lambda: use(Region([WALLS[:6, 0]]))
 
 
+def on_a_navigator(make, side, radius):
+    def call():
+        navigator = make(navigation.orchard(side), radius)
+        start, goal = (2 * side - 5, 2), (2 * side + 5, 2)
+        return navigator.distance_many(start, goal), navigator.toward(goal).step(start)
+
+    return call
+
+
 def batch_of(name, family, count, dim, **keywords):
     columns = np.swapaxes(quads(family, count, dim), 0, 1)
     return lambda: getattr(batch, name)(*columns, **keywords)
@@ -238,6 +254,9 @@ HUNGRY_CALLS = {
     "Region.around": lambda: lambda: Region.around(WALLS[:5], 0.1).segments,
     "Region.clip": lambda: on_a_region(lambda region: region.clip(WALLS[:20])),
     "Region.triangulate": lambda: on_a_region(Region.triangulate),
+    "a point's path": lambda: on_a_navigator(Navigator, 4, 0),
+    "a body's path": lambda: on_a_navigator(Navigator, 4, 0.7),
+    "a lazy path": lambda: on_a_navigator(navigation.lazy_navigator, 7, 0.7),
     "mesh.check": lambda: on_a_cracked_solid(mesh.check, mesh.edges),
     "mesh.stitch": lambda: on_a_cracked_solid(mesh.stitch),
 }

@@ -10,7 +10,7 @@ import pytest
 import segfast
 from segfast import BoxIndex, EdgeIndex, MeshIndex, SegmentIndex, batch, camera, level, mesh, tiled
 
-from support import mesh_tools, moves, regions, rooms
+from support import mesh_tools, moves, navigation, regions, rooms
 from support.solids import inputs_of
 from support.stored import DATA, load
 
@@ -51,7 +51,7 @@ def stored_values():
             f"{module.__name__} approach": module.closest_approach(*cross),
             f"{module.__name__} plane": module.raycast_plane(*plane),
         }
-    for module in mesh_tools, moves, rooms, regions:
+    for module in mesh_tools, moves, rooms, regions, navigation:
         values |= module.stored_values()
     return values | solid_values() | tolerance_values() | map_values()
 
@@ -101,6 +101,10 @@ def contents(value):
         dim = len(value.bounds[0]) if value.bounds else 3
         hits = [value.raycast((1, 1, 9)[-dim:], (0, 0, -2)[-dim:], mask=mask) for mask in (1, 2)]
         return type(value), [x.tolist() for x in inputs_of(value)], value.layers.tolist(), hits
+    if isinstance(value, segfast.Navigator):
+        return contents(value.walls), value.radius, value.path((1, 0), (9, 0), mask=1)
+    if isinstance(value, segfast.Field):
+        return value.goal, value.step((1, 0))
     if not isinstance(value, SegmentIndex):
         return type(value), value
     source = None if value.source is None else value.source.tolist()

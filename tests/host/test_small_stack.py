@@ -30,7 +30,7 @@ from segfast import (
     tiled,
 )
 
-from support import fingerprint, mending, mesh_tools, polygons, regions, rooms, solids
+from support import fingerprint, mending, mesh_tools, navigation, polygons, regions, rooms, solids
 from support.checks import columns
 from support.families import MAX, TINIEST, quads
 from support.host import SANITIZED, alone
@@ -184,7 +184,7 @@ def tree_samples():
 
 def other_samples():
     yield from mesh_tools.stack_samples()
-    for module in polygons, mending, rooms, regions:
+    for module in polygons, mending, rooms, regions, navigation:
         yield from module.samples()
     cloud = [(TINIEST, 0, 1e300), (-1e300, 1, TINIEST), (3, 1e-300, 0)]
     lines = "5e-324 0", "1e308 1e308", "0 1e308", "1e308 -5e-324"

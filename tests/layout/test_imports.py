@@ -25,6 +25,7 @@ LAYERS = [
     "_planar.locate",
     CORE,
     "_planar",
+    "_paths",
     "_camera",
     "_svg",
     "_level",

@@ -14,6 +14,7 @@ VERTICES = [(0, 0, 0), (4, 0, 0), (0, 4, 0), (1, 0, 0), (0, -4, 0), (2, 0, 0)]
 TRIANGLES = [(0, 1, 2), (3, 0, 4)]
 INDEX, MESH = segfast.SegmentIndex(WALLS), segfast.MeshIndex(VERTICES, TRIANGLES)
 BOXES = segfast.BoxIndex([(0, 0, 0)], [(2, 2, 1)])
+FIELD = segfast.Navigator(WALLS[4:]).toward((6, 1))
 DOWN = (0, 0, -1)
 
 # Each takes `segfast` or `batch`, the suffix of an index's method, and 3D points.
@@ -26,6 +27,7 @@ CALLS = {
     "Hit": lambda _, s, p: getattr(INDEX, "raycast" + s)(p[..., :2], (0, -1)),
     "Nearest": lambda _, s, p: getattr(INDEX, "nearest" + s)(p[..., :2]),
     "Move": lambda _, s, p: getattr(INDEX, "bounce" + s)(p[..., :2], (0, -2)),
+    "Step": lambda _, s, p: getattr(FIELD, "step" + s)(p[..., :2]),
     "MeshHit": lambda _, s, p: getattr(MESH, "raycast" + s)(p, DOWN),
     "MeshNearest": lambda _, s, p: getattr(MESH, "nearest" + s)(p),
     "BoxHit": lambda _, s, p: getattr(BOXES, "raycast" + s)(p, DOWN),
@@ -40,6 +42,8 @@ SINGLES = [
     *(call(segfast, "", POINT) for call in CALLS.values()),
     *(report[0] for report in REPORTS),
     level.rooms(WALLS)[0],
+    segfast.Region.from_grid([[1]]).triangulate(),
+    segfast.Navigator(WALLS).path((1, 1), (2, 2)),
     camera.fit_points(VERTICES, DOWN, 1),
     camera.fit_orthographic(VERTICES, DOWN),
     camera.best_view(VERTICES, MESH, 1, directions=[DOWN]),

@@ -9,7 +9,9 @@ import numpy as np
 from segfast import Navigator, SegmentIndex, level
 from segfast._paths import planning
 
-from support.workloads import TINIEST
+from support.families import TINIEST
+
+DETOUR = (30.0, 2.0), (60.0, 2.0)  # round the fence of `orchard(24)`, which takes a long search
 
 
 def lazy_navigator(walls, radius):
@@ -57,14 +59,22 @@ def _calls():
         for make in Navigator, lazy_navigator:
             yield partial(_ask, make, walls, ends, 0.0)
             yield partial(_ask, make, walls, ends, radius)
-    for radius in 0.0, 0.7:  # a detour that is long enough for the guide
-        yield partial(_ask, lazy_navigator, orchard(24), np.array([(30, 2), (60, 2.0)]), radius)
+    for radius in 0.0, 0.7:
+        yield partial(_ask, lazy_navigator, orchard(24), np.array(DETOUR), radius)
 
 
 def samples():
-    for call in _calls():
-        for name in "path", "distance", "distance_many", "toward":
-            yield f"Navigator.{name}", call
+    for walls, (start, goal, *ends), radius in _scenes():
+        for navigator in Navigator(walls), Navigator(walls, radius), lazy_navigator(walls, radius):
+            field = navigator.toward(goal)
+            yield "Navigator", partial(Navigator, walls, navigator.radius)
+            yield "Navigator.path", partial(navigator.path, start, goal)
+            yield "Navigator.distance", partial(navigator.distance, start, goal)
+            yield "Navigator.distance_many", partial(navigator.distance_many, ends, goal)
+            yield "Navigator.toward", partial(navigator.toward, goal)
+            yield "Field.step", partial(field.step, start)
+            yield "Field.step_many", partial(field.step_many, ends)
+    yield "Navigator.path", partial(lazy_navigator(orchard(24), 0.7).path, *DETOUR)
 
 
 def pinned():
