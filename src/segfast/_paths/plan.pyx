@@ -21,7 +21,7 @@ from segfast._exact.shapes cimport Point, Wall, end_of, same, start_of
 from segfast._grid.offers.around cimport Around, offer_around
 from segfast._grid.scene cimport JUDGING, Scene, Walls
 from segfast._move.vectors cimport from_to, largest, power_below
-from segfast._paths.angles cimport FULL_TURN, angle_of, direction_to, length_of
+from segfast._paths.angles cimport FULL_TURN, angle_of, direction_to, distance_between
 from segfast._paths.mesh cimport (
     FRAME, NO_EDGE, NO_VERTEX, TRIANGLE_WORK, HalfEdge, NavigationMesh, place_of,
 )
@@ -225,14 +225,18 @@ cdef int add_cut(
 
 cdef inline int cut_along(Cutting *cutting, Point end, uint32_t layers, int vertex) except -1 nogil:
     """For a wall that runs from the corner to an end. Its point one flat away bars the most."""
-    cdef Point way = from_to(cutting.corner.center, end)
-    cdef double length = length_of(way), aside = least(fabs(way.x), fabs(way.y))
-    if length < 2 * cutting.corner.flat or 0 < aside < 2 * cutting.plan.slack * length:
-        cutting.bars_flat = True
+    cdef double length = distance_between(cutting.corner.center, end)
     if length <= cutting.spare:
         return 0
     return add_cut(cutting, end, least(length, flat_of(cutting.plan.radius, cutting.spare)), layers,
                    vertex)
+
+
+cdef inline bint leans_over_flat(const Cutting *cutting, Point end) noexcept nogil:
+    """Whether a wall from the corner to this end is very short, or all but along an axis."""
+    cdef Point way = from_to(cutting.corner.center, end)
+    cdef double length = largest(way), aside = least(fabs(way.x), fabs(way.y))
+    return 0 < length < 2 * cutting.corner.flat or 0 < aside < 2 * cutting.plan.slack * length
 
 
 cdef int judge_wall(Around *around, int wall) except -1 nogil:
@@ -240,11 +244,17 @@ cdef int judge_wall(Around *around, int wall) except -1 nogil:
     cdef const Walls *walls = cutting.plan.walls
     cdef const Wall *w = walls.walls + wall
     cdef uint32_t layers = walls.layers.bits[wall & walls.layers.index]
-    cdef Closest foot
-    if (not layers or same(2, around.p, start_of(w)) or same(2, around.p, end_of(w))
-            or distance_span(around.p, w).low >= around.reach):
+    cdef Closest foot = Closest(around.p, 0.0, 0.0)
+    cdef bint is_own = same(2, around.p, start_of(w)) or same(2, around.p, end_of(w))
+    if not layers or (not is_own and distance_span(around.p, w).low >= around.reach):
         return tick(around.watch, JUDGING)
-    round_foot(around.p, w, &foot)
+    if not is_own:
+        round_foot(around.p, w, &foot)
+    if foot.distance == 0:
+        cutting.bars_flat |= leans_over_flat(cutting, start_of(w))
+        cutting.bars_flat |= leans_over_flat(cutting, end_of(w))
+    if is_own:  # the mesh has given its cut
+        return tick(around.watch, JUDGING)
     cutting.bars_flat |= 0 < foot.distance < 2 * cutting.corner.flat
     if foot.distance < 2 * cutting.spare:  # within the margin, only its further parts bar anything
         cut_along(cutting, start_of(w), layers, NO_VERTEX)
