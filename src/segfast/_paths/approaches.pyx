@@ -12,7 +12,7 @@ from segfast._paths.frontier cimport Search, open_search, release_search
 from segfast._paths.legs cimport (
     BOTH_SENSES, Leg, blockers_of, find_leg, find_open_leg, has_sense, senses_for, view_for,
 )
-from segfast._paths.plan cimport NO_CORNER, Corner, Plan
+from segfast._paths.plan cimport Corner, Plan
 from segfast._paths.tree cimport (
     NONE, Arrival, Ends, Route, Tree, arrival_in, cost_at, cost_of, new_arrival,
 )
@@ -98,7 +98,7 @@ cdef int list_approaches(Search *s, const Ends *ends) except -1 nogil:
             c = s.plan.corners + max(corner, 0)
             senses = senses_for(s.plan, c, way_to(&view, seen.vertex), c.radius)
             chosen[count] = 4 * corner + senses
-            count += (corner != NO_CORNER) & (senses != 0) & (not is_ghost(&view, seen.vertex))
+            count += (corner >= 0) & (senses != 0) & (not is_ghost(&view, seen.vertex))
         reserve(&s.approaches, 2 * count, sizeof(Arrival))
         for index in range(count):
             add_approaches(s, ends, place, chosen[index] >> 2, chosen[index] & 3)

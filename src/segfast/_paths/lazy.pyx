@@ -15,10 +15,10 @@ from segfast._paths.angles cimport angle_of, distance_between
 from segfast._paths.bounds cimport guided_from, guided_through, way_through
 from segfast._paths.frontier cimport Search, key_of, offer
 from segfast._paths.legs cimport (
-    Leg, blinkers_of, find_leg, find_open_leg, has_sense, senses_for, view_for,
+    Leg, add_ends_of_runs, blinkers_of, find_leg, find_open_leg, has_sense, senses_for, view_for,
 )
 from segfast._paths.mesh cimport TRIANGLE_WORK
-from segfast._paths.plan cimport NO_CORNER, Corner
+from segfast._paths.plan cimport Corner
 from segfast._paths.tree cimport NONE, Arrival, arrival_in, corner_of, cost_at, cost_of, new_arrival
 from segfast._paths.views cimport (
     Blinkers, Cone, Parts, Seen, View, advance, is_ghost, is_squeezed, list_nearest, open_fan,
@@ -54,7 +54,7 @@ cdef inline int offer_leg(
 cdef int offer_corner(Search *s, const View *view, int index, int vertex) except -1 nogil:
     """Offer the legs from an arrival to a vertex that its corner sees."""
     cdef int corner = s.plan.corner_at[vertex], sense
-    if corner == NO_CORNER or is_ghost(view, vertex):
+    if corner < 0 or is_ghost(view, vertex):
         return 0
     cdef int leaving = arrival_in(&s.tree.arrivals, index).sense
     cdef const Corner *here = corner_of(s.tree, arrival_in(&s.tree.arrivals, index))
@@ -130,6 +130,7 @@ cdef int look_round(Search *s, int index) except -1 nogil:
             if find_open_leg(s.plan, c, a.sense, &s.start.places[place], 0, &leg):
                 offer_leg(s, index, &leg, -1 - place, 0, cost_of(s.start, place))
     list_nearest(&view, &s.cones, &s.seen)
+    add_ends_of_runs(c, &s.seen)
     cdef Seen seen
     cdef Cone cone
     for seen in (<Seen *>s.seen.data)[:s.seen.count]:

@@ -3,6 +3,7 @@
 from libc.math cimport copysign, fabs, sqrt
 from libc.stdint cimport uint32_t
 
+from segfast._core.buffer cimport Buffer, push
 from segfast._core.interrupts cimport Watch
 from segfast._core.machine cimport least, most, rarely
 from segfast._exact.predicates.walls cimport side_of
@@ -11,7 +12,7 @@ from segfast._move.vectors cimport scaled
 from segfast._paths.angles cimport across, along, length_of
 from segfast._paths.mesh cimport NO_VERTEX, place_of
 from segfast._paths.plan cimport Corner, Cut, Plan, contact, has_flat
-from segfast._paths.views cimport Blinkers, View, view_from
+from segfast._paths.views cimport Blinkers, Seen, View, view_from
 from segfast._query.walls.sight cimport layers_near
 
 cdef enum:
@@ -67,6 +68,15 @@ cdef inline View view_for(
     const Plan *plan, Point eye, uint32_t mask, const Blinkers *blinkers
 ) noexcept nogil:
     return view_from(plan.mesh, eye, mask, plan.radius, plan.margin, blinkers)
+
+
+cdef inline int add_ends_of_runs(const Corner *c, Buffer *seen) except -1 nogil:
+    """A corner sees only the first vertex along a wall, but has a leg to the end of its run."""
+    cdef int k
+    for k in range(2):
+        if c.runs[k] != NO_VERTEX:
+            (<Seen *>push(seen, sizeof(Seen)))[0] = Seen(c.runs[k], 0)
+    return 0
 
 
 cdef inline bint has_sense(int senses, int sense) noexcept nogil:

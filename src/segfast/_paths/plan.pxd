@@ -32,6 +32,7 @@ from segfast._paths.mesh cimport NO_VERTEX, Mesh, NavigationMesh
 
 cdef enum:
     NO_CORNER = -1
+    STRAIGHT = -2  # a vertex on a straight run of fixed walls, which a body never turns at
     LANDMARKS = 8
 
 cdef struct Corner:  # an end of a path is one too, with no radius, walls or cuts
@@ -41,6 +42,7 @@ cdef struct Corner:  # an end of a path is one too, with no radius, walls or cut
     Point[2] walls   # unit vectors along the fixed walls that bound the open side, or zeros
     int first_edge   # that side runs counter-clockwise from this half-edge of the mesh
     int last_edge    # to this one
+    int[2] runs      # where straight runs along those walls end, or NO_VERTEX if there is none
     int vertex
     bint may_wrap    # a shortest path might go more than half way round it
     int cuts         # the first of its own; the next corner's ends them
@@ -68,7 +70,7 @@ cdef struct Plan:
     double unit       # a power of two that brings the level's lengths near to 1
     uint32_t fixed
     bint is_bent      # noding has moved some wall, by a rounding
-    int *corner_at    # for each vertex of the mesh, or NO_CORNER
+    int *corner_at    # for each vertex of the mesh; or NO_CORNER, or STRAIGHT
     Corner *corners   # with a spare one at the end
     int corner_count
     Cut *cuts
@@ -96,7 +98,8 @@ cdef class Planner:
 cdef inline Corner end_at(Point p) noexcept nogil:
     cdef Corner end
     memset(&end, 0, sizeof(end))
-    end.center, end.vertex = p, NO_VERTEX
+    end.center = p
+    end.vertex = end.runs[0] = end.runs[1] = NO_VERTEX
     return end
 
 

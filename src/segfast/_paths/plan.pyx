@@ -23,7 +23,8 @@ from segfast._grid.scene cimport JUDGING, Scene, Walls
 from segfast._move.vectors cimport from_to, largest, power_below
 from segfast._paths.angles cimport FULL_TURN, angle_of, direction_to, distance_between
 from segfast._paths.mesh cimport (
-    FRAME, NO_EDGE, NO_VERTEX, TRIANGLE_WORK, HalfEdge, NavigationMesh, place_of,
+    FRAME, NO_EDGE, NO_VERTEX, TRIANGLE_WORK, HalfEdge, Mesh, NavigationMesh, place_of,
+    side_of_edge,
 )
 from segfast._query.walls.rounding cimport round_foot
 
@@ -36,6 +37,7 @@ cdef extern from *:
     const double LEAST_FLAT "1024.0"  # in margins: a smaller body's flats would not be small
 
 cdef enum:
+    OPEN = 0      # beside NO_CORNER and STRAIGHT
     SECTORS = 64  # of a circle, a bit for each
 
 cdef struct Cutting:  # of one corner's circle
@@ -107,7 +109,7 @@ cdef int find_corners(Plan *plan) except -1 nogil:
     cdef Buffer cuts = empty()
     cdef Watch watch = lone_watch()
     cdef Corner *corner
-    cdef int vertex, count = plan.mesh.vertex_count
+    cdef int vertex, side, count = plan.mesh.vertex_count
     plan.corner_at = <int *>allocate(count * sizeof(int))
     plan.corners = <Corner *>allocate((count + 1) * sizeof(Corner))
     try:
@@ -115,35 +117,58 @@ cdef int find_corners(Plan *plan) except -1 nogil:
             corner = plan.corners + plan.corner_count
             corner[0] = end_at(place_of(plan.mesh, vertex))
             corner.vertex, corner.cuts = vertex, <int>cuts.count
-            if ((plan.radius == 0 or plan.mesh.vertices[vertex].layers)
-                    and find_open_side(plan, corner)
-                    and cut_circle(plan, corner, True, &cuts, &watch)):
+            side = NO_CORNER
+            if plan.radius == 0 or plan.mesh.vertices[vertex].layers:
+                side = find_open_side(plan, corner)
+            if side == OPEN and cut_circle(plan, corner, True, &cuts, &watch):
                 plan.corner_at[vertex] = plan.corner_count
                 plan.corner_count += 1
             else:
-                plan.corner_at[vertex], cuts.count = NO_CORNER, corner.cuts
+                plan.corner_at[vertex], cuts.count = min(side, <int>NO_CORNER), corner.cuts
             tick(&watch, 16 * TRIANGLE_WORK)
         corner = plan.corners + plan.corner_count
         corner[0] = end_at(Point(0.0, 0.0, 0.0))
         corner.cuts = <int>cuts.count
     finally:
         plan.cuts = <Cut *>cuts.data
+    for vertex in range(plan.corner_count if plan.radius else 0):
+        corner = plan.corners + vertex
+        corner.runs[0] = end_of_run(plan, corner.first_edge, &watch)
+        if corner.last_edge != corner.first_edge:
+            corner.runs[1] = end_of_run(plan, corner.last_edge, &watch)
     return 0
 
 
-cdef int find_open_side(const Plan *plan, Corner *c) except -1 nogil:
-    """Whether its fixed walls leave half a turn or more between two of them. Exact."""
+cdef int end_of_run(const Plan *plan, int edge, Watch *watch) except -2 nogil:
+    """Follow a fixed wall straight on through STRAIGHT vertices. NO_VERTEX if it meets none."""
+    cdef const Mesh *mesh = plan.mesh
+    cdef int end = NO_VERTEX, onward
+    while mesh.edges[edge].layers & plan.fixed and plan.corner_at[mesh.edges[edge].end] == STRAIGHT:
+        onward = mesh.edges[mesh.edges[edge].twin].left
+        while (not mesh.edges[onward].layers & plan.fixed
+               or side_of_edge(mesh, edge, place_of(mesh, mesh.edges[onward].end))):
+            onward = mesh.edges[onward].left
+        if onward == mesh.edges[edge].twin:  # it was the stem of a T
+            break
+        edge, end = onward, mesh.edges[onward].end
+        tick(watch, 16 * TRIANGLE_WORK)
+    return end
+
+
+cdef int find_open_side(const Plan *plan, Corner *c) except -3 nogil:
+    """OPEN if its fixed walls leave more than half a turn between two of them, or for a point just
+    half a turn. Otherwise STRAIGHT or NO_CORNER. Exact."""
     cdef const HalfEdge *edges = plan.mesh.edges
     cdef int start = plan.mesh.vertices[c.vertex].edge, edge, last
     c.first_edge = c.last_edge = edge = start
     if c.vertex < FRAME:
-        return True
+        return OPEN
     while not edges[edge].layers & plan.fixed:
         edge = edges[edge].left
         if edge == start:
-            return True
+            return OPEN
     start = last = edge
-    cdef int open_sides = 0
+    cdef int open_sides = 0, turn
     cdef Point first_end, last_end
     while True:
         edge = edges[edge].left
@@ -151,14 +176,17 @@ cdef int find_open_side(const Plan *plan, Corner *c) except -1 nogil:
             continue
         first_end = place_of(plan.mesh, edges[last].end)
         last_end = place_of(plan.mesh, edges[edge].end)
-        if edge == last or side_of(c.center, first_end, last_end) <= 0:
+        turn = -1 if edge == last else side_of(c.center, first_end, last_end)
+        if turn == 0 and plan.radius:
+            return STRAIGHT
+        if turn <= 0:
             open_sides += 1  # a straight wall has two, and then the fan is whole
             c.first_edge, c.last_edge = (last if open_sides == 1 else edge), edge
             c.walls[0] = direction_to(c.center, first_end)
             c.walls[1] = direction_to(c.center, last_end)
         last = edge
         if edge == start:
-            return open_sides > 0
+            return OPEN if open_sides else NO_CORNER
 
 
 cdef int cut_circle(

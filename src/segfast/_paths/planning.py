@@ -22,10 +22,10 @@ if TYPE_CHECKING:
     from segfast import SegmentIndex
 
 LARGEST = 1e300  # of a coordinate or a radius, so that the frame and the lengths stay finite
-# The triangles that the search for a roadmap may enter for each vertex, and as many again for
-# each of a few thousand more, so that a small level always has one.
-ROADMAP_BUDGET = _GUIDE_BUDGET = 400
-_SPARE_VERTICES = 4000
+# A roadmap's limits for each vertex, of ports and of work. Some thousands of spare vertices let a
+# small level always have one. A large one gets fewer ports for each vertex, as each takes 70 bytes.
+ROADMAP_BUDGET = _GUIDE_BUDGET = 128
+_STEPS_A_PORT, _SPARE_VERTICES, _MANY_VERTICES = 64, 2000, 20_000
 _FIXED_SHARE = 1 / 8
 _KEPT_PLANS = 8
 _TINY = 2.0**-40  # of a wall's coordinates, which is as far as noding moves anything
@@ -34,8 +34,9 @@ _TINY = 2.0**-40  # of a wall's coordinates, which is as far as noding moves any
 _OUTLIER = 1024
 
 
-def _budget(each: int, layout: Layout) -> int:
-    return each * (len(layout.points) + _SPARE_VERTICES)
+def _budget(ports: int, layout: Layout) -> tuple[int, int]:
+    count = len(layout.points) + _SPARE_VERTICES
+    return ports * _STEPS_A_PORT * count, ports * min(count, _MANY_VERTICES + count // 4)
 
 
 class Plans:
@@ -83,12 +84,12 @@ class Plans:
         planner = planner_for(
             self._mesh, self._scene, self._radius, self._size, fixed, self._is_bent
         )
-        add_roadmap(planner, _budget(ROADMAP_BUDGET, self._layout))
+        add_roadmap(planner, *_budget(ROADMAP_BUDGET, self._layout))
         with np.errstate(all="ignore"):
             large = None if planner.has_roadmap else self._layout.large()
         if large is not None:
             guide = planner_for(large.mesh(), self._scene, 0.0, self._size, fixed, self._is_bent)
-            add_roadmap(guide, _budget(_GUIDE_BUDGET, large))
+            add_roadmap(guide, *_budget(_GUIDE_BUDGET, large))
             if guide.has_roadmap:
                 planner.set_guide(guide)
         return planner
