@@ -6,7 +6,8 @@ from segfast._core.interrupts cimport Watch
 from segfast._exact.shapes cimport Point
 from segfast._grid.scene cimport Walls
 
-# Push a circle out of the walls, as `slide` does with no motion. False if there is no room for it.
+# Push a circle out of the walls, as `slide` does. False if there is no room for it. The heading
+# only chooses a side, for a centre that is exactly on a wall.
 cdef int move_clear(
-    const Walls *scene, Point *center, double radius, uint32_t mask, Watch *watch
+    const Walls *scene, Point *center, Point heading, double radius, uint32_t mask, Watch *watch
 ) except -1 nogil

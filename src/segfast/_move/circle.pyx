@@ -19,6 +19,7 @@ from segfast._move.body cimport (
     BLOCKED, CLEAR, OVERLAPPING, Body, Collider, ContactPoint, place_body,
 )
 from segfast._move.mover cimport Move, bounce, slide
+from segfast._move.recovery cimport push_out
 from segfast._move.vectors cimport scaled
 from segfast._query.running cimport Queries, run_row
 from segfast._query.walls.nearest cimport nearest_wall
@@ -121,17 +122,15 @@ cdef int slide_row(Runner *runner, const void *question, void *answer) except -1
 
 
 cdef int move_clear(
-    const Walls *scene, Point *center, double radius, uint32_t mask, Watch *watch
+    const Walls *scene, Point *center, Point heading, double radius, uint32_t mask, Watch *watch
 ) except -1 nogil:
-    cdef SweepQuestion q = SweepQuestion(center[0], Point(0.0, 0.0, 0.0), radius, mask)
-    cdef Runner runner
-    cdef Move move
-    if has_passage(scene, q.center, q.center, radius, mask, watch):
-        return True
-    runner.subject, runner.watch = scene, watch[0]
-    slide_row(&runner, &q, &move)
-    center[0], watch[0] = move.position, runner.watch
-    return has_passage(scene, move.position, move.position, radius, mask, watch)
+    cdef Body b
+    b.collider, b.scene, b.mask, b.watch, b.radius = &CIRCLE, scene, mask, watch, radius
+    b.checks_start = False
+    place_body(&b, center[0])
+    push_out(&b, heading)
+    center[0] = tidy(b.position)
+    return has_passage(scene, b.position, b.position, radius, mask, watch)
 
 
 cdef int bounce_row(Runner *runner, const void *question, void *answer) except -1 nogil:

@@ -12,8 +12,8 @@ from segfast._paths.tree cimport Ends, Route, Tree
 cdef int is_straight(
     const Plan *plan, Point a, Point b, uint32_t mask, Watch *watch
 ) except -1 nogil
-# Give a route with no corner, or else none. True if it is surely the shortest, which one that goes
-# through a stand-in may not be.
+# Give a route with no corner, or else none. True if it is surely the shortest, as it is if it joins
+# the ends' own points.
 cdef int go_straight(const Search *s, Route *route) except -1 nogil
 # The proof of a leg whose corners see each other.
 cdef int is_clear(

@@ -6,7 +6,7 @@ from segfast._core.buffer cimport Buffer, empty, push, release, reserve
 from segfast._core.heap cimport Queued, dequeue, enqueue, least_key
 from segfast._core.interrupts cimport Watch
 from segfast._core.machine cimport INFINITY
-from segfast._exact.shapes cimport Point
+from segfast._exact.shapes cimport Point, same
 from segfast._paths.angles cimport angle_of, distance_between, length_of
 from segfast._paths.frontier cimport Search, open_search, release_search
 from segfast._paths.legs cimport (
@@ -38,15 +38,17 @@ cdef int go_straight(const Search *s, Route *route) except -1 nogil:
     cdef const Ends *goal = &s.tree.goal
     cdef int first, last
     cdef Point a, b
-    cdef double cost
+    cdef double length
     route[0] = Route(0, NONE, INFINITY)
     for first in range(s.start.count):
         for last in range(goal.count):
             a, b = s.start.places[first].center, goal.places[last].center
             if is_straight(s.plan, a, b, s.tree.mask, s.watch):
-                cost = cost_of(s.start, first) + cost_of(goal, last)
-                route[0] = Route(first, last, distance_between(a, b) + cost)
-                return cost == 0
+                length = cost_of(s.start, first) + distance_between(a, b) + cost_of(goal, last)
+                if length < route.length:
+                    route[0] = Route(first, last, length)
+                if same(2, a, s.start.point) and same(2, b, goal.point):
+                    return True
     return False
 
 

@@ -63,7 +63,7 @@ cdef inline double guided_from(Search *s, int vertex) except -1 nogil:
     cdef Ends here
     cdef Route route
     if s.guided[vertex] == 0:
-        here.count, here.point = 1, place_of(s.plan.mesh, vertex)
+        here.count, here.toll, here.point = 1, 0.0, place_of(s.plan.mesh, vertex)
         here.places[0] = end_at(here.point)
         join_tree(&s.guide, &here, &route, s.watch)
         s.guided[vertex] = route.length

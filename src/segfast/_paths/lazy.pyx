@@ -46,6 +46,7 @@ cdef inline int offer_leg(
     if corner >= 0:
         c, made.angle = s.plan.corners + corner, angle_of(leg.arrives)
         rest = distance_between(moved_by(c.center, c.radius, leg.arrives), s.start.point)
+        rest -= s.start.spread
         if s.guided != NULL:
             rest = most(guided_from(s, c.vertex) - c.radius, rest)
     return offer(s, made, rest)
@@ -69,7 +70,7 @@ cdef int offer_corner(Search *s, const View *view, int index, int vertex) except
 
 cdef int queue_cone(Search *s, const View *view, Waiting w) except -1 nogil:
     cdef const Arrival *a = arrival_in(&s.tree.arrivals, w.arrival)
-    cdef double rest = way_through(s, view, &w.cone)
+    cdef double rest = way_through(s, view, &w.cone) - s.start.spread
     cdef int slot = s.free_slot
     if s.guided != NULL:
         rest = most(guided_through(s, view, &w.cone), rest)

@@ -12,30 +12,22 @@ from segfast._core.interrupts cimport Watch, lone_watch
 from segfast._core.machine cimport INFINITY, NAN
 from segfast._core.memory cimport allocate, free
 from segfast._exact.columns cimport BOUNDED_POINT, FOUND_POINT, MASK, NUMBER, Columns, gives, takes
-from segfast._exact.predicates.walls cimport is_within
 from segfast._exact.shapes cimport Point, same
-from segfast._grid.cells cimport NO_WALL
 from segfast._input.points cimport check, read_mask, read_point
-from segfast._move.circle cimport move_clear
 from segfast._move.vectors cimport from_to, moved_by
-from segfast._paths.angles cimport compass_point, direction_to, distance_between
+from segfast._paths.angles cimport direction_to, distance_between
 from segfast._paths.approaches cimport join_tree
+from segfast._paths.ends cimport settle
 from segfast._paths.legs cimport Leg, find_leg
-from segfast._paths.plan cimport Corner, Plan, Planner, end_at
+from segfast._paths.plan cimport Corner, Plan, Planner
 from segfast._paths.search cimport find_route, grow_tree
 from segfast._paths.tracing cimport trace
 from segfast._paths.tree cimport (
-    MOST_ENDS, NONE, Arrival, Ends, Route, Tree, arrival_in, corner_of, new_tree, release_tree,
+    NONE, Arrival, Ends, Route, Tree, arrival_in, corner_of, new_tree, past_frame, release_tree,
 )
-from segfast._query.walls.nearest cimport nearest_wall
 from segfast._query.walls.sight cimport has_open_line
 
 from segfast._core.machine import guarded
-
-cdef extern from *:
-    # In margins. Noding moves a wall by less than NEAR, and stand-ins are well beyond that.
-    const double NEAR "0.0625"
-    const double STAND_IN "0.25"
 
 cdef struct Journey:
     Point start
@@ -51,31 +43,11 @@ cdef struct JourneyRow:
     double plan  # its number among the batch's Planners
 
 
-cdef int settle(const Plan *plan, Point p, uint32_t mask, Ends *ends, Watch *watch) except -1 nogil:
-    """Find the places from which a search can start for one end. There may be none.
-
-    A body is pushed clear. Where noding has bent the walls, a point that is within rounding of one
-    may be on the other side of its pieces. So it has stand-ins a little further off, in sight of
-    it.
-    """
-    ends.count = plan.radius == 0 or move_clear(plan.walls, &p, plan.radius, mask, watch)
-    ends.point, ends.places[0] = p, end_at(p)
-    if plan.radius or not plan.is_bent:
-        return 0
-    cdef int wall = nearest_wall(plan.walls, p, NEAR * plan.margin, mask, watch), heading
-    if wall == NO_WALL:
-        return 0
-    ends.count = is_within(p, plan.walls.walls + wall, 0.0)
-    cdef Point place, last = p
-    for heading in range(16):
-        place = moved_by(p, STAND_IN * plan.margin, compass_point(heading))
-        if (ends.count < MOST_ENDS and has_open_line(plan.walls, p, place, mask, watch)
-                and nearest_wall(plan.walls, place, NEAR * plan.margin, mask, watch) == NO_WALL
-                and (same(2, last, p) or not has_open_line(plan.walls, last, place, mask, watch))):
-            ends.places[ends.count], last = end_at(place), place
-            ends.count += 1
-    ends.count = max(ends.count, 1)
-    return 0
+cdef int find_ends(
+    const Plan *plan, Point p, uint32_t mask, Ends *ends, Watch *watch
+) except -1 nogil:
+    """One compiled copy of `settle`."""
+    return settle(plan, p, mask, ends, watch)
 
 
 cdef int find_path(
@@ -87,9 +59,9 @@ cdef int find_path(
     cdef Route route
     cdef Py_ssize_t index
     length[0] = INFINITY
-    settle(plan, q.start, <uint32_t>q.mask, &start, watch)
+    find_ends(plan, q.start, <uint32_t>q.mask, &start, watch)
     new_tree(&tree, plan, <uint32_t>q.mask)
-    settle(plan, q.goal, tree.mask, &tree.goal, watch)
+    find_ends(plan, q.goal, tree.mask, &tree.goal, watch)
     try:
         find_route(&tree, &start, True, &route, watch)
         if route.arrival != NONE and trace(&tree, &start, route, False, points, watch):
@@ -192,6 +164,7 @@ cdef int take_step(
     step[0] = Step(Point(NAN, NAN, NAN), INFINITY)
     if route.arrival == NONE:
         return False
+    route.arrival = past_frame(tree, route.arrival)
     try:
         if not trace(tree, start, route, True, &points, watch):
             return False
@@ -211,7 +184,7 @@ cdef int find_step(const Tree *field, Point p, Step *step, Watch *watch) except 
     cdef Ends start
     cdef Route route
     cdef Tree tree
-    settle(field.plan, p, field.mask, &start, watch)
+    find_ends(field.plan, p, field.mask, &start, watch)
     if field.plan.has_roadmap:
         join_tree(field, &start, &route, watch)
         return take_step(field, &start, route, step, watch)
@@ -257,7 +230,7 @@ def tree_toward(Planner planner not None, goal, uint32_t mask):
     made.planner, made.data = planner, &made.tree
     with nogil:
         new_tree(&made.tree, &planner.plan, mask)
-        settle(&planner.plan, place, mask, &made.tree.goal, &watch)
+        find_ends(&planner.plan, place, mask, &made.tree.goal, &watch)
         if planner.plan.has_roadmap:
             grow_tree(&made.tree, &watch)
     return made

@@ -59,7 +59,7 @@ cdef inline double estimate(const Search *s, int port) noexcept nogil:
     if s.start == NULL:
         return 0.0
     cdef const Corner *c = s.plan.corners + s.plan.ports[port].corner
-    return most(distance_between(c.center, s.start.point) - c.radius,
+    return most(distance_between(c.center, s.start.point) - c.radius - s.start.spread,
                 way_to_beacon(&s.beacon, s.plan, port))
 
 

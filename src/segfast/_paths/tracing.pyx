@@ -21,7 +21,7 @@ from segfast._paths.angles cimport (
 )
 from segfast._paths.legs cimport Leg, find_leg, walls_outside
 from segfast._paths.plan cimport Corner, Plan, contact, end_at, snap_to_flat
-from segfast._paths.tree cimport Arrival, Ends, Route, Tree, arrival_in, corner_of
+from segfast._paths.tree cimport Arrival, Ends, Route, Tree, arrival_in, corner_of, past_frame
 from segfast._query.walls.sight cimport has_open_line, has_passage
 
 cdef extern from *:
@@ -177,7 +177,7 @@ cdef int needs_stand_in(const Tracing *t, Point p, const Corner *c, int sense) e
 
 
 cdef int trace_point(Tracing *t, const Tree *tree, const Corner *start, int first) except -1 nogil:
-    cdef const Arrival *a = arrival_in(&tree.arrivals, first)
+    cdef const Arrival *a = arrival_in(&tree.arrivals, past_frame(tree, first))
     cdef Corner goal = end_at(tree.goal.point), last
     cdef const Corner *before = &last
     cdef int sense = 0
@@ -189,7 +189,8 @@ cdef int trace_point(Tracing *t, const Tree *tree, const Corner *start, int firs
         append(t, corner_of(tree, a).center)
         if t.first_only:
             return True
-        before, sense, a = corner_of(tree, a), a.sense, arrival_in(&tree.arrivals, a.parent)
+        before, sense = corner_of(tree, a), a.sense
+        a = arrival_in(&tree.arrivals, past_frame(tree, a.parent))
     if needs_stand_in(t, goal.center, before, sense):
         append(t, corner_of(tree, a).center)
     append(t, goal.center)
@@ -201,10 +202,11 @@ cdef int trace(
 ) except -1 nogil:
     cdef Tracing t = Tracing(tree.plan, tree.mask, watch, first_only, points, 1)
     cdef const Corner *place = &start.places[route.place]
-    (<Point *>push(points, sizeof(Point)))[0] = tidy(start.point)
+    cdef Point first = tidy(place.center if tree.plan.radius else start.point)
+    (<Point *>push(points, sizeof(Point)))[0] = first
     if not (trace_body(&t, tree, place, route.arrival) if tree.plan.radius
             else trace_point(&t, tree, place, route.arrival)):
         return False
     if points.count == 1:  # it is at its goal
-        (<Point *>push(points, sizeof(Point)))[0] = tidy(start.point)
+        (<Point *>push(points, sizeof(Point)))[0] = first
     return True

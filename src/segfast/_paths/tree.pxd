@@ -11,6 +11,7 @@ from segfast._core.machine cimport INFINITY, least
 from segfast._core.memory cimport free
 from segfast._exact.shapes cimport Point
 from segfast._paths.angles cimport FULL_TURN, distance_between, turn_from
+from segfast._paths.mesh cimport FRAME
 from segfast._paths.plan cimport Corner, Plan, Room, room_at
 
 cdef enum:
@@ -18,9 +19,13 @@ cdef enum:
     MOST_ENDS = 9   # a point, and every other one of the 16 compass points about it
 
 cdef struct Ends:  # where a path may begin, or else finish
-    Point point    # as the path will show it
+    Point point
     int count
-    Corner[MOST_ENDS] places  # that point, or a point's stand-ins, which are a hair away from it
+    Corner[MOST_ENDS] places  # usually just that point; ends.pxd has the other cases
+    double spread  # how far from it they are, at most
+    # A point's stand-in costs this many times its distance, so as to lose a tie with the point
+    # itself. A body's path simply begins at its place.
+    double toll
 
 cdef struct Arrival:  # at a circle, by a leg
     double cost    # the length so far
@@ -78,9 +83,15 @@ cdef inline const Corner *corner_of(const Tree *tree, const Arrival *a) noexcept
     return tree.plan.corners + a.corner
 
 
+cdef inline int past_frame(const Tree *tree, int index) noexcept nogil:
+    """A point's way can lead through a corner of the mesh's frame, but never turns there."""
+    while 0 <= corner_of(tree, arrival_in(&tree.arrivals, index)).vertex < FRAME:
+        index = arrival_in(&tree.arrivals, index).parent
+    return index
+
+
 cdef inline double cost_of(const Ends *ends, int place) noexcept nogil:
-    """A stand-in costs more than its distance, so that it loses a tie with the point itself."""
-    return 2 * distance_between(ends.point, ends.places[place].center)
+    return ends.toll * distance_between(ends.point, ends.places[place].center)
 
 
 cdef inline void add_to_list(const Tree *tree, Arrival *a, int index, int *first) noexcept nogil:
