@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 import pytest
 
-from segfast import Field, Navigator, Region, SegmentIndex
+from segfast import Field, Navigator, Region, SegmentIndex, level
 
 from support import path_scenes as scenes
 from support.host import counted_work
@@ -208,3 +208,37 @@ def test_no_way_across_an_open_field_looks_from_every_corner(way, radius, monkey
 
     # Looking from every corner would take about a hundred times as long among ten times as many.
     assert work(64) <= 40 * max(work(20), 1 << 16)
+
+
+@pytest.mark.parametrize("hit", [(0, 20), (40, 20), (20, 0), (20, 40), (0, 0), (40, 40)])
+def test_a_body_gets_to_the_open_side_of_a_place_on_a_wall(hit):
+    navigator = Navigator(Region([[(0, 0), (40, 0), (40, 40), (0, 40)]]), 4)
+    there, back = navigator.path((-90, 20), hit), navigator.path(hit, (-90, 20))
+    assert math.dist(there.points[-1], hit) == pytest.approx(4)
+    assert back.length == pytest.approx(there.length)
+    assert navigator.toward(hit).step((-90, 20)).distance == pytest.approx(there.length, rel=0.014)
+
+
+@pytest.mark.parametrize("radius", [0, 1])
+def test_no_walls_give_no_corners(radius):
+    navigator = Navigator([], radius)
+    assert navigator.path((-1, -1), (1, 1)).points.tolist() == [[-1, -1], [1, 1]]
+    assert navigator.toward((5, 5)).step((-1, -1)).point == (5, 5)
+
+
+def unmerged_corridor(length):
+    x = np.arange(length, dtype=float)
+    return np.concatenate([np.stack([x, 0 * x + y, x + 1, 0 * x + y], axis=1) for y in (0, 1)])
+
+
+def pillar_lanes(length):
+    return level.from_grid(np.tile([[1, 0], [0, 0], [1, 0]], length // 2))
+
+
+@pytest.mark.parametrize("make", [unmerged_corridor, pillar_lanes])
+def test_a_lane_as_wide_as_the_body_takes_memory_in_proportion(make):
+    small, large = (Navigator(make(length), 0.5) for length in (20, 200))
+    assert sys.getsizeof(large) < 12 * sys.getsizeof(small)
+    y = 0.5 if make is unmerged_corridor else 1.5
+    assert len(large.path((-3, y), (100.5, y)).points) == 2
+    assert 103 < large.distance((-3, y + 0.25), (100.5, y)) < 104

@@ -64,6 +64,16 @@ def with_room(navigator, p, margin, mask):
     return p
 
 
+def check_other_side(navigator, places, pushed, path, mask):
+    """Only from exactly on a wall may a path use a place other than that of a `slide` by 0."""
+    index, radius, points = navigator.walls, navigator.radius, path.points
+    for given, usual, used in zip(places, pushed, points[[0, -1]], strict=True):
+        if not np.allclose(usual, used, rtol=0, atol=1e-9 * radius):
+            assert index.nearest(given, mask=mask).distance == 0
+            assert math.dist(given, used) <= 4 * radius
+    assert index.line_of_sight_many(points[:-1], points[1:], radius=radius, mask=mask).all()
+
+
 def check_body(navigator, places, mask=EVERY_LAYER, *, exact_widths=False):
     """A narrower body bounds the length from below, and a wider one from above."""
     index, radius, walls = navigator.walls, navigator.radius, seen(navigator, mask)
@@ -78,13 +88,15 @@ def check_body(navigator, places, mask=EVERY_LAYER, *, exact_widths=False):
     for k, (least, most) in enumerate(zip(lower, upper, strict=True)):
         pair = slice(2 * k, 2 * k + 2)
         path = path_of(navigator, *places[pair], mask)
-        if any(p is None for p in cleared[pair]):
+        if path and not np.allclose(path.points[[0, -1]], ends[pair], rtol=0, atol=margin):
+            check_other_side(navigator, places[pair], ends[pair], path, mask)
+            assert any(p is None for p in cleared[pair]) or path.length <= 1.014 * (most + margin)
+        elif any(p is None for p in cleared[pair]):
             assert path is None, "there is no room at an end"
         elif path is None:
             assert most == math.inf, "a path is missed"
         else:
             points = path.points
-            assert np.allclose(points[[0, -1]], ends[pair], rtol=0, atol=margin)
             assert index.line_of_sight_many(points[:-1], points[1:], radius=radius, mask=mask).all()
             assert k or body_may_follow(walls, points, radius)
             detour = abs(roomy[pair] - ends[pair]).sum() + 4 * margin
