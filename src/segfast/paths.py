@@ -109,12 +109,11 @@ class Navigator:
     ) -> Array:
         """`distance` for each row, as in `batch`."""
         plans, masks = self._path_plans, as_bits(mask, "mask", complements=True)
-        distinct, which = np.unique(masks, return_inverse=True)
-        fixed = [plans.fixed_for(each) for each in distinct.tolist()]
+        distinct = np.unique(masks).tolist()
+        fixed = [plans.fixed_for(each) for each in distinct]
         made = {each: plans.planner(each) for each in set(fixed)}
-        planners = queries.Planners(tuple(map(made.__getitem__, fixed)))
-        rows = start, goal, masks, which.reshape(masks.shape)
-        return queries.DISTANCE.run(rows, workers, out, planners)[0]
+        planners = queries.Planners(distinct, tuple(map(made.__getitem__, fixed)))
+        return queries.DISTANCE.run((start, goal, masks), workers, out, planners)[0]
 
     def toward(self, goal: Point, *, mask: int = ALL_BITS) -> Field:
         """A Field, which leads any number of bodies to one goal."""

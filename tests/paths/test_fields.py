@@ -70,8 +70,10 @@ def test_a_point_that_takes_each_step_arrives(scene):
 
 def chase(navigator, mask, goal, bodies, speed):
     """Each frame, every body slides toward its step. All that have a way must soon arrive."""
-    index, radius, field = navigator.walls, navigator.radius, navigator.toward(goal, mask=mask)
-    goal = index.slide(goal, (0, 0), radius, mask=mask).position
+    index, radius, given = navigator.walls, navigator.radius, goal
+    goal = index.slide(given, (0, 0), radius, mask=mask).position
+    is_on_wall = index.nearest(given, max_distance=0, mask=mask)  # and so may be either side
+    field = navigator.toward(goal if is_on_wall else given, mask=mask)
     bodies = index.slide_many(bodies, (0, 0), radius, mask=mask).position
     bodies = bodies[index.line_of_sight_many(bodies, bodies, radius=radius, mask=mask)]
     steps = field.step_many(bodies)

@@ -8,7 +8,7 @@ from segfast._exact.predicates.walls cimport is_within
 from segfast._exact.shapes cimport Point, same
 from segfast._grid.cells cimport NO_WALL
 from segfast._move.circle cimport move_clear
-from segfast._move.vectors cimport moved_by
+from segfast._move.vectors cimport moved_by, scaled
 from segfast._paths.angles cimport compass_point, distance_between
 from segfast._paths.plan cimport Plan, end_at
 from segfast._paths.tree cimport MOST_ENDS, Ends
@@ -30,12 +30,13 @@ cdef inline void add_place(Ends *ends, Point place) noexcept nogil:
 cdef inline int push_clear(
     const Plan *plan, uint32_t mask, Ends *ends, Watch *watch
 ) except -1 nogil:
-    """For a body that overlaps a wall. If its centre is exactly on one, any side will do."""
+    """For a body that overlaps a wall. If its centre is exactly on one, any side will do, so it
+    is pushed with no heading and then with four."""
     cdef bint is_on_wall = nearest_wall(plan.walls, ends.point, 0.0, mask, watch) != NO_WALL
     cdef int quarter, other
     cdef Point place, heading
-    for quarter in range(4 if is_on_wall else 1):
-        place, heading = ends.point, compass_point(4 * quarter + 1)
+    for quarter in range(5 if is_on_wall else 1):
+        place, heading = ends.point, scaled(quarter > 0, compass_point(4 * quarter + 1))
         if not move_clear(plan.walls, &place, heading, plan.radius, mask, watch):
             continue
         for other in range(ends.count):

@@ -50,7 +50,7 @@ def layout_of(
     ends = np.concatenate([pieces.reshape(-1, 2), posts + 0.0])
     x, y = ends.T if len(ends) else np.zeros((2, 1))
     low, high = np.array([x.min(), y.min()]), np.array([x.max(), y.max()])
-    pad = max(float((high - low).max()), float(abs(low).max()) / 1024, 1e-300)
+    pad = max(float((high - low).max()), float(abs(low).max()), 1e-300)  # so it is never lost
     (left, bottom), (right, top) = low - pad, high + pad
     ends = np.concatenate([[(left, bottom), (right, bottom), (right, top), (left, top)], ends])
 

@@ -14,8 +14,8 @@
 #              /               \  <- the circle, at that radius plus the margin
 #             |        o        |
 #
-# The walls that have a bit of `fixed` are *fixed*, and a plan serves every mask that has all those
-# bits. Other walls are *doors*. Whatever a door blocks carries its layers.
+# The walls that have a bit of `fixed` are *fixed*, and a plan serves every mask that sees them all.
+# Other walls are *doors*. Whatever a door blocks carries its layers.
 
 cimport cython
 from libc.math cimport copysign, fabs
@@ -111,7 +111,8 @@ cdef inline bint has_flat(
 
 
 cdef inline bint snap_to_flat(const Plan *plan, const Corner *c, Point *normal) noexcept nogil:
-    """If a normal is on a flat, or so near that rounding might put it there, make it the axis."""
+    """If a normal is on a flat, make it the axis. So too within an eighth more, which is far more
+    than rounding, and yet brings a leg nearer by only a 64th of the margin."""
     cdef double reach = 1.125 * c.flat
     if fabs(normal.y) * c.radius < reach and has_flat(plan, c, c.center.x, normal.x):
         normal[0] = Point(copysign(1.0, normal.x), 0.0, 0.0)

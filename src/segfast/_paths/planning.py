@@ -1,8 +1,8 @@
 """From walls to plans: the navigation mesh, and which walls each mask's plan takes as fixed.
 
-A plan is quick because most walls are fixed in it, and it serves every mask that sees those. So a
-set of layers that an eighth of the walls have is fixed for each mask that sees it. Rarer layers,
-such as those of doors, never need another plan.
+A plan is quick because most walls are fixed in it, and it serves every mask that sees those. So the
+common sets of layers are fixed for each mask that sees them. Rarer layers, such as those of doors,
+never need another plan.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from segfast._core.machine import guarded
-from segfast._input.arrays import np
+from segfast._input.arrays import Array, np
 from segfast._paths.meshing import Layout, layout_of
 from segfast._paths.plan import Planner, planner_for
 from segfast._paths.roadmap import add_roadmap
@@ -26,7 +26,8 @@ LARGEST = 1e300  # of a coordinate or a radius, so that the frame and the length
 # small level always have one. A large one gets fewer ports for each vertex, as each takes 70 bytes.
 ROADMAP_BUDGET = _GUIDE_BUDGET = 128
 _STEPS_A_PORT, _SPARE_VERTICES, _MANY_VERTICES = 64, 2000, 20_000
-_FIXED_SHARE = 1 / 8
+# The commonest sets of layers are common until they cover this share, as is any with the second.
+_FIXED_SHARE, _COMMON_SHARE, _MOST_COMMON = 3 / 4, 1 / 8, 32
 _KEPT_PLANS = 8
 _TINY = 2.0**-40  # of a wall's coordinates, which is as far as noding moves anything
 # The margin is a share of the largest coordinate. But a floor that runs to 1e18, to stand for
@@ -39,13 +40,28 @@ def _budget(ports: int, layout: Layout) -> tuple[int, int]:
     return ports * _STEPS_A_PORT * count, ports * min(count, _MANY_VERTICES + count // 4)
 
 
+def _lowest_bit(bits: int) -> int:
+    return bits & -bits
+
+
+def _common_layers(layers: Array) -> list[tuple[int, int]]:
+    """Each common set, and its own bits: those that only walls with the whole set have."""
+    values, counts = np.unique(layers, return_counts=True)
+    order = np.argsort(-counts, kind="stable")[:_MOST_COMMON]
+    share = counts[order] / max(len(layers), 1)
+    is_common = (share >= _COMMON_SHARE) | (np.cumsum(share) - share < _FIXED_SHARE)
+    return [
+        (common, common & ~int(np.bitwise_or.reduce(values[values & common != common])))
+        for common in values[order[is_common]].tolist()
+    ]
+
+
 class Plans:
     """Makes each plan when it is first needed. Two threads may both make one, to the same bits."""
 
     def __init__(self, walls: SegmentIndex, radius: float, limit: int) -> None:
         self._scene, self._radius = walls._scene, radius
-        values, counts = np.unique(walls.layers, return_counts=True)
-        self._common = [int(bits) for bits in values[counts >= _FIXED_SHARE * len(walls)]]
+        self._common = _common_layers(walls.layers)
         self._made: dict[int, Planner] = {}
         present = walls.layers != 0
         segments, layers = walls.segments[present], walls.layers[present]
@@ -64,11 +80,11 @@ class Plans:
         self._mesh = self._layout.mesh()
 
     def fixed_for(self, mask: int) -> int:
-        """One bit of the mask for each common set of layers that it sees."""
+        """A bit for each common set of layers that the mask sees. It sees all walls with those."""
         fixed = 0
-        for layers in self._common:
-            if not layers & fixed:
-                fixed |= layers & mask & -(layers & mask)
+        for layers, own in self._common:
+            if layers & mask and not layers & fixed:
+                fixed |= _lowest_bit(own or layers & mask)
         return fixed
 
     def planner(self, fixed: int) -> Planner:

@@ -11,7 +11,7 @@ STEP: Operation
 
 @final
 class Planners(Subject):
-    def __new__(cls, planners: tuple[Planner, ...]) -> Planners: ...
+    def __new__(cls, masks: list[int], planners: tuple[Planner, ...]) -> Planners: ...
 
 @final
 class GoalTree(Subject):

@@ -7,10 +7,9 @@ from segfast._calls.batch.block cimport Runner, search_by_row
 from segfast._calls.batch.driver cimport operation
 from segfast._calls.batch.job cimport Subject
 from segfast._calls.records cimport new_record
-from segfast._core.buffer cimport Buffer, contents, empty, release
+from segfast._core.buffer cimport Buffer, contents, empty, push, release
 from segfast._core.interrupts cimport Watch, lone_watch
 from segfast._core.machine cimport INFINITY, NAN
-from segfast._core.memory cimport allocate, free
 from segfast._exact.columns cimport BOUNDED_POINT, FOUND_POINT, MASK, NUMBER, Columns, gives, takes
 from segfast._exact.shapes cimport Point, same
 from segfast._input.points cimport check, read_mask, read_point
@@ -29,6 +28,9 @@ from segfast._query.walls.sight cimport has_open_line
 
 from segfast._core.machine import guarded
 
+cdef extern from *:
+    const double TIE_BREAK "1e-6"  # far above the rounding of a normal, and far below its length
+
 cdef struct Journey:
     Point start
     Point goal
@@ -38,9 +40,9 @@ cdef struct Step:  # the fields of the public record
     Point point
     double distance
 
-cdef struct JourneyRow:
-    Journey journey
-    double plan  # its number among the batch's Planners
+cdef struct Choice:
+    double mask
+    const Plan *plan
 
 
 cdef int find_ends(
@@ -59,8 +61,8 @@ cdef int find_path(
     cdef Route route
     cdef Py_ssize_t index
     length[0] = INFINITY
-    find_ends(plan, q.start, <uint32_t>q.mask, &start, watch)
     new_tree(&tree, plan, <uint32_t>q.mask)
+    find_ends(plan, q.start, tree.mask, &start, watch)
     find_ends(plan, q.goal, tree.mask, &tree.goal, watch)
     try:
         find_route(&tree, &start, True, &route, watch)
@@ -84,7 +86,7 @@ def path_between(Planner planner not None, start, goal, uint32_t mask):
     read_point(start, "start", 2, &q.start)
     read_point(goal, "goal", 2, &q.goal)
     q.mask = mask
-    check(Columns("start goal", takes(BOUNDED_POINT, BOUNDED_POINT), 0, 2), 2, &q)
+    check(distance_columns(), 2, &q)
     try:
         with nogil:
             find_path(&planner.plan, &q, &points, &length, &watch)
@@ -99,31 +101,36 @@ def checked_mask(mask):
 
 @cython.final
 cdef class Planners(Subject):
-    """The plans of a batch, as an array of pointers."""
+    """The plans of a batch, for each of its masks in rising order."""
 
     cdef tuple planners
+    cdef Buffer choices
 
-    def __cinit__(self, tuple planners not None):
-        self.planners, self.data = planners, allocate((len(planners) + 1) * sizeof(void *))
-        cdef Py_ssize_t index
-        for index in range(len(planners)):
-            (<const Plan **>self.data)[index] = &(<Planner?>planners[index]).plan
+    def __cinit__(self, list masks not None, tuple planners not None):
+        self.planners, self.data = planners, &self.choices
+        cdef Planner planner
+        for mask, planner in zip(masks, planners):
+            (<Choice *>push(&self.choices, sizeof(Choice)))[0] = Choice(mask, &planner.plan)
 
     def __dealloc__(self):
-        free(<void *>self.data)
+        release(&self.choices)
 
 
 cdef inline Columns distance_columns() noexcept nogil:
-    return Columns("start goal mask plan", takes(BOUNDED_POINT, BOUNDED_POINT, MASK, MASK),
-                   gives(NUMBER), 2)
+    return Columns("start goal mask", takes(BOUNDED_POINT, BOUNDED_POINT, MASK), gives(NUMBER), 2)
 
 
 cdef int distance_row(Runner *runner, const void *question, void *answer) except -1 nogil:
-    cdef const JourneyRow *q = <const JourneyRow *>question
-    cdef const Plan *plan = (<const Plan **>runner.subject)[<Py_ssize_t>q.plan]
+    cdef const Journey *q = <const Journey *>question
+    cdef const Buffer *choices = <const Buffer *>runner.subject
+    cdef const Choice *choice = <const Choice *>choices.data
+    cdef Py_ssize_t count = choices.count
     cdef Buffer points = empty()
+    while count > 1:  # a binary search
+        choice += (choice[count // 2].mask <= q.mask) * (count // 2)
+        count -= count // 2
     try:
-        find_path(plan, &q.journey, &points, <double *>answer, &runner.watch)
+        find_path(choice.plan, q, &points, <double *>answer, &runner.watch)
     finally:
         release(&points)
     return True
@@ -145,7 +152,7 @@ cdef int step_off_corner(
     find_leg(tree.plan, place, 0, c, -a.sense, &first)
     find_leg(tree.plan, c, -a.sense, corner_of(tree, parent), -parent.sense, &second)
     # After half a turn the two normals cancel, and the first heading points into the open.
-    cdef Point out = moved_by(moved_by(first.arrives, 1.0, second.leaves), 2.0 ** -20,
+    cdef Point out = moved_by(moved_by(first.arrives, 1.0, second.leaves), TIE_BREAK,
                               direction_to(place.center, c.center))
     out = moved_by(c.center, tree.plan.margin, direction_to(Point(0.0, 0.0, 0.0), out))
     if not has_open_line(tree.plan.walls, start.point, out, tree.mask, watch):
@@ -164,6 +171,9 @@ cdef int take_step(
     step[0] = Step(Point(NAN, NAN, NAN), INFINITY)
     if route.arrival == NONE:
         return False
+    if tree.plan.radius and start.count > 1:  # heading for its place, it leaves by the right side
+        step[0] = Step(start.places[route.place].center, route.length)
+        return True
     route.arrival = past_frame(tree, route.arrival)
     try:
         if not trace(tree, start, route, True, &points, watch):
@@ -230,7 +240,7 @@ def tree_toward(Planner planner not None, goal, uint32_t mask):
     made.planner, made.data = planner, &made.tree
     with nogil:
         new_tree(&made.tree, &planner.plan, mask)
-        find_ends(&planner.plan, place, mask, &made.tree.goal, &watch)
+        find_ends(&planner.plan, place, made.tree.mask, &made.tree.goal, &watch)
         if planner.plan.has_roadmap:
             grow_tree(&made.tree, &watch)
     return made

@@ -58,7 +58,8 @@ cdef struct Route:  # a path, as the tree holds it
 
 cdef inline void new_tree(Tree *tree, const Plan *plan, uint32_t mask) noexcept nogil:
     """Its goal is still to be given."""
-    tree.plan, tree.mask, tree.arrivals, tree.lists, tree.lowest = plan, mask, empty(), NULL, NULL
+    tree.plan, tree.mask = plan, mask | plan.fixed
+    tree.arrivals, tree.lists, tree.lowest = empty(), NULL, NULL
 
 
 cdef inline void release_tree(Tree *tree) noexcept nogil:
