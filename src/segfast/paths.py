@@ -66,8 +66,7 @@ class Navigator:
         if not isinstance(walls, SegmentIndex):
             walls = SegmentIndex(as_segments(walls, "walls"))
         with np.errstate(under="ignore"):
-            self._path_plans = plans = Plans(walls, radius, limit)
-        plans.planner(plans.fixed_for(ALL_BITS))
+            self._path_plans = Plans(walls, radius, limit)
         self._walls, self._radius, self._max_pairs = walls, radius, limit
 
     @property

@@ -16,7 +16,7 @@ PINS = {
     "polygons": "5b1188aa3d131ceb",
     "mend": "2c461243553fadf7",
     "rooms": "0e24c9d275982e03",
-    "paths": "3c76e18067c4dec9",
+    "paths": "22ddc2a220f320e8",
     "regions": "5e7e890447aa84b8",
     "orient": "0c3a7b03ef738f99",
     "classify_point": "3d61c32fa4943060",

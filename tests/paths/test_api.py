@@ -169,16 +169,16 @@ def test_a_copy_gives_the_same_answers(radius, duplicate):
 
 @either_radius
 def test_more_choices_of_common_layers_than_plans_are_kept(radius):
-    """Five rings, each on its own layer, whose gaps face opposite ways by turns."""
+    """Seven rings, each on its own layer, whose gaps face opposite ways by turns."""
     square = ring((1, 1), (-1, 1), (-1, -1), (1, -1))[:3]
-    walls = np.concatenate([square * (k + 1) * (-1) ** k for k in range(5)])
-    layers = np.repeat(1 << np.arange(5), 3)
+    walls = np.concatenate([square * (k + 1) * (-1) ** k for k in range(7)])
+    layers = np.repeat(1 << np.arange(7), 3)
     navigator, sizes = Navigator(SegmentIndex(walls, layers=layers), radius), []
-    for mask in [*range(32), *range(32)]:
+    for mask in [*range(127, -1, -1), *range(8)]:
         alone = Navigator(walls[layers & mask > 0], radius).distance((0, 0), (0, 9))
         assert navigator.distance((0, 0), (0, 9), mask=mask) == pytest.approx(alone)
         sizes.append(sys.getsizeof(navigator))
-    assert max(sizes) < 2 * sizes[8]
+    assert max(sizes) < 3 * sizes[32]  # later plans are larger, and all 128 would be 6 times
 
 
 def orchard(side):
@@ -242,3 +242,24 @@ def test_a_lane_as_wide_as_the_body_takes_memory_in_proportion(make):
     y = 0.5 if make is unmerged_corridor else 1.5
     assert len(large.path((-3, y), (100.5, y)).points) == 2
     assert 103 < large.distance((-3, y + 0.25), (100.5, y)) < 104
+
+
+def test_masks_that_see_walls_on_every_layer_share_one_plan():
+    stone = pillar_lanes(40)
+    doors = [[(2 * team + 1, 1), (2 * team + 1, 2)] for team in range(9)]
+    layers = [0xFFFFFFFF] * len(stone) + [1 << team for team in range(9)]
+    walls = SegmentIndex([*stone, *doors], layers=layers)
+    navigator = Navigator(walls, 0.25)
+    size = sys.getsizeof(navigator)
+    for team in range(9):
+        alone = Navigator([*stone, doors[team]], 0.25).distance((-1, 1.5), (41, 1.5))
+        assert navigator.distance((-1, 1.5), (41, 1.5), mask=1 << team) == pytest.approx(alone)
+    assert sys.getsizeof(navigator) == size
+
+
+def test_walls_on_many_layers_cost_no_more_than_on_one():
+    walls = level.from_grid(np.random.default_rng(0).random((70, 70)) < 0.2)
+    layered = SegmentIndex(walls, layers=1 << (np.arange(len(walls)) * 16 // len(walls)))
+    fields = [Navigator(each, 0.4).toward((71, 71)) for each in (walls, layered)]
+    assert sys.getsizeof(fields[0]) == sys.getsizeof(fields[1]) > 0  # each has a whole tree
+    assert fields[0].step((-1, -1)) == fields[1].step((-1, -1))

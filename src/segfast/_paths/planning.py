@@ -11,9 +11,10 @@ import sys
 from typing import TYPE_CHECKING
 
 from segfast._core.machine import guarded
-from segfast._input.arrays import Array, np
+from segfast._input.arrays import ALL_BITS, Array, np
 from segfast._paths.meshing import Layout, layout_of
 from segfast._paths.plan import Planner, planner_for
+from segfast._paths.queries import is_found_soon
 from segfast._paths.roadmap import add_roadmap
 from segfast._planar.layered import layered_pieces
 from segfast._planar.segments import scales
@@ -22,49 +23,60 @@ if TYPE_CHECKING:
     from segfast import SegmentIndex
 
 LARGEST = 1e300  # of a coordinate or a radius, so that the frame and the lengths stay finite
-# A roadmap's limits for each vertex, of ports and of work. Some thousands of spare vertices let a
-# small level always have one. A large one gets fewer ports for each vertex, as each takes 70 bytes.
-ROADMAP_BUDGET = _GUIDE_BUDGET = 128
-_STEPS_A_PORT, _SPARE_VERTICES, _MANY_VERTICES = 64, 2000, 20_000
-# The commonest sets of layers are common until they cover this share, as is any with the second.
-_FIXED_SHARE, _COMMON_SHARE, _MOST_COMMON = 3 / 4, 1 / 8, 32
-_KEPT_PLANS = 8
+# A roadmap may have this many ports for each vertex, or four times as many where a lazy search would
+# be slow. Some spare vertices let a small level always have one. A port takes 70 bytes, so the
+# vertices beyond many count for a quarter. Its search may cross so many triangles for each port.
+ROADMAP_BUDGET = _GUIDE_BUDGET = 32
+_SPARE_VERTICES, _MANY_VERTICES, _STEPS_A_PORT = 4000, 20_000, 256
+# The ends of the trial searches, as quantiles of the vertices' coordinates
+_TRIALS = np.array([[(0.21, 0.29), (0.79, 0.67)], [(0.31, 0.77), (0.71, 0.23)]])
+_TRIALS = np.concatenate([_TRIALS, 1 - _TRIALS[..., ::-1]])
+# A set of layers is common if this share of the walls have it; or failing a roadmap, this one.
+_COMMON_SHARE, _CROWDED_SHARE = 1 / 8, 1 / 64
+_KEPT_PLANS = 32  # one for each bit, should walls that are on every layer meet masks of one
 _TINY = 2.0**-40  # of a wall's coordinates, which is as far as noding moves anything
 # The margin is a share of the largest coordinate. But a floor that runs to 1e18, to stand for
 # infinity, must not set it for the whole level. So it counts for this many medians at most.
 _OUTLIER = 1024
 
 
-def _budget(ports: int, layout: Layout) -> tuple[int, int]:
+def _add_roadmap(planner: Planner, layout: Layout, ports: int, times: int = 1) -> None:
     count = len(layout.points) + _SPARE_VERTICES
-    return ports * _STEPS_A_PORT * count, ports * min(count, _MANY_VERTICES + count // 4)
+    most_ports = times * ports * min(count, _MANY_VERTICES + count // 4)
+    add_roadmap(planner, ports * _STEPS_A_PORT * count, most_ports)
+
+
+def _is_open_field(planner: Planner, layout: Layout) -> bool:
+    """Whether some lazy search across the level finds a way, and each ends within a cone a vertex."""
+    places = np.sort(layout.points, axis=0)
+    ends = places[(_TRIALS * len(places)).astype(np.intp), (0, 1)]
+    found = [is_found_soon(planner, start, goal, len(layout.points)) for start, goal in ends]
+    return True in found and False not in found
 
 
 def _lowest_bit(bits: int) -> int:
     return bits & -bits
 
 
-def _common_layers(layers: Array) -> list[tuple[int, int]]:
+def _common_layers(layers: Array, share: float) -> list[tuple[int, int]]:
     """Each common set, and its own bits: those that only walls with the whole set have."""
     values, counts = np.unique(layers, return_counts=True)
-    order = np.argsort(-counts, kind="stable")[:_MOST_COMMON]
-    share = counts[order] / max(len(layers), 1)
-    is_common = (share >= _COMMON_SHARE) | (np.cumsum(share) - share < _FIXED_SHARE)
     return [
         (common, common & ~int(np.bitwise_or.reduce(values[values & common != common])))
-        for common in values[order[is_common]].tolist()
+        for common in values[counts >= share * len(layers)].tolist()
     ]
 
 
 class Plans:
-    """Makes each plan when it is first needed. Two threads may both make one, to the same bits."""
+    """Makes the plan for the full mask, and any other when it is first needed. Two threads may both
+    make one, to the same bits."""
 
     def __init__(self, walls: SegmentIndex, radius: float, limit: int) -> None:
         self._scene, self._radius = walls._scene, radius
-        self._common = _common_layers(walls.layers)
         self._made: dict[int, Planner] = {}
         present = walls.layers != 0
         segments, layers = walls.segments[present], walls.layers[present]
+        self._common = _common_layers(layers, _COMMON_SHARE)
         sizes = scales(segments)
         self._size = float(sizes.max(initial=0))
         if self._size > LARGEST:
@@ -78,6 +90,11 @@ class Plans:
         posts = segments[is_post, 0], layers[is_post]
         self._layout = layout_of(pieces, piece_layers, *posts, self._size)
         self._mesh = self._layout.mesh()
+        # If the rest hide too little for a roadmap, the rarer layers are more than doors.
+        if not self.planner(self.fixed_for(ALL_BITS)).has_roadmap:
+            usual, self._common = self._common, _common_layers(layers, _CROWDED_SHARE)
+            if not self.planner(self.fixed_for(ALL_BITS)).has_roadmap:
+                self._common = usual
 
     def fixed_for(self, mask: int) -> int:
         """A bit for each common set of layers that the mask sees. It sees all walls with those."""
@@ -100,12 +117,14 @@ class Plans:
         planner = planner_for(
             self._mesh, self._scene, self._radius, self._size, fixed, self._is_bent
         )
-        add_roadmap(planner, *_budget(ROADMAP_BUDGET, self._layout))
+        _add_roadmap(planner, self._layout, ROADMAP_BUDGET)
         with np.errstate(all="ignore"):
+            if not (planner.has_roadmap or _is_open_field(planner, self._layout)):
+                _add_roadmap(planner, self._layout, ROADMAP_BUDGET, times=4)
             large = None if planner.has_roadmap else self._layout.large()
         if large is not None:
             guide = planner_for(large.mesh(), self._scene, 0.0, self._size, fixed, self._is_bent)
-            add_roadmap(guide, *_budget(_GUIDE_BUDGET, large))
+            _add_roadmap(guide, large, _GUIDE_BUDGET)
             if guide.has_roadmap:
                 planner.set_guide(guide)
         return planner

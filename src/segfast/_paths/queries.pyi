@@ -3,6 +3,7 @@ from typing import final
 from segfast._calls.batch.driver import Operation
 from segfast._calls.batch.job import Subject
 from segfast._calls.results import Step
+from segfast._input.arrays import Array
 from segfast._input.hints import Point
 from segfast._paths.plan import Planner
 
@@ -17,6 +18,7 @@ class Planners(Subject):
 class GoalTree(Subject):
     def __sizeof__(self) -> int: ...
 
+def is_found_soon(planner: Planner, start: Array, goal: Array, cones: int) -> bool | None: ...
 def checked_mask(mask: object) -> int: ...
 def path_between(
     planner: Planner, start: Point, goal: Point, mask: int

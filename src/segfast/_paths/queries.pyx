@@ -19,7 +19,7 @@ from segfast._paths.approaches cimport join_tree
 from segfast._paths.ends cimport settle
 from segfast._paths.legs cimport Leg, find_leg
 from segfast._paths.plan cimport Corner, Plan, Planner
-from segfast._paths.search cimport find_route, grow_tree
+from segfast._paths.search cimport UNFINISHED, find_route, grow_tree, try_route
 from segfast._paths.tracing cimport trace
 from segfast._paths.tree cimport (
     NONE, Arrival, Ends, Route, Tree, arrival_in, corner_of, new_tree, past_frame, release_tree,
@@ -93,6 +93,24 @@ def path_between(Planner planner not None, start, goal, uint32_t mask):
         return contents(&points, sizeof(Point)), length
     finally:
         release(&points)
+
+
+@guarded
+def is_found_soon(Planner planner not None, start, goal, Py_ssize_t cones):
+    """Whether a lazy search finds a way in so many cones; or None if it finds that there is none."""
+    cdef Tree tree
+    cdef Ends ends
+    cdef Watch watch = lone_watch()
+    cdef int found = NONE
+    new_tree(&tree, &planner.plan, planner.plan.fixed)
+    try:
+        find_ends(tree.plan, Point(start[0], start[1], 0.0), tree.mask, &ends, &watch)
+        find_ends(tree.plan, Point(goal[0], goal[1], 0.0), tree.mask, &tree.goal, &watch)
+        if ends.count and tree.goal.count:
+            found = try_route(&tree, &ends, cones, &watch)
+    finally:
+        release_tree(&tree)
+    return None if found == NONE else found != UNFINISHED
 
 
 def checked_mask(mask):

@@ -30,7 +30,6 @@ cdef enum:
     USUAL_ARRIVALS = 512  # room for these is made at once, rather than a few at a time
     ARRIVAL_WORK = 128    # in the rough nanoseconds that `tick` counts
     PATIENCE = 2048       # the cones that a lazy search follows before it looks for a quicker way
-    UNFINISHED = -2
 
 cdef extern from *:
     const double HURRY "0.0136"  # by how much an arc's polygon may be longer; see tracing.pyx
@@ -247,6 +246,17 @@ cdef int find_route(
         last = arrival_in(&tree.arrivals, index)
         route[0] = Route(-1 - last.corner, last.parent, last.cost)
     return 0
+
+
+cdef int try_route(Tree *tree, const Ends *start, Py_ssize_t cones, Watch *watch) except -3 nogil:
+    cdef Search s
+    open_search(&s, tree, start, watch)
+    add_roots(tree)
+    try:
+        begin(&s)
+        return run(&s, INFINITY, cones)
+    finally:
+        release_search(&s)
 
 
 cdef int grow_tree(Tree *tree, Watch *watch) except -1 nogil:
