@@ -23,13 +23,13 @@ if TYPE_CHECKING:
     from segfast import SegmentIndex
 
 LARGEST = 1e300  # of a coordinate or a radius, so that the frame and the lengths stay finite
-# A roadmap may have this many ports for each vertex, or four times as many where a lazy search would
-# be slow. Some spare vertices let a small level always have one. A port takes 70 bytes, so the
+# A roadmap may have this many ports for each vertex, or four times as many where a lazy search
+# would be slow. Some spare vertices let a small level always have one. A port takes 70 bytes, so
 # vertices beyond many count for a quarter. Its search may cross so many triangles for each port.
 ROADMAP_BUDGET = _GUIDE_BUDGET = 32
 _SPARE_VERTICES, _MANY_VERTICES, _STEPS_A_PORT = 4000, 20_000, 256
-# The ends of the trial searches, as quantiles of the vertices' coordinates
-_TRIALS = np.array([[(0.21, 0.29), (0.79, 0.67)], [(0.31, 0.77), (0.71, 0.23)]])
+# The ends of the trial searches, as shares of the level's box that no lattice is likely to have
+_TRIALS = np.array([[(0.173, 0.259), (0.831, 0.697)], [(0.281, 0.809), (0.743, 0.191)]])
 _TRIALS = np.concatenate([_TRIALS, 1 - _TRIALS[..., ::-1]])
 # A set of layers is common if this share of the walls have it; or failing a roadmap, this one.
 _COMMON_SHARE, _CROWDED_SHARE = 1 / 8, 1 / 64
@@ -47,11 +47,12 @@ def _add_roadmap(planner: Planner, layout: Layout, ports: int, times: int = 1) -
 
 
 def _is_open_field(planner: Planner, layout: Layout) -> bool:
-    """Whether some lazy search across the level finds a way, and each ends within a cone a vertex."""
-    places = np.sort(layout.points, axis=0)
-    ends = places[(_TRIALS * len(places)).astype(np.intp), (0, 1)]
+    """Whether lazy searches across the level mostly find their way, within a cone a vertex."""
+    outliers = len(layout.points) // 16
+    low, high = np.sort(layout.points, axis=0)[[outliers, -1 - outliers]]
+    ends = low + _TRIALS * (high - low)
     found = [is_found_soon(planner, start, goal, len(layout.points)) for start, goal in ends]
-    return True in found and False not in found
+    return found.count(True) > found.count(False)
 
 
 def _lowest_bit(bits: int) -> int:

@@ -97,7 +97,7 @@ def path_between(Planner planner not None, start, goal, uint32_t mask):
 
 @guarded
 def is_found_soon(Planner planner not None, start, goal, Py_ssize_t cones):
-    """Whether a lazy search finds a way in so many cones; or None if it finds that there is none."""
+    """Whether a lazy search finds a way within so many cones, or None if there is no way."""
     cdef Tree tree
     cdef Ends ends
     cdef Watch watch = lone_watch()

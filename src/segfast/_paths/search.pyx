@@ -202,12 +202,16 @@ cdef int run(Search *s, double limit, Py_ssize_t cones) except -3 nogil:
     return NONE
 
 
+cdef int is_shut_in(const Search *s, bint floods_all=False) except -1 nogil:
+    """Whether the start is cut off from the goal. A short flood tells only of a small place."""
+    return is_cut_off(s, s.plan.mesh.edge_count if floods_all else PATIENCE // 4)
+
+
 cdef int run_long(Search *s, bint may_hurry, double limit) except -3 nogil:
     """Finish a lazy search that has not ended soon. In an open field, a detour would have it try
     nearly every leg. So if a large wall is in the way, the guide now gives its lower bounds."""
     cdef const Plan *guide = s.plan.guide
-    cdef int edges = s.plan.mesh.edge_count
-    if is_cut_off(s, PATIENCE // 4):
+    if is_shut_in(s):
         return NONE
     if guide != NULL and not is_straight(guide, s.start.point, s.tree.goal.point, s.tree.mask,
                                          s.watch):
@@ -219,10 +223,10 @@ cdef int run_long(Search *s, bint may_hurry, double limit) except -3 nogil:
         s.hurry = HURRY
     if s.hurry or s.guided != NULL:
         begin(s)
-    cdef int index = run(s, limit, edges // 16 + 1)  # as long as a flood fill takes
+    cdef int index = run(s, limit, s.plan.mesh.edge_count // 16 + 1)  # as long as a flood
     if index != UNFINISHED:
         return index
-    return NONE if is_cut_off(s, edges) else run(s, limit, 0)
+    return NONE if is_shut_in(s, True) else run(s, limit, 0)
 
 
 cdef int find_route(
@@ -253,6 +257,8 @@ cdef int try_route(Tree *tree, const Ends *start, Py_ssize_t cones, Watch *watch
     open_search(&s, tree, start, watch)
     add_roots(tree)
     try:
+        if is_shut_in(&s):
+            return NONE
         begin(&s)
         return run(&s, INFINITY, cones)
     finally:
