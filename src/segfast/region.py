@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -17,7 +18,7 @@ from segfast._core.words import counted
 from segfast._input.arrays import Array, ArrayLike, as_flag, frozen, np
 from segfast._input.points import as_length, as_number, as_point
 from segfast._input.polygons import as_polygons
-from segfast._input.segments import as_segments
+from segfast._input.segments import as_segments, as_segments_or_dots
 from segfast._level.chaining import chains_of
 from segfast._level.faces import Room, exact_area
 from segfast._level.snapping import snapped
@@ -26,13 +27,13 @@ from segfast._planar import offsets
 from segfast._planar.boundary_rings import Rings, is_boundary, rings_along
 from segfast._planar.clipping import clipped
 from segfast._planar.graph import straightened
-from segfast._planar.locate.locator import LOCATE_IN_POLYGON, Locator, boundary_locator
+from segfast._planar.locate.locator import LOCATE_IN_REGION, Locator, boundary_locator
 from segfast._planar.overlay import boolean, edges_of, overlay
 from segfast._planar.pieces import EVEN_ODD, NONZERO
 from segfast._planar.segments import differ, vertices
 from segfast._planar.triangulation import triangles_inside
 from segfast._query.collecting import as_limit
-from segfast._query.walls.pairing import MAX_PAIRS
+from segfast._query.walls.pairing import MAX_PAIRS, too_many
 from segfast._svg.picture import picture
 from segfast.index import SegmentIndex
 from segfast.index import _storage as storage
@@ -133,26 +134,28 @@ class Region:
 
     @staticmethod
     @guarded
-    def around(segments: Walls, radius: float, *, tol: float | None = None) -> Region:
+    def around(segments: Walls | Point, radius: float, *, tol: float | None = None) -> Region:
         """All within `radius` of some walls, with round ends and corners as in `offset`.
 
-        A wall of no length gives a disc. A radius of 0 leaves no area, and so an empty region.
+        A point, or a wall of no length, gives a disc. A radius of 0 gives an empty region.
 
         >>> Region.around([(0, 0, 10, 0)], 2).bounds
         ((-2.0, -2.0), (12.0, 2.0))
         """
-        walls, radius = as_segments(segments, "segments"), as_length(radius, "radius")
+        walls, radius = as_segments_or_dots(segments, "segments"), as_length(radius, "radius")
         tol = None if tol is None else as_length(tol, "tol")
         if not radius:
             return Region()
-        brush = offsets.Brush(walls, radius, tol, False, "radius")
+        brush = offsets.Brush(radius, tol, False, "radius", MAX_PAIRS)
         dots = vertices(walls[~differ(walls[:, 0], walls[:, 1])])
         lines = [*chains_of(walls, 0.0), *dots[:, None]]
-        return Region._within(offsets.around(lines, brush, MAX_PAIRS)) if lines else Region()
+        with _at_fixed_limit():
+            return Region._within(offsets.around(lines, brush)) if lines else Region()
 
     @guarded
     def _combined(self, operator: str, other: Region) -> Region:
-        return Region._within(boolean(self._boundary, operator, other._boundary, MAX_PAIRS)[0])
+        with _at_fixed_limit():
+            return Region._within(boolean(self._boundary, operator, other._boundary, MAX_PAIRS)[0])
 
     def __or__(self, other: Region) -> Region:
         return self._combined("|", other) if isinstance(other, Region) else NotImplemented
@@ -189,8 +192,9 @@ class Region:
         tol = None if tol is None else as_length(tol, "tol")
         if not distance:
             return self
-        brush = offsets.Brush(self._boundary, abs(distance), tol, is_mitred, "distance")
-        return Region._within(offsets.offset(self._rings, brush, distance < 0, MAX_PAIRS))
+        brush = offsets.Brush(abs(distance), tol, is_mitred, "distance", MAX_PAIRS)
+        with _at_fixed_limit():
+            return Region._within(offsets.offset(self._rings, brush, distance < 0))
 
     @guarded
     def clip(self, segments: Walls, *, inside: bool = True) -> Split:
@@ -204,7 +208,8 @@ class Region:
         """
         walls, inside = as_segments(segments, "segments"), as_flag(inside, "inside")
         index, locator = SegmentIndex(self._boundary), self._locator or self._new_locator()
-        return Split(*clipped(walls, index, locator, inside, MAX_PAIRS))
+        with _at_fixed_limit():
+            return Split(*clipped(walls, index, locator, inside, MAX_PAIRS))
 
     def contains(self, p: Point) -> Containment:
         """Whether a point is OUTSIDE, on the BOUNDARY or INSIDE. Exact.
@@ -216,7 +221,7 @@ class Region:
 
     def contains_many(self, p: Points, *, out: Array | None = None, workers: int = 1) -> Array:
         """`contains` for each row, as in `batch`."""
-        return LOCATE_IN_POLYGON.run((p,), workers, out, self._locator or self._new_locator())[0]
+        return LOCATE_IN_REGION.run((p,), workers, out, self._locator or self._new_locator())[0]
 
     def _new_locator(self) -> Locator:
         self._locator = boundary_locator(self._boundary)
@@ -304,6 +309,20 @@ class Region:
             if not is_boundary(boundary):  # all its methods rely on it
                 raise ValueError("its walls do not bound a solid")
         self._assemble(boundary)
+
+
+@contextmanager
+def _at_fixed_limit() -> Iterator[None]:
+    """For the calls that have no `max_pairs` to raise."""
+    try:
+        yield
+    except ValueError as error:
+        if error.args != too_many(MAX_PAIRS).args:
+            raise
+        raise ValueError(
+            f"more than {MAX_PAIRS} pairs of edges meet; work on smaller parts, or look for many "
+            "edges in one place"
+        ) from None
 
 
 def _polygons_of(traced: Rings) -> Iterator[Room]:

@@ -8,7 +8,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from segfast import Region, batch, level
+from segfast import Region, SegmentIndex, batch, level
 
 from support import scenes
 from support.families import FAMILIES, quads
@@ -157,3 +157,14 @@ def test_tiles_that_touch_at_corners():
     assert len(region.polygons) == 4 and region.contains((1.37, 1.41))
     assert (region.contains_many(np.indices((4, 4)).T + 0.5) == 2 * tiles).all()
     assert Region.from_grid([[1]], cell=(2, 3), origin=(-2, 1)) == Region([box(-2, 1, 0, 4)])
+
+
+def test_cutting_and_rejoining_adds_only_the_crossings():
+    plot = region = Region([[(0, 0), (100, 7), (93, 100), (-5, 90)]])
+    crossings, walls = 0, SegmentIndex(plot)
+    for center in np.random.default_rng(0).uniform(0, 100, (60, 2)):
+        blast = Region.around(center, 20)
+        crossings += len(walls.pairs(SegmentIndex(blast)))
+        region = (region - blast) | (region & blast)
+    assert 4 < len(checked(region).segments) <= 4 + crossings
+    assert walls.nearest_many(region.segments[:, 0]).distance.max() < 1e-12

@@ -65,7 +65,7 @@ def test_contains():
     assert YARD.contains_many(POINTS, out=out, workers=2) is out and out.tolist() == expected
     with refuses(ValueError, "p"):
         YARD.contains((np.nan, 0))
-    with pytest.warns(RuntimeWarning, match="invalid value"):
+    with pytest.warns(RuntimeWarning, match="invalid value.*contains_many"):
         assert YARD.contains_many([(np.nan, 0), (1, 1)]).tolist() == [batch.INVALID, 2]
 
 
@@ -166,6 +166,16 @@ def test_a_damaged_pickle_is_refused():
         with pytest.raises(ValueError, match="damaged: its walls do not bound a solid"):
             load((1, points, storage.checksum(points)))
     assert len(pickle.dumps(YARD)) < YARD.segments.nbytes + 100
+
+
+def test_a_call_without_max_pairs_does_not_say_to_raise_it(monkeypatch):
+    bars = np.array([box(0, y, 20, y + 1) for y in range(0, 20, 2)])
+    a, b = Region(bars), Region(bars[..., ::-1])
+    monkeypatch.setattr("segfast.region.MAX_PAIRS", 9)
+    calls = [lambda: a | b, lambda: a.clip(b), lambda: a.offset(0.7), lambda: Region.around(a, 1)]
+    for call in calls:
+        with pytest.raises(ValueError, match=r"^more than 9 pairs of edges meet; work on smaller"):
+            call()
 
 
 def test_bad_input():

@@ -11,7 +11,7 @@ from segfast import Region, SegmentIndex, batch, level
 from support.families import FAMILIES, quads
 from support.polygons import containment
 from support.refusals import assert_refuses_bad_segments
-from support.regions import rings_of
+from support.regions import curve, rings_of
 from support.rooms import box, turned, walls_of
 from support.validator import leeway
 
@@ -113,3 +113,12 @@ def test_nothing_to_clip():
 
 def test_bad_input():
     assert_refuses_bad_segments(YARD.clip)
+
+
+@pytest.mark.parametrize("name", ["a hub", "an endless floor"])
+def test_each_wall_is_paired_with_a_few_corners(name, monkeypatch):
+    rim = curve([100] * 400).reshape(-1, 2, 2)
+    hub = [[(0, 0), *pair] for pair in rim]
+    region = Region(hub if name == "a hub" else [rim.reshape(-1, 2), box(-1e18, -1e18, 1e18, -200)])
+    monkeypatch.setattr("segfast.region.MAX_PAIRS", 8 * len(region.segments))
+    assert np.array_equal(region.clip(region).segments, region.segments)

@@ -8,6 +8,7 @@ import pytest
 
 from segfast import Region, SegmentIndex
 from segfast._planar import offsets
+from segfast._planar.margins import Margins
 
 from support.families import FAMILIES, MAX, quads
 from support.refusals import refuses
@@ -51,7 +52,7 @@ def scene(kind, rng):
 )
 def test_scenes(kind, in_steps, corners, monkeypatch):
     if in_steps:
-        for name in "_CROWDED", "_ROOMY", "_SPARE_CROWDING":
+        for name in "_CROWDED", "_ROOMY", "_STUCK", "_SPARE_CROWDING":
             monkeypatch.setattr(offsets, name, 0)
     rng = np.random.default_rng(in_steps)
     for distance in 0.5, -0.5, 1, -1, 0.1, -0.1, 2.9, 3, 1e-7, 30:
@@ -161,19 +162,130 @@ AWKWARD = {
 }
 
 
+@pytest.fixture
+def crossings(monkeypatch):
+    """How often the raw curves of each step cross."""
+    counts, resolved = [], offsets._resolved
+
+    def counting(points, starts, *rest):
+        edges = offsets.edges_of(points, starts, np.arange(len(starts)))[0]
+        counts.append(len(SegmentIndex(edges).pairs(joints=False)))
+        return resolved(points, starts, *rest)
+
+    monkeypatch.setattr(offsets, "_resolved", counting)
+    return counts
+
+
 @pytest.mark.parametrize("name", AWKWARD)
-def test_the_raw_curves_cross_a_few_times_for_each_corner(name, monkeypatch):
+def test_the_raw_curves_cross_a_few_times_for_each_corner(name, crossings):
     """Drawn whole and in one step, each would cross hundreds of times."""
     shape, distance = AWKWARD[name]
-    crossings, wound = [], offsets.wound
-
-    def counting(edges, *rest):
-        crossings.append(len(SegmentIndex(edges).pairs(joints=False)))
-        return wound(edges, *rest)
-
-    monkeypatch.setattr(offsets, "wound", counting)
     checked_offset(Region([shape(2000)]), distance)
     assert sum(crossings) < 40 * 2000
+
+
+@pytest.mark.parametrize("distance", [100, -100])
+def test_a_row_of_mitres_crosses_a_few_times_for_each_and_keeps_them_all(distance, crossings):
+    star = curve(np.where(np.arange(4000) % 2, 200, 20))
+    region = Region([star] if distance > 0 else [[box(-999, -999, 999, 999), star]])
+    corners = checked_offset(region, distance, "miter").segments[:, 0]
+    assert sum(crossings) < 40 * 4000
+    # The bevel across each spike has two ends, which stand well out of the round offset.
+    assert np.isclose(np.hypot(*corners.T), np.hypot(300, 100), atol=0.5).sum() >= 4000
+
+
+def test_mitred_stairs_stay_exact(crossings):
+    stairs = Region.from_grid(np.tri(1000, dtype=bool))
+    square = Region([box(-300, -300, 300, 300)]).segments[:, 0]
+    expected = Region([*(square + p for p in stairs.segments[:, 0]), box(-300, 0, 0, 1000)])
+    expected |= stairs | Region([box(0, 1000, 1000, 1300)])
+    assert stairs.offset(300, corners="miter") == expected
+    assert sum(crossings) < 40 * 2000
+
+
+FAR = {
+    "a square": box(1e12, 1e12, 1e12 + 1, 1e12 + 1),
+    "a floor": box(-1e18, -1e18, 1e18, 0),
+    "a ledge": box(5, -1e18, 1e18, 0.3),
+    "a slope": [(-1e100, -2.5e99), (1e100, -1e100), (1e100, 2.5e99)],
+}
+
+
+def yard(size):
+    tiles = np.argwhere(np.random.default_rng(0).random((size, size)) < 0.5)
+    return Region([turned(box(x, y, x + 1, y + 1), 17) for x, y in tiles])
+
+
+@pytest.mark.parametrize("name", FAR)
+def test_what_is_far_away_does_not_crowd_the_steps(name, crossings):
+    region = yard(40) | Region([FAR[name]])
+    for source, distance in (region, 1e4), (region.segments, 6):
+        crossings.clear()
+        checked_offset(source, distance)
+        assert sum(crossings) < 100 * len(region.segments)
+
+
+def test_a_vast_distance_does_not_crowd_the_steps(crossings):
+    region = yard(40)
+    checked_offset(region, 1e15)
+    assert sum(crossings) < 100 * len(region.segments)
+
+
+@each_corner
+@pytest.mark.parametrize("name", FAR)
+def test_what_is_far_away_does_not_widen_the_offset_nearby(name, corners):
+    window = Region([box(-50, -50, 50, 50)])
+    for near in yard(6), Region():
+        region = near | Region([FAR[name]])
+        for distance in 0.3, -0.3, 2:
+            found = checked_offset(region, distance, corners)
+            expected = (region & window.offset(20)).offset(distance, corners=corners)
+            assert ((found ^ expected) & window).area < 1e-4
+
+
+def test_an_endless_floor_moves_by_exactly_a_round_distance():
+    crate = Region([FAR["a floor"], box(0, 0, 4, 4)]).offset(1, corners="miter")
+    expected = Region([box(-9, -9, 9, 1), box(-1, 0, 5, 5)])
+    assert crate & Region([box(-9, -9, 9, 9)]) == expected
+
+
+def test_a_hole_that_only_the_margin_closes_stays_closed():
+    assert not Region([FAR["a square"]]).offset(-0.3)
+    diamond = Region([[(1000, 999), (1001, 1000), (1000, 1001), (999, 1000)]])
+    assert not diamond.offset(-(1 - 2.0**-33))
+
+
+def test_margins_that_prove_too_small_are_widened(monkeypatch):
+    def lacking(self, *arguments, init=Margins.__init__):
+        init(self, *arguments)
+        self._margins[:-1] /= 2**30
+
+    monkeypatch.setattr(Margins, "__init__", lacking)
+    checked_offset(yard(6) | Region([FAR["a square"]]), 0.3)
+
+
+def test_around_points():
+    dots = [(3, 4, 3, 4), (9, 4, 9, 4)]
+    disc = Region.around(dots[:1], 2)
+    point, post = ({"type": "Point", "coordinates": p} for p in [(3, 4), (9, 4)])
+    for form in (3, 4), [(3, 4)], np.array([3, 4]), np.array([(3, 4)]), point, [point]:
+        assert Region.around(form, 2) == disc
+    for form in [point, post], {"type": "MultiPoint", "coordinates": [(3, 4), (9, 4)]}:
+        assert Region.around(form, 2) == Region.around(dots, 2)
+    assert Region.around([point, HALL], 2) == Region.around([dots[0], HALL], 2)
+    with pytest.raises(ValueError, match=r"several points; .*\[\(p, p\) for p in points\]"):
+        Region.around([(3, 4), (9, 4)], 2)  # which may as well be meant as one wall
+    for form in (3, np.nan), [(3, np.inf)], (3, 4, 5), {"type": "Point", "coordinates": (1, 2, 3)}:
+        with refuses(ValueError, "segments"):
+            Region.around(form, 2)
+
+
+def test_around_shapely_points():
+    shapely, points = pytest.importorskip("shapely"), [(3, 4), (9, 4)]
+    assert Region.around(shapely.Point(3, 4), 2) == Region.around((3, 4), 2)
+    for form in shapely.MultiPoint(points), shapely.points(points):
+        assert Region.around(form, 2) == Region.around([(p, p) for p in points], 2)
+    assert not Region.around(shapely.Point(), 2)
 
 
 def test_no_distance_changes_nothing():

@@ -186,3 +186,15 @@ def test_a_wrong_flag_is_named(flags, words):
 def test_a_target_that_cannot_be_placed_is_an_error(goal, words):
     status, lines = check(things(ROOM, start(9, 9), goal), "--spawn", "start", "--reach", "goal")
     assert status == 2 and words in lines[0]
+
+
+def test_a_large_map_is_drawn_with_coarse_arcs_unless_the_view_is_close():
+    def floor_corners(*flags):
+        posts = [block(x, y, 16, 16) for x in range(40, 3000, 400) for y in range(40, 3000, 400)]
+        walls = things(line("0,0 3200,0 3200,3200 0,3200 0,0"), *posts, start(20, 20))
+        assert check(walls, "--spawn", "start", "--radius", 8, *flags)[0] == 0
+        floor = parts(ElementTree.parse("map.svg").getroot(), "region")[0]
+        return floor.find("{*}path").get("d").count(",")
+
+    assert floor_corners() <= 10 * 64
+    assert floor_corners("--view", 0, 0, 100, 100) > 32

@@ -36,17 +36,18 @@ def draw(verdict: Verdict, view: Sequence[float] | None) -> str:
         return drawn(report=verdict.faults, rooms=verdict.layout.open_rooms())
     return drawn(
         report=verdict.faults or None,  # "no findings" would mislead beside a target out of reach
-        regions=_regions(verdict, verdict.body),
+        regions=_regions(verdict, verdict.body, view),
         paths={"reached": [path for reach in verdict.reaches for path in reach.paths]},
     )
 
 
-def _regions(verdict: Verdict, body: Body) -> dict[str, Region]:
+def _regions(verdict: Verdict, body: Body, view: Sequence[float] | None) -> dict[str, Region]:
     """In the order of `to_svg`'s colours, which are blue, green and red."""
     reached = [one.target for one in verdict.reaches if one.paths and not one.is_missed]
     missed = [one.target for one in verdict.reaches if one.is_missed]
+    floor = body.floor(verdict.spawns, view)
     return {
-        f"where the centre of a body of radius {body.radius:g} can go": body.floor(verdict.spawns),
+        f"where the centre of a body of radius {body.radius:g} can go": floor,
         "reached": area_of(*reached),
         "out of reach": area_of(*missed),
     }

@@ -19,6 +19,8 @@ from segfast._tiled.collecting import Target
 from segfast._tiled.outlines import CURVE_ERROR
 
 _SLACK_OF_RADIUS = 0.001  # for a large body, whose arcs would otherwise need very many corners
+_UNSEEN = 1 / 3000  # of a picture's width, which is a quarter of a pixel
+_COARSE = 4  # in slacks: a `tol` that leaves an arc a quarter of its sides
 
 
 class Reach(NamedTuple):
@@ -38,6 +40,7 @@ class Body:
     def __init__(self, layout: Layout, radius: float) -> None:
         self.layout, self.radius = layout, radius
         self.slack = max(CURVE_ERROR, _SLACK_OF_RADIUS * radius)
+        self._thinner = max(radius - self.slack / 2, self.slack / 4)
         self._walls = SegmentIndex(layout.joined.segments)
         self._navigator = Navigator(self._walls, radius)
 
@@ -66,7 +69,7 @@ class Body:
                     reach.cut_off.append(spawn)
         return found
 
-    def floor(self, spawns: Sequence[Spawn]) -> Region:
+    def floor(self, spawns: Sequence[Spawn], view: Sequence[float] | None) -> Region:
         """Where its centre can go from those spawns, for the picture."""
         starts = np.reshape([spawn.tested for spawn in spawns if spawn.is_free], (-1, 2))
         points = np.vstack([self._walls.segments.reshape(-1, 2), starts])
@@ -74,7 +77,13 @@ class Body:
         (left, top), (right, bottom) = points.min(axis=0) - margin, points.max(axis=0) + margin
         whole = Region([[(left, top), (right, top), (right, bottom), (left, bottom)]])
         parts = self._free_part(whole).polygons
-        return Region([part for part in parts if batch.point_in_polygon(starts, part).any()])
+        floor = Region([part for part in parts if batch.point_in_polygon(starts, part).any()])
+        width = max(right - left, bottom - top)
+        tol = _UNSEEN * (min(width, max(view[2] - view[0], view[3] - view[1])) if view else width)
+        if not tol > _COARSE * self.slack:
+            return floor
+        # Coarse arcs could shut a passage, so they only trim the floor that the fine ones found.
+        return floor - Region.around(self._walls, self._thinner + self.slack / 4, tol=tol)
 
     def _places_touching(self, target: Target) -> Array:
         """Places where it has room and touches the target, with one in each separate patch.
@@ -103,9 +112,8 @@ class Body:
 
     def _free_part(self, region: Region) -> Region:
         """Where a slightly thinner body has room, so that a passage that just fits has an area."""
-        thinner = max(self.radius - self.slack / 2, self.slack / 4)
         walls = _near(self._walls, region, self.radius + self.slack)
-        return region - Region.around(walls, thinner, tol=self.slack / 4)
+        return region - Region.around(walls, self._thinner, tol=self.slack / 4)
 
     @cached_property
     def _thin_walls(self) -> SegmentIndex:

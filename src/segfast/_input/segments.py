@@ -49,6 +49,36 @@ def as_segments(value: Any, name: str) -> Array:
     return _checked(array, name)
 
 
+def as_segments_or_dots(value: Any, name: str) -> Array:
+    """As `as_segments`, but one point, or each Point of some geometries, is a wall of no length."""
+    try:
+        return as_segments(value, name)
+    except (TypeError, ValueError):
+        if is_geometry(value):
+            return _with_dots([value], lambda _: name)
+        if is_column(value) and all(map(is_geometry, value)):
+            return _with_dots(list(value), lambda k: f"{name}[{k}]")
+        if can_read(as_point, value, 2):
+            value = [as_point(value, name, 2)]
+        if not can_read(as_points, value, 2):
+            raise
+    points = as_points(value, name, 2)
+    if len(points) > 1:
+        raise ValueError(
+            f"{name} holds several points; for a disc at each, pass [(p, p) for p in points], or "
+            "for a line through them, SegmentIndex.from_polylines([points])"
+        )
+    return np.stack([points, points], axis=1)
+
+
+def _with_dots(geometries: list[Any], name_of: Callable[[int], str]) -> Array:
+    paths: list[Path] = []
+    for owner, kind, points in paths_of(geometries, name_of):
+        lines = [[p, p] for p in points] if kind == "Point" else [points]
+        paths += [(owner, kind, line) for line in lines]
+    return _join(paths, name_of, np.zeros(len(geometries), bool))[0]
+
+
 def _checked(array: Array, name: str) -> Array:
     if array.shape[1:] not in ((2, 2), (4,)) and array.shape != (0,):
         hint = flat_hint(array.shape, 2)

@@ -10,15 +10,18 @@ specks, and a second clip changes nothing.
 
 from __future__ import annotations
 
+import math
+
 from segfast import Contact, batch
 from segfast._input.arrays import Array, np
-from segfast._planar.locate.locator import LOCATE_IN_POLYGON, Locator
+from segfast._planar.locate.locator import LOCATE_IN_REGION, Locator
 from segfast._planar.near_misses import TOLERANCE
-from segfast._planar.segments import scales, scene_of
+from segfast._planar.segments import scales, scene_of, vertices
 from segfast._query.walls import pairing
 from segfast.index import SegmentIndex
 
 _SPECK = 4  # in tolerances: no part is cut shorter
+_OCTAVES = 16  # walls whose tolerances are this near in size are searched with one radius
 
 
 def clipped(
@@ -31,7 +34,7 @@ def clipped(
         parts, source = _parts(walls, *cuts, tolerance)
         a, b = parts[:, 0], parts[:, 1]
         middles = np.where(a == b, a, a / 2 + b / 2)
-    is_in = LOCATE_IN_POLYGON.run((middles,), 1, None, locator)[0] > 0
+    is_in = LOCATE_IN_REGION.run((middles,), 1, None, locator)[0] > 0
     rest = np.flatnonzero(~is_in)
     is_in[rest] = boundary.nearest_many(middles[rest], max_distance=tolerance[source[rest]]).hit
 
@@ -45,11 +48,18 @@ def clipped(
 
 def _cuts(walls: Array, edges: Array, tolerance: Array, limit: int) -> tuple[Array, Array]:
     """The walls to cut, and where: at their crossings, and at the corners that are on them."""
-    scene, corners = scene_of(walls), edges[:, 0]
+    scene, corners = scene_of(walls), vertices(edges)
     pairs = pairing.meeting(scene, scene_of(edges), joints=False, limit=limit)
     found = pairing.described(*pairs, walls, edges, 1)
     crosses = found.kind == Contact.CROSS
-    corner, wall = pairing.near(scene, corners, 2 * tolerance.max(initial=0), limit)
+    octave, near = np.frexp(np.maximum(tolerance, math.ulp(0)))[1], [np.empty((2, 0), np.int64)]
+    size = (octave.max(initial=-1074) - octave) // _OCTAVES
+    for each in np.unique(size):
+        rows = np.flatnonzero(size == each)
+        alike = scene if len(rows) == len(walls) else scene_of(walls[rows])
+        corner, wall = pairing.near(alike, corners, 2 * tolerance[rows].max(), limit)
+        near.append(np.stack([corner, rows[wall]]))
+    corner, wall = np.concatenate(near, axis=1)
     is_on = batch.on_segment(
         corners[corner], walls[wall, 0], walls[wall, 1], tol=2 * tolerance[wall]
     )

@@ -5,9 +5,10 @@ def offset_curves(
     normals: Array,
     is_mitred: bool,
     distance: float,
-    margin: float,
-    quantum: float,
+    margins: Array,
+    quanta: Array,
     limit: int,
+    as_kites: bool,
 ) -> tuple[Array, Array] | None: ...
 def without_dents(
     paths: tuple[Array, Array, Array], is_mitred: bool, distance: float, sag: float

@@ -9,7 +9,7 @@ Each edge is moved out to its right, and a *join* leads from each moved edge to 
 
 The curve is the ring's convolution with a disc (Guibas, Ramshaw and Stolfi, 1983). So it winds
 round a point once for each part of the solid in the disc about that point, less once for each hole
-that the disc holds whole. The caller leaves out the holes that are so small. A chord cuts across
+that the disc holds whole. So a hole that is so small gets an empty curve. A chord cuts across
 the convolution's backward arc, which only adds to the winding numbers near v. A trim takes one
 from the points that both edges cover, as if they were one part. That leaves a point uncovered only
 if it closes up a whole hole, and no trim reaches far enough to do so.
@@ -38,8 +38,8 @@ cdef enum:
 
 cdef struct Pen:
     double distance
-    double margin
-    double quantum         # a power of two, whose multiples are the round numbers
+    double margin          # at the corner that is being drawn
+    double quantum         # a power of two, whose multiples are the round numbers there
     bint is_mitred
     const double *normals  # of the regular polygon's sides, counter-clockwise from +x
     int sides
@@ -192,6 +192,16 @@ cdef int draw_join(Pen *pen, Point u, Point v, Point w, double room) except -1 n
     return draw_chord(pen, v, a, b)
 
 
+cdef int draw_kite(Pen *pen, Point u, Point v, Point w) except -1 nogil:
+    """A closed ring round what the mitre at the left turn v adds to the bands of its edges."""
+    cdef Line a = tangent(pen, v, edge_between(u, v).normal)
+    cdef Line b = tangent(pen, v, edge_between(v, w).normal)
+    draw(pen, v)
+    draw(pen, foot(v, a))
+    draw_mitre(pen, v, a, b)
+    return draw(pen, foot(v, b))
+
+
 cdef int draw_dot(Pen *pen, Point center) except -1 nogil:
     cdef Line east = tangent(pen, center, Point(1.0, 0.0, 0.0))
     cdef Line west = tangent(pen, center, Point(-1.0, 0.0, 0.0))
@@ -210,20 +220,24 @@ cdef double half_width(const double *ring, Py_ssize_t size) noexcept nogil:
     return most(0.5 * high.x - 0.5 * low.x, 0.5 * high.y - 0.5 * low.y)
 
 
-def offset_curves(paths, normals, bint is_mitred, double distance, double margin, double quantum,
-                  Py_ssize_t limit):
+def offset_curves(paths, normals, bint is_mitred, double distance, margins, quanta,
+                  Py_ssize_t limit, bint as_kites):
     """The points and the starts of the curves; or None if there are more than `limit` points.
 
-    `paths` is as in offsets.py, and the number of `normals` is a power of two.
+    `paths` is as in offsets.py, and the number of `normals` is a power of two. Each point has
+    its own margin and quantum. For `as_kites`, each path is a corner between its two neighbours.
     """
-    cdef Pen pen = Pen(distance, margin, quantum, is_mitred,
+    cdef Pen pen = Pen(distance, 0.0, 0.0, is_mitred,
                        <double *>items_of(normals, sizeof(double)), len(normals), empty())
     curve_starts = np.zeros(len(paths.starts), np.int64)
     cdef int64_t *curve_start = <int64_t *>items_of(curve_starts, sizeof(int64_t))
     cdef const int64_t *start = <int64_t *>items_of(paths.starts, sizeof(int64_t))
     cdef const double *xy = <double *>items_of(paths.points, sizeof(double))
     cdef const char *is_hole = <char *>items_of(paths.is_hole, 1)
+    cdef const double *margin = <double *>items_of(margins, sizeof(double))
+    cdef const double *quantum = <double *>items_of(quanta, sizeof(double))
     cdef const double *ring
+    cdef Point u, v, w
     cdef Py_ssize_t i, k, size, drawn, rings = len(paths.is_hole)
     cdef double room
     cdef Watch watch = lone_watch()
@@ -232,16 +246,21 @@ def offset_curves(paths, normals, bint is_mitred, double distance, double margin
             for k in range(rings):
                 ring, size = xy + 2 * start[k], start[k + 1] - start[k]
                 room = half_width(ring, size) if is_hole[k] else INFINITY
+                if room <= distance + margin[start[k]]:
+                    size = 0
                 for i in range(size):
                     drawn = pen.curve.count
                     if drawn > limit:
                         break
+                    pen.margin, pen.quantum = margin[start[k] + i], quantum[start[k] + i]
+                    u, v = point_in(ring, 2, i - 1 if i else size - 1), point_in(ring, 2, i)
+                    w = point_in(ring, 2, i + 1 if i + 1 < size else 0)
                     if size == 1:
-                        draw_dot(&pen, point_in(ring, 2, 0))
-                    else:
-                        draw_join(&pen, point_in(ring, 2, i - 1 if i else size - 1),
-                                  point_in(ring, 2, i),
-                                  point_in(ring, 2, i + 1 if i + 1 < size else 0), room)
+                        draw_dot(&pen, v)
+                    elif not as_kites:
+                        draw_join(&pen, u, v, w, room)
+                    elif i == 1:
+                        draw_kite(&pen, u, v, w)
                     tick(&watch, JOIN_WORK * (pen.curve.count - drawn))
                 curve_start[k + 1] = pen.curve.count
         if pen.curve.count > limit:

@@ -6,6 +6,9 @@ Where the distance is far above the spacing of the corners, each part of the cur
 others. The offset is then taken in steps, each at least twice the last, so that each step wipes
 out the detail that would crowd the next. The errors of the steps are in proportion to their
 distances, and so add up to that of one step.
+
+No step wipes out a row of sharp teeth that have mitres. Then the *kites* that the mitres add are
+united apart, as a heap, and join the last step. The steps are thus free to fill between the teeth.
 """
 
 from __future__ import annotations
@@ -16,23 +19,24 @@ from functools import partial
 from typing import NamedTuple
 
 from segfast import batch
-from segfast._core.numbering import lowest_equal
+from segfast._core.numbering import first_of_runs, lowest_equal
 from segfast._input.arrays import Array, np
 from segfast._input.paths import starts_of
 from segfast._planar.boundary_rings import Rings, rings_along
 from segfast._planar.graph import straightened
+from segfast._planar.margins import Margins
 from segfast._planar.offset_curves import offset_curves, without_dents
 from segfast._planar.overlay import edges_of, overlay, wound
 from segfast._planar.pieces import NONZERO
+from segfast._planar.segments import scales
+from segfast.index import SegmentIndex
 
 DEFAULT_SAG = 1 / 200  # the default `tol`, as a share of the distance
 LEAST_SAG = 1e-8  # which takes 32,768 sides to a circle
 MAX_CORNERS = 10_000_000  # of a raw curve
 
-# These two are shares of the largest coordinate that the result can have.
-_MARGIN = 2.0**-39  # twice what the noder may move an edge
-_LEAST_STEP = 2.0**-30
-_QUANTUM = 8  # margins between round numbers, so that no two are taken for a near miss
+_LEAST_STEP = 2.0**-30  # as a share of the coordinates of the edge nearest to the origin
+_MOST_STEPS = 30  # so that their margins add up to no more than is promised
 
 # The share of `tol` that filling dents may use. It is small because a dent stays filled, so that
 # the error adds up if a region is grown and shrunk again and again.
@@ -41,6 +45,8 @@ _DENT_SHARE = 1 / 16
 # By measurement, steps repay themselves past the first crowding for each corner, and are quickest
 # at about the second. Small input is never worth them.
 _CROWDED, _ROOMY, _SPARE_CROWDING = 96, 40, 32768
+_STUCK = 40  # after a step, the crowding for each corner past which kites repay themselves
+_FLAT = 1 / 32  # radians; the mitre of such a turn stands out by less than a dent that is filled
 
 # From raw edges and the path of each, to a boundary and the edge that each piece is from.
 _Resolver = Callable[[Array, Array], tuple[Array, Array]]
@@ -54,43 +60,59 @@ class _Paths(NamedTuple):
     starts: Array
     is_hole: Array  # whether it runs clockwise
 
+    @property
+    def edges(self) -> Array:
+        return edges_of(self.points, self.starts, np.array([0, len(self.is_hole)]))[0]
+
+    @property
+    def before(self) -> Array:
+        """The row of the point before each."""
+        rows = np.arange(-1, len(self.points) - 1)
+        rows[self.starts[:-1]] = self.starts[1:] - 1
+        return rows
+
 
 class Brush:
     """What all the steps of one offset share. `tol` may be None, and `name` is the distance's."""
 
     def __init__(
-        self, walls: Array, distance: float, tol: float | None, is_mitred: bool, name: str
+        self, distance: float, tol: float | None, is_mitred: bool, name: str, limit: int
     ) -> None:
-        self.distance, self.is_mitred = distance, is_mitred
+        self.distance, self.is_mitred, self.name, self.limit = distance, is_mitred, name, limit
         self.sag = DEFAULT_SAG if tol is None else min(tol / distance, 0.5)
         if self.sag < LEAST_SAG * (1 - 2.0**-50):  # which forgives the rounding of that division
             raise ValueError(f"tol must be at least {LEAST_SAG} of the {name}, but is {tol}")
         self.normals = _normals(self.sag)
-        self.name, self.scale = name, min(float(abs(walls).max(initial=0)) + 2 * distance, 1.7e308)
-        self.margin = max(self.scale * _MARGIN, 32 * math.ulp(0))
-        self.quantum = _power_below(_QUANTUM * self.margin)
+        self._steps = 0
+        self._kites: Rings | None = None
 
-    def stroke(self, paths: _Paths, step: float, resolve: _Resolver) -> Array:
+    def stroke(self, paths: _Paths, step: float, resolve: _Resolver, is_last: bool) -> Array:
         """The boundary that `resolve` makes of the raw curves.
 
-        An edge at a round number has no margin. If the noder bends one inward, to close a near
-        miss, it is given one and the curves are resolved again.
+        The noder's promise is only in terms of the largest coordinate. So where margins are
+        smaller than that calls for, the result is tested, exactly.
         """
-        points, starts = self._curves(paths, step)
+        edges = paths.edges
+        margins = Margins(edges, step)
+        if not margins.are_equal:
+            rows, points = margins.cut(edges)
+            starts = paths.starts + np.searchsorted(rows, paths.starts)
+            paths = _Paths(np.insert(paths.points, rows + 1, points, 0), starts, paths.is_hole)
         while True:
-            edges, path = edges_of(points, starts, np.arange(len(starts)))
-            boundary, source = resolve(edges, path)
-            bent = _bent_inward(edges, boundary, source, self.quantum)
-            if not len(bent):
+            points, starts = self._curves(paths, step, margins)
+            if is_last and self._kites:
+                starts = np.concatenate([starts, self._kites.starts[1:] + len(points)])
+                points = np.concatenate([points, self._kites.segments[:, 0]])
+            boundary = _resolved(points, starts, margins, resolve)
+            if margins.are_equal or _keeps_clear(boundary, edges, step):
                 return boundary
-            after = np.where(bent + 1 < starts[path[bent] + 1], bent + 1, starts[path[bent]])
-            outward = np.sign(edges[bent, 1] - edges[bent, 0])[:, ::-1] * (1, -1)
-            for end in bent, after:
-                points[end] += outward * (self.margin / 2)
+            margins.widen()
 
-    def _curves(self, paths: _Paths, step: float) -> tuple[Array, Array]:
-        pen = self.normals, self.is_mitred, step, self.margin, self.quantum
-        found = offset_curves(paths, *pen, MAX_CORNERS)
+    def _curves(
+        self, paths: _Paths, step: float, margins: Margins, as_kites: bool = False
+    ) -> tuple[Array, Array]:
+        pen = self.normals, self.is_mitred, step, *margins.at(paths.points)
+        found = offset_curves(paths, *pen, MAX_CORNERS, as_kites)
         if found is None:
             raise ValueError(
                 f"the offset would have more than {MAX_CORNERS} corners; pass a larger tol"
@@ -98,50 +120,72 @@ class Brush:
         points, starts = found
         if not np.isfinite(points).all():
             raise ValueError(f"{self.name} takes the region beyond any double")
-        return points, starts
+        return points, starts[first_of_runs(starts)]
 
     def next_step(self, paths: _Paths, done: float) -> tuple[_Paths, float]:
         """The paths to stroke, and how far: all that is left, or else a power of two, which keeps
         round numbers round."""
         step = left = self.distance - done
+        if self.is_mitred and done and not self._kites:
+            self._kites = self._kites_if_stuck(paths, min(left, 2 * done), left)
         simplest = self._simplified(paths, left)
+        self._steps += 1
         count, most = len(simplest.points), _ROOMY if done else _CROWDED
-        if not count or left <= 4 * done:
+        if not count or left <= 4 * done or self._steps == _MOST_STEPS:
             return simplest, left
         if _crowding(simplest.points, _turns(simplest), left) <= most * count + _SPARE_CROWDING:
             return simplest, left
         paths = _without_small_holes(paths, left)
         crowding = partial(_crowding, paths.points, _turns(paths))
-        least = max(2 * done, self.scale * _LEAST_STEP, 1e-300)
+        sizes = scales(paths.edges)
+        scale = float(sizes.min(initial=left, where=sizes > 0))
+        least = max(2 * done, scale * _LEAST_STEP, 1e-300)
         allowed = crowding(least) + _ROOMY * len(paths.points) + _SPARE_CROWDING
         while step >= 2 * least and crowding(step) > allowed:
             step = _power_below(step / 2)
         return self._simplified(paths, step), step
 
+    def _kites_if_stuck(self, paths: _Paths, step: float, left: float) -> Rings | None:
+        """If even this step is crowded, the outline of the kites for all that is left."""
+        paths = _without_small_holes(self._simplified(paths, step), left)
+        turns = _turns(paths)
+        if _crowding(paths.points, turns, step) <= _STUCK * len(turns) + _SPARE_CROWDING:
+            return None
+        edges = paths.edges
+        corners = np.concatenate([paths.points[paths.before, None], edges], axis=1)
+        corners = corners[(batch.orient(*corners.swapaxes(0, 1)) > 0) & (turns > _FLAT)]
+        each = np.arange(len(corners) + 1)
+        paths = _Paths(corners.reshape(-1, 2), 3 * each, np.zeros(len(corners), bool))
+        kites = edges_of(*self._curves(paths, left, Margins(edges, left), True), each)
+        return rings_along(straightened(overlay(*kites, NONZERO, self.limit)[0]))
+
     def _simplified(self, paths: _Paths, step: float) -> _Paths:
-        filled = without_dents(paths, self.is_mitred, step, self.sag * _DENT_SHARE)
+        filled = without_dents(
+            paths, self.is_mitred and not self._kites, step, self.sag * _DENT_SHARE
+        )
         return _without_small_holes(_Paths(*filled, paths.is_hole), step)
 
 
-def offset(rings: Rings, brush: Brush, is_shrinking: bool, limit: int, done: float = 0.0) -> Array:
+def offset(rings: Rings, brush: Brush, is_shrinking: bool, done: float = 0.0) -> Array:
     """The boundary of a region that is moved out, or in, by the brush's distance less `done`."""
 
     def resolve(edges: Array, _: Array) -> tuple[Array, Array]:
         if not is_shrinking:
-            return wound(edges, 1, limit)
-        boundary, source = wound(edges[::-1, ::-1], 1, limit)
+            return wound(edges, 1, brush.limit)
+        boundary, source = wound(edges[::-1, ::-1], 1, brush.limit)
         return boundary, len(edges) - 1 - source
 
     with np.errstate(all="ignore"):
         while True:
             paths, step = brush.next_step(_paths_of(rings, is_shrinking), done)
-            boundary = brush.stroke(paths, step, resolve)
-            if step == brush.distance - done:
+            is_last = step == brush.distance - done
+            boundary = brush.stroke(paths, step, resolve, is_last)
+            if is_last:
                 return boundary
             rings, done = rings_along(straightened(boundary)), done + step
 
 
-def around(lines: list[Array], brush: Brush, limit: int) -> Array:
+def around(lines: list[Array], brush: Brush) -> Array:
     """The boundary of all that is within the brush's distance of some polylines and lone points."""
     there_and_back = [np.concatenate([line, line[-2:0:-1]]) for line in lines]
     starts = starts_of(np.array([len(ring) for ring in there_and_back]))
@@ -149,10 +193,11 @@ def around(lines: list[Array], brush: Brush, limit: int) -> Array:
     with np.errstate(all="ignore"):
         paths, step = brush.next_step(paths, 0.0)
         # As separate polygons, so that the overlay can halve a heap of them.
-        boundary = brush.stroke(paths, step, lambda e, path: overlay(e, path, NONZERO, limit))
+        unite = partial(overlay, rule=NONZERO, limit=brush.limit)
+        boundary = brush.stroke(paths, step, unite, step == brush.distance)
     if step == brush.distance:
         return boundary
-    return offset(rings_along(straightened(boundary)), brush, False, limit, step)
+    return offset(rings_along(straightened(boundary)), brush, False, step)
 
 
 def _paths_of(rings: Rings, is_shrinking: bool) -> _Paths:
@@ -165,18 +210,43 @@ def _paths_of(rings: Rings, is_shrinking: bool) -> _Paths:
 def _without_small_holes(paths: _Paths, distance: float) -> _Paths:
     """A hole is sure to close if its box is no wider, or no taller, than the disc."""
     points, starts, is_hole = paths
-    widths = np.maximum.reduceat(points, starts[:-1]) - np.minimum.reduceat(points, starts[:-1])
-    kept, sizes = ~is_hole | (widths.min(axis=1) / 2 > distance), np.diff(starts)
+    if not is_hole.any():
+        return paths
+    first, sizes = starts[:-1], np.diff(starts)
+    wide, tall = (np.maximum.reduceat(x, first) - np.minimum.reduceat(x, first) for x in points.T)
+    kept = ~is_hole | (np.minimum(wide, tall) / 2 > distance)
+    if kept.all():
+        return paths
     return _Paths(points.compress(kept.repeat(sizes), 0), starts_of(sizes[kept]), is_hole[kept])
 
 
-def _bent_inward(edges: Array, pieces: Array, source: Array, quantum: float) -> Array:
+def _resolved(points: Array, starts: Array, margins: Margins, resolve: _Resolver) -> Array:
+    """An edge at a round number has no margin. If the noder bends one inward, to close a near
+    miss, it is given one and the curves are resolved again."""
+    while True:
+        edges, path = edges_of(points, starts, np.arange(len(starts)))
+        boundary, source = resolve(edges, path)
+        bent = _bent_inward(edges, boundary, source, margins)
+        if not len(bent):
+            return boundary
+        after = np.where(bent + 1 < starts[path[bent] + 1], bent + 1, starts[path[bent]])
+        outward = np.sign(edges[bent, 1] - edges[bent, 0])[:, ::-1] * (1, -1)
+        for end in bent, after:
+            points[end] += outward * (margins.at(edges[bent])[0][:, None] / 2)
+
+
+def _keeps_clear(boundary: Array, edges: Array, distance: float) -> bool:
+    ends = boundary.swapaxes(0, 1)
+    return bool(SegmentIndex(edges).line_of_sight_many(*ends, radius=distance).all())
+
+
+def _bent_inward(edges: Array, pieces: Array, source: Array, margins: Margins) -> Array:
     """The edges along an axis at a round number that have a piece with an end on their left."""
     whole, found = edges.take(source, axis=0), []
     for axis in 0, 1:
         (a, b), (p, q) = whole[:, :, axis].T, pieces[:, :, axis].T
         rows = np.flatnonzero((a == b) & ((p != a) | (q != a)))
-        rows = rows[a[rows] % quantum == 0]
+        rows = rows[a[rows] % margins.at(whole[rows])[1] == 0]
         sides = batch.orient(whole[rows, :1], whole[rows, 1:], pieces[rows])
         found.append(source[rows[(sides > 0).any(axis=1)]])
     return np.unique(np.concatenate(found))
@@ -203,10 +273,9 @@ def _power_below(x: float) -> float:
 
 def _turns(paths: _Paths) -> Array:
     """Roughly, the turn at each corner in radians. That of a lone point is a full one."""
-    edges = edges_of(paths.points, paths.starts, np.arange(len(paths.starts)))[0]
+    edges, before = paths.edges, paths.before
     x, y = (edges[:, 1] / 2 - edges[:, 0] / 2).T
-    lengths, before = np.maximum(abs(x), abs(y)), np.arange(-1, len(edges) - 1)
-    before[paths.starts[:-1]] = paths.starts[1:] - 1
+    lengths = np.maximum(abs(x), abs(y))
     x, y = x / lengths, y / lengths
     return np.asarray(np.fmin(abs(x - x[before]) + abs(y - y[before]), 6.0))
 

@@ -6,6 +6,7 @@ from segfast._input.arrays import Array
 
 LOCATE_FACE: Operation
 LOCATE_IN_POLYGON: Operation
+LOCATE_IN_REGION: Operation
 
 @final
 class Locator(Subject):

@@ -210,7 +210,7 @@ def face_locator(segments, faces):
 
 @guarded
 def boundary_locator(segments):
-    """For LOCATE_IN_POLYGON, of the (n, 2, 2) boundary of a region."""
+    """For LOCATE_IN_REGION, of the (n, 2, 2) boundary of a region."""
     cdef Locator locator = Locator()
     build_index(&locator.index, segments, NULL, min(CELLS_TO_EDGE * len(segments), MOST_FACE_CELLS))
     return locator
@@ -272,5 +272,7 @@ cdef int locate_rows(Block *b, Tier tier, int n) except -1 nogil:
 
 LOCATE_IN_POLYGON = operation(
     "point_in_polygon", search_by_block(Columns("p", takes(POINT), gives(CODE), 2), locate_rows, 0))
+LOCATE_IN_REGION = operation(
+    "contains_many", search_by_block(Columns("p", takes(POINT), gives(CODE), 2), locate_rows, 0))
 LOCATE_FACE = operation(
     "locate_many", search_by_block(Columns("p", takes(POINT), gives(INDEX), 2), locate_rows, 0))
