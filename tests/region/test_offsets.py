@@ -249,6 +249,11 @@ def test_an_endless_floor_moves_by_exactly_a_round_distance():
     assert crate & Region([box(-9, -9, 9, 9)]) == expected
 
 
+def test_an_endless_floor_below_all_else_is_not_far_away():
+    region = Region([box(-1e18, -1e18, 1e18, -500), box(0, 0, 1, 1)]).offset(0.01)
+    assert region.contains_many([(0, -499.991), (0, -499.989)]).tolist() == [2, 0]
+
+
 def test_a_hole_that_only_the_margin_closes_stays_closed():
     assert not Region([FAR["a square"]]).offset(-0.3)
     diamond = Region([[(1000, 999), (1001, 1000), (1000, 1001), (999, 1000)]])

@@ -66,10 +66,13 @@ def _squares(edges: Array, distance: float) -> list[float]:
     top = min(largest(edges) + 2 * distance, 1.7e308)
     if top / _TIER <= 2 * distance:
         return [top]
-    own, starts = scales(edges) + 2 * distance, np.maximum(*abs(edges[:, 0]).T) + 2 * distance
-    left, tops = np.concatenate([own, starts[starts < own / _HUGE]]), [top]
+    own, (a, b) = scales(edges) + 2 * distance, edges.swapaxes(0, 1)
+    # A huge edge also counts where it starts, and where its box comes nearest to the origin.
+    places = abs(a), np.maximum(np.minimum(a, b), -np.maximum(a, b)).clip(0)
+    inner = (np.maximum(*place.T) + 2 * distance for place in places)
+    left, tops = np.concatenate([own, *(sizes[sizes < own / _HUGE] for sizes in inner)]), [top]
     if own.min() / _HUGE > distance:  # such as that floor alone
         left = np.append(left, distance * _ABOUT)
     while len(left := left[left < tops[-1] / _TIER]):
         tops.append(float(left.max()))
-    return [*(4 * inner for inner in tops[:0:-1]), top]  # with room for the corners of `cut`
+    return [*(4 * each for each in tops[:0:-1]), top]  # with room for the corners of `cut`
