@@ -1,7 +1,9 @@
 from segfast._input.arrays import Array
 
 def offset_curves(
-    paths: tuple[Array, Array, Array],
+    points: Array,
+    starts: Array,
+    holes: Array,
     normals: Array,
     is_mitred: bool,
     distance: float,
@@ -9,7 +11,8 @@ def offset_curves(
     quanta: Array,
     limit: int,
     as_kites: bool,
-) -> tuple[Array, Array] | None: ...
-def without_dents(
-    paths: tuple[Array, Array, Array], is_mitred: bool, distance: float, sag: float
-) -> tuple[Array, Array]: ...
+    curve_starts: Array,
+) -> bytearray | None: ...
+def fill_dents(
+    points: Array, starts: Array, is_mitred: bool, distance: float, sag: float
+) -> None: ...

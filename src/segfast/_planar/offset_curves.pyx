@@ -31,8 +31,6 @@ from segfast._exact.predicates.walls cimport side_of
 from segfast._exact.shapes cimport Point, point_in
 from segfast._move.vectors cimport cross, dot, from_to, largest, moved_by, scaled
 
-from segfast._input.arrays import np
-
 cdef enum:
     JOIN_WORK = 64  # for `tick`
 
@@ -220,25 +218,24 @@ cdef double half_width(const double *ring, Py_ssize_t size) noexcept nogil:
     return most(0.5 * high.x - 0.5 * low.x, 0.5 * high.y - 0.5 * low.y)
 
 
-def offset_curves(paths, normals, bint is_mitred, double distance, margins, quanta,
-                  Py_ssize_t limit, bint as_kites):
-    """The points and the starts of the curves; or None if there are more than `limit` points.
+def offset_curves(points, starts, holes, normals, bint is_mitred, double distance, margins, quanta,
+                  Py_ssize_t limit, bint as_kites, curve_starts):
+    """The bytes of the curves' points, or None if there are over `limit`. It fills `curve_starts`.
 
-    `paths` is as in offsets.py, and the number of `normals` is a power of two. Each point has
+    The paths are as in offsets.py, and the number of `normals` is a power of two. Each point has
     its own margin and quantum. For `as_kites`, each path is a corner between its two neighbours.
     """
     cdef Pen pen = Pen(distance, 0.0, 0.0, is_mitred,
                        <double *>items_of(normals, sizeof(double)), len(normals), empty())
-    curve_starts = np.zeros(len(paths.starts), np.int64)
     cdef int64_t *curve_start = <int64_t *>items_of(curve_starts, sizeof(int64_t))
-    cdef const int64_t *start = <int64_t *>items_of(paths.starts, sizeof(int64_t))
-    cdef const double *xy = <double *>items_of(paths.points, sizeof(double))
-    cdef const char *is_hole = <char *>items_of(paths.is_hole, 1)
+    cdef const int64_t *start = <int64_t *>items_of(starts, sizeof(int64_t))
+    cdef const double *xy = <double *>items_of(points, sizeof(double))
+    cdef const char *is_hole = <char *>items_of(holes, 1)
     cdef const double *margin = <double *>items_of(margins, sizeof(double))
     cdef const double *quantum = <double *>items_of(quanta, sizeof(double))
     cdef const double *ring
     cdef Point u, v, w
-    cdef Py_ssize_t i, k, size, drawn, rings = len(paths.is_hole)
+    cdef Py_ssize_t i, k, size, drawn, rings = len(holes)
     cdef double room
     cdef Watch watch = lone_watch()
     try:
@@ -265,13 +262,13 @@ def offset_curves(paths, normals, bint is_mitred, double distance, margins, quan
                 curve_start[k + 1] = pen.curve.count
         if pen.curve.count > limit:
             return None
-        return np.frombuffer(contents(&pen.curve, 2 * sizeof(double))).reshape(-1, 2), curve_starts
+        return contents(&pen.curve, 2 * sizeof(double))
     finally:
         release(&pen.curve)
 
 
 cdef int is_dent(const double *five, double distance, double chord, bint is_mitred) except -1 nogil:
-    """Whether `without_dents` drops the middle one of five vertices."""
+    """Whether `fill_dents` drops the middle one of five vertices."""
     cdef Point t = point_in(five, 2, 0), u = point_in(five, 2, 1), v = point_in(five, 2, 2)
     cdef Point w = point_in(five, 2, 3), x = point_in(five, 2, 4)
     if largest(from_to(u, w)) > chord or side_of(u, v, w) >= 0 or edge_between(u, w).length > chord:
@@ -284,29 +281,26 @@ cdef int is_dent(const double *five, double distance, double chord, bint is_mitr
             and (side_of(u, w, x) < 0 if side_of(v, w, x) < 0 else not is_mitred))
 
 
-def without_dents(paths, bint is_mitred, double distance, double sag):
-    """The points and the starts of the paths, with their narrow dents filled as by Graham's scan.
+def fill_dents(points, starts, bint is_mitred, double distance, double sag):
+    """Fill the narrow dents of some paths as by Graham's scan, in place.
 
     The joins in such dents cross each other very often, and hardly show. A chord of length c adds
     only points within c² / (8 distance) of what its ends cover: here at most `sag` distances.
     """
-    points, starts = np.empty_like(paths.points), np.zeros_like(paths.starts)
-    cdef const int64_t *start = <int64_t *>items_of(paths.starts, sizeof(int64_t))
-    cdef const double *xy = <double *>items_of(paths.points, sizeof(double))
-    cdef int64_t *new_start = <int64_t *>items_of(starts, sizeof(int64_t))
+    cdef int64_t *start = <int64_t *>items_of(starts, sizeof(int64_t))
     cdef double *kept = <double *>items_of(points, sizeof(double))
-    cdef Py_ssize_t i, k, count = 0, rings = len(starts) - 1
+    cdef Py_ssize_t i, k, first, stop = 0, count = 0, rings = len(starts) - 1
     cdef double chord = distance * sqrt(8 * sag)
     cdef Watch watch = lone_watch()
     with nogil:
         for k in range(rings):
-            for i in range(start[k], start[k + 1]):
-                memcpy(kept + 2 * count, xy + 2 * i, 2 * sizeof(double))
+            first, stop = stop, start[k + 1]
+            for i in range(first, stop):
+                memmove(kept + 2 * count, kept + 2 * i, 2 * sizeof(double))
                 count += 1
-                while (count - new_start[k] >= 5
+                while (count - start[k] >= 5
                        and is_dent(kept + 2 * (count - 5), distance, chord, is_mitred)):
                     memmove(kept + 2 * (count - 3), kept + 2 * (count - 2), 4 * sizeof(double))
                     count -= 1
                 tick(&watch, JOIN_WORK)
-            new_start[k + 1] = count
-    return points[:count], starts
+            start[k + 1] = count

@@ -25,7 +25,7 @@ from segfast._input.paths import starts_of
 from segfast._planar.boundary_rings import Rings, rings_along
 from segfast._planar.graph import straightened
 from segfast._planar.margins import Margins
-from segfast._planar.offset_curves import offset_curves, without_dents
+from segfast._planar.offset_curves import fill_dents, offset_curves
 from segfast._planar.overlay import edges_of, overlay, wound
 from segfast._planar.pieces import NONZERO
 from segfast._planar.segments import scales
@@ -112,12 +112,13 @@ class Brush:
         self, paths: _Paths, step: float, margins: Margins, as_kites: bool = False
     ) -> tuple[Array, Array]:
         pen = self.normals, self.is_mitred, step, *margins.at(paths.points)
-        found = offset_curves(paths, *pen, MAX_CORNERS, as_kites)
+        starts = np.zeros_like(paths.starts)
+        found = offset_curves(*paths, *pen, MAX_CORNERS, as_kites, starts)
         if found is None:
             raise ValueError(
                 f"the offset would have more than {MAX_CORNERS} corners; pass a larger tol"
             )
-        points, starts = found
+        points = np.frombuffer(found).reshape(-1, 2)
         if not np.isfinite(points).all():
             raise ValueError(f"{self.name} takes the region beyond any double")
         return points, starts[first_of_runs(starts)]
@@ -160,10 +161,9 @@ class Brush:
         return rings_along(straightened(overlay(*kites, NONZERO, self.limit)[0]))
 
     def _simplified(self, paths: _Paths, step: float) -> _Paths:
-        filled = without_dents(
-            paths, self.is_mitred and not self._kites, step, self.sag * _DENT_SHARE
-        )
-        return _without_small_holes(_Paths(*filled, paths.is_hole), step)
+        points, starts = paths.points.copy(), paths.starts.copy()
+        fill_dents(points, starts, self.is_mitred and not self._kites, step, self.sag * _DENT_SHARE)
+        return _without_small_holes(_Paths(points[: starts[-1]], starts, paths.is_hole), step)
 
 
 def offset(rings: Rings, brush: Brush, is_shrinking: bool, done: float = 0.0) -> Array:
