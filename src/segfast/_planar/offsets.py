@@ -111,9 +111,9 @@ class Brush:
     def _curves(
         self, paths: _Paths, step: float, margins: Margins, as_kites: bool = False
     ) -> tuple[Array, Array]:
-        pen = self.normals, self.is_mitred, step, *margins.at(paths.points)
+        arguments = *paths, self.normals, self.is_mitred, step, *margins.at(paths.points)
         starts = np.zeros_like(paths.starts)
-        found = offset_curves(*paths, *pen, MAX_CORNERS, as_kites, starts)
+        found = offset_curves(*arguments, MAX_CORNERS, as_kites, starts)
         if found is None:
             raise ValueError(
                 f"the offset would have more than {MAX_CORNERS} corners; pass a larger tol"
