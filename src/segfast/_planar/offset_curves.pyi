@@ -1,14 +1,18 @@
 from segfast._input.arrays import Array
 
 def offset_curves(
-    paths: tuple[Array, Array, Array],
+    points: Array,
+    starts: Array,
+    holes: Array,
     normals: Array,
     is_mitred: bool,
     distance: float,
-    margin: float,
-    quantum: float,
+    margins: Array,
+    quanta: Array,
     limit: int,
-) -> tuple[Array, Array] | None: ...
-def without_dents(
-    paths: tuple[Array, Array, Array], is_mitred: bool, distance: float, sag: float
-) -> tuple[Array, Array]: ...
+    as_kites: bool,
+    curve_starts: Array,
+) -> bytearray | None: ...
+def fill_dents(
+    points: Array, starts: Array, is_mitred: bool, distance: float, sag: float
+) -> None: ...

@@ -9,7 +9,7 @@ Each edge is moved out to its right, and a *join* leads from each moved edge to 
 
 The curve is the ring's convolution with a disc (Guibas, Ramshaw and Stolfi, 1983). So it winds
 round a point once for each part of the solid in the disc about that point, less once for each hole
-that the disc holds whole. The caller leaves out the holes that are so small. A chord cuts across
+that the disc holds whole. So a hole that is so small gets an empty curve. A chord cuts across
 the convolution's backward arc, which only adds to the winding numbers near v. A trim takes one
 from the points that both edges cover, as if they were one part. That leaves a point uncovered only
 if it closes up a whole hole, and no trim reaches far enough to do so.
@@ -31,15 +31,13 @@ from segfast._exact.predicates.walls cimport side_of
 from segfast._exact.shapes cimport Point, point_in
 from segfast._move.vectors cimport cross, dot, from_to, largest, moved_by, scaled
 
-from segfast._input.arrays import np
-
 cdef enum:
     JOIN_WORK = 64  # for `tick`
 
 cdef struct Pen:
     double distance
-    double margin
-    double quantum         # a power of two, whose multiples are the round numbers
+    double margin          # at the corner that is being drawn
+    double quantum         # a power of two, whose multiples are the round numbers there
     bint is_mitred
     const double *normals  # of the regular polygon's sides, counter-clockwise from +x
     int sides
@@ -192,6 +190,16 @@ cdef int draw_join(Pen *pen, Point u, Point v, Point w, double room) except -1 n
     return draw_chord(pen, v, a, b)
 
 
+cdef int draw_kite(Pen *pen, Point u, Point v, Point w) except -1 nogil:
+    """A closed ring round what the mitre at the left turn v adds to the bands of its edges."""
+    cdef Line a = tangent(pen, v, edge_between(u, v).normal)
+    cdef Line b = tangent(pen, v, edge_between(v, w).normal)
+    draw(pen, v)
+    draw(pen, foot(v, a))
+    draw_mitre(pen, v, a, b)
+    return draw(pen, foot(v, b))
+
+
 cdef int draw_dot(Pen *pen, Point center) except -1 nogil:
     cdef Line east = tangent(pen, center, Point(1.0, 0.0, 0.0))
     cdef Line west = tangent(pen, center, Point(-1.0, 0.0, 0.0))
@@ -210,21 +218,24 @@ cdef double half_width(const double *ring, Py_ssize_t size) noexcept nogil:
     return most(0.5 * high.x - 0.5 * low.x, 0.5 * high.y - 0.5 * low.y)
 
 
-def offset_curves(paths, normals, bint is_mitred, double distance, double margin, double quantum,
-                  Py_ssize_t limit):
-    """The points and the starts of the curves; or None if there are more than `limit` points.
+def offset_curves(points, starts, holes, normals, bint is_mitred, double distance, margins, quanta,
+                  Py_ssize_t limit, bint as_kites, curve_starts):
+    """The bytes of the curves' points, or None if there are over `limit`. It fills `curve_starts`.
 
-    `paths` is as in offsets.py, and the number of `normals` is a power of two.
+    The paths are as in offsets.py, and the number of `normals` is a power of two. Each point has
+    its own margin and quantum. For `as_kites`, each path is a corner between its two neighbours.
     """
-    cdef Pen pen = Pen(distance, margin, quantum, is_mitred,
+    cdef Pen pen = Pen(distance, 0.0, 0.0, is_mitred,
                        <double *>items_of(normals, sizeof(double)), len(normals), empty())
-    curve_starts = np.zeros(len(paths.starts), np.int64)
     cdef int64_t *curve_start = <int64_t *>items_of(curve_starts, sizeof(int64_t))
-    cdef const int64_t *start = <int64_t *>items_of(paths.starts, sizeof(int64_t))
-    cdef const double *xy = <double *>items_of(paths.points, sizeof(double))
-    cdef const char *is_hole = <char *>items_of(paths.is_hole, 1)
+    cdef const int64_t *start = <int64_t *>items_of(starts, sizeof(int64_t))
+    cdef const double *xy = <double *>items_of(points, sizeof(double))
+    cdef const char *is_hole = <char *>items_of(holes, 1)
+    cdef const double *margin = <double *>items_of(margins, sizeof(double))
+    cdef const double *quantum = <double *>items_of(quanta, sizeof(double))
     cdef const double *ring
-    cdef Py_ssize_t i, k, size, drawn, rings = len(paths.is_hole)
+    cdef Point u, v, w
+    cdef Py_ssize_t i, k, size, drawn, rings = len(holes)
     cdef double room
     cdef Watch watch = lone_watch()
     try:
@@ -232,27 +243,32 @@ def offset_curves(paths, normals, bint is_mitred, double distance, double margin
             for k in range(rings):
                 ring, size = xy + 2 * start[k], start[k + 1] - start[k]
                 room = half_width(ring, size) if is_hole[k] else INFINITY
+                if room <= distance + margin[start[k]]:
+                    size = 0
                 for i in range(size):
                     drawn = pen.curve.count
                     if drawn > limit:
                         break
+                    pen.margin, pen.quantum = margin[start[k] + i], quantum[start[k] + i]
+                    u, v = point_in(ring, 2, i - 1 if i else size - 1), point_in(ring, 2, i)
+                    w = point_in(ring, 2, i + 1 if i + 1 < size else 0)
                     if size == 1:
-                        draw_dot(&pen, point_in(ring, 2, 0))
-                    else:
-                        draw_join(&pen, point_in(ring, 2, i - 1 if i else size - 1),
-                                  point_in(ring, 2, i),
-                                  point_in(ring, 2, i + 1 if i + 1 < size else 0), room)
+                        draw_dot(&pen, v)
+                    elif not as_kites:
+                        draw_join(&pen, u, v, w, room)
+                    elif i == 1:
+                        draw_kite(&pen, u, v, w)
                     tick(&watch, JOIN_WORK * (pen.curve.count - drawn))
                 curve_start[k + 1] = pen.curve.count
         if pen.curve.count > limit:
             return None
-        return np.frombuffer(contents(&pen.curve, 2 * sizeof(double))).reshape(-1, 2), curve_starts
+        return contents(&pen.curve, 2 * sizeof(double))
     finally:
         release(&pen.curve)
 
 
 cdef int is_dent(const double *five, double distance, double chord, bint is_mitred) except -1 nogil:
-    """Whether `without_dents` drops the middle one of five vertices."""
+    """Whether `fill_dents` drops the middle one of five vertices."""
     cdef Point t = point_in(five, 2, 0), u = point_in(five, 2, 1), v = point_in(five, 2, 2)
     cdef Point w = point_in(five, 2, 3), x = point_in(five, 2, 4)
     if largest(from_to(u, w)) > chord or side_of(u, v, w) >= 0 or edge_between(u, w).length > chord:
@@ -265,29 +281,26 @@ cdef int is_dent(const double *five, double distance, double chord, bint is_mitr
             and (side_of(u, w, x) < 0 if side_of(v, w, x) < 0 else not is_mitred))
 
 
-def without_dents(paths, bint is_mitred, double distance, double sag):
-    """The points and the starts of the paths, with their narrow dents filled as by Graham's scan.
+def fill_dents(points, starts, bint is_mitred, double distance, double sag):
+    """Fill the narrow dents of some paths as by Graham's scan, in place.
 
     The joins in such dents cross each other very often, and hardly show. A chord of length c adds
     only points within c² / (8 distance) of what its ends cover: here at most `sag` distances.
     """
-    points, starts = np.empty_like(paths.points), np.zeros_like(paths.starts)
-    cdef const int64_t *start = <int64_t *>items_of(paths.starts, sizeof(int64_t))
-    cdef const double *xy = <double *>items_of(paths.points, sizeof(double))
-    cdef int64_t *new_start = <int64_t *>items_of(starts, sizeof(int64_t))
+    cdef int64_t *start = <int64_t *>items_of(starts, sizeof(int64_t))
     cdef double *kept = <double *>items_of(points, sizeof(double))
-    cdef Py_ssize_t i, k, count = 0, rings = len(starts) - 1
+    cdef Py_ssize_t i, k, first, stop = 0, count = 0, rings = len(starts) - 1
     cdef double chord = distance * sqrt(8 * sag)
     cdef Watch watch = lone_watch()
     with nogil:
         for k in range(rings):
-            for i in range(start[k], start[k + 1]):
-                memcpy(kept + 2 * count, xy + 2 * i, 2 * sizeof(double))
+            first, stop = stop, start[k + 1]
+            for i in range(first, stop):
+                memmove(kept + 2 * count, kept + 2 * i, 2 * sizeof(double))
                 count += 1
-                while (count - new_start[k] >= 5
+                while (count - start[k] >= 5
                        and is_dent(kept + 2 * (count - 5), distance, chord, is_mitred)):
                     memmove(kept + 2 * (count - 3), kept + 2 * (count - 2), 4 * sizeof(double))
                     count -= 1
                 tick(&watch, JOIN_WORK)
-            new_start[k + 1] = count
-    return points[:count], starts
+            start[k + 1] = count
