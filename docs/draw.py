@@ -23,7 +23,7 @@ KEEP_FLAGS = "--layer Walls --spawn start --radius 8 --reach exit --reach loot"
 def regions() -> str:
     """Two rows of panels. Each shows a result in colour, and what it was made from in grey."""
     square = np.array([(0, 0), (6, 0), (6, 6), (0, 6)])
-    a, b = Region([[square, square / 3 + 1.5]]), Region.around([(6, 3.5, 6, 3.5)], 2.2, tol=0.04)
+    a, b = Region([[square, square / 3 + 1.5]]), Region.around((6, 3.5), 2.2, tol=0.04)
     c = Region([[(0, 0), (8, 0), (8, 3), (4.5, 2), (3, 4), (5, 6), (0, 6)]])
     line = [(0.5, 1, 3, 5), (3, 5, 7.5, 2)]
     both = np.concatenate([a.segments, b.segments])

@@ -54,7 +54,7 @@ class Game:
         self.navigators = {radius: Navigator(self.walls, radius) for radius in (RAT, OGRE)}
 
     def blast(self, at: Vector2) -> None:
-        self.build(self.rock - Region.around([(at, at)], BLAST))
+        self.build(self.rock - Region.around(at, BLAST))
 
     def work_door(self) -> None:
         """Only the mask changes. The door does not shut on anybody."""

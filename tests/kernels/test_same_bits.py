@@ -17,7 +17,7 @@ PINS = {
     "mend": "2c461243553fadf7",
     "rooms": "0e24c9d275982e03",
     "paths": "22ddc2a220f320e8",
-    "regions": "5e7e890447aa84b8",
+    "regions": "20b1e8ca90a8da92",
     "orient": "0c3a7b03ef738f99",
     "classify_point": "3d61c32fa4943060",
     "on_segment": "59d8203d4ac77572",
