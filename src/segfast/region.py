@@ -121,9 +121,11 @@ class Region:
     def _within(boundary: Array) -> Region:
         return Region.__new__(Region)._assemble(straightened(boundary))
 
-    @staticmethod
+    @classmethod
     @guarded
-    def from_grid(solid: Rows, *, cell: ArrayLike | Point = 1.0, origin: Point = (0, 0)) -> Region:
+    def from_grid(
+        cls, solid: Rows, *, cell: ArrayLike | Point = 1.0, origin: Point = (0, 0)
+    ) -> Region:
         """The true tiles of `solid[row, column]`, laid out as `level.from_grid` lays them.
 
         >>> Region.from_grid([[1, 1], [1, 0]], cell=16).area
@@ -132,9 +134,9 @@ class Region:
         walls = walls_of_tiles(solid, cell, as_point(origin, "origin", 2))
         return Region.__new__(Region)._assemble(walls + 0.0)
 
-    @staticmethod
+    @classmethod
     @guarded
-    def around(segments: Walls | Point, radius: float, *, tol: float | None = None) -> Region:
+    def around(cls, segments: Walls | Point, radius: float, *, tol: float | None = None) -> Region:
         """All within `radius` of some walls, with round ends and corners as in `offset`.
 
         A point, or a wall of no length, gives a disc. A radius of 0 gives an empty region.
