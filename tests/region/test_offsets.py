@@ -326,3 +326,9 @@ def test_the_limit_on_corners(monkeypatch):
     monkeypatch.setattr(offsets, "MAX_CORNERS", 1000)
     with pytest.raises(ValueError, match="more than 1000 corners; pass a larger tol"):
         HALL.offset(1, tol=1e-6)
+
+
+@pytest.mark.parametrize("corners", ["round", "miter"])
+def test_a_distance_that_overflows_with_its_margin_is_refused(corners):
+    with pytest.raises(ValueError, match="beyond any double"):
+        Region([[(0, 0), (1, 0.3), (0.2, 1)]]).offset(np.finfo(float).max, corners=corners)

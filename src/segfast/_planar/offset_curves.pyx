@@ -243,7 +243,7 @@ def offset_curves(points, starts, holes, normals, bint is_mitred, double distanc
             for k in range(rings):
                 ring, size = xy + 2 * start[k], start[k + 1] - start[k]
                 room = half_width(ring, size) if is_hole[k] else INFINITY
-                if room <= distance + margin[start[k]]:
+                if is_hole[k] and room <= distance + margin[start[k]]:
                     size = 0
                 for i in range(size):
                     drawn = pen.curve.count
