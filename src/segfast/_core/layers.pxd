@@ -19,5 +19,9 @@ cdef inline Layers layers_in(const uint32_t *bits, int count) noexcept nogil:
     return Layers(bits, -(differences != 0))
 
 
+cdef inline uint32_t layers_of(Layers layers, int item) noexcept nogil:
+    return layers.bits[item & layers.index]
+
+
 cdef inline Flag sees(Layers layers, uint32_t mask, int item) noexcept nogil:
-    return layers.bits[item & layers.index] & mask != 0
+    return layers_of(layers, item) & mask != 0

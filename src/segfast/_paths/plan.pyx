@@ -11,6 +11,7 @@ from libc.stdint cimport uint32_t, uint64_t
 
 from segfast._core.buffer cimport Buffer, empty, push
 from segfast._core.interrupts cimport Watch, lone_watch, tick
+from segfast._core.layers cimport layers_of
 from segfast._core.machine cimport least, most
 from segfast._core.memory cimport allocate, free
 from segfast._exact.arithmetic.errorfree cimport Pair, two_sum
@@ -271,7 +272,7 @@ cdef int judge_wall(Around *around, int wall) except -1 nogil:
     cdef Cutting *cutting = <Cutting *>around
     cdef const Walls *walls = cutting.plan.walls
     cdef const Wall *w = walls.walls + wall
-    cdef uint32_t layers = walls.layers.bits[wall & walls.layers.index]
+    cdef uint32_t layers = layers_of(walls.layers, wall)
     cdef Closest foot = Closest(around.p, 0.0, 0.0)
     cdef bint is_own = same(2, around.p, start_of(w)) or same(2, around.p, end_of(w))
     if not layers or (not is_own and distance_span(around.p, w).low >= around.reach):

@@ -13,7 +13,7 @@ from segfast._calls.batch.block cimport (
 from segfast._calls.batch.driver cimport operation
 from segfast._calls.batch.vector_loop cimport valid_rows
 from segfast._core.interrupts cimport Watch, tick
-from segfast._core.layers cimport sees
+from segfast._core.layers cimport layers_of, sees
 from segfast._core.machine cimport INFINITY, rarely
 from segfast._exact.columns cimport LENGTH, MASK, POINT, TRUTH, Columns, gives, takes
 from segfast._exact.kernel cimport Tier
@@ -150,7 +150,7 @@ cdef int judge_passage(Band *band, int wall) except -1 nogil:
     cdef Span gap = gap_span(band.origin, step_of(band.origin, p.b, SEGMENT), w)
     if gap.high < band.radius or (gap.low < band.radius
                                   and comes_nearer(band.origin, p.b, w, band.radius)):
-        layers = p.mask & p.scene.layers.bits[wall & p.scene.layers.index]
+        layers = p.mask & layers_of(p.scene.layers, wall)
         p.mask ^= layers
         if layers & p.enough:
             band.reach = -INFINITY
