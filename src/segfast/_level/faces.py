@@ -172,9 +172,10 @@ class Rooms(Sequence[Room]):
             storage.verify(checksum, points, walls)
             stored = as_segments(np.frombuffer(points, "<f8").reshape(-1, 4), "segments")
             source = np.frombuffer(walls, "<i8").astype(np.int64).reshape(len(stored))
-            if not are_pieces(stored):  # which the graph relies on
+            graph = Graph(stored)
+            if not graph.is_noded:
                 raise ValueError("its pieces do not meet only at their ends")
-        self._assemble(stored, source, Graph(stored))
+        self._assemble(stored, source, graph)
 
 
 def find_rooms(segments: Array, snap: float, limit: int) -> Rooms:
@@ -184,10 +185,6 @@ def find_rooms(segments: Array, snap: float, limit: int) -> Rooms:
         if pieces is not walls:
             check_drift(pieces.segments, segments, pieces.source, snap)
     return Rooms.__new__(Rooms)._assemble(pieces.segments, pieces.source, graph)
-
-
-def are_pieces(segments: Array) -> bool:
-    return Graph(segments).is_noded
 
 
 @guarded
