@@ -6,7 +6,7 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from segfast import batch
-from segfast._calls.records import Record
+from segfast._calls.arrays import ArrayHolder
 from segfast._core.machine import guarded
 from segfast._input.arrays import ALL_BITS, Array, ArrayLike, as_bits, np
 from segfast._input.points import as_length, as_point
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 __all__ = ["Field", "Navigator", "Path"]
 
 
-class Path(Record):
+class Path(ArrayHolder):
     """The (k, 2) `points` of a path, from its start to its goal, and its `length`."""
 
     __module__ = "segfast"
@@ -37,11 +37,6 @@ class Path(Record):
     def __geo_interface__(self) -> dict[str, Any]:
         """A GeoJSON LineString."""
         return {"type": "LineString", "coordinates": self.points.tolist()}
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Path):
-            return NotImplemented
-        return self.length == other.length and np.array_equal(self.points, other.points)
 
 
 class Navigator:

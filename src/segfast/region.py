@@ -11,8 +11,8 @@ from contextlib import contextmanager
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Literal
 
+from segfast._calls.arrays import ArrayHolder
 from segfast._calls.codes import Containment
-from segfast._calls.records import Record
 from segfast._core.machine import guarded
 from segfast._core.words import counted
 from segfast._input.arrays import Array, ArrayLike, as_flag, frozen, np
@@ -51,19 +51,13 @@ _IS_MITRED = {"round": False, "miter": True}
 _CONTAINMENTS = tuple(sorted(Containment))
 
 
-class Triangulation(Record):
+class Triangulation(ArrayHolder):
     """The (n, 2) `vertices`, and the (m, 3) `triangles` that number them counter-clockwise."""
 
     __module__ = "segfast"
     __slots__ = __match_args__ = ("vertices", "triangles")
     vertices: Array
     triangles: Array
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Triangulation):
-            return NotImplemented
-        is_alike = np.array_equal(self.vertices, other.vertices)
-        return is_alike and np.array_equal(self.triangles, other.triangles)
 
     def _repr_svg_(self) -> str:
         return picture(np.empty((0, 2, 2)), triangles=self.vertices[self.triangles])

@@ -12,6 +12,19 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
 
+class ArrayHolder(Record):
+    """A record with arrays among its fields. Equal records have equal arrays, NaN included."""
+
+    __slots__ = ()
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is not type(self):
+            return NotImplemented
+        fields = self.__match_args__
+        pairs = ((np.asarray(getattr(self, field)), getattr(other, field)) for field in fields)
+        return all(np.array_equal(x, y, equal_nan=x.dtype.kind == "f") for x, y in pairs)
+
+
 class Table(Record):
     """A record whose arrays have a row for each result.
 
@@ -73,8 +86,8 @@ class _NotIterable(TypeError, KeyError):
     __str__ = TypeError.__str__  # a KeyError would put the message in quotes
 
 
-class ArrayRecord(Table):
-    """A named result whose fields are arrays. Equal records have equal arrays, NaN included."""
+class ArrayRecord(Table, ArrayHolder):
+    """A named result whose fields are all arrays."""
 
     __slots__ = ()
 
@@ -101,9 +114,3 @@ class ArrayRecord(Table):
             f"the truth value of {type(self).__name__}, a record of arrays, is ambiguous; "
             "test its len(), or one of its arrays"
         )
-
-    def __eq__(self, other: object) -> bool:
-        if type(other) is not type(self):
-            return NotImplemented
-        pairs = ((getattr(self, field), getattr(other, field)) for field in self.__match_args__)
-        return all(np.array_equal(x, y, equal_nan=x.dtype.kind == "f") for x, y in pairs)
