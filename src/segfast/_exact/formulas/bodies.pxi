@@ -1,0 +1,1 @@
+# A ball or a capsule that moves among triangles.

@@ -1,0 +1,1 @@
+# Two triangles that an artist would call a fault, within a tolerance.

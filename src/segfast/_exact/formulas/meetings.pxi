@@ -1,0 +1,1 @@
+# Two triangles: whether they meet, and how.

@@ -1,0 +1,134 @@
+"""MeshIndex: one query against all the triangles of a scene."""
+
+from __future__ import annotations
+
+from math import inf
+from typing import TYPE_CHECKING, Any, Literal
+
+from segfast import batch
+from segfast._input.arrays import ALL_BITS, Array, ArrayLike, as_bits, as_flag, as_indices, np
+from segfast._input.meshes import as_corners, as_vertices
+from segfast._query.solids import contains, nearest, raycast
+from segfast._query.solids.contains import Volumes
+from segfast._query.solids.gather import items_along
+from segfast._tree.build import Tree
+from segfast._volume.winding import winding_of
+from segfast.index._base import SLOTS
+from segfast.index._bodies import MovingBodies
+from segfast.index._pairs import MeshPairs
+from segfast.index._tree import TreeIndex
+
+if TYPE_CHECKING:
+    from segfast._input.hints import Point, Points, Rows
+
+_MOST_VOLUMES = 64  # that an index remembers: enough for each layer alone, under either rule
+
+
+class MeshIndex(
+    raycast.MeshRaycasts,
+    nearest.NearestTriangles,
+    contains.Containments,
+    MovingBodies,
+    MeshPairs,
+    TreeIndex,
+):
+    """An immutable set of triangles, safe to share between threads.
+
+    `vertices` is (n, 3) numbers and `triangles` (m, 3) vertex numbers, and both are copied.
+    `layers` and `mask` are as in SegmentIndex. A triangle is closed and two-sided, every
+    decision is exact, and ties go to the lowest index. NaN or infinity is a ValueError, except in a
+    row of a `_many` query, which is as in `batch`.
+    """
+
+    __module__ = "segfast"
+    __slots__ = SLOTS
+    _ITEM, _STORED = ("triangle", "triangles"), ("<f8", "<i4")
+
+    def __init__(
+        self, vertices: Points, triangles: Rows, *, layers: ArrayLike | None = None
+    ) -> None:
+        self._build((vertices, triangles), layers)
+
+    def _build(self, arrays: tuple[Any, ...], layers: Any) -> None:
+        vertices = as_vertices(arrays[0])
+        triangles = as_corners(arrays[1], "triangles", 3, len(vertices))
+        self._add_layers((vertices, triangles), layers, Tree.of_triangles(vertices, triangles))
+
+    @property
+    def vertices(self) -> Array:
+        """The read-only (n, 3) float64 array."""
+        return self._input_arrays[0].view()
+
+    @property
+    def triangles(self) -> Array:
+        """The read-only (m, 3) int32 array."""
+        return self._input_arrays[1].view()
+
+    def raycast_many(
+        self,
+        origin: Points,
+        direction: Points,
+        *,
+        min_t: ArrayLike | None = None,
+        max_t: ArrayLike = inf,
+        cull_back: bool = False,
+        mask: ArrayLike = ALL_BITS,
+        through: bool = False,
+        workers: int = 1,
+    ) -> batch.MeshHit:
+        """`raycast` for each row, as in `batch`. A miss has index -1 and NaN elsewhere."""
+        after = () if min_t is None else (min_t,)
+        rays = origin, direction, max_t, mask, float(as_flag(cull_back, "cull_back")), *after
+        cast = raycast.MESH_RAYCAST[min_t is not None, as_flag(through, "through")]
+        return batch.MeshHit(*cast.run(rays, workers, None, self._scene))
+
+    def nearest_many(
+        self,
+        p: Points,
+        *,
+        max_distance: ArrayLike = inf,
+        mask: ArrayLike = ALL_BITS,
+        workers: int = 1,
+    ) -> batch.MeshNearest:
+        """`nearest` for each row, as in `batch`. A miss has index -1 and NaN elsewhere."""
+        found = nearest.MESH_NEAREST.run((p, max_distance, mask), workers, None, self._scene)
+        return batch.MeshNearest(*found)
+
+    def contains_many(
+        self,
+        p: Points,
+        *,
+        rule: Literal["nonzero", "even_odd"] = "nonzero",
+        mask: ArrayLike = ALL_BITS,
+        out: Array | None = None,
+        workers: int = 1,
+    ) -> Array:
+        """`contains` for each row, as in `batch`: Containment codes, positive unless outside."""
+        if type(mask) is int and 0 <= mask <= ALL_BITS:
+            return contains.CONTAINS.run((p, 0), workers, out, self._volumes(mask, rule))[0]
+        bits = as_bits(mask, "mask", complements=True) & np.bitwise_or.reduce(self._layers)
+        masks, which = np.unique(bits, return_inverse=True)
+        windings = tuple(self._volumes(one, rule).windings[0] for one in masks.tolist() or [0])
+        rows = p, which.reshape(bits.shape)
+        return contains.CONTAINS.run(rows, workers, out, Volumes(self._scene, windings))[0]
+
+    def _volumes(self, mask: int, rule: str) -> Volumes:
+        """What the triangles that one mask sees enclose, worked out on first use.
+
+        The compiled `contains` looks in the same cache, by the bare mask for the default rule.
+        """
+        if not isinstance(rule, str) or rule not in ("nonzero", "even_odd"):
+            error = ValueError if isinstance(rule, str) else TypeError
+            raise error(f'rule must be "nonzero" or "even_odd", not {rule!r}')
+        known, key = self._scene.volumes, mask if rule == "nonzero" else (mask, rule)
+        volumes: Volumes | None = known.get(key)
+        if volumes is None:
+            if len(known) >= _MOST_VOLUMES:
+                known.clear()
+            winding = winding_of(self.vertices, self.triangles, self._layers, mask, rule)
+            volumes = known[key] = Volumes(self._scene, (winding,))
+        return volumes
+
+    def query(self, a: Point, b: Point, *, mask: int = ALL_BITS) -> Array:
+        """The indices of all triangles that the segment ab meets, in exact order from a."""
+        return as_indices(items_along(self._scene, a, b, mask))

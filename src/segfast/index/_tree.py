@@ -1,0 +1,69 @@
+"""What MeshIndex, EdgeIndex and BoxIndex share: a BVH, its bounds, and their pickles.
+
+A pickle's fields in format 1 are the shapes of the input arrays and then of the layers, their
+little-endian bytes, and the checksum of the shapes' repr and those bytes.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from segfast._core.machine import guarded
+from segfast._input.arrays import Array, np
+from segfast._input.segments import as_layers
+from segfast._query.solids.scene import Scene
+from segfast._tree.build import Tree
+from segfast.index import _storage as storage
+from segfast.index._base import Index
+
+if TYPE_CHECKING:
+    from segfast._input.hints import Coordinates
+
+
+class TreeIndex(Index):
+    """What the three indexes on the BVH share beyond what all indexes do."""
+
+    __slots__ = ()
+    _PICKLED_COUNT = 3
+    _STORED: ClassVar[tuple[str, ...]]  # the type of each of its arrays in a pickle
+
+    def _build(self, arrays: tuple[Any, ...], layers: Any) -> None:
+        """Check the arguments, make the tree, and call `_add_layers`."""
+        raise NotImplementedError
+
+    def _add_layers(self, arrays: tuple[Array, ...], layers: Any, tree: Tree) -> None:
+        self._assemble(arrays, as_layers(layers, len(tree), self._ITEM[0]), tree)
+
+    def _new_scene(self) -> Scene:
+        return Scene(self._search_structure, self._layers, self._input_arrays[0].shape[1])
+
+    def _corners(self) -> tuple[Array, Array]:
+        """Arrays of points whose least and greatest coordinates are the bounds."""
+        vertices, numbers = self._input_arrays[:2]
+        used = np.zeros(len(vertices), bool)
+        used[numbers] = True
+        return (vertices[used],) * 2
+
+    @property
+    @guarded
+    def bounds(self) -> tuple[Coordinates, Coordinates] | None:
+        """The low and high corners of the items, without any radius, or None if there are none."""
+        if not len(self):
+            return None
+        low, high = self._corners()
+        low, high = low.min(axis=0) + 0.0, high.max(axis=0) + 0.0  # adding turns -0.0 into 0.0
+        return tuple(low.tolist()), tuple(high.tolist())
+
+    def _pickled_fields(self) -> tuple[Any, ...]:
+        arrays = (*self._input_arrays, self._layers)
+        shapes = tuple(array.shape for array in arrays)
+        kinds = zip(arrays, (*self._STORED, "<u4"), strict=True)
+        parts = tuple(array.astype(kind).tobytes() for array, kind in kinds)
+        return shapes, parts, storage.checksum(repr(shapes).encode(), *parts)
+
+    def _restore_pickled(self, fields: tuple[Any, ...]) -> None:
+        shapes, parts, checksum = fields
+        storage.verify(checksum, repr(shapes).encode(), *parts)
+        stored = zip(parts, (*self._STORED, "<u4"), shapes, strict=True)
+        *arrays, layers = (np.frombuffer(p, kind).reshape(shape) for p, kind, shape in stored)
+        self._build(tuple(arrays), layers)
