@@ -116,16 +116,16 @@ class Nearest(GenericRecord["P_co"]):
 
 @final
 @record
-class Move(Record):
+class Move(GenericRecord["P_co"]):
     """Where a body ends its step, and its `motion` as the walls have clipped or reflected it.
 
     `index` and `normal` are those of the last wall that it touched, or -1 and None.
     """
 
-    position: Pair
-    motion: Pair
+    position: P_co
+    motion: P_co
     index: int
-    normal: Pair | None
+    normal: P_co | None
 
 
 @final
@@ -151,7 +151,7 @@ class TriangleHit(Record):
 @final
 @record
 class MeshHit(Record):
-    """The first triangle on a ray, as in a TriangleHit. The unit `normal` faces the ray."""
+    """The first triangle on a ray or a sweep, as in a TriangleHit. The unit `normal` faces it."""
 
     index: int
     t: float

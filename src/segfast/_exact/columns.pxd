@@ -20,7 +20,7 @@ cdef enum Given:
     LIMIT         # the same, or infinity
     SHAPE         # the Shape through the two points before it, which differ unless it is a segment
     MASK          # 32 bits, as a number
-    BOUNDED_POINT   # a 2D point with no coordinate beyond FARTHEST, so that a move cannot overflow
+    BOUNDED_POINT   # a point with no coordinate beyond FARTHEST, so that a move cannot overflow
     BOUNDED_LENGTH  # a length that is not beyond it
     RADIUS          # the same, but not zero
 
@@ -141,7 +141,8 @@ cdef inline void check_field(Validity *v, Given kind, int dim) noexcept nogil:
     elif kind in (LENGTH, LIMIT):
         v.sensible &= field[0] >= 0
     elif kind == BOUNDED_POINT:
-        v.sensible &= (fabs(v.newer.x) <= FARTHEST) & (fabs(v.newer.y) <= FARTHEST)
+        v.sensible &= ((fabs(v.newer.x) <= FARTHEST) & (fabs(v.newer.y) <= FARTHEST)
+                       & ((dim == 2) | (fabs(v.newer.z) <= FARTHEST)))
     elif kind in (BOUNDED_LENGTH, RADIUS):
         v.sensible &= (field[0] <= FARTHEST) & (field[0] > 0 if kind == RADIUS else field[0] >= 0)
     elif kind == SHAPE:

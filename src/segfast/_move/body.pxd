@@ -1,8 +1,9 @@
 # A moving body, and all that the mover may ask about its shape and the walls.
 #
-# A body is every point within `radius` of its core. A circle's core is its centre. The mover
-# (mover.pyx and recovery.pyx) never reads a wall: it knows each by a number, and calls the body's
-# Collider. circle.pyx has the Collider of a circle among 2D walls.
+# A body is every point within `radius` of its core. That is its centre, or a capsule's segment. The
+# mover (mover.pyx and recovery.pyx) never reads a wall: it knows each by a number, and calls the
+# body's Collider. circle.pyx has that of a circle among 2D walls, and capsule.pyx that of a ball or
+# a capsule, whose walls are triangles.
 
 from libc.stdint cimport uint32_t
 
@@ -10,7 +11,7 @@ from segfast._core.interrupts cimport Watch
 from segfast._core.machine cimport NAN, most
 from segfast._exact.questions cimport FAILED, LESS, MORE, Order
 from segfast._exact.shapes cimport Point
-from segfast._move.vectors cimport dot, from_to, largest, moved_by
+from segfast._exact.vectors cimport cross, dot, from_to, largest, moved_by
 
 cdef extern from *:
     # The skin is how far from a wall a body stops. This is its share of the coordinates: thousands
@@ -22,6 +23,9 @@ cdef extern from *:
 cdef enum:
     NO_CONTACT = -1  # in place of a wall's number
     RUNG_BITS = 36   # see recovery.pyx: rungs are at most 2**(RUNG_BITS - 52) of their size apart
+    # A body stops one skin from a wall, and the next leg lifts it by another. A wall within this
+    # many still counts as touched.
+    TOUCHING = 8
 
 cdef enum Cast:  # what lies on a body's way
     CLEAR
@@ -32,7 +36,7 @@ cdef struct ContactPoint:
     int wall
     Point point      # on the wall
     Point normal     # a unit vector, from there towards the body
-    bint on_side     # of the wall, rather than at an end
+    bint on_side     # of the wall, rather than at an end or on a rim
     double t         # from `cast`: the share of the way at which the body touches it
     double distance  # from `nearest`: that of the wall from the core
 
@@ -54,16 +58,16 @@ cdef struct Collider:
 
     # The rest are for places where walls meet or face each other, which differ between the plane
     # and space. In each, the body touches one wall, and `before` has its contact with another.
-    # Whether two walls, given by their normals, leave a motion no way on.
-    bint (*is_wedged)(Point motion, Point old, Point new) noexcept nogil
-    # Propose a target and a velocity through a gap with less than a skin to spare. `time` is the
-    # share of the motion that is left, and each `attempt` should round differently.
-    int (*squeeze)(Body *b, const Body *before, Point motion, double time, int attempt,
-                   Point *target, Point *going) except -1 nogil
+    # Propose what the walls leave of a motion, which is zero in a wedge, and the next leg's target.
+    # `time` is the share of the motion that is left. `before` is NULL at the first wall.
+    int (*turn)(Body *b, const Body *before, Point motion, double time, Point *target,
+                Point *going) except -1 nogil
+    # Whether one more wall, given by its normal, would leave no way on along `going`.
+    bint (*turns_back)(const Body *b, Point motion, Point going, Point normal) noexcept nogil
     # Propose a target out of two walls that it overlaps by these depths. False if there is none.
     int (*leave_wedge)(const Body *b, const Body *before, double depth, double other_depth,
                        double farthest, Point *target) except -1 nogil
-    # Move a core that is exactly on a wall a hair off it, to the side that the motion leads to.
+    # Move a core that is exactly on a wall off it. A point is always moved by only a hair.
     int (*step_off)(Body *b, int wall, Point motion) except -1 nogil
     # Take a short step along a heading, or along the nearest one on which the core meets no wall.
     int (*step_round)(Body *b, Point heading, double step) except -1 nogil
@@ -80,6 +84,7 @@ cdef struct Body:
     double skin           # for the largest coordinate that it has reached
     ContactPoint contact  # with the last wall that it touched
     bint is_flush         # it stopped at exactly its radius from that wall
+    int squeezes          # tries in this slide at a gap with no room to spare
 
 
 cdef inline void place_body(Body *b, Point center) noexcept nogil:
@@ -104,6 +109,10 @@ cdef inline bint can_be_flush(const Body *b, Point *center) noexcept nogil:
     center[0] = moved_by(b.contact.point, b.radius, n)
     return (b.radius > 0 and (n.x == 0) + (n.y == 0) + (n.z == 0) >= 2
             and height_of(b, center[0]) == 0)
+
+
+cdef inline bint face_each_other(Point normal, Point other) noexcept nogil:
+    return dot(normal, other) < 0 and largest(cross(normal, other)) < VEER
 
 
 cdef inline int is_near(const Body *b, int wall, double spare) except -1 nogil:

@@ -1,6 +1,6 @@
 from segfast._calls.batch.driver import Operation
 from segfast._calls.results import Move
-from segfast._input.hints import Point
+from segfast._input.hints import Pair, Point
 from segfast._query.running import Queries
 
 SLIDE: Operation
@@ -9,7 +9,9 @@ BOUNCE: Operation
 def checked_bounces(max_bounces: object) -> int: ...
 
 class Moves(Queries):
-    def slide(self, center: Point, motion: Point, radius: float, *, mask: int = ...) -> Move: ...
+    def slide(
+        self, center: Point, motion: Point, radius: float, *, mask: int = ...
+    ) -> Move[Pair]: ...
     def bounce(
         self,
         center: Point,
@@ -18,4 +20,4 @@ class Moves(Queries):
         *,
         max_bounces: int = 8,
         mask: int = ...,
-    ) -> Move: ...
+    ) -> Move[Pair]: ...

@@ -13,6 +13,7 @@ from segfast._exact.columns cimport (
 from segfast._exact.predicates.walls cimport compare_distance, is_within, side_of
 from segfast._exact.questions cimport FAILED, Closest, Hit, Order
 from segfast._exact.shapes cimport Point, Wall, end_of, start_of, tidy
+from segfast._exact.vectors cimport scaled
 from segfast._grid.cells cimport NO_WALL
 from segfast._input.points cimport brief
 from segfast._move.body cimport (
@@ -20,7 +21,6 @@ from segfast._move.body cimport (
 )
 from segfast._move.mover cimport Move, bounce, slide
 from segfast._move.recovery cimport push_out
-from segfast._move.vectors cimport scaled
 from segfast._query.running cimport Queries, run_row
 from segfast._query.walls.nearest cimport nearest_wall
 from segfast._query.walls.rounding cimport round_foot, round_ray_hit, unit_along
@@ -103,7 +103,7 @@ cdef Order compare_to_wall(
 
 cdef Collider CIRCLE = Collider(
     cast=cast, cast_core=cast_core, is_clear=is_clear, nearest=nearest,
-    compare_distance=compare_to_wall, is_wedged=is_wedged, squeeze=squeeze,
+    compare_distance=compare_to_wall, turn=turn_along, turns_back=turns_back,
     leave_wedge=leave_wedge, step_off=step_off, step_round=step_round)
 
 

@@ -8,21 +8,18 @@ from libc.math cimport fabs
 
 from segfast._core.machine cimport least, most
 from segfast._exact.shapes cimport Point, is_origin, tidy
+from segfast._exact.vectors cimport dot, from_to, largest, moved_by
 from segfast._move.body cimport (
-    BLOCKED, CLEAR, OVERLAPPING, RUNG_BITS, VEER, Body, ContactPoint, can_be_flush, height_of,
-    is_near, skin_at,
+    BLOCKED, CLEAR, OVERLAPPING, RUNG_BITS, TOUCHING, Body, ContactPoint, can_be_flush,
+    face_each_other, height_of, is_near, skin_at,
 )
 from segfast._move.recovery cimport push_out
-from segfast._move.vectors cimport clipped, cross, dot, from_to, largest, moved_by
 
 cdef enum:
     GRAZES = 8      # walls that the shortened leg may meet in turn, before the body stays put
     STALLS = 32     # legs in a row that may get nowhere
-    SQUEEZES = 8    # tries at a gap with no room to spare
     LEGS = 1000000  # each meets a new wall, so no level needs as many
-    # Distances, in skins. A body stops one skin from a wall, and the next leg lifts it by another.
-    TOUCHING = 8    # a wall this near still counts as touched
-    NOWHERE = 16    # a leg no longer than this is only such stopping and lifting
+    NOWHERE = 16    # skins; a leg no longer than this is only stopping short of a wall and lifting
     AT_REST = STALLS * NOWHERE  # and so is a whole move no longer than this
 
 
@@ -58,10 +55,6 @@ cdef int advance(Body *b, Point target, double *share) except -1 nogil:
     return True
 
 
-cdef inline bint face_each_other(Point normal, Point other) noexcept nogil:
-    return dot(normal, other) < 0 and largest(cross(normal, other)) < VEER
-
-
 cdef int has_overshot(Body *b, Point motion, Point going) except -1 nogil:
     """Whether a leg that met no wall has gone past the place where the body should rest.
 
@@ -78,7 +71,7 @@ cdef int has_overshot(Body *b, Point motion, Point going) except -1 nogil:
         return False
     return (b.collider.cast(b, moved_by(b.position, 1.0, motion), &contact) == BLOCKED
             and is_near(b, contact.wall, <int>TOUCHING * b.skin)
-            and b.collider.is_wedged(motion, b.contact.normal, contact.normal))
+            and b.collider.turns_back(b, motion, going, contact.normal))
 
 
 cdef int slide_legs(Body *b, Point motion, Point *going) except -1 nogil:
@@ -88,11 +81,10 @@ cdef int slide_legs(Body *b, Point motion, Point *going) except -1 nogil:
     ground in that direction, and cannot go to and fro.
     """
     cdef Point start = b.position, target = moved_by(start, 1.0, motion)
-    cdef double time = 1.0, share, length, lift
-    cdef int leg, stalls = 0, squeezes = 0
-    cdef bint touches_both
+    cdef double time = 1.0, share, length
+    cdef int leg, stalls = 0
     cdef Body before = b[0]
-    going[0] = motion
+    going[0], b.squeezes = motion, 0
     for leg in range(LEGS):
         if not advance(b, target, &share):
             if leg == 0 or not has_overshot(b, motion, going[0]):
@@ -102,19 +94,7 @@ cdef int slide_legs(Body *b, Point motion, Point *going) except -1 nogil:
         time *= 1 - share
         length = largest(from_to(before.position, b.position))
         stalls = stalls + 1 if length <= <int>NOWHERE * b.skin else 0
-        touches_both = leg > 0 and is_near(b, before.contact.wall, <int>TOUCHING * b.skin)
-        going[0] = Point(0.0, 0.0, 0.0)
-        if touches_both and face_each_other(before.contact.normal, b.contact.normal):
-            if squeezes < SQUEEZES:
-                b.collider.squeeze(b, &before, motion, time, squeezes, &target, going)
-            squeezes += 1
-        elif not (touches_both
-                  and b.collider.is_wedged(motion, before.contact.normal, b.contact.normal)):
-            going[0] = clipped(motion, b.contact.normal)
-            target = moved_by(b.position, time, going[0])
-            if not b.is_flush:  # keep a skin away at the leg's end too, where it may be thicker
-                lift = most(skin_at(b, target) - height_of(b, b.position), 0.0)
-                target = moved_by(target, lift, b.contact.normal)
+        b.collider.turn(b, &before if leg else NULL, motion, time, &target, going)
         if stalls == STALLS:  # three walls or more turn it in a circle, and no two make a wedge
             going[0] = Point(0.0, 0.0, 0.0)
         if is_origin(3, going[0]):

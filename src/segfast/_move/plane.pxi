@@ -15,14 +15,15 @@ from segfast._core.interrupts cimport tick
 from segfast._core.layers cimport sees
 from segfast._exact.predicates.walls cimport is_within, side_of, turn_between
 from segfast._exact.shapes cimport Point, Wall, end_of, is_origin, same, start_of, wall_between
+from segfast._exact.vectors cimport (
+    clipped, cross, dot, from_to, largest, moved_by, power_below, scaled,
+)
 from segfast._grid.cells cimport NO_WALL, least, most
 from segfast._grid.offers.around cimport Around, offer_around
 from segfast._grid.scene cimport JUDGING, Walls
 from segfast._move.body cimport (
-    NO_CONTACT, SKIN, VEER, Body, ContactPoint, height_of, skin_at, wall_under,
-)
-from segfast._move.vectors cimport (
-    clipped, cross, dot, from_to, largest, moved_by, power_below, scaled,
+    NO_CONTACT, SKIN, TOUCHING, VEER, Body, ContactPoint, face_each_other, height_of, is_near,
+    skin_at, wall_under,
 )
 from segfast._query.walls.raycast cimport RayQuestion, first_wall
 from segfast._query.walls.rounding cimport unit_along
@@ -33,6 +34,7 @@ cdef enum:
 
 cdef enum:
     TURNS = 32           # walls of one joint that a step may have to turn past
+    SQUEEZES = 8         # tries at a gap with no room to spare
     LONGEST_WEDGE = 128  # radii; walls that diverge more slowly than this count as parallel
 
 cdef struct Flanks:
@@ -182,6 +184,10 @@ cdef bint is_wedged(Point motion, Point old, Point new) noexcept nogil:
         dot(old, new) <= 0 or (turn_of(old, motion) < 0) != (turn_of(new, motion) < 0))
 
 
+cdef bint turns_back(const Body *b, Point motion, Point _going, Point normal) noexcept nogil:
+    return is_wedged(motion, b.contact.normal, normal)
+
+
 cdef int leave_wedge(
     const Body *b, const Body *before, double depth, double other_depth, double farthest,
     Point *target,
@@ -241,4 +247,24 @@ cdef int squeeze(
     if attempt % 2:
         target[0] = moved_by(target[0], 0.5 * (height_of(before, b.position)
                                                - height_of(b, b.position)), new.normal)
+    return 0
+
+
+cdef int turn_along(
+    Body *b, const Body *before, Point motion, double time, Point *target, Point *going
+) except -1 nogil:
+    cdef bint touches_both = (
+        before != NULL and is_near(b, before.contact.wall, <int>TOUCHING * b.skin))
+    cdef double lift
+    going[0] = Point(0.0, 0.0, 0.0)
+    if touches_both and face_each_other(before.contact.normal, b.contact.normal):
+        if b.squeezes < SQUEEZES:
+            squeeze(b, before, motion, time, b.squeezes, target, going)
+        b.squeezes += 1
+    elif not (touches_both and is_wedged(motion, before.contact.normal, b.contact.normal)):
+        going[0] = clipped(motion, b.contact.normal)
+        target[0] = moved_by(b.position, time, going[0])
+        if not b.is_flush:  # keep a skin away at the leg's end too, where it may be thicker
+            lift = most(skin_at(b, target[0]) - height_of(b, b.position), 0.0)
+            target[0] = moved_by(target[0], lift, b.contact.normal)
     return 0

@@ -20,11 +20,11 @@ from segfast._core.machine cimport bits_of, double_of, most
 from segfast._exact.predicates.feet cimport triangle_is_within
 from segfast._exact.questions cimport LESS
 from segfast._exact.shapes cimport Point, Triangle, same
+from segfast._exact.vectors cimport dot, from_to, largest, moved_by, power_below
 from segfast._move.body cimport (
     NO_CONTACT, RUNG_BITS, VEER, Body, ContactPoint, can_be_flush, height_of, place_body, skin_at,
     wall_under,
 )
-from segfast._move.vectors cimport dot, from_to, largest, moved_by, power_below
 
 cdef extern from *:
     # A rung is a double whose low RUNG_BITS are these, from the golden ratio. No level is drawn in
@@ -68,7 +68,9 @@ cdef inline int push_from_wall(Body *b, const Body *before, double farthest) exc
     cdef double other_depth = most(b.skin - height_of(before, b.position), 0.0)
     cdef Point normal = b.contact.normal, target
     if not dot(before.contact.normal, normal) < 0:  # this push does not undo the last
-        return push(b, target if can_be_flush(b, &target) else moved_by(b.position, depth, normal))
+        if can_be_flush(b, &target) and not same(3, target, b.position):  # or else that was rounded
+            return push(b, target)
+        return push(b, moved_by(b.position, depth, normal))
     if b.collider.leave_wedge(b, before, depth, other_depth, farthest, &target):
         return push_until_clear(b, target)
     return push(b, moved_by(b.position, 0.5 * (depth - other_depth), normal))  # to the middle

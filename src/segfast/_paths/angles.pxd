@@ -4,7 +4,7 @@ from libc.math cimport fabs, sqrt
 
 from segfast._core.machine cimport rarely, select
 from segfast._exact.shapes cimport Point
-from segfast._move.vectors cimport largest, power_below
+from segfast._exact.vectors cimport largest, power_below
 
 cdef extern from * nogil:
     """

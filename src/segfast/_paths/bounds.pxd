@@ -4,7 +4,7 @@ from libc.math cimport sqrt
 
 from segfast._core.machine cimport INFINITY, least, most
 from segfast._exact.shapes cimport Point
-from segfast._move.vectors cimport from_to, moved_by, scaled
+from segfast._exact.vectors cimport from_to, moved_by, scaled
 from segfast._paths.angles cimport across, along, distance_between, length_of
 from segfast._paths.approaches cimport join_tree
 from segfast._paths.frontier cimport Search

@@ -6,9 +6,9 @@ from segfast._core.interrupts cimport Watch
 from segfast._core.machine cimport most
 from segfast._exact.predicates.walls cimport is_within
 from segfast._exact.shapes cimport Point, same
+from segfast._exact.vectors cimport moved_by, scaled
 from segfast._grid.cells cimport NO_WALL
 from segfast._move.circle cimport move_clear
-from segfast._move.vectors cimport moved_by, scaled
 from segfast._paths.angles cimport compass_point, distance_between
 from segfast._paths.plan cimport Plan, end_at
 from segfast._paths.tree cimport MOST_ENDS, Ends

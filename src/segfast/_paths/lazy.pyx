@@ -10,7 +10,7 @@ from segfast._core.heap cimport enqueue
 from segfast._core.interrupts cimport tick
 from segfast._core.machine cimport INFINITY, most
 from segfast._exact.shapes cimport Point
-from segfast._move.vectors cimport moved_by
+from segfast._exact.vectors cimport moved_by
 from segfast._paths.angles cimport angle_of, distance_between
 from segfast._paths.bounds cimport guided_from, guided_through, way_through
 from segfast._paths.frontier cimport Search, key_of, offer

@@ -8,7 +8,7 @@ from segfast._core.interrupts cimport Watch
 from segfast._core.machine cimport least, most, rarely
 from segfast._exact.predicates.walls cimport side_of
 from segfast._exact.shapes cimport Point
-from segfast._move.vectors cimport scaled
+from segfast._exact.vectors cimport scaled
 from segfast._paths.angles cimport across, along, length_of
 from segfast._paths.mesh cimport NO_VERTEX, place_of
 from segfast._paths.plan cimport Corner, Cut, Plan, contact, has_flat

@@ -25,8 +25,8 @@ from libc.string cimport memset
 from segfast._core.machine cimport least
 from segfast._exact.arithmetic.errorfree cimport two_sum
 from segfast._exact.shapes cimport Point
+from segfast._exact.vectors cimport moved_by
 from segfast._grid.scene cimport Scene, Walls
-from segfast._move.vectors cimport moved_by
 from segfast._paths.angles cimport FULL_TURN, turn_from
 from segfast._paths.mesh cimport NO_VERTEX, Mesh, NavigationMesh
 

@@ -19,9 +19,9 @@ from segfast._exact.predicates.walls cimport side_of
 from segfast._exact.questions cimport Closest
 from segfast._exact.screens.walls cimport distance_span
 from segfast._exact.shapes cimport Point, Wall, end_of, same, start_of
+from segfast._exact.vectors cimport from_to, largest, power_below
 from segfast._grid.offers.around cimport Around, offer_around
 from segfast._grid.scene cimport JUDGING, Scene, Walls
-from segfast._move.vectors cimport from_to, largest, power_below
 from segfast._paths.angles cimport FULL_TURN, angle_of, direction_to, distance_between
 from segfast._paths.mesh cimport (
     FRAME, NO_EDGE, NO_VERTEX, TRIANGLE_WORK, HalfEdge, Mesh, NavigationMesh, place_of,

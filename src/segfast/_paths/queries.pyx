@@ -12,8 +12,8 @@ from segfast._core.interrupts cimport Watch, lone_watch
 from segfast._core.machine cimport INFINITY, NAN
 from segfast._exact.columns cimport BOUNDED_POINT, FOUND_POINT, MASK, NUMBER, Columns, gives, takes
 from segfast._exact.shapes cimport Point, same
+from segfast._exact.vectors cimport from_to, moved_by
 from segfast._input.points cimport check, read_mask, read_point
-from segfast._move.vectors cimport from_to, moved_by
 from segfast._paths.angles cimport direction_to, distance_between
 from segfast._paths.approaches cimport join_tree
 from segfast._paths.ends cimport settle

@@ -15,7 +15,7 @@ from segfast._core.machine cimport INFINITY
 from segfast._core.memory cimport allocate, free
 from segfast._core.sorting cimport sort
 from segfast._exact.shapes cimport Point, precedes
-from segfast._move.vectors cimport from_to
+from segfast._exact.vectors cimport from_to
 from segfast._paths.angles cimport angle_of
 from segfast._paths.landmarks cimport place_landmarks
 from segfast._paths.legs cimport (

@@ -15,7 +15,7 @@ from segfast._core.buffer cimport Buffer, push
 from segfast._core.interrupts cimport Watch
 from segfast._exact.predicates.walls cimport side_of
 from segfast._exact.shapes cimport Point, precedes, same, tidy
-from segfast._move.vectors cimport moved_by
+from segfast._exact.vectors cimport moved_by
 from segfast._paths.angles cimport (
     SIXTEENTH, across, along, angle_of, compass_point, direction_to, turn_from,
 )

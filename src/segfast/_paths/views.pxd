@@ -13,7 +13,7 @@ from segfast._core.machine cimport least, most, rarely
 from segfast._exact.arithmetic.bound cimport FLOOR, U
 from segfast._exact.predicates.walls cimport side_of
 from segfast._exact.shapes cimport Point
-from segfast._move.vectors cimport from_to
+from segfast._exact.vectors cimport from_to
 from segfast._paths.angles cimport across, along
 from segfast._paths.mesh cimport NO_EDGE, HalfEdge, Mesh, place_of
 

@@ -29,7 +29,7 @@ from segfast._core.interrupts cimport Watch, lone_watch, tick
 from segfast._core.machine cimport INFINITY, most
 from segfast._exact.predicates.walls cimport side_of
 from segfast._exact.shapes cimport Point, point_in
-from segfast._move.vectors cimport cross, dot, from_to, largest, moved_by, scaled
+from segfast._exact.vectors cimport cross, dot, from_to, largest, moved_by, scaled
 
 cdef enum:
     JOIN_WORK = 64  # for `tick`

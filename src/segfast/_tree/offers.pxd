@@ -15,6 +15,8 @@ cdef struct Cast:   # a search along origin + t * step, for t from 0 to its reac
 
 # Offer the leaves within a radius of a cast.
 cdef int offer_along(const Bvh *bvh, Cast cast, double radius) except -1 nogil
+# Offer the leaves that a box meets as its centre follows a cast. `margins` is half its size.
+cdef int offer_swept(const Bvh *bvh, Cast cast, Point margins) except -1 nogil
 # Offer the leaves within a radius of a segment, which may be a point. This sets the reach.
 cdef int offer_between(
     const Bvh *bvh, Search *search, Point a, Point b, double radius

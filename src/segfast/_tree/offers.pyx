@@ -13,7 +13,8 @@ from segfast._exact.screens.facets cimport (
     SLIGHT, Facets, Line, Spans8, distances_to, may_cross, set_line, set_origin,
 )
 from segfast._exact.screens.triangles cimport largest_of, minus
-from segfast._exact.shapes cimport TRIANGLE, is_finite, same
+from segfast._exact.shapes cimport TRIANGLE, is_finite, is_origin, same
+from segfast._exact.vectors cimport scaled
 from segfast._tree.nodes cimport (
     MOST_DEPTH, WIDTH, Leaf, Node, count_of, in_frame, lanes_of, leaf_of, place_of, prefetch_child,
 )
@@ -34,16 +35,16 @@ cdef struct Pending:  # a child that has passed the screen, and is still to be v
     float distance    # along the ray, or squared from the box
 
 
-cdef inline void set_ray(Screen *screen, const Bvh *bvh, Cast cast, double radius) noexcept nogil:
+cdef inline void set_ray(Screen *screen, const Bvh *bvh, Cast cast, Point margins) noexcept nogil:
     """The ray is rescaled so that its step is 1 on its fastest axis."""
     cdef double size = largest_of(cast.step)
     cdef Point start = in_frame(bvh, cast.origin)
     screen.is_ray, screen.units = True, most(size * (0.5 * bvh.scale), 1e-300)
-    screen.is_thin = radius == 0 and bvh.solid == TRIANGLE
-    radius *= 0.5 * bvh.scale
-    screen.beams[0] = beam_of(0, start.x, size / cast.step.x, radius)
-    screen.beams[1] = beam_of(1, start.y, size / cast.step.y, radius)
-    screen.beams[2] = beam_of(2, start.z, size / cast.step.z, radius)
+    screen.is_thin = is_origin(3, margins) and bvh.solid == TRIANGLE
+    margins = scaled(0.5 * bvh.scale, margins)
+    screen.beams[0] = beam_of(0, start.x, size / cast.step.x, margins.x)
+    screen.beams[1] = beam_of(1, start.y, size / cast.step.y, margins.y)
+    screen.beams[2] = beam_of(2, start.z, size / cast.step.z, margins.z)
     if screen.is_thin:
         set_line(&screen.line, start, cast.step, size)
 
@@ -136,9 +137,13 @@ cdef inline int descend(const Bvh *bvh, Search *search, const Screen *screen) ex
 
 
 cdef int offer_along(const Bvh *bvh, Cast cast, double radius) except -1 nogil:
+    return offer_swept(bvh, cast, Point(radius, radius, radius))
+
+
+cdef int offer_swept(const Bvh *bvh, Cast cast, Point margins) except -1 nogil:
     cdef Screen screen
     memset(&screen.line, 0, sizeof(Line))  # or GCC fears that it is read unset
-    set_ray(&screen, bvh, cast, radius)
+    set_ray(&screen, bvh, cast, margins)
     return descend(bvh, cast.search, &screen)
 
 

@@ -1,24 +1,30 @@
 """Line of sight: whether no triangle has a point strictly between a and b.
 
-Any blocker will do, so the search ends at the first that it is sure of.
+Any blocker will do, so the search ends at the first that it is sure of. With a radius, it is the
+passage of a body, which sweep.pyx answers.
 """
 
 from libc.stdint cimport uint32_t
 
-from segfast._calls.batch.block cimport Block, Runner, first_rows, mark, search_by_block
+from segfast._calls.batch.block cimport (
+    Block, Runner, first_rows, mark, search_by_block, search_by_row,
+)
 from segfast._calls.batch.driver cimport operation
 from segfast._core.interrupts cimport tick
 from segfast._core.machine cimport rarely
-from segfast._exact.columns cimport MASK, POINT, TRUTH, Columns, gives, takes, valid
+from segfast._exact.bodies cimport BodyCast
+from segfast._exact.columns cimport LENGTH, MASK, POINT, RADIUS, TRUTH, Columns, gives, takes, valid
 from segfast._exact.kernel cimport Tier
 from segfast._exact.predicates.solids cimport PREDICATE_WORK
 from segfast._exact.predicates.triangles cimport any_blocks
 from segfast._exact.shapes cimport Point, Ray, point_in, same
-from segfast._input.points cimport read_mask, read_point
+from segfast._input.points cimport read_mask, read_number, read_point
 from segfast._query.running cimport Queries, run_row
+from segfast._query.solids.scene cimport Solids
 from segfast._query.solids.shortlists cimport (
     LoneStack, Sifted, WaveScratch, full_wave, lone_wave, sift,
 )
+from segfast._query.solids.sweep cimport BodyQuestion, has_passage, read_axis
 from segfast._tree.walkers cimport Walker, has_answer, settle
 from segfast._tree.waves cimport ANY, WAVE, Wave, walk
 
@@ -56,9 +62,7 @@ cdef inline void set_walker(Walker *w, const SightQuestion *q) noexcept nogil:
     w.ray, w.min_t, w.mask = Ray(q.a, q.b, True, 1.0, 0.0, False), 0.0, <uint32_t>q.mask
 
 
-cdef int is_clear(Runner *runner, const void *question, void *_answer) except -1 nogil:
-    """For the single form, which needs no answer but the one returned."""
-    cdef const SightQuestion *q = <const SightQuestion *>question
+cdef int has_sight(Runner *runner, const SightQuestion *q) except -1 nogil:
     cdef LoneStack stack
     cdef Wave wave = lone_wave(runner, judge_blockers, &stack)
     cdef Walker w
@@ -94,16 +98,44 @@ cdef int sight_rows(Block *b, Tier tier, int n) except -1 nogil:
     return 0
 
 
+cdef inline Columns passage_columns(bint has_axis) noexcept nogil:
+    """A capsule's radius must be positive."""
+    return Columns("a b radius axis mask",
+                   takes(POINT, POINT, RADIUS if has_axis else LENGTH, POINT, MASK), gives(TRUTH), 3)
+
+
+cdef int passage_row(Runner *runner, const void *question, void *answer) except -1 nogil:
+    cdef const BodyQuestion *q = <const BodyQuestion *>question
+    cdef SightQuestion sight = SightQuestion(q.center, q.motion, q.mask)
+    cdef BodyCast cast = BodyCast(q.center, q.motion, q.radius, q.axis, True)
+    (<double *>answer)[0] = has_sight(runner, &sight) if q.radius == 0 else has_passage(
+        <const Solids *>runner.subject, &cast, <uint32_t>q.mask, &runner.watch)
+    return True
+
+
 SIGHT = operation("line_of_sight_many",
                   search_by_block(sight_columns(), sight_rows, sizeof(WaveScratch)))
+PASSAGE = (  # without an axis, and with one
+    operation("line_of_sight_many", search_by_row(passage_columns(False), passage_row)),
+    operation("line_of_sight_many", search_by_row(passage_columns(True), passage_row)))
 
 
 cdef class SightLines(Queries):
     @guarded
-    def line_of_sight(self, a, b, *, mask=4294967295):
-        """True unless a triangle has a point strictly between a and b. Exact, both ways."""
-        cdef SightQuestion q
-        read_point(a, "a", 3, &q.a)
-        read_point(b, "b", 3, &q.b)
-        q.mask = read_mask(mask)
-        return <bint>run_row(self, sight_columns(), is_clear, &q, NULL)
+    def line_of_sight(self, a, b, *, radius=0.0, axis=None, mask=4294967295):
+        """True unless a triangle has a point strictly between a and b. Exact, both ways.
+
+        With a positive `radius`: unless a ball, or with `axis` a capsule, would overlap one on the
+        way from a to b. It may touch.
+        """
+        cdef BodyQuestion q
+        cdef double is_clear
+        read_point(a, "a", 3, &q.center)
+        read_point(b, "b", 3, &q.motion)
+        q.radius, q.mask = read_number(radius, "radius"), read_mask(mask)
+        read_axis(axis, &q.axis)
+        if axis is None:
+            run_row(self, passage_columns(False), passage_row, &q, &is_clear)
+        else:
+            run_row(self, passage_columns(True), passage_row, &q, &is_clear)
+        return is_clear > 0

@@ -33,15 +33,18 @@ cdef inline double largest(Point v) noexcept nogil:
     return most(fabs(v.z), most(fabs(v.x), fabs(v.y)))
 
 
-cdef inline Point clipped(Point motion, Point normal) noexcept nogil:
-    """What a wall with this unit normal leaves of a motion: its projection onto the wall.
+cdef inline Point flattened(Point motion, Point normal) noexcept nogil:
+    """A motion's projection onto a wall with this unit normal.
 
     A motion that is head-on but for a few roundings leaves nothing.
     """
     cdef Point axis = cross(normal, motion)
-    if dot(motion, normal) >= 0:
-        return motion
     return cross(axis, normal) if largest(axis) > 2.0 ** -48 * largest(motion) else Point(0, 0, 0)
+
+
+cdef inline Point clipped(Point motion, Point normal) noexcept nogil:
+    """What such a wall leaves of a motion."""
+    return motion if dot(motion, normal) >= 0 else flattened(motion, normal)
 
 
 cdef inline double power_below(double x) noexcept nogil:

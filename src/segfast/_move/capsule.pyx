@@ -1,0 +1,118 @@
+"""A ball or a capsule among triangles: its Collider, and `slide` for the index."""
+
+from libc.stdint cimport uint32_t
+
+from segfast._calls.batch.block cimport Runner, search_by_row
+from segfast._calls.batch.driver cimport operation
+from segfast._calls.records cimport new_record
+from segfast._core.machine cimport most
+from segfast._exact.bodies cimport WHEN
+from segfast._exact.columns cimport (
+    BOUNDED_POINT, FOUND_POINT, INDEX, MASK, RADIUS, Columns, gives, takes,
+)
+from segfast._exact.questions cimport FAILED, Order
+from segfast._move.body cimport BLOCKED, CLEAR, OVERLAPPING, SKIN, Collider, place_body
+from segfast._move.mover cimport Move, slide
+from segfast._query.running cimport Queries, run_row
+from segfast._query.solids.scene cimport NO_ITEM
+from segfast._query.solids.standing cimport distance_order
+from segfast._query.solids.sweep cimport BodyQuestion, first_obstacle, has_passage, read_step
+
+from segfast._core.machine import guarded
+
+include "space.pxi"
+
+
+cdef inline BodyCast going_to(const Body *b, Point target, double radius) noexcept nogil:
+    return BodyCast(b.position, target, radius, space_of(b).axis, True)
+
+
+cdef int cast(const Body *b, Point target, ContactPoint *contact) except -1 nogil:
+    cdef BodyCast body = going_to(b, target, b.radius)
+    cdef Obstacle found
+    cdef int wall = first_obstacle(space_of(b).solids, &body, b.mask, b.checks_start,
+                                   1u << WHEN | 7u << NORMAL, b.watch, &found)
+    if wall < 0:
+        return CLEAR if wall == NO_ITEM else OVERLAPPING
+    cdef double t = found.touch.numbers[<int>WHEN]
+    contact[0] = contact_of(b, wall, &found, moved_by(b.position, t, from_to(b.position, target)),
+                            b.radius)
+    contact.t = t
+    return BLOCKED
+
+
+cdef int cast_core(const Body *b, Point target, double *t) except -1 nogil:
+    """The core is cast as a body far thinner than a position's rounding."""
+    cdef BodyCast core = going_to(b, target, most(SKIN * b.skin, 5e-324))
+    cdef Obstacle found
+    cdef int wall = first_obstacle(space_of(b).solids, &core, b.mask, False,
+                                   <unsigned>(t != NULL) << WHEN, b.watch, &found)
+    if wall != NO_ITEM and t != NULL:
+        t[0] = found.touch.numbers[<int>WHEN]
+    return wall != NO_ITEM
+
+
+cdef int is_clear(const Body *b, Point target) except -1 nogil:
+    cdef BodyCast body = going_to(b, target, b.radius)
+    return has_passage(space_of(b).solids, &body, b.mask, b.watch)
+
+
+cdef int nearest(const Body *b, Point center, double limit, ContactPoint *contact) except -2 nogil:
+    cdef BodyCast body = standing_at(b, center, limit)
+    cdef Obstacle found
+    cdef int wall = nearest_obstacle(space_of(b).solids, &body, Filter(b.mask, NULL, 0), b.watch,
+                                     NULL if contact == NULL else &found)
+    if wall != NO_ITEM and contact != NULL:
+        contact[0] = contact_of(b, wall, &found, center, found.touch.numbers[<int>WHEN])
+    return wall
+
+
+cdef Order compare_distance(
+    const Body *b, Point center, int wall, double distance
+) except FAILED nogil:
+    cdef BodyCast body = standing_at(b, center, distance)
+    return distance_order(space_of(b).solids, &body, wall)
+
+
+cdef Collider CAPSULE = Collider(
+    cast=cast, cast_core=cast_core, is_clear=is_clear, nearest=nearest,
+    compare_distance=compare_distance, turn=turn_along, turns_back=turns_back,
+    leave_wedge=leave_wedge, step_off=step_off, step_round=step_round)
+
+
+cdef int slide_row(Runner *runner, const void *question, void *answer) except -1 nogil:
+    cdef const BodyQuestion *q = <const BodyQuestion *>question
+    cdef Space space
+    cdef Body b
+    space.solids, space.axis = <const Solids *>runner.subject, q.axis
+    space.held.count = space.pushed.count = 0
+    b.collider, b.scene, b.mask, b.watch = &CAPSULE, &space, <uint32_t>q.mask, &runner.watch
+    b.radius, b.checks_start = q.radius, True
+    place_body(&b, q.center)
+    slide(&b, q.motion, <Move *>answer)
+    return True
+
+
+cdef inline Columns slide_columns() noexcept nogil:
+    return Columns("center motion radius axis mask",
+                   takes(BOUNDED_POINT, BOUNDED_POINT, RADIUS, BOUNDED_POINT, MASK),
+                   gives(FOUND_POINT, FOUND_POINT, INDEX, FOUND_POINT), 3)
+
+
+cdef class Slides(Queries):
+    @guarded
+    def slide(self, center, motion, radius, *, axis=None, mask=4294967295):
+        """Move a ball by `motion`, sliding along the triangles in its way. Returns a Move.
+
+        With `axis`, the body is the capsule about the segment from center - axis to center + axis.
+        It passes no triangle, and ends overlapping none. One that starts overlapping some is first
+        pushed out. With no room, it moves as the largest that fits.
+        """
+        cdef BodyQuestion q
+        cdef Move move
+        read_step(center, motion, radius, axis, mask, &q)
+        run_row(self, slide_columns(), slide_row, &q, &move)
+        return new_record("Move", 3, &move)
+
+
+SLIDE = operation("slide_many", search_by_row(slide_columns(), slide_row))
