@@ -1,19 +1,21 @@
 # levels: avx2
 """Walking the BVH for one search of any kind. offers.pxd says what is promised."""
 
+from libc.math cimport fabs
 from libc.string cimport memset
 
 from segfast._core.interrupts cimport tick
 from segfast._core.lanes cimport Floats, at_most, compact, load, lowest_bit, splat, store
-from segfast._core.machine cimport most
+from segfast._core.machine cimport INFINITY, least, most
 from segfast._exact.screens.boxes cimport (
     Beam, Blur, beam_of, blur_of, float_above, may_enter, squared_gaps,
 )
 from segfast._exact.screens.facets cimport (
     SLIGHT, Facets, Line, Spans8, distances_to, may_cross, set_line, set_origin,
 )
+from segfast._exact.screens.swept_facets cimport Girth, may_sweep
 from segfast._exact.screens.triangles cimport largest_of, minus
-from segfast._exact.shapes cimport TRIANGLE, is_finite, is_origin, same
+from segfast._exact.shapes cimport TRIANGLE, is_finite, same
 from segfast._exact.vectors cimport scaled
 from segfast._tree.nodes cimport (
     MOST_DEPTH, WIDTH, Leaf, Node, count_of, in_frame, lanes_of, leaf_of, place_of, prefetch_child,
@@ -28,25 +30,36 @@ cdef struct Screen:  # a ray or a box in the frame, which the children's boxes a
     Blur blur        # the box
     double units     # the frame's units in one unit of the search's reach
     bint is_thin     # it is a ray with no radius, or a point, and the items are triangles
-    Line line        # if so, the same for their screen
+    Line line        # for the screen of triangles
+    Girth girth      # of a ray that is not thin
 
 cdef struct Pending:  # a child that has passed the screen, and is still to be visited
     int child
     float distance    # along the ray, or squared from the box
 
 
-cdef inline void set_ray(Screen *screen, const Bvh *bvh, Cast cast, Point margins) noexcept nogil:
+cdef inline void set_ray(
+    Screen *screen, const Bvh *bvh, Cast cast, double radius, Point axis
+) noexcept nogil:
     """The ray is rescaled so that its step is 1 on its fastest axis."""
     cdef double size = largest_of(cast.step)
     cdef Point start = in_frame(bvh, cast.origin)
+    cdef int k
     screen.is_ray, screen.units = True, most(size * (0.5 * bvh.scale), 1e-300)
-    screen.is_thin = is_origin(3, margins) and bvh.solid == TRIANGLE
-    margins = scaled(0.5 * bvh.scale, margins)
-    screen.beams[0] = beam_of(0, start.x, size / cast.step.x, margins.x)
-    screen.beams[1] = beam_of(1, start.y, size / cast.step.y, margins.y)
-    screen.beams[2] = beam_of(2, start.z, size / cast.step.z, margins.z)
+    screen.is_thin = radius == 0 and bvh.solid == TRIANGLE
+    radius, axis = radius * (0.5 * bvh.scale), scaled(0.5 * bvh.scale, axis)
+    screen.beams[0] = beam_of(0, start.x, size / cast.step.x, radius + fabs(axis.x))
+    screen.beams[1] = beam_of(1, start.y, size / cast.step.y, radius + fabs(axis.y))
+    screen.beams[2] = beam_of(2, start.z, size / cast.step.z, radius + fabs(axis.z))
     if screen.is_thin:
         set_line(&screen.line, start, cast.step, size)
+    elif bvh.solid == TRIANGLE:
+        set_origin(&screen.line, start)
+        for k in range(3):
+            screen.line.step[k] = <float>((&cast.step.x)[k] / size)
+            screen.girth.axis[k] = <float>least(most((&axis.x)[k], -1e30), 1e30)
+        screen.girth.is_ball = largest_of(axis) == 0
+        screen.girth.radius = float_above(radius) if largest_of(axis) < 1e30 else <float>INFINITY
 
 
 cdef inline double in_units(const Screen *screen, double reach) noexcept nogil:
@@ -68,13 +81,17 @@ cdef inline int offer_triangles(
     cdef float[WIDTH] unused
     cdef int[WIDTH] ids
     cdef Spans8 spans
+    cdef float limit = float_above(in_units(screen, search.reach))
     if screen.is_thin:
         if screen.is_ray:
             lanes &= may_cross(facets, &screen.line, 0, -SLIGHT, 0, &spans)
         else:
             spans = distances_to(facets, &screen.line)
-        lanes &= at_most(spans.low, splat(float_above(in_units(screen, search.reach))))
+        lanes &= at_most(spans.low, splat(limit))
         leaf.ids, leaf.count = &ids[0], compact(lanes, spans.low, facets.ids, unused, ids)
+    elif screen.is_ray:
+        lanes = may_sweep(facets, lanes, &screen.line, screen.beams, &screen.girth, limit)
+        leaf.ids, leaf.count = &ids[0], compact(lanes, splat(0), facets.ids, unused, ids)
     return search.judge(search, &leaf) if lanes else 0
 
 
@@ -137,13 +154,13 @@ cdef inline int descend(const Bvh *bvh, Search *search, const Screen *screen) ex
 
 
 cdef int offer_along(const Bvh *bvh, Cast cast, double radius) except -1 nogil:
-    return offer_swept(bvh, cast, Point(radius, radius, radius))
+    return offer_swept(bvh, cast, radius, Point(0.0, 0.0, 0.0))
 
 
-cdef int offer_swept(const Bvh *bvh, Cast cast, Point margins) except -1 nogil:
+cdef int offer_swept(const Bvh *bvh, Cast cast, double radius, Point axis) except -1 nogil:
     cdef Screen screen
-    memset(&screen.line, 0, sizeof(Line))  # or GCC fears that it is read unset
-    set_ray(&screen, bvh, cast, margins)
+    memset(&screen, 0, sizeof(Screen))  # or GCC fears that a part is read unset
+    set_ray(&screen, bvh, cast, radius, axis)
     return descend(bvh, cast.search, &screen)
 
 

@@ -172,29 +172,37 @@ cdef inline void keep_nearer(Points8 *g, Floats *square, Points8 p, Floats p_squ
     square[0] = least8(p_square, square[0])
 
 
-cdef inline Spans8 distances_to(const Facets *facets, const Line *point) noexcept nogil:
-    """Bounds on each triangle's distance, by the argument of `triangle_distance` in triangles.pxd.
-
-    That holds for any point g of the triangle, so the search for g may overflow or be misled.
-    """
-    cdef Floats zero = splat(0), one = splat(1), infinity = splat(<float>INFINITY)
-    cdef Points8 e = load3(facets.e[0]), f = load3(facets.f[0]), normal = cross3(e, f)
-    cdef Points8 a = minus3(load3(facets.a[0]), splat3(point.origin)), twist = cross3(a, normal)
-    cdef Points8 b = moved3(a, one, e), g = nearest_on_edges(a, e), p = nearest_on_edges(a, f)
+cdef inline Points8 nearest_on_facets(Points8 a, Points8 e, Points8 f) noexcept nogil:
+    """A point of each triangle: the nearest to (0, 0, 0), unless overflow or rounding misleads."""
+    cdef Floats zero = splat(0), one = splat(1)
+    cdef Points8 normal = cross3(e, f), twist = cross3(a, normal)
+    cdef Points8 g = nearest_on_edges(a, e), p = nearest_on_edges(a, f)
     cdef Floats square = dot3(g, g), inverse = over(one, dot3(normal, normal))
     keep_nearer(&g, &square, p, dot3(p, p))
-    p = nearest_on_edges(b, minus3(f, e))
+    p = nearest_on_edges(moved3(a, one, e), minus3(f, e))
     keep_nearer(&g, &square, p, dot3(p, p))
     cdef Floats u = times(dot3(f, twist), inverse), v = minus(zero, times(dot3(e, twist), inverse))
     p = moved3(moved3(a, u, e), v, f)
     keep_nearer(&g, &square, p, if_at_most(
-        zero, least8(least8(u, v), minus(minus(one, u), v)), dot3(p, p), infinity))
+        zero, least8(least8(u, v), minus(minus(one, u), v)), dot3(p, p), splat(<float>INFINITY)))
+    return g
+
+
+cdef inline Spans8 distances_to(const Facets *facets, const Line *point) noexcept nogil:
+    """Bounds on each triangle's distance, by the argument of `triangle_distance` in triangles.pxd.
+
+    That holds for any point g of the triangle.
+    """
+    cdef Floats zero = splat(0), one = splat(1), infinity = splat(<float>INFINITY)
+    cdef Points8 e = load3(facets.e[0]), f = load3(facets.f[0])
+    cdef Points8 a = minus3(load3(facets.a[0]), splat3(point.origin))
+    cdef Points8 b = moved3(a, one, e), g = nearest_on_facets(a, e, f)
 
     # Let W = |a| + |e| + |f|, with a taken from the point. g is within 2 u |o| + 8 u W of the
     # triangle, and its length takes 4 u W more. A corner is within 2 u |o| + 4 u W, and its
     # projection takes 8 u W more. A g so short that its square underflows is far below the error,
     # and so is `reach`, which is at most its length.
-    cdef Floats length = root8(square)
+    cdef Floats length = root8(dot3(g, g))
     cdef Floats error = times(plus(size3(a, 0.25 * point.size), plus(size3(e, 0), size3(f, 0))),
                               splat(MARGIN))
     cdef Floats reach = least8(least8(dot3(g, a), dot3(g, b)), dot3(g, moved3(a, one, f)))

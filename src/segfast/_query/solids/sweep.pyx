@@ -4,8 +4,6 @@ The walk only screens, and lists what is left. Those are judged exactly at the e
 so that most are dismissed by the time their turn comes.
 """
 
-from libc.math cimport fabs
-
 from segfast._calls.batch.block cimport Runner, search_by_row
 from segfast._calls.batch.driver cimport operation
 from segfast._calls.records cimport new_record
@@ -161,8 +159,6 @@ cdef int list_obstacles(Search *search, const Leaf *leaf) except -1 nogil:
 cdef int search_along(
     Sweep *s, const Solids *scene, const BodyCast *cast, uint32_t mask, Goal goal, Watch *watch
 ) except -1 nogil:
-    cdef Point h = cast.axis
-    cdef double r = cast.radius
     s.search, s.scene, s.cast, s.mask = Search(0.0, list_obstacles, watch), scene, cast, mask
     s.way, s.goal, s.best, s.t, s.count = way_of(cast, goal == ANY), goal, NO_ITEM, NAN, 0
     cdef Cast along = Cast(&s.search, cast.center, s.way.step)
@@ -171,7 +167,7 @@ cdef int search_along(
         along.step, s.pace = half_step(cast.center, cast.motion), 2.0
     lower_reach(s, 1.0)
     if s.pace:
-        offer_swept(&scene.bvh, along, Point(fabs(h.x) + r, fabs(h.y) + r, fabs(h.z) + r))
+        offer_swept(&scene.bvh, along, cast.radius, cast.axis)
     else:
         offer_in_box(&scene.bvh, &s.search, s.way.room.lo, s.way.room.hi)
     return judge_listed(s)
