@@ -8,7 +8,7 @@ from libc.math cimport fabs
 
 from segfast._core.machine cimport least, most
 from segfast._exact.shapes cimport Point, is_origin, tidy
-from segfast._exact.vectors cimport dot, from_to, largest, moved_by
+from segfast._exact.vectors cimport dot, from_to, largest, moved_by, scaled
 from segfast._move.body cimport (
     BLOCKED, CLEAR, OVERLAPPING, RUNG_BITS, TOUCHING, Body, ContactPoint, can_be_flush,
     face_each_other, height_of, is_near, skin_at,
@@ -74,6 +74,17 @@ cdef int has_overshot(Body *b, Point motion, Point going) except -1 nogil:
             and b.collider.turns_back(b, motion, going, contact.normal))
 
 
+cdef bint was_at_rest(const Body *b, Point start, Point motion) noexcept nogil:
+    """Whether a body that walls have stopped is no better off than where it started.
+
+    In a nearly flat pit it may have gone far to the side, and yet have gained no ground.
+    """
+    cdef Point way = from_to(start, b.position)
+    cdef double gain = dot(way, scaled(1 / largest(motion), motion))
+    return (largest(way) <= <int>AT_REST * b.skin
+            or most(height_of(b, start), gain) <= <int>TOUCHING * b.skin)
+
+
 cdef int slide_legs(Body *b, Point motion, Point *going) except -1 nogil:
     """Slide a body that has a radius, and give what the walls leave of its motion.
 
@@ -100,8 +111,8 @@ cdef int slide_legs(Body *b, Point motion, Point *going) except -1 nogil:
         if is_origin(3, going[0]):
             break
         before = b[0]
-    if largest(from_to(start, b.position)) <= <int>AT_REST * b.skin:
-        b.position = start  # it has come to rest, so it must not jitter even in the last bit
+    if was_at_rest(b, start, motion):
+        b.position = start  # it must not jitter even in the last bit
     return 0
 
 

@@ -129,6 +129,8 @@ cdef int turn_along(
             drop_plane(held, k)
     add_plane(held, &b.contact, b.is_flush)
     going[0] = left_by(held, motion)
+    if held.count > 1 and largest(going[0]) <= b.skin:  # rounding has tilted a level crease
+        going[0] = Point(0.0, 0.0, 0.0)
     target[0] = moved_by(b.position, time, going[0])
     cdef double skin = skin_at(b, target[0])
     for k in range(LIFTS):
