@@ -21,6 +21,7 @@ from segfast._camera.arguments import (
     read_direction,
     read_directions,
     read_fill,
+    read_length,
     read_points,
     read_slope,
     read_vector,
@@ -94,9 +95,7 @@ def fit_sphere(
     """
     with decimal.localcontext(ARITHMETIC):
         middle = read_vector(center, "center")
-        size = Decimal(as_number(radius, "radius"))
-        if size < 0:
-            raise ValueError(f"radius must not be negative, got {radius!r}")
+        size = Decimal(read_length(radius, "radius"))
         forward = unit(read_direction(direction, "direction"))
         slope = read_slope(fov) * min(Decimal(1), read_aspect(aspect))
         distance = size * (1 + slope * slope).sqrt() / slope
@@ -219,6 +218,7 @@ def best_view(
     up: Point = (0, 0, 1),
     aspect: float = 1.0,
     margin: float = 0.0,
+    clearance: float = 0.0,
 ) -> Vantage:
     """Return the first `fit_points` shot along `directions` that sees the most of `points`.
 
@@ -227,6 +227,9 @@ def best_view(
     count, nor the last 2**-16 of the line (times `fov`, if that is below 1), so a face does not
     hide its own corners, or its centre after rounding. If none of the default directions shows any
     point, there is no best view, and that is a `ValueError`. This needs NumPy.
+
+    A shot that stands strictly nearer than `clearance` to a triangle is left out, which is decided
+    exactly. If that leaves none, it is a `ValueError`.
 
     >>> from segfast import MeshIndex
     >>> wall = MeshIndex([(-9, -1, -9), (9, -1, -9), (0, -1, 9)], [(0, 1, 2)])
@@ -240,17 +243,27 @@ def best_view(
         upward, lens = read_direction(up, "up"), _read_lens(fov, aspect, margin, (0, 0))
         rows = read_cloud(points)
         sight = Sight(rows, obstacles, as_number(fov, "fov"))
+        room = read_length(clearance, "clearance")
         choices = default_directions(upward) if directions is None else read_directions(directions)
 
-        fewest = len(rows) + 1
+        best, fewest, cramped = None, len(rows) + 1, 0
         for direction in choices:
             axes = camera_axes(read_direction(direction, "directions"), upward)
             shot = Shot(*closest_shot(rows, axes, lens))
+            if room and not obstacles.line_of_sight(shot.position, shot.position, radius=room):
+                cramped += 1
+                continue
             hidden = sight.hidden(shot.position, enough=fewest)
             if hidden < fewest:
                 best, fewest = Vantage(direction, shot, (len(rows) - hidden) / len(rows)), hidden
             if not fewest:
                 break
+        if best is None or (cramped and directions is None and not best.visible):
+            others = "" if best is None else ", and the others see none of the points"
+            raise ValueError(
+                f"clearance of {room!r} rules out {cramped} of the {len(choices)} shots{others}; "
+                "lower it, or change fov to move the camera"
+            )
         if directions is None and not best.visible:
             raise ValueError(
                 "obstacles hide all the points from every side, as a room does that is too tight "

@@ -12,6 +12,8 @@ from segfast import MeshIndex, SegmentIndex
 from segfast._camera import views
 from segfast.camera import Vantage, best_view, bounding_sphere, fit_points
 
+from support.families import nudge
+
 NOTHING = MeshIndex(np.empty((0, 3)), np.empty((0, 3), int))
 CUBE = list(itertools.product((-1.0, 1.0), repeat=3))
 OCTAHEDRON = np.concatenate([np.eye(3), -np.eye(3)])
@@ -38,6 +40,12 @@ def hides(panel, eye, point, fov):
     return 0 < t <= 1 - min(fov, 1) / 2**16 and max(abs(eye + (point - eye) * t - center)) <= half
 
 
+def squared_gap(panel, eye):
+    axis, center, half = panel
+    offsets = [abs(Fraction(x) - c) for x, c in zip(eye, center, strict=True)]
+    return sum(max(x - half * (k != axis), 0) ** 2 for k, x in enumerate(offsets))
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_equals_brute_force(seed, monkeypatch):
     monkeypatch.setattr(views, "_BLOCK", 7)  # so that losing views are given up part of the way
@@ -55,7 +63,39 @@ def test_equals_brute_force(seed, monkeypatch):
         return Vantage(direction, shot, sum(seen) / len(seen))
 
     found = best_view(points, as_mesh(panels), fov, directions=directions, **options)
-    assert found == max(map(vantage, directions), key=lambda each: each.visible)
+    ranked = sorted(map(vantage, directions), key=lambda each: -each.visible)
+    assert found == ranked[0]
+
+    # Of the floats about a shot's own distance, some allow it and some do not.
+    gaps = [min(squared_gap(panel, each.shot.position) for panel in panels) for each in ranked]
+    for clearance in (nudge(math.sqrt(gap), ulps) for gap in gaps for ulps in (-1, 0, 1)):
+        options.update(directions=directions, clearance=clearance)
+        allowed = [
+            x for x, gap in zip(ranked, gaps, strict=True) if gap >= Fraction(clearance) ** 2
+        ]
+        if allowed:
+            assert best_view(points, as_mesh(panels), fov, **options) == allowed[0]
+        else:
+            with pytest.raises(ValueError, match=r"clearance of .* rules out 6 of the 6 shots; "):
+                best_view(points, as_mesh(panels), fov, **options)
+
+
+def test_a_shot_may_stand_exactly_at_the_clearance():
+    wall = as_mesh([(0, (3, 0, 0), 9)])
+    assert best_view([(1, 0, 0)], wall, 1, clearance=2).shot.position == (1, 0, 0)
+    with pytest.raises(ValueError, match="rules out 73 of the 73 shots"):
+        best_view([(1e-30, 0, 0)], wall, 1, clearance=3)  # though the distance rounds to 3
+    assert best_view(CUBE, NOTHING, 1, clearance=1.7e308) == best_view(CUBE, NOTHING, 1)
+
+
+def test_clear_shots_that_see_nothing_are_no_best_view():
+    """The cameras that are inside this low room are too near its floor, or its ceiling."""
+    floors = [(2, (0, 0, z), 50) for z in (-0.25, 0.25)]
+    room, rug = as_mesh(floors), [(x, y, 0) for x, y, _ in CUBE]
+    assert best_view(rug, room, 0.5, clearance=0.2).visible == 1
+    with pytest.raises(ValueError, match="rules out 20 of the 73 shots, and the others see none"):
+        best_view(rug, room, 0.5, clearance=0.3)
+    assert best_view(rug, room, 0.5, directions=[(0, 1, 0), (0, 1, -1)], clearance=0.3).visible == 0
 
 
 @pytest.mark.parametrize("fov", [1e-4, 0.1, 1.2])
@@ -129,6 +169,10 @@ def test_a_camera_sees_the_point_that_it_stands_on():
         (ValueError, "up", (0, 0, 0), "must not be zero"),
         (ValueError, "aspect", 0, "must be positive"),
         (ValueError, "margin", 1, "must be at least 0 and below 1"),
+        (ValueError, "clearance", -1, "must not be negative"),
+        (ValueError, "clearance", math.nan, "must be finite"),
+        (ValueError, "clearance", math.inf, "must be finite"),
+        (TypeError, "clearance", "1", "must be a"),
     ],
 )
 def test_bad_argument_is_named(error, name, value, message):

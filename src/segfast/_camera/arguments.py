@@ -33,6 +33,13 @@ def read_direction(value: Any, name: str) -> Vector:
     return vector
 
 
+def read_length(value: float, name: str) -> float:
+    length = as_number(value, name)
+    if length < 0:
+        raise ValueError(f"{name} must not be negative, got {value!r}")
+    return length
+
+
 def read_slope(fov: float) -> Decimal:
     """Return tan(fov / 2)."""
     angle = as_number(fov, "fov")
