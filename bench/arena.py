@@ -17,9 +17,13 @@ VERTICES, CORNERS, FACES = 10, 11, 13  # places in the directory of lumps
 POLYGON, MODEL = 1, 3  # the types of face that are stored as triangles
 
 
+def archive() -> Path:
+    return Path(os.environ.get("OPENARENA_DIR", DEBIAN_FOLDER), ARCHIVE)
+
+
 def arena(run: Run, name: str = ARENA) -> tuple[np.ndarray, np.ndarray]:
     """The (n, 3) vertices in metres and the (m, 3) triangles. A quick run gets part of them."""
-    vertices, triangles = read(Path(os.environ.get("OPENARENA_DIR", DEBIAN_FOLDER), ARCHIVE), name)
+    vertices, triangles = read(archive(), name)
     used, corners = np.unique(triangles[: run.size(len(triangles))], return_inverse=True)
     return vertices[used], corners.reshape(-1, 3).astype(np.int32)
 
@@ -29,8 +33,8 @@ def read(path: Path, name: str) -> tuple[np.ndarray, np.ndarray]:
     """The map without equal vertices, and without repeated or collapsed triangles."""
     if not path.is_file():
         raise Missing(f"{ARCHIVE} not found (install openarena-081-maps, or set OPENARENA_DIR)")
-    with zipfile.ZipFile(path) as archive:
-        data = archive.read(f"maps/{name}.bsp")
+    with zipfile.ZipFile(path) as files:
+        data = files.read(f"maps/{name}.bsp")
 
     def lump(number: int, dtype: str, width: int) -> np.ndarray:
         start, size = struct.unpack_from("<ii", data, 8 + 8 * number)

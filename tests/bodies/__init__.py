@@ -1,0 +1,1 @@
+"""Balls and capsules that sweep and slide through a mesh."""
