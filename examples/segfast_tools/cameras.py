@@ -1,0 +1,134 @@
+"""Keep the scene's camera out of the walls, and find where it sees the most."""
+
+import math
+
+import bpy
+import numpy as np
+from mathutils import Matrix, Vector
+
+from segfast import MeshIndex
+from segfast.camera import best_view, fit_points
+
+from .scene import ancestors, local_step, rendered_parts, rounding, world_position
+from .tool import Tool
+
+
+def scene_camera(scene: bpy.types.Scene) -> bpy.types.Object:
+    if not scene.camera or scene.camera.type != "CAMERA" or scene.camera.data.type != "PERSP":
+        raise ValueError("The scene needs a perspective camera")
+    return scene.camera
+
+
+def frame_corners(scene: bpy.types.Scene) -> np.ndarray:
+    """The corners of the camera's frame, at a depth of 1.
+
+    They allow for the sensor fit and the render's shape. `angle_y` does not, and `shift_x` and
+    `shift_y` are both shares of one side.
+    """
+    corners = np.array(scene.camera.data.view_frame(scene=scene), float)
+    return corners / -corners[:, 2:]
+
+
+def read_lens(scene: bpy.types.Scene) -> tuple[float, float, tuple[float, float]]:
+    """The vertical angle, the aspect and the shift."""
+    corners = frame_corners(scene)
+    (width, height, _), (x, y, _) = np.ptp(corners, axis=0), corners.mean(axis=0)
+    return 2 * math.atan(height / 2), width / height, (x / width, y / height)
+
+
+def near_radius(scene: bpy.types.Scene) -> float:
+    """A wall that is at least this far from the camera is not cut by its near plane."""
+    return scene.camera.data.clip_start * np.linalg.norm(frame_corners(scene), axis=1).max()
+
+
+def boom_end(walls: MeshIndex, pivot: np.ndarray, wanted: np.ndarray, radius: float) -> np.ndarray:
+    """How far a ball gets on its way from the pivot to where the camera wants to be."""
+    # A pivot may be near a wall, or on the floor. A short slide pushes the ball out, on that side.
+    start = np.array(walls.slide(pivot, (wanted - pivot) * 2.0**-20, radius).position)
+    hit = walls.sweep(start, wanted - start, radius)
+    return start + hit.t * (wanted - start) if hit else wanted
+
+
+class ClearBoom(Tool, bpy.types.Operator):
+    """Pull the scene's camera toward what it tracks, or its parent, until no wall is between"""
+
+    bl_idname = "object.segfast_clear_boom"
+    bl_label = "Keep Boom Out of Walls"
+
+    radius: bpy.props.FloatProperty(
+        name="Radius",
+        description="The room to keep round the camera. Its near plane always gets enough",
+        subtype="DISTANCE",
+        min=0,
+        default=0.25,
+    )
+    bake: bpy.props.BoolProperty(name="All Frames", description="Key each frame of the scene")
+
+    def clear(self, context: bpy.types.Context, pivot: bpy.types.Object) -> bool:
+        """The pull is the camera's Delta Location, so its own place and keys stay as they are."""
+        camera = context.scene.camera
+        camera.delta_location = 0, 0, 0
+        context.view_layer.update()
+        start, wanted = world_position(pivot), world_position(camera)
+        # What carries the pivot, or is carried by it, is the subject and no wall.
+        subject = {pivot, *ancestors(pivot), *pivot.children_recursive, *camera.children_recursive}
+        walls = MeshIndex.from_meshes(
+            part
+            for owner, part in rendered_parts(context)
+            if owner not in subject and owner.find_armature() not in subject
+        )
+        radius = max(self.radius, near_radius(context.scene)) + rounding(camera, start)
+        pull = boom_end(walls, start, wanted, radius) - wanted
+        camera.delta_location = local_step(camera, pull)
+        return bool(pull.any())
+
+    def run(self, context: bpy.types.Context) -> str:
+        scene, camera = context.scene, scene_camera(context.scene)
+        tracked = [x.target for x in camera.constraints if "TRACK" in x.type and x.enabled]
+        pivot = next(filter(None, [*tracked, camera.parent]), None)
+        if not pivot:
+            raise ValueError("Parent the camera to the pivot of its boom, or make it track that")
+        if not self.bake:
+            return "Pulled the camera in" if self.clear(context, pivot) else "The boom is clear"
+        current, pulled = scene.frame_current, 0
+        frames = range(scene.frame_start, scene.frame_end + 1)
+        for frame in frames:
+            scene.frame_set(frame)
+            pulled += self.clear(context, pivot)
+            camera.keyframe_insert("delta_location")
+        scene.frame_set(current)
+        return f"Pulled the camera in on {pulled} of {len(frames)} frames"
+
+
+class FrameBestView(Tool, bpy.types.Operator):
+    """Put the scene's camera where the selected objects fill its frame, and are hidden the least"""
+
+    bl_idname = "object.segfast_frame_best_view"
+    bl_label = "Frame Best View"
+
+    margin: bpy.props.FloatProperty(
+        name="Margin", description="The share of the frame left empty", min=0, max=0.9, default=0.1
+    )
+
+    def run(self, context: bpy.types.Context) -> str:
+        scene, camera = context.scene, scene_camera(context.scene)
+        selected, found = set(context.selected_objects), rendered_parts(context)
+        subject = MeshIndex.from_meshes(
+            part for owner, part in found if not selected.isdisjoint([owner, *ancestors(owner)])
+        )
+        if not len(subject):
+            raise ValueError("Select the objects to frame. They need faces that a render shows")
+        # The corners set the frame, and the centres tell an open face from a covered one.
+        centers = subject.vertices[subject.triangles].mean(axis=1)
+        points = np.concatenate([subject.vertices[np.unique(subject.triangles)], centers])
+        obstacles = MeshIndex.from_meshes(part for _, part in found)
+
+        fov, aspect, shift = read_lens(scene)
+        lens = {"aspect": aspect, "margin": self.margin}
+        view = best_view(points, obstacles, fov, clearance=near_radius(scene), **lens)
+        shot = fit_points(points, view.direction, fov, shift=shift, **lens)  # `view.shot` has none
+        turn = Vector(view.direction).to_track_quat("-Z", "Y")  # a camera looks along its own -z
+        camera.matrix_world = Matrix.LocRotScale(shot.position, turn, None)
+        camera.data.clip_start = min(camera.data.clip_start, shot.near / 2)
+        camera.data.clip_end = max(camera.data.clip_end, shot.far * 2)
+        return f"The best view sees {view.visible:.0%} of the selection"
