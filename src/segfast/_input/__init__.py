@@ -16,4 +16,5 @@ With NumPy:
     polygons        lists of polygons
     segments        walls and polylines
     meshes          vertices, triangles, edges and boxes
+    instances       lists of meshes, placed by their matrices
 """

@@ -56,3 +56,5 @@ Points: TypeAlias = Point | Rows | _HasCoords  # one or many, as a batch broadca
 PointSet: TypeAlias = Iterable[Point] | Rows | _HasCoords | Geometry
 Walls: TypeAlias = Rows | Geometry | _HasSegments
 Shapes: TypeAlias = Iterable[object] | Geometry  # polylines or polygons
+# The last item of three is a 4 x 4 matrix.
+Meshes: TypeAlias = Iterable[tuple[Points, Rows] | tuple[Points, Rows, Rows | None]]

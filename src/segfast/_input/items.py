@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Set
+from collections.abc import Iterator, Mapping, Set
 
 TYPE_CHECKING = False  # a single call should not wait for `typing`
 if TYPE_CHECKING:
@@ -28,12 +28,17 @@ def as_list(value: Any, name: str, wanted: str) -> list[Any]:
     """A new list of its items. For an error's message, `wanted` says what it should have been."""
     if type(value) is list or type(value) is tuple:
         return list(value)
+    return list(as_iterator(value, name, wanted))
+
+
+def as_iterator(value: Any, name: str, wanted: str) -> Iterator[Any]:
+    """The same, for items that must be read as they come."""
     refuse_result(value, name)
     if not isinstance(value, UNORDERED):
         try:
-            items = iter(value)
+            items: Iterator[Any] = iter(value)
         except TypeError:
             pass
         else:
-            return list(items)
+            return items
     raise TypeError(f"{name} must be {wanted}, not {type(value).__name__}")

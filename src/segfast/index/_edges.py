@@ -27,6 +27,7 @@ class EdgeIndex(raycast.EdgeRaycasts, nearest.NearestEdges, TreeIndex):
     __module__ = "segfast"
     __slots__ = SLOTS
     _ITEM, _STORED = ("edge", "edges"), ("<f8", "<i4", "<f8")
+    _FEWEST_ARRAYS = 3
 
     def __init__(
         self,

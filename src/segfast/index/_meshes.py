@@ -6,8 +6,19 @@ from math import inf
 from typing import TYPE_CHECKING, Any, Literal
 
 from segfast import batch
-from segfast._input.arrays import ALL_BITS, Array, ArrayLike, as_bits, as_flag, as_indices, np
+from segfast._input.arrays import (
+    ALL_BITS,
+    Array,
+    ArrayLike,
+    as_bits,
+    as_flag,
+    as_indices,
+    frozen,
+    np,
+)
+from segfast._input.instances import as_instances
 from segfast._input.meshes import as_corners, as_vertices
+from segfast._input.segments import as_layers
 from segfast._query.solids import contains, nearest, raycast
 from segfast._query.solids.contains import Volumes
 from segfast._query.solids.gather import items_along
@@ -19,7 +30,9 @@ from segfast.index._pairs import MeshPairs
 from segfast.index._tree import TreeIndex
 
 if TYPE_CHECKING:
-    from segfast._input.hints import Point, Points, Rows
+    from typing_extensions import Self
+
+    from segfast._input.hints import Meshes, Point, Points, Rows
 
 _MOST_VOLUMES = 64  # that an index remembers: enough for each layer alone, under either rule
 
@@ -41,8 +54,10 @@ class MeshIndex(
     """
 
     __module__ = "segfast"
-    __slots__ = SLOTS
-    _ITEM, _STORED = ("triangle", "triangles"), ("<f8", "<i4")
+    __slots__ = (*SLOTS, "_cached_normals")
+    # `_input_arrays` holds the vertices, the triangles, and then their source if they have one.
+    _ITEM, _STORED = ("triangle", "triangles"), ("<f8", "<i4", "<i8")
+    _cached_normals: Array  # unset until they are asked for
 
     def __init__(
         self, vertices: Points, triangles: Rows, *, layers: ArrayLike | None = None
@@ -52,7 +67,36 @@ class MeshIndex(
     def _build(self, arrays: tuple[Any, ...], layers: Any) -> None:
         vertices = as_vertices(arrays[0])
         triangles = as_corners(arrays[1], "triangles", 3, len(vertices))
-        self._add_layers((vertices, triangles), layers, Tree.of_triangles(vertices, triangles))
+        source = (array.astype(np.int64).reshape(len(triangles)) for array in arrays[2:])
+        tree = Tree.of_triangles(vertices, triangles)
+        self._add_layers((vertices, triangles, *source), layers, tree)
+
+    @classmethod
+    def from_meshes(cls, meshes: Meshes, *, layers: ArrayLike | None = None) -> Self:
+        """One index of `(vertices, triangles)` or `(vertices, triangles, matrix)` items.
+
+        A matrix is 4 x 4, with its translation in the last column. If it mirrors, the last two
+        corners of each triangle are swapped, so that the faces still look outward. `layers` may
+        differ for each item, and `.source` gives each triangle's item.
+
+        >>> from segfast import MeshIndex
+        >>> tile = [(0, 0, 0), (1, 0, 0), (0, 1, 0)], [(0, 1, 2)]
+        >>> raised = [(1, 0, 0, 0), (0, 1, 0, 0), (0, 0, 1, 3), (0, 0, 0, 1)]
+        >>> scene = MeshIndex.from_meshes([tile, (*tile, raised)])
+        >>> scene.source.tolist(), scene.bounds
+        ([0, 1], ((0.0, 0.0, 0.0), (1.0, 1.0, 3.0)))
+        """
+        vertices, triangles, source, count = as_instances(meshes)
+        bits = as_layers(layers, count, "mesh")[source]
+        tree = Tree.of_triangles(vertices, triangles)
+        return cls.__new__(cls)._assemble((vertices, triangles, source), bits, tree)
+
+    def with_layers(self, layers: ArrayLike | None) -> Self:
+        """The same triangles with new layers, one for each, sharing the search structure."""
+        copy = super().with_layers(layers)
+        if hasattr(self, "_cached_normals"):
+            object.__setattr__(copy, "_cached_normals", self._cached_normals)
+        return copy
 
     @property
     def vertices(self) -> Array:
@@ -63,6 +107,23 @@ class MeshIndex(
     def triangles(self) -> Array:
         """The read-only (m, 3) int32 array."""
         return self._input_arrays[1].view()
+
+    @property
+    def source(self) -> Array | Any:  # Any for None: the caller knows how the index was made
+        """Each triangle's item of `from_meshes`, or None if the index was not made by that."""
+        return self._input_arrays[2].view() if len(self._input_arrays) > 2 else None
+
+    @property
+    def normals(self) -> Array:
+        """The read-only (m, 3) unit normals, on the side where the corners run counter-clockwise.
+
+        A hit's normal is its triangle's, or that negated. A triangle without area has (0, 0, 0).
+        """
+        if not hasattr(self, "_cached_normals"):
+            normals = np.empty((len(self), 3))
+            self._scene.write_normals(normals)
+            object.__setattr__(self, "_cached_normals", frozen(normals))
+        return self._cached_normals.view()
 
     def raycast_many(
         self,

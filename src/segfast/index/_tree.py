@@ -25,7 +25,8 @@ class TreeIndex(Index):
 
     __slots__ = ()
     _PICKLED_COUNT = 3
-    _STORED: ClassVar[tuple[str, ...]]  # the type of each of its arrays in a pickle
+    _STORED: ClassVar[tuple[str, ...]]  # the type in a pickle of each array that it may have
+    _FEWEST_ARRAYS: ClassVar[int] = 2
 
     def _build(self, arrays: tuple[Any, ...], layers: Any) -> None:
         """Check the arguments, make the tree, and call `_add_layers`."""
@@ -54,16 +55,20 @@ class TreeIndex(Index):
         low, high = low.min(axis=0) + 0.0, high.max(axis=0) + 0.0  # adding turns -0.0 into 0.0
         return tuple(low.tolist()), tuple(high.tolist())
 
+    def _stored_types(self, count: int) -> tuple[str, ...]:
+        """The types of a pickle's arrays, of which the last is the layers."""
+        return *self._STORED[: max(count - 1, self._FEWEST_ARRAYS)], "<u4"
+
     def _pickled_fields(self) -> tuple[Any, ...]:
         arrays = (*self._input_arrays, self._layers)
         shapes = tuple(array.shape for array in arrays)
-        kinds = zip(arrays, (*self._STORED, "<u4"), strict=True)
+        kinds = zip(arrays, self._stored_types(len(arrays)), strict=True)
         parts = tuple(array.astype(kind).tobytes() for array, kind in kinds)
         return shapes, parts, storage.checksum(repr(shapes).encode(), *parts)
 
     def _restore_pickled(self, fields: tuple[Any, ...]) -> None:
         shapes, parts, checksum = fields
         storage.verify(checksum, repr(shapes).encode(), *parts)
-        stored = zip(parts, (*self._STORED, "<u4"), shapes, strict=True)
+        stored = zip(parts, self._stored_types(len(parts)), shapes, strict=True)
         *arrays, layers = (np.frombuffer(p, kind).reshape(shape) for p, kind, shape in stored)
         self._build(tuple(arrays), layers)

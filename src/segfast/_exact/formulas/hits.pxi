@@ -101,19 +101,41 @@ cdef inline double minor(Pair a, Pair b, Pair c, Pair d) noexcept nogil:
     return select(fabs(value) > 1e-250, value, 0.0)
 
 
+cdef inline RoundedPoint plain_normal(Point a, Point b, Point c) noexcept nogil:
+    """(b - a) x (c - a) in doubles, which is sure if it is precise enough for `unit`."""
+    cdef Pair ex = two_sum(b.x, -a.x), ey = two_sum(b.y, -a.y), ez = two_sum(b.z, -a.z)
+    cdef Pair fx = two_sum(c.x, -a.x), fy = two_sum(c.y, -a.y), fz = two_sum(c.z, -a.z)
+    cdef Point n = Point(minor(ey, fz, ez, fy), minor(ez, fx, ex, fz), minor(ex, fy, ey, fx))
+    cdef double e = size_of(Point(ex.hi, ey.hi, ez.hi)), f = size_of(Point(fx.hi, fy.hi, fz.hi))
+    # Unless the triangle is thinner than 1e-12 of its length, the second term of each minor's error
+    # is far below U of the whole. With `unit`'s own 3.5 U, the normal is then within 8 U.
+    return RoundedPoint(n, (size_of(n) > 1e-12 * (e * f)) & (e * f > 1e-90) & (e + f < 1e45))
+
+
+cdef inline Flag face_normal(Context cx, int dim, const Triangle *t, Point *out) noexcept nogil:
+    """The unit normal by the triangle's winding, or zero if it has no area. It may branch."""
+    cdef RoundedPoint n = plain_normal(t.a, t.b, t.c)
+    cdef Vec normal
+    if not n.sure:
+        if not always_sure():
+            return False
+        normal = wedge(3, between(cx, 3, t.a, t.b), between(cx, 3, t.a, t.c))
+        if is_zero(normal.x) and is_zero(normal.y) and is_zero(normal.z):
+            out[0] = Point(0.0, 0.0, 0.0)
+            return True
+        n.point = rounded_direction(normal)
+    out[0] = unit(cx, 3, n.point).point
+    return True
+
+
 cdef inline RoundedPoint triangle_normal(
     Context cx, const TriangleCast *q, Piercing p
 ) noexcept nogil:
-    """The triangle's unit normal that faces the ray."""
-    cdef Pair ex = two_sum(q.b.x, -q.a.x), ey = two_sum(q.b.y, -q.a.y), ez = two_sum(q.b.z, -q.a.z)
-    cdef Pair fx = two_sum(q.c.x, -q.a.x), fy = two_sum(q.c.y, -q.a.y), fz = two_sum(q.c.z, -q.a.z)
-    cdef Point n = Point(minor(ey, fz, ez, fy), minor(ez, fx, ex, fz), minor(ex, fy, ey, fx))
-    cdef double e = size_of(Point(ex.hi, ey.hi, ez.hi)), f = size_of(Point(fx.hi, fy.hi, fz.hi))
+    """The triangle's unit normal that faces the ray. But for its sign, it is `face_normal`."""
+    cdef RoundedPoint plain = plain_normal(q.a, q.b, q.c)
+    cdef Point n = plain.point
     cdef double side = select(p.back, -1.0, 1.0)
-    # Unless the triangle is thinner than 1e-12 of its length, the second term of each minor's error
-    # is far below U of the whole. With `unit`'s own 3.5 U, the normal is then within 8 U.
-    cdef Flag usable = ((p.front | p.back) & (size_of(n) > 1e-12 * (e * f)) & (e * f > 1e-90)
-                        & (e + f < 1e45))
+    cdef Flag usable = (p.front | p.back) & plain.sure
     if always_sure() and not (p.front | p.back):
         n, usable = backwards(cx, q.origin, q.direction), True
     elif always_sure() and cx.lazy and not usable:

@@ -1,12 +1,14 @@
 # The correctly rounded numbers of what a search among solids has found.
 
 from segfast._exact.questions cimport BoxCast, BoxHit, Hit
-from segfast._exact.shapes cimport Capsule, Item, Ray
+from segfast._exact.shapes cimport Capsule, Item, Point, Ray, Triangle
 
 # The t at which a ray first meets a capsule, or NaN if it does not by max_t.
 cdef int round_capsule_time(const Ray *ray, const Item *item, double *t) except -1 nogil
 # The hit on a capsule that the ray meets.
 cdef int round_edge_hit(const Ray *ray, const Capsule *c, Hit *hit) except -1 nogil
+# A triangle's unit normal by its winding, or zero if it has no area.
+cdef int round_normal(const Triangle *t, Point *normal) except -1 nogil
 
 # The rare, slow tiers of a hit on a box, for _query/solids/rounding.pyx. They are here so that they
 # are compiled once, and not for each SIMD level.

@@ -1,7 +1,9 @@
 """The correctly rounded numbers of what a search among solids has found."""
 
 from segfast._exact.arithmetic cimport exact, fine, rough
+from segfast._exact.arithmetic.bignum cimport exactly
 from segfast._exact.arithmetic.rough cimport RayAndEdge, RayAndItems
+from segfast._exact.arithmetic.signs cimport Formula, filtering
 from segfast._exact.predicates.decide cimport Formulas, decide
 from segfast._exact.questions cimport CapsuleCast
 from segfast._exact.shapes cimport CAPSULE
@@ -20,6 +22,12 @@ cdef int round_edge_hit(const Ray *ray, const Capsule *c, Hit *hit) except -1 no
     return decide(
         Formulas(NULL, <void *>fine.edge_hit, <void *>exact.edge_hit),
         ray.through, &q, hit)
+
+
+cdef int round_normal(const Triangle *t, Point *normal) except -1 nogil:
+    if not rough.face_normal(filtering(), 3, t, normal):
+        exactly(<Formula>exact.face_normal, False, 3, t, normal)
+    return 0
 
 
 cdef int box_hit_by_last_tiers(const BoxCast *q, bint through, BoxHit *hit) except -1 nogil:
