@@ -1,4 +1,4 @@
-"""Mesh tools: list a mesh's edges, find its faults, close its cracks, and slice it into 2D walls.
+"""Mesh tools: find a mesh's faults, list its edges, close its cracks, and slice it into 2D walls.
 
 `vertices` is (n, 3) numbers, or flat as Blender's `foreach_get` fills it. `triangles` and `edges`
 are (m, 3) and (m, 2) vertex numbers, and never flat. NaN, infinity or a vertex number out of range
@@ -16,8 +16,9 @@ from segfast._input.arrays import Array, np
 from segfast._input.meshes import as_corners, as_vertices
 from segfast._input.points import as_length, as_number
 from segfast._mesh.checking import check_edges
-from segfast._mesh.faults import MAX_PAIRS
-from segfast._mesh.report import Finding, Report
+from segfast._mesh.faults import MAX_PAIRS, Faults
+from segfast._mesh.inspecting import inspect_triangles
+from segfast._mesh.report import Finding, Inspection, Report
 from segfast._mesh.sides import distinct
 from segfast._mesh.slicing import slice_triangles
 from segfast._mesh.stitching import stitch_triangles
@@ -28,7 +29,18 @@ from segfast.level import Split
 if TYPE_CHECKING:
     from segfast._input.hints import Points, Rows
 
-__all__ = ["Finding", "Report", "Split", "Stitched", "check", "edges", "slice", "stitch"]
+__all__ = [
+    "Finding",
+    "Inspection",
+    "Report",
+    "Split",
+    "Stitched",
+    "check",
+    "edges",
+    "inspect",
+    "slice",
+    "stitch",
+]
 
 
 class Stitched(ArrayRecord):
@@ -37,6 +49,35 @@ class Stitched(ArrayRecord):
     __slots__ = __match_args__ = ("triangles", "source")
     triangles: Array
     source: Array
+
+
+@guarded
+def inspect(
+    vertices: Points, triangles: Rows, *, tol: float | None = None, max_pairs: int = MAX_PAIRS
+) -> Inspection:
+    """Find what an artist calls faults, the most urgent first. Vertices are compared by position.
+
+    - "flipped": two triangles run the same way along their common side.
+    - "z_fight": two face the same way, at most `tol` apart, and overlap by more than `tol`.
+    - "crack": a T-junction that `stitch` would close with that `tol`.
+    - "piercing": two triangles pass through each other, deeper than `tol`.
+    - "non_manifold": more than two have a side, not counting pairs that lie back to back.
+    - "degenerate": a triangle has no area.
+    - "open_edge": any other side that only one triangle has.
+
+    Each is decided exactly, and a fault is found under one kind only. A clean closed mesh has no
+    finding, and a crate that stands on a floor adds none. By default `tol` just covers the rounding
+    of float32, so that this stays true of a level that was turned. More than `max_pairs` cracks,
+    piercings and z-fights are a ValueError.
+
+    >>> vertices = [(0, 0, 0), (4, 0, 0), (0, 4, 0), (1, 1, -1), (1, 1, 1), (3, 1, 1)]
+    >>> inspect(vertices, [(0, 1, 2), (3, 4, 5)])[0]
+    Finding(kind='piercing', first=0, second=1, point=(1.5, 1.0, 0.0), t=0.0, distance=0.0)
+    """
+    points = as_vertices(vertices)
+    corners = as_corners(triangles, "triangles", 3, len(points))
+    tol = None if tol is None else as_length(tol, "tol")
+    return inspect_triangles(points, corners, tol, as_limit(max_pairs))
 
 
 def edges(triangles: Rows) -> Array:
@@ -88,7 +129,9 @@ def stitch(
     """
     points = as_vertices(vertices)
     corners = as_corners(triangles, "triangles", 3, len(points))
-    return Stitched(*stitch_triangles(points, corners, as_length(tol, "tol"), as_limit(max_pairs)))
+    faults = Faults(points, as_length(tol, "tol"), as_limit(max_pairs))
+    stitching = stitch_triangles(points, corners, faults)
+    return Stitched(stitching.triangles, stitching.source)
 
 
 @guarded

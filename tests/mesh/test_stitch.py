@@ -10,7 +10,7 @@ import pytest
 from segfast import mesh
 from segfast._mesh import cracks as finder
 from segfast._mesh import faults
-from segfast._mesh.facing import face_alike
+from segfast._exact.predicates.faults import face_alike
 
 from support.mesh_tools import (
     CRACK,

@@ -23,9 +23,9 @@ import math
 
 from segfast import batch
 from segfast._core.numbering import first_of_runs
+from segfast._exact.predicates.faults import face_alike
 from segfast._input.arrays import Array, np
 from segfast._mesh.cutting import Cuts, Fragments, Links, fragments_of, links_of
-from segfast._mesh.facing import face_alike
 from segfast._mesh.faults import Faults
 from segfast._mesh.sides import OpenEdges
 from segfast._volume.edge_keys import edge_keys, edges_of, is_among, is_collapsed, position

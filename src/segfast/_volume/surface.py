@@ -79,6 +79,14 @@ class Surface:
         edges = self.edge[halves]
         return np.compress(np.bincount(edges)[edges] == 2, halves).reshape(-1, 2)
 
+    def twins(self) -> Array:
+        """For each half-edge, the other one of its seam; or -1 if it is alone, and -2 if not."""
+        twins = np.where(self.uses == 1, np.intc(-1), np.intc(-2))[self.edge]
+        starts = (np.cumsum(self.uses) - 2)[self.uses == 2]
+        one, other = self._half_edges[starts], self._half_edges[starts + 1]
+        twins[one], twins[other] = other, one
+        return twins
+
     def boundary(self, weights: Array) -> Array:
         """How often the weighted triangles run along each edge, less how often they run back."""
         runs = np.bincount(self.edge, self.way * weights.repeat(3), len(self.uses))

@@ -1,0 +1,3 @@
+from segfast._input.arrays import Array
+
+def face_alike(ones: Array, others: Array) -> Array: ...
