@@ -29,7 +29,8 @@ class Edited:
     """A mesh as arrays, with its edits and without its modifiers."""
 
     def __init__(self, item: bpy.types.Object) -> None:
-        self.item, copy = item, item.to_mesh()  # in Edit Mode, `item.data` is out of date
+        item.update_from_editmode()
+        self.item, copy = item, item.to_mesh()  # in Edit Mode, the mesh's own UVs read as empty
         self.vertices, self.triangles = read_mesh(copy)
         self.faces = read(copy.loop_triangles, "polygon_index", 1, np.int32).ravel()
         self.uvs = np.empty((0, 3, 2), np.float32)  # for each corner of each triangle

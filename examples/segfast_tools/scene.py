@@ -64,6 +64,7 @@ def as_rendered(context: bpy.types.Context) -> Iterator[None]:
     switches hide, through nested collections and instances.
     """
     layer = context.view_layer
+    layer.update()
     with ExitStack() as undo:
 
         def switch(owner: bpy.types.bpy_struct, name: str, value: bool) -> None:
