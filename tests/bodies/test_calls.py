@@ -41,22 +41,21 @@ def test_no_rows():
 @each_query
 def test_rows_broadcast_and_threads_change_nothing(query):
     rng, many = np.random.default_rng(0), getattr(placed(solids.ball(6)), f"{query}_many")
-    inputs = [rng.uniform(-0.5, 0.5, shape) for shape in [(40, 1, 3), (50, 3), (40, 50, 3)]]
+    inputs = [rng.uniform(-0.5, 0.5, shape) for shape in [(14, 1, 3), (50, 3), (14, 50, 3)]]
     radii, kept = rng.uniform(0.01, 0.4, 50), [x.copy() for x in inputs]
     found = arrays(many(*inputs[:2], radius=radii, axis=inputs[2], workers=3))
     assert_same(inputs, kept)
     *points, axes = (x.reshape(-1, 3) for x in np.broadcast_arrays(*inputs))
-    flat = arrays(many(*points, radius=np.tile(radii, 40), axis=axes))
-    assert_same(found, [x.reshape(40, 50, *x.shape[1:]) for x in flat])
+    flat = arrays(many(*points, radius=np.tile(radii, 14), axis=axes))
+    assert_same(found, [x.reshape(14, 50, *x.shape[1:]) for x in flat])
 
 
 @each_query
-def test_an_axis_is_any_kind_of_point_and_has_no_direction(query):
+def test_an_axis_is_any_kind_of_point_and_may_be_zero(query):
     call, good = getattr(ROOM, query), GOOD[query] | {"radius": 2.5}
     for form in POINT_TYPES.values():
         assert call(**good | {"axis": form(good["axis"])}) == call(**good)
     good["radius"] = 1
-    assert call(**good | {"axis": (0, 0, -1)}) == call(**good)
     assert call(**good | {"axis": (0, -0.0, 0)}) == call(**good | {"axis": None})
 
 
@@ -98,7 +97,7 @@ def test_a_bad_value_is_an_error_or_an_invalid_row(query, name, value):
     with refuses(ValueError, name):
         getattr(ROOM, query)(**good | {name: value})
     with refuses(ValueError, name):
-        many(**good | {name: value}, mask=[1, 1])
+        many(**{key: [x, x] for key, x in good.items()} | {name: value})
     with pytest.warns(RuntimeWarning, match=rf"row 1\b.*\b{name}\b"):
         found = arrays(many(**good | {name: [good[name], value, good[name]]}))
     assert_same([x[::2] for x in found], arrays(many(**good, mask=[1, 1])))

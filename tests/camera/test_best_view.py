@@ -172,7 +172,7 @@ def test_a_camera_sees_the_point_that_it_stands_on():
         (ValueError, "clearance", -1, "must not be negative"),
         (ValueError, "clearance", math.nan, "must be finite"),
         (ValueError, "clearance", math.inf, "must be finite"),
-        (TypeError, "clearance", "1", "must be a"),
+        (TypeError, "clearance", "1", "needs a real number"),
     ],
 )
 def test_bad_argument_is_named(error, name, value, message):
