@@ -67,6 +67,8 @@ cdef struct Collider:
     # Propose a target out of two walls that it overlaps by these depths. False if there is none.
     int (*leave_wedge)(const Body *b, const Body *before, double depth, double other_depth,
                        double farthest, Point *target) except -1 nogil
+    # A vector along which its contact, and any wall as near, recedes by one for each unit.
+    int (*back_away)(const Body *b, Point *heading) except -1 nogil
     # Move a core that is exactly on a wall off it. A point is always moved by only a hair.
     int (*step_off)(Body *b, int wall, Point motion) except -1 nogil
     # Take a short step along a heading, or along the nearest one on which the core meets no wall.
@@ -84,13 +86,14 @@ cdef struct Body:
     double skin           # for the largest coordinate that it has reached
     ContactPoint contact  # with the last wall that it touched
     bint is_flush         # it stopped at exactly its radius from that wall
-    int squeezes          # tries in this slide at a gap with no room to spare
+    int attempts          # at a wedge in this search for room, or at a tight gap in this slide
 
 
 cdef inline void place_body(Body *b, Point center) noexcept nogil:
     """Put it there with no memory of where it has been."""
     cdef Point nowhere = Point(NAN, NAN, NAN)
     b.position, b.contact = center, ContactPoint(NO_CONTACT, nowhere, nowhere, False, NAN, NAN)
+    b.attempts = 0
     b.skin = most(SKIN * most(largest(center), b.radius), 2.0 ** -1070)
 
 

@@ -95,7 +95,7 @@ cdef int slide_legs(Body *b, Point motion, Point *going) except -1 nogil:
     cdef double time = 1.0, share, length
     cdef int leg, stalls = 0
     cdef Body before = b[0]
-    going[0], b.squeezes = motion, 0
+    going[0], b.attempts = motion, 0
     for leg in range(LEGS):
         if not advance(b, target, &share):
             if leg == 0 or not has_overshot(b, motion, going[0]):

@@ -188,6 +188,11 @@ cdef bint turns_back(const Body *b, Point motion, Point _going, Point normal) no
     return is_wedged(motion, b.contact.normal, normal)
 
 
+cdef int back_away(const Body *b, Point *heading) except -1 nogil:
+    heading[0] = b.contact.normal
+    return 0
+
+
 cdef int leave_wedge(
     const Body *b, const Body *before, double depth, double other_depth, double farthest,
     Point *target,
@@ -258,9 +263,9 @@ cdef int turn_along(
     cdef double lift
     going[0] = Point(0.0, 0.0, 0.0)
     if touches_both and face_each_other(before.contact.normal, b.contact.normal):
-        if b.squeezes < SQUEEZES:
-            squeeze(b, before, motion, time, b.squeezes, target, going)
-        b.squeezes += 1
+        if b.attempts < SQUEEZES:
+            squeeze(b, before, motion, time, b.attempts, target, going)
+        b.attempts += 1
     elif not (touches_both and is_wedged(motion, before.contact.normal, b.contact.normal)):
         going[0] = clipped(motion, b.contact.normal)
         target[0] = moved_by(b.position, time, going[0])

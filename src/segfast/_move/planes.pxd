@@ -17,6 +17,7 @@ cdef struct Planes:  # the newest is last
     int[PLANES] walls
     Point[PLANES] points
     Point[PLANES] normals
+    bint[PLANES] are_faces  # rather than the tangents of rims
     bint[PLANES] are_flush
 
 
@@ -26,6 +27,7 @@ cdef inline void drop_plane(Planes *p, int place) noexcept nogil:
     for k in range(place, p.count):
         p.walls[k], p.points[k] = p.walls[k + 1], p.points[k + 1]
         p.normals[k], p.are_flush[k] = p.normals[k + 1], p.are_flush[k + 1]
+        p.are_faces[k] = p.are_faces[k + 1]
 
 
 cdef inline void add_plane(Planes *p, const ContactPoint *contact, bint is_flush) noexcept nogil:
@@ -37,7 +39,21 @@ cdef inline void add_plane(Planes *p, const ContactPoint *contact, bint is_flush
             break
     k, p.count = p.count, p.count + 1
     p.walls[k], p.points[k], p.normals[k] = contact.wall, contact.point, contact.normal
-    p.are_flush[k] = is_flush
+    p.are_faces[k], p.are_flush[k] = contact.on_side, is_flush
+
+
+cdef inline Point unit_of(Point v) noexcept nogil:
+    """Of a vector along an axis it is exact, and of zero it is zero."""
+    cdef double size = largest(v)
+    if not size:
+        return v
+    v = Point(v.x / size, v.y / size, v.z / size)
+    return scaled(1 / sqrt(dot(v, v)), v)
+
+
+cdef inline Point crease_of(Point n, Point m) noexcept nogil:
+    """The cross product of two unit vectors, which stays precise if they are all but parallel."""
+    return cross(n, moved_by(m, -1.0 if dot(n, m) > 0 else 1.0, n))
 
 
 cdef inline bint falls_short(Point x, Point normal, double height) noexcept nogil:
@@ -49,8 +65,7 @@ cdef inline Point nearest_on_crease(
 ) noexcept nogil:
     """The same as `nearest_above`, on the line where two planes meet, for the planes before j."""
     cdef Point n = p.normals[i], m = p.normals[j]
-    # Taking one normal from the other first keeps this precise if they are all but parallel.
-    cdef Point crease = cross(n, moved_by(m, -1.0 if dot(n, m) > 0 else 1.0, n))
+    cdef Point crease = crease_of(n, m)
     cdef double sine = sqrt(dot(crease, crease))
     crease = scaled(1 / sine, crease)
     cdef Point base = moved_by(scaled(heights[i] / sine, cross(m, crease)), heights[j] / sine,

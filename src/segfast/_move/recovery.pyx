@@ -10,8 +10,8 @@ two facts have to keep such a body from creeping or going to and fro:
   far from every wall, so the next call finds the same rung or a higher one. It pushes only to gain
   a higher one.
 
-A push to the middle gains as much clearance as it covers ground, so together those pushes are
-shorter than the radius. With the one push to a place with room, that makes at most 4 radii.
+A push to the middle gains as much clearance as it covers ground, or in space half as much. So with
+the one push to a place with room, they come to at most 4 radii, or in space 5.
 """
 
 from libc.stdint cimport uint64_t
@@ -71,6 +71,7 @@ cdef inline int push_from_wall(Body *b, const Body *before, double farthest) exc
         if can_be_flush(b, &target) and not same(3, target, b.position):  # or else that was rounded
             return push(b, target)
         return push(b, moved_by(b.position, depth, normal))
+    b.attempts += 1
     if b.collider.leave_wedge(b, before, depth, other_depth, farthest, &target):
         return push_until_clear(b, target)
     return push(b, moved_by(b.position, 0.5 * (depth - other_depth), normal))  # to the middle
@@ -131,16 +132,17 @@ cdef int push_to_middle(Body *b) except -1 nogil:
     a time, so that round numbers give a round answer.
     """
     cdef double length = 0.0, digit = power_below(b.radius), wanted, limit
-    cdef Point middle
+    cdef Point middle, heading
     cdef int _
+    b.collider.back_away(b, &heading)
     for _ in range(MIDDLE_BITS):
-        middle = moved_by(b.position, length + digit, b.contact.normal)
+        middle = moved_by(b.position, length + digit, heading)
         wanted = b.contact.distance + (length + digit)
         limit = most(wanted - VEER * b.skin, 0.0)
         if wanted <= b.radius and b.collider.nearest(b, middle, limit, NULL) == NO_CONTACT:
             length += digit
         digit *= 0.5
-    middle = moved_by(b.position, length, b.contact.normal)
+    middle = moved_by(b.position, length, heading)
     # Rounding can take a push just past the middle. Shorter ones than a skin would zigzag on that.
     if (length < b.skin or b.collider.cast_core(b, middle, NULL)
             or radius_that_fits(b, middle) <= radius_that_fits(b, b.position)):

@@ -3,16 +3,18 @@
 # In space a body may be held by one plane, by the crease of two, or in the corner of three or more.
 # Each case is the same question of planes.pxd, so none is told from the others.
 
-from libc.math cimport fabs, fmod, sqrt, trunc
+from libc.math cimport fabs, fmod, trunc
 
 from segfast._exact.bodies cimport NORMAL, BodyCast, Pairing, Touch, corner_of, point_among
 from segfast._exact.predicates.bodies cimport round_touch
 from segfast._exact.shapes cimport Point, Triangle, is_origin, same
 from segfast._exact.vectors cimport cross, dot, from_to, largest, moved_by, power_below, scaled
 from segfast._move.body cimport (
-    NO_CONTACT, TOUCHING, VEER, Body, ContactPoint, is_near, skin_at, wall_under,
+    NO_CONTACT, TOUCHING, VEER, Body, ContactPoint, face_each_other, is_near, skin_at, wall_under,
 )
-from segfast._move.planes cimport PLANES, Planes, add_plane, drop_plane, nearest_above
+from segfast._move.planes cimport (
+    NOISE, PLANES, Planes, add_plane, crease_of, drop_plane, nearest_above, unit_of,
+)
 from segfast._query.solids.scene cimport Solids
 from segfast._query.solids.standing cimport Filter, nearest_obstacle
 from segfast._query.solids.sweep cimport Obstacle
@@ -47,16 +49,20 @@ cdef ContactPoint contact_of(
 ) noexcept nogil:
     """The mover sees a capsule as a ball, and each triangle as drawn out along the axis.
 
-    So the point is on that prism. Along an axis it is taken from the corner, to let it rest flush.
+    So the point is on that prism. Where its feature is level on an axis, that coordinate is taken
+    from the corner, so that a body can rest flush.
     """
     cdef Triangle t = triangle_at(b, wall)
     cdef Point n = point_among(&found.touch, NORMAL), point = moved_by(center, -distance, n)
-    cdef Point corner = moved_by(corner_of(&t, found.pairing.corner), -found.pairing.end,
-                                 space_of(b).axis)
+    cdef Pairing p = found.pairing
+    cdef Point axis = space_of(b).axis, corner = corner_of(&t, p.corner)
+    cdef Point next = corner_of(&t, p.corner + (p.sides > 0))
+    cdef Point last = corner_of(&t, p.corner + max(p.sides, 0))
     cdef int k
-    for k in range(3 if (n.x == 0) + (n.y == 0) + (n.z == 0) == 2 else 0):
-        (&point.x)[k] = (&(corner if (&n.x)[k] else point).x)[k]
-    return ContactPoint(wall, point, n, found.pairing.sides == 2, 0.0, distance)
+    for k in range(3):
+        if (&corner.x)[k] == (&next.x)[k] == (&last.x)[k] and (p.end or not (&axis.x)[k]):
+            (&point.x)[k] = (&corner.x)[k] - p.end * (&axis.x)[k]
+    return ContactPoint(wall, point, n, p.sides == 2, 0.0, distance)
 
 
 cdef bint solve(const Planes *p, const double *heights, Point wanted, Point *x) noexcept nogil:
@@ -104,7 +110,7 @@ cdef Point step_in_plane(const Body *b, Point step, bint only_level) noexcept no
     cdef double unit = common_factor(common_factor(fabs(n.x), fabs(n.y)), fabs(n.z)), length
     cdef double grain = power_below(16 * skin_at(b, step))
     cdef int k, steepest = 0 if fabs(n.x) == largest(n) else 1 if fabs(n.y) == largest(n) else 2
-    if not unit * 65536 > largest(n):
+    if not (unit * 65536 > largest(n) and largest(cross(n, b.contact.normal)) < NOISE * largest(n)):
         return step
     n = Point(n.x / unit, n.y / unit, n.z / unit)
     n = scaled(1 / power_below(largest(n)), n)
@@ -115,6 +121,29 @@ cdef Point step_in_plane(const Body *b, Point step, bint only_level) noexcept no
             (&step.x)[k] = length * (&n.x)[steepest]
             (&step.x)[steepest] -= length * (&n.x)[k]
     return step
+
+
+cdef int line_up(Body *b, Planes *held, int old) except -1 nogil:
+    """Put a body in the middle of a doorway that it only just fits, and make its planes parallel.
+
+    A skin from each rim, it would be wedged between their tangents.
+    """
+    cdef int new = held.count - 1
+    cdef Point gap = from_to(held.points[new], held.points[old]), across, middle
+    if held.are_faces[new] and held.are_faces[old]:
+        return False
+    if held.are_faces[new] or held.are_faces[old]:
+        across = held.normals[new] if held.are_faces[new] else scaled(-1.0, held.normals[old])
+    else:
+        across = crease_of(held.normals[new], held.normals[old])
+        across = unit_of(moved_by(gap, -dot(gap, unit_of(across)), unit_of(across)))
+    middle = from_to(b.position, moved_by(held.points[new], 0.5, gap))
+    middle = moved_by(b.position, dot(middle, across), across)
+    if not (dot(gap, across) >= 2 * b.radius and b.collider.is_clear(b, middle)):
+        return False
+    b.position, held.normals[new], held.normals[old] = middle, across, scaled(-1.0, across)
+    held.are_faces[new] = held.are_faces[old] = True
+    return True
 
 
 cdef int turn_along(
@@ -128,6 +157,9 @@ cdef int turn_along(
                 or not is_near(b, held.walls[k], <int>TOUCHING * b.skin)):
             drop_plane(held, k)
     add_plane(held, &b.contact, b.is_flush)
+    for k in range(held.count - 1):
+        if face_each_other(held.normals[k], b.contact.normal) and line_up(b, held, k):
+            break
     going[0] = left_by(held, motion)
     if held.count > 1 and largest(going[0]) <= b.skin:  # rounding has tilted a level crease
         going[0] = Point(0.0, 0.0, 0.0)
@@ -136,10 +168,9 @@ cdef int turn_along(
     for k in range(LIFTS):
         if lift(b, held, skin / (1 << 4 * k), 4 * skin / VEER, target):
             return 0
-    if b.contact.on_side:  # there is no room to spare
-        step = step_in_plane(b, scaled(time, going[0]), b.squeezes % 4 == 3)
-        target[0] = target[0] if is_origin(3, step) else moved_by(b.position, 1.0, step)
-    b.squeezes += 1
+    step = step_in_plane(b, scaled(time, going[0]), b.attempts % 4 == 3)  # with no room to spare
+    target[0] = target[0] if is_origin(3, step) else moved_by(b.position, 1.0, step)
+    b.attempts += 1
     return 0
 
 
@@ -161,6 +192,8 @@ cdef int leave_wedge(
     cdef Planes *pushed = &space_of(b).pushed
     cdef Point n = b.contact.normal, out
     cdef int _
+    if b.attempts == 1:  # each search for room starts afresh
+        pushed.count = 0
     add_plane(pushed, &before.contact, False)
     add_plane(pushed, &b.contact, False)
     target[0] = b.position
@@ -169,8 +202,7 @@ cdef int leave_wedge(
         if largest(out) > farthest:
             target[0] = moved_by(b.position, farthest / largest(out), out)
         return True
-    out = Point(-n.y, n.x, 0.0) if fabs(n.z) < 0.75 else Point(n.z, 0.0, -n.x)
-    out = scaled(1 / sqrt(dot(out, out)), out)
+    out = unit_of(Point(-n.y, n.x, 0.0) if fabs(n.z) < 0.75 else Point(n.z, 0.0, -n.x))
     for _ in range(4):
         target[0], out = moved_by(b.position, b.radius, out), cross(n, out)
         if (wall_under(b, target[0], NULL) == NO_CONTACT
@@ -195,30 +227,42 @@ cdef int face_towards(const Body *b, int wall, Point *normal) except -1 nogil:
     return 0
 
 
-cdef int step_round(Body *b, Point heading, double step) except -1 nogil:
-    """Step away from all the triangles that are within a step, or else along the heading."""
-    cdef BodyCast body = standing_at(b, b.position, step)
-    cdef double[PLANES] heights
+cdef int away_from_all(const Body *b, double limit, Point *heading) except -1 nogil:
+    """The shortest vector along which each triangle within a limit recedes by one. False if none."""
+    cdef BodyCast body = standing_at(b, b.position, limit)
+    cdef double[PLANES] rates
     cdef Planes near
     cdef Obstacle found
-    cdef Point away
-    cdef int wall
+    cdef int k, wall
     near.count = 0
-    while near.count < PLANES:
-        wall = nearest_obstacle(space_of(b).solids, &body,
-                                Filter(b.mask, &near.walls[0], near.count), b.watch, &found)
+    for k in range(PLANES):
+        wall = nearest_obstacle(space_of(b).solids, &body, Filter(b.mask, &near.walls[0], k),
+                                b.watch, &found)
         if wall < 0:
             break
-        away = point_among(&found.touch, NORMAL)
-        if is_origin(3, away):
-            face_towards(b, wall, &away)
-        near.walls[near.count], near.normals[near.count], heights[near.count] = wall, away, step
+        near.walls[k], near.normals[k], rates[k] = wall, point_among(&found.touch, NORMAL), 1.0
         near.count += 1
-    if (not (solve(&near, heights, Point(0.0, 0.0, 0.0), &away) and largest(away) <= step / VEER)
-            or b.collider.cast_core(b, moved_by(b.position, 1.0, away), NULL)):
-        away = scaled(step, heading)
-    if not b.collider.cast_core(b, moved_by(b.position, 1.0, away), NULL):
-        b.position = moved_by(b.position, 1.0, away)
+        if is_origin(3, near.normals[k]):
+            face_towards(b, wall, &near.normals[k])
+    return solve(&near, rates, Point(0.0, 0.0, 0.0), heading)
+
+
+cdef int back_away(const Body *b, Point *heading) except -1 nogil:
+    """This goes on along the bisector of a corner, unless that is a sharp one."""
+    if not (away_from_all(b, b.contact.distance + b.radius * 2.0 ** -20, heading)
+            and dot(heading[0], heading[0]) <= 4):
+        heading[0] = b.contact.normal
+    return 0
+
+
+cdef int step_round(Body *b, Point heading, double step) except -1 nogil:
+    """Step away from all the triangles that are within a step, or else along the heading."""
+    cdef Point away
+    if (not (away_from_all(b, step, &away) and largest(away) * VEER <= 1)
+            or b.collider.cast_core(b, moved_by(b.position, step, away), NULL)):
+        away = heading
+    if not b.collider.cast_core(b, moved_by(b.position, step, away), NULL):
+        b.position = moved_by(b.position, step, away)
     return 0
 
 
