@@ -165,6 +165,14 @@ class BoxHit(_Found):
     normal: Array
 
 
+class BoxNearest(_Found):
+    """`segfast.BoxNearest` as arrays; a miss has index -1."""
+
+    __slots__ = __match_args__ = segfast.BoxNearest.__match_args__
+    index: Array
+    distance: Array
+
+
 def _cast(name: str, through: bool) -> Operation:
     return OPERATIONS[f"{name} through" if as_flag(through, "through") else name]
 

@@ -135,6 +135,7 @@ def test_an_empty_index_answers_every_query(nothing, room):
         assert index.raycast(p, q) is index.nearest(p) is None
         assert index.line_of_sight(p, q) is True
         assert index.query(p, q).shape == index.query_box(p, q).shape == (0,)
+        assert [x.shape for x in arrays(index.within(p, 9))] == [(0,), (0, 2), (0,), (0,)]
         assert index.raycast_many([p], q).index.tolist() == [-1]
         assert index.nearest_many([p]).index.tolist() == [-1]
         assert index.line_of_sight_many([p], q).tolist() == [True]

@@ -22,6 +22,7 @@ GOOD = {
     "nearest": {"p": (1, 2), "max_distance": 99, "mask": 1},
     "query": {"a": (1, 2), "b": (3, 4), "mask": 1},
     "query_box": {"lo": (1, 2), "hi": (3, 4), "mask": 1},
+    "within": {"p": (1, 2), "distance": 3, "mask": 1},
 }
 MANY = list(GOOD)[:6]
 BAD_BITS = [(ValueError, x) for x in (~(2**32), 2**32, 2**64)] + [
@@ -36,6 +37,7 @@ BAD_VALUES = {
     "min_t": [-1, nan, inf],
     "max_t": [-5e-324, nan, -inf],
     "max_distance": [-1, nan, -inf],
+    "distance": [-5e-324, nan, -inf],
 }
 
 

@@ -62,6 +62,7 @@ def ray_job(name):
         a, b = rng.choice([(start, point()), (point(), point()), rng.choice(walls.tolist())])
         ask("line_of_sight", a, b)
         ask("query", a, b)
+        ask("within", a, math.dist(a, b))
         step = tuple(y / 2 - x / 2 for x, y in zip(a, b, strict=True))
         if any(step) and (hit := ask("raycast", a, step)):
             ask("raycast", a, step, min_t=0.0, max_t=rng.choice([0.0, 1.0, 2.0, math.inf]))

@@ -88,6 +88,15 @@ class Brute:
         i = min(ties)[1]
         return i, *oracle.closest_point(p, *self.walls[i].tolist())
 
+    def within(self, p, distance, mask=ALL):
+        near = self.seen(batch.closest_point(p, self.a, self.b).distance <= distance, mask)
+        ranked = sorted((self.squared_distance(p, i), i) for i in near)
+        return [
+            (i, *oracle.closest_point(p, *self.walls[i].tolist()))
+            for gap, i in ranked
+            if gap <= rational(distance) ** 2
+        ]
+
     def query_box(self, lo, hi, mask=ALL):
         """A wall misses a box if their bounds do, or if all four corners are to one side of it."""
         near = np.all((self.lo <= hi) & (self.hi >= lo), axis=1)

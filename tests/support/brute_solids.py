@@ -14,7 +14,7 @@ from segfast import batch
 
 from support import oracle
 from support.brute import ALL, unit
-from support.families import MAX
+from support.families import MAX, TINIEST
 from support.oracle import (
     Shape,
     cross3,
@@ -35,6 +35,22 @@ ROOT_BITS = 2200  # an error this small in t, times the largest double, is far b
 
 def backwards(vector):
     return unit([-x for x in vector])
+
+
+class Surd:
+    """offset - sqrt(square), which compares exactly with a number."""
+
+    def __init__(self, offset, square):
+        self.offset, self.square = offset, square
+
+    def sign_less(self, x):
+        return oracle.surd_sign(self.offset - rational(x), -1, self.square)
+
+    def __gt__(self, x):
+        return self.sign_less(x) > 0
+
+    def __ge__(self, x):
+        return self.sign_less(x) >= 0
 
 
 class Items:
@@ -64,20 +80,28 @@ class Items:
                 best = min(best or found, found)
         return best
 
-    def closest(self, p, max_distance, mask, foot):
-        """(distance, index, point, parameters), given each item's exact nearest point."""
-        corner, (q,) = np.clip(p, self.lo, self.hi), exact(p)
+    def floors(self, p):
+        """No item's rounded distance is below its own."""
+        corner = np.clip(p, self.lo, self.hi)
+        return batch.closest_point(p, corner, corner).distance
 
-        def rank(i):
-            point, *parameters = foot(q, *self.item(i))
-            gap = squared_distance(q, point)
-            return rounded_root(gap), gap, i, point, parameters
+    def measure(self, p, i):
+        """The rounded and the squared distance, the index, and the item's row of a record."""
+        (q,) = exact(p)
+        point, *parameters = self.foot(q, *self.item(i))
+        distance = rounded_root(gap := squared_distance(q, point))
+        return distance, gap, i, (i, rounded_point(point), *rounded_point(parameters), distance)
 
-        best = self.least(batch.closest_point(p, corner, corner).distance, mask, rank)
-        if not best or best[1] > rational(max_distance) ** 2:
-            return None
-        distance, _, i, point, parameters = best
-        return i, rounded_point(point), *rounded_point(parameters), distance
+    def nearest(self, p, max_distance=inf, mask=ALL):
+        best = self.least(self.floors(p), mask, lambda i: self.measure(p, i))
+        return best[3] if best and best[1] <= rational(max_distance) ** 2 else None
+
+    def within(self, p, distance, mask=ALL):
+        ranked = sorted(self.measure(p, i) for i in self.seen(self.floors(p) <= distance, mask))
+        return [row for _, gap, _, row in ranked if gap <= rational(distance) ** 2]
+
+    def near_box(self, lo, hi, mask):
+        return self.seen(np.all((self.lo <= hi) & (self.hi >= lo), axis=1), mask)
 
 
 def foot_on_edge(p, a, b):
@@ -103,7 +127,41 @@ def foot_on_triangle(p, a, b, c):
     return min((ab, r, 0), (ac, 0, s), (bc, 1 - t, t), key=lambda f: squared_distance(p, f[0]))
 
 
+def foot_on_box(p, lo, hi):
+    return (tuple(min(max(x, low), high) for x, low, high in zip(p, lo, hi, strict=True)),)
+
+
+def clipped(polygon, lo, hi):
+    """What is left of a convex polygon in a closed box, by Sutherland and Hodgman's algorithm."""
+    for axis, (side, limits) in itertools.product(range(3), ((1, lo), (-1, hi))):
+        kept = []
+        for p, q in zip(polygon, polygon[1:] + polygon[:1], strict=True):
+            here, there = (side * (x[axis] - limits[axis]) for x in (p, q))
+            if here >= 0:
+                kept.append(p)
+            if here * there < 0:
+                kept.append(Shape(p, sub(q, p), 0, 1).at(Fraction(here, here - there)))
+        polygon = kept
+    return polygon
+
+
+def gap_to_box(a, b, lo, hi):
+    """A segment's squared distance, which is one quadratic between crossings of the box's planes."""
+    edge = Shape(a, sub(b, a), 0, 1)
+    axes = list(zip(a, edge.step, lo, hi, strict=True))
+    cuts = {Fraction(plane - x, dx) for x, dx, *planes in axes if dx for plane in planes}
+    places = []
+    for start, stop in itertools.pairwise(sorted({0, 1, *filter(edge.has, cuts)})):
+        middle = edge.at(Fraction(start + stop, 2))
+        (foot,) = foot_on_box(middle, lo, hi)
+        pull = [dx * (x != y) for dx, x, y in zip(edge.step, middle, foot, strict=True)]
+        places.append(edge.at(Shape(a, pull, start, stop).nearest(foot)))
+    return min(squared_distance(p, *foot_on_box(p, lo, hi)) for p in places)
+
+
 class BruteMesh(Items):
+    foot = staticmethod(foot_on_triangle)
+
     def __init__(self, vertices, triangles, layers=1):
         super().__init__(vertices[triangles], layers)
 
@@ -150,8 +208,9 @@ class BruteMesh(Items):
         there, back = self.along(a, b, mask), self.along(b, a, mask)
         return a == b or not any(there[i] < 1 and back[i] < 1 for i in there)
 
-    def nearest(self, p, max_distance=inf, mask=ALL):
-        return self.closest(p, max_distance, mask, foot_on_triangle)
+    def query_box(self, lo, hi, mask=ALL):
+        near = self.near_box(lo, hi, mask)
+        return [i for i in near if clipped(list(self.item(i)), *exact(lo, hi))]
 
     def contains(self, p, rule, mask=ALL):
         """Count the crossings of the first of many rays that meets no edge."""
@@ -168,27 +227,39 @@ class BruteMesh(Items):
 
 
 class BruteEdges(Items):
+    foot = staticmethod(foot_on_edge)
+
     def __init__(self, vertices, edges, radius=0.0, layers=1):
         super().__init__(vertices[edges], layers)
         self.radii = np.broadcast_to(radius, len(edges)).tolist()
 
-    def raycast(self, origin, direction, radius=0.0, max_t=inf, through=False, mask=ALL):
+    def entry(self, ray, i, growth):
+        """The t at which a ray enters, as a pair for `by_value`, or None."""
+        reach = rational(self.radii[i]) + rational(growth)
+        return (oracle.in_capsule(ray, *self.item(i), reach) or [None])[0]
+
+    def earliest(self, origin, direction, growth, **options):
+        """No capsule's rounded t is below its own, and one that has NaN is missed."""
+        with np.errstate(over="ignore", under="ignore"):
+            wider = np.nextafter(np.add(self.radii, growth), inf)
+        floors = batch.raycast_capsule(
+            origin, direction, *self.columns, np.minimum(wider, MAX), **options
+        )
+        return np.where(wider > MAX, 0, floors[:, 0])
+
+    def raycast(
+        self, origin, direction, radius=0.0, min_t=None, max_t=inf, through=False, mask=ALL
+    ):
         ray = Shape.cast(origin, direction, max_t, through)
 
         def rank(i):
-            reach = rational(self.radii[i]) + rational(radius)
-            if inside := oracle.in_capsule(ray, *self.item(i), reach):
-                offset, square = inside[0]
-                t = rounded_root(square, offset, -1)
-                return t, t, i, offset, square
+            if (entry := self.entry(ray, i, radius)) and oracle.is_after(Surd(*entry), min_t):
+                t = rounded_root(entry[1], entry[0], -1)
+                return t, t, i, *entry
             return None
 
-        with np.errstate(over="ignore", under="ignore"):
-            wider = np.nextafter(np.add(self.radii, radius), inf)
-        floors = batch.raycast_capsule(
-            origin, direction, *self.columns, np.minimum(wider, MAX), max_t=max_t, through=through
-        )
-        if not (best := self.least(np.where(wider > MAX, 0, floors[:, 0]), mask, rank)):
+        floors = self.earliest(origin, direction, radius, max_t=max_t, through=through)
+        if not (best := self.least(floors, mask, rank)):
             return None
         t, _, i, offset, square = best
 
@@ -208,20 +279,46 @@ class BruteEdges(Items):
         )
         return i, t, u, tuple(map(at_the_hit, ray.origin, ray.step)), normal
 
-    def nearest(self, p, max_distance=inf, mask=ALL):
-        return self.closest(p, max_distance, mask, foot_on_edge)
+    def along(self, a, b, growth, mask):
+        """The entry of each capsule on the segment, by index."""
+        if a == b:
+            ray, floors = Shape(*exact(a, a), 0, 0), self.floors(a) / 2
+            near = self.seen(floors <= np.maximum(self.radii, growth) + TINIEST, mask)
+        else:
+            ray = Shape.through(a, b)
+            near = self.seen(self.earliest(a, b, growth, max_t=1, through=True) >= 0, mask)
+        return {i: entry for i in near if (entry := self.entry(ray, i, growth))}
+
+    def query(self, a, b, radius=0.0, mask=ALL):
+        first = self.along(a, b, radius, mask)
+        return sorted(first, key=lambda i: rounded_root(first[i][1], first[i][0], -1))
+
+    def line_of_sight(self, a, b, mask=ALL):
+        there, back = self.along(a, b, 0, mask), self.along(b, a, 0, mask)
+        return a == b or all(Surd(*there[i]) >= 1 or Surd(*back[i]) >= 1 for i in there)
+
+    def query_box(self, lo, hi, mask=ALL):
+        with np.errstate(over="ignore"):
+            gaps = np.maximum(self.lo - hi, lo - self.hi).max(axis=1)
+        return [
+            i
+            for i in self.seen(gaps <= self.radii, mask)
+            if gap_to_box(*self.item(i), *exact(lo, hi)) <= rational(self.radii[i]) ** 2
+        ]
 
 
 class BruteBoxes(Items):
+    foot = staticmethod(foot_on_box)
+
     def __init__(self, lo, hi, layers=1):
         super().__init__(np.stack([lo, hi], axis=1), layers)
 
-    def raycast(self, origin, direction, max_t=inf, through=False, mask=ALL):
+    def raycast(self, origin, direction, min_t=None, max_t=inf, through=False, mask=ALL):
         ray = Shape.cast(origin, direction, max_t, through)
 
         def rank(i):
             enter, leave = oracle.in_box(ray, *self.item(i))
-            return rounded(enter), enter, i, leave
+            return (rounded(enter), enter, i, leave) if oracle.is_after(enter, min_t) else None
 
         floors = batch.raycast_box(origin, direction, *self.columns, max_t=max_t, through=through)
         if not (best := self.least(floors[:, 0], mask, rank)):
@@ -234,14 +331,20 @@ class BruteBoxes(Items):
             normal = backwards([dx * (k == axis) for k, dx in enumerate(ray.step)])
         return i, rounded(t), rounded(leave), rounded_point(point), normal
 
+    def along(self, a, b, mask):
+        """The range of t that the segment spends in each box, by index."""
+        segment, near = Shape.through(a, b), self.near_box(np.minimum(a, b), np.maximum(a, b), mask)
+        return {i: inside for i in near if (inside := oracle.in_box(segment, *self.item(i)))}
+
     def query(self, a, b, mask=ALL):
-        segment = Shape.through(a, b)
-        near = self.query_box(np.minimum(a, b), np.maximum(a, b), mask)
-        first = {i: inside[0] for i in near if (inside := oracle.in_box(segment, *self.item(i)))}
-        return sorted(first, key=first.get)
+        inside = self.along(a, b, mask)
+        return sorted(inside, key=lambda i: inside[i][0])
+
+    def line_of_sight(self, a, b, mask=ALL):
+        return a == b or not any(t < 1 and u > 0 for t, u in self.along(a, b, mask).values())
 
     def query_box(self, lo, hi, mask=ALL):
-        return self.seen(np.all((self.lo <= hi) & (self.hi >= lo), axis=1), mask)
+        return self.near_box(lo, hi, mask)
 
 
 BRUTES = {"MeshIndex": BruteMesh, "EdgeIndex": BruteEdges, "BoxIndex": BruteBoxes}

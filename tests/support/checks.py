@@ -22,6 +22,7 @@ FIELDS = {
     "MeshHit": ("index", "t", "u", "v", "point", "normal"),
     "MeshNearest": ("index", "point", "u", "v", "distance"),
     "BoxHit": ("index", "t", "t_exit", "point", "normal"),
+    "BoxNearest": ("index", "point", "distance"),
     "Hit": ("index", "t", "u", "point", "normal"),
     "Nearest": ("index", "point", "t", "distance"),
     "Move": ("position", "motion", "index", "normal"),

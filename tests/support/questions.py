@@ -8,7 +8,7 @@ from math import inf
 
 import numpy as np
 
-from segfast import SegmentIndex
+from segfast import SegmentIndex, batch
 
 from support import scenes
 from support.brute import ALL, Brute
@@ -39,6 +39,8 @@ def _draw(rng, brute):
     found = brute.nearest(p, **mask)
     limit = rng.choice([inf, _around(rng, found[3] if found else 1.0)])
     yield "nearest", (p,), rng.choice([{}, mask | {"max_distance": limit}])
+    gaps = np.sort(batch.closest_point(p, brute.a, brute.b).distance)[:12].tolist()
+    yield "within", (p, _around(rng, rng.choice(gaps or [1.0]))), rng.choice([{}, mask])
 
     ends = scenes.span(rng, brute.walls)
     box = tuple(map(min, *ends)), tuple(map(max, *ends))
@@ -92,6 +94,9 @@ def verify(walls, layers, groups):
     for (query, *_), group in groups.items():
         rows, expected = [row[:2] for row in group], [row[2] for row in group]
         answers = [getattr(index, query)(*arguments, **options) for arguments, options in rows]
+        if query == "within":
+            assert_answers(query, rows, list(map(plain_rows, answers)), expected)
+            continue
         if query.startswith("query"):
             assert all(answer.dtype == np.int64 for answer in answers)
             assert_answers(query, rows, [answer.tolist() for answer in answers], expected)

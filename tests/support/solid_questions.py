@@ -16,8 +16,8 @@ from support.brute_solids import BRUTES, normal_of, triangle_point
 from support.checks import arrays, plain
 from support.families import MAX, TINIEST, finite, nudge
 
-# "BoxIndex2" is a BoxIndex without the last axis.
-KINDS = [*BRUTES, "BoxIndex2"]
+# "BoxIndex2" is a BoxIndex without the last axis, and "EdgeIndex2" likewise.
+KINDS = [*BRUTES, "BoxIndex2", "EdgeIndex2"]
 FLAGS = "through", "cull_back", "rule"  # which hold for a whole batch
 NORMAL_ERROR = 4 * 2.0**-52
 
@@ -51,7 +51,7 @@ def _pairs(rng, corners, others):
         yield a, b
 
 
-def _questions(rng, kind, brute, a, b, radius):
+def questions_about(rng, kind, brute, a, b, radius, *, of_tetrahedra=True):
     mask = rng.choice([ALL, ALL, 1, 2**31])
 
     def ask(query, *points, **keywords):
@@ -67,21 +67,23 @@ def _questions(rng, kind, brute, a, b, radius):
         yield (first := ask("raycast", *ray, **cast))
         t = first.answer[1] if first.answer else 1.0
         yield ask("raycast", *ray, **cast, max_t=_about(rng, t))
+        yield ask("raycast", *ray, **cast, min_t=rng.choice([0.0, _about(rng, t)]))
         if kind == "MeshIndex":
-            yield ask("raycast", *ray, **cast, min_t=rng.choice([0.0, _about(rng, t)]))
             yield ask("raycast", *ray, **cast, cull_back=True)
-    if kind != "BoxIndex":
-        yield (first := ask("nearest", p := rng.choice([a, b])))
-        yield ask("nearest", p, max_distance=_about(rng, first.answer[-1] if first.answer else 1.0))
-    if kind != "EdgeIndex":
-        yield ask("query", a, b)
-        yield ask("query", b, b)
-    if kind == "MeshIndex":
-        yield (sight := ask("line_of_sight", a, b))
-        yield sight._replace(points=(b, a))
+    yield (first := ask("nearest", p := rng.choice([a, b])))
+    yield ask("nearest", p, max_distance=_about(rng, first.answer[-1] if first.answer else 1.0))
+    neighbour = rng.choice(np.argsort(brute.floors(p), kind="stable")[:6])
+    yield ask("within", p, _about(rng, brute.measure(p, neighbour)[0]))
+    if kind == "EdgeIndex" and of_tetrahedra and rng.random() < 0.7:  # its oracle is slow there
+        return
+    growth = {"radius": rng.choice([0.0, radius])} if kind == "EdgeIndex" else {}
+    yield ask("query", a, b, **growth)
+    yield ask("query", b, b, **growth)
+    yield (sight := ask("line_of_sight", a, b))
+    yield sight._replace(points=(b, a))
+    yield ask("query_box", tuple(map(min, a, b)), tuple(map(max, a, b)))
+    if kind == "MeshIndex" and of_tetrahedra:
         yield from (ask("contains", p, rule="even_odd") for p in (a, b))
-    if kind == "BoxIndex":
-        yield ask("query_box", tuple(map(min, a, b)), tuple(map(max, a, b)))
 
 
 @functools.cache
@@ -90,17 +92,18 @@ def job(kind, scene):
     rng, (corners, others) = random.Random(f"{kind} {scene}"), solids.scene(scene)
     radius = float(np.sort(abs(corners[1:, 0] / 16 - corners[1:, 1] / 16).max(axis=1))[4])
     radii = [rng.choice([0.0, radius, radius / 7]) for _ in range(4 * len(corners))]
-    arguments = solids.arguments(kind, *solids.tetrahedra(corners), radii)
-    if kind == "BoxIndex2":
-        kind, corners, others = "BoxIndex", corners[..., :2], others[..., :2]
-        arguments = {name: value[:, :2] for name, value in arguments.items()}
+    arguments = solids.arguments(kind.rstrip("2"), *solids.tetrahedra(corners), radii)
+    stride = 5 if kind == "EdgeIndex2" else 1  # it runs the same code as in 3D
+    if kind.endswith("2"):
+        kind, corners, others = kind[:-1], corners[..., :2], others[..., :2]
+        arguments = {name: x[:, :2] if np.ndim(x) == 2 else x for name, x in arguments.items()}
     arguments["layers"] = np.repeat([rng.choice([1, 1, 2**31, 2**31 + 1, 0]) for _ in corners], 4)
     brute = BRUTES[kind](**arguments)
-    pairs = list(_pairs(rng, corners, others))
+    pairs = list(_pairs(rng, corners, others))[::stride]
     return (
         kind,
         arguments,
-        [q for a, b in pairs for q in _questions(rng, kind, brute, a, b, radius)],
+        [q for a, b in pairs for q in questions_about(rng, kind, brute, a, b, radius)],
     )
 
 
@@ -111,20 +114,30 @@ def _is_some_valid_pair(u, v, point, corners):
     return min(u, v) >= 0 and u + v <= 1 + 2.0**-52 and max(map(abs, error)) <= slack
 
 
+def _allow_for_no_area(index, got, want):
+    """`got`, but with the u and v of `want` if its own give the same point."""
+    corners = oracle.exact(*index.vertices[index.triangles[want[0]]].tolist())
+    if not any(normal_of(*corners)) and _is_some_valid_pair(*got[2:4], got[1], corners):
+        return *got[:2], *want[2:4], got[4]
+    return got
+
+
 def _agrees(kind, index, question, got):
     want = question.answer
     if got and want and question.query == "raycast":
         close = np.allclose(got[-1], want[-1], rtol=0, atol=NORMAL_ERROR)
         return close and repr(got[:-1]) == repr(want[:-1])
     if got and want and (kind, question.query) == ("MeshIndex", "nearest"):
-        corners = oracle.exact(*index.vertices[index.triangles[want[0]]].tolist())
-        if not any(normal_of(*corners)) and _is_some_valid_pair(*got[2:4], got[1], corners):
-            got = *got[:2], *want[2:4], got[4]
+        got = _allow_for_no_area(index, got, want)
+    if (kind, question.query) == ("MeshIndex", "within") and len(got) == len(want):
+        got = [_allow_for_no_area(index, *rows) for rows in zip(got, want, strict=True)]
     return repr(got) == repr(want)
 
 
 def single(index, query, points, keywords):
     answer = getattr(index, query)(*points, **keywords)
+    if query == "within":
+        return rows_of(answer)
     return answer.tolist() if isinstance(answer, np.ndarray) else plain(answer)
 
 
@@ -147,7 +160,7 @@ def check(kind, arguments, questions):
         got = single(index, query, points, keywords)
         if not _agrees(kind, index, question, got):
             wrong.append(f"{question}\n  gave {got}")
-        if not query.startswith("query"):
+        if not query.startswith(("query", "within")):
             form = tuple((key, value if key in FLAGS else None) for key, value in keywords.items())
             batches[query, form].append(question._replace(answer=got))
     assert not wrong, f"{len(wrong)} of {len(questions)} are wrong:\n" + "\n".join(wrong[:3])

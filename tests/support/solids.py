@@ -15,7 +15,7 @@ INPUTS = {
 }
 POINTS = {"raycast": 2, "line_of_sight": 2, "nearest": 1, "contains": 1, "query": 2, "query_box": 2}
 MANY = [("MeshIndex", query) for query in ("raycast", "line_of_sight", "nearest", "contains")]
-MANY += [("EdgeIndex", "raycast"), ("EdgeIndex", "nearest"), ("BoxIndex", "raycast")]
+MANY += itertools.product(("EdgeIndex", "BoxIndex"), ("raycast", "line_of_sight", "nearest"))
 FACES = np.array([(0, 2, 1), (0, 1, 3), (1, 2, 3), (2, 0, 3)])
 
 

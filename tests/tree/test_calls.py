@@ -85,6 +85,7 @@ def test_an_empty_index_answers_every_query(make):
     answers = {"line_of_sight": True, "contains": 0, "query": [], "query_box": []}
     for index in make(), make().with_layers(2), pickle.loads(pickle.dumps(make())):
         assert (len(index), index.bounds) == (0, None)
+        assert index.within((0, 0, 0), np.inf).point.shape == (0, 3)
         for query, count in solids.POINTS.items():
             points = [(0, 0, 0), (1, 1, 1)][:count]
             if hasattr(index, query):
@@ -93,8 +94,11 @@ def test_an_empty_index_answers_every_query(make):
                 assert rows_of(many(*([p] * 3 for p in points))) == [answers.get(query)] * 3
 
 
-def test_no_boxes_take_either_dimension():
-    index = BoxIndex([], [])
+@pytest.mark.parametrize("kind", [BoxIndex, EdgeIndex])
+def test_empty_lists_take_either_dimension(kind):
+    index = kind([], [])
+    assert index.nearest((0, 0)) is None and index.line_of_sight((0, 0), (1, 0))
+    assert index.within((0, 0), 1).point.shape == (0, 2)
     assert index.raycast((0, 0), (1, 0)) is None
     assert index.raycast_many([(0, 0)], (1, 0)).point.shape == (1, 2)
     assert len(index.query((0, 0), (1, 1))) == len(index.query_box((0, 0), (1, 1))) == 0
@@ -140,6 +144,32 @@ def test_out_is_filled_and_returned(query):
     assert_same([out], [expected])
     with pytest.raises((TypeError, ValueError), match=r"\bout\b"):
         many(*points, out=out[1:])
+
+
+def test_a_shot_goes_through_circles_in_turn():
+    circles = EdgeIndex([(0, 0), (9, 0), (5, 0)], [(0, 0), (1, 1), (2, 2)], radius=[1, 2, 1])
+    for index in circles, pickle.loads(pickle.dumps(circles)), circles.with_layers(4):
+        assert (index.vertices.shape, index.bounds) == ((3, 2), ((0, 0), (9, 0)))
+        assert plain(index.raycast((0, 0), (1, 0), min_t=0)) == (2, 4, 0, (4, 0), (-1, 0))
+        assert index.raycast_many((0, 0), (1, 0), min_t=[4, 7]).index.tolist() == [1, -1]
+        assert index.query((0, 0), (7, 0)).tolist() == [0, 2, 1]
+
+
+def test_flat_vertices_are_never_2d():
+    assert EdgeIndex([0, 1, 2, 3, 4, 5], [(0, 1)]).vertices.shape == (2, 3)
+    with pytest.raises(ValueError, match=r"vertices .*\(n, 2\), \(n, 3\) or \(3n,\)"):
+        EdgeIndex([0, 1, 2, 3], [(0, 1)])
+
+
+@each_kind
+def test_within_any_distance_gives_every_item_as_nearest_does(kind):
+    index, p = town(kind), (1.0, 2.0, 0.5)
+    found = index.within(p, np.inf)
+    assert type(found) is type(index.nearest_many([p]))
+    assert sorted(found.index.tolist()) == [*range(400)] and (np.diff(found.distance) >= 0).all()
+    assert all(x.flags.c_contiguous and x.flags.writeable for x in arrays(found))
+    for row in rows_of(found)[::20]:
+        assert plain(index.with_layers(1 * (np.arange(400) == row[0])).nearest(p)) == row
 
 
 def test_containment_codes():

@@ -98,8 +98,9 @@ def test_negative_radii_and_boxes_inside_out():
         BoxIndex([(0, 0), (0, 5e-324)], [(1, 1), (1, 0)])
     with refuses(ValueError, "lo"):
         BoxIndex([(0, 0)], [(1, 1, 1)])
-    with refuses(ValueError, "lo"):
-        make("BoxIndex").query_box(B, A)
+    for kind in solids.INPUTS:
+        with refuses(ValueError, "lo"):
+            make(kind).query_box(B, A)
     with refuses(ValueError, "origin"):
         BoxIndex([(0, 0)], [(1, 1)]).raycast(A, B)
 
@@ -122,6 +123,38 @@ def test_bad_points_and_masks_are_named(kind):
 
 
 @each_kind
+def test_bad_arguments_of_within(kind):
+    within = make(kind).within
+    for error, faults in (TypeError, NOT_POINTS), (ValueError, BAD_POINTS):
+        for spoil in faults.values():
+            with refuses(error, "p"):
+                within(spoil(A), 1)
+    with refuses(ValueError, "p"):
+        within(A[:2], 1)
+    for error, distance in (ValueError, nan), (ValueError, -5e-324), (TypeError, None):
+        with refuses(error, "distance"):
+            within(A, distance)
+    with refuses(TypeError, "mask"):
+        within(A, 1, mask=1.5)
+
+
+@pytest.mark.parametrize("radius", [nan, inf, -5e-324])
+def test_a_bad_radius_of_a_query(radius):
+    with refuses(ValueError, "radius"):
+        make("EdgeIndex").query(A, B, radius=radius)
+
+
+def test_2d_edges_refuse_3d_points():
+    index = make("EdgeIndex", vertices=VERTICES[:, :2])
+    for query in filter(lambda query: hasattr(index, query), NAMES):
+        points = (A, B)[: solids.POINTS[query]]
+        for call in getattr(index, query), getattr(index, f"{query}_many", None):
+            if call:
+                with refuses(ValueError, NAMES[query][0]):
+                    call(*points)
+
+
+@each_kind
 def test_a_ray_needs_a_direction(kind):
     index = make(kind)
     with refuses(ValueError, "direction"):
@@ -139,14 +172,15 @@ def test_a_ray_needs_a_direction(kind):
     ("kind", "query", "name"),
     [
         *((kind, "raycast", "max_t") for kind in solids.INPUTS),
-        ("MeshIndex", "raycast", "min_t"),
+        *((kind, "raycast", "min_t") for kind in solids.INPUTS),
         ("EdgeIndex", "raycast", "radius"),
-        ("MeshIndex", "nearest", "max_distance"),
-        ("EdgeIndex", "nearest", "max_distance"),
+        *((kind, "nearest", "max_distance") for kind in solids.INPUTS),
     ],
 )
 def test_bad_limits(kind, query, name, x):
     index, points = make(kind), (A, B)[: solids.POINTS[query]]
+    if name == "min_t":  # from outside all the items
+        points = B, np.negative(B)
     with refuses(ValueError, name):
         getattr(index, query)(*points, **{name: x})
     with refuses(ValueError, name):

@@ -16,6 +16,7 @@ from segfast._calls.records import GenericRecord, Record, record
 __all__ = [
     "Approach",
     "BoxHit",
+    "BoxNearest",
     "Closest",
     "Hit",
     "Intersection",
@@ -183,3 +184,13 @@ class BoxHit(GenericRecord["P_co"]):
     t_exit: float
     point: P_co
     normal: P_co
+
+
+@final
+@record
+class BoxNearest(GenericRecord["P_co"]):
+    """The nearest box, its closest `point`, and that point's `distance`, which is 0 inside it."""
+
+    index: int
+    point: P_co
+    distance: float

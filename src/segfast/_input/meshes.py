@@ -13,13 +13,16 @@ _TRIANGULATE = "; split each quad or other face into triangles (in Blender, use 
 _LIST_EDGES = "; mesh.edges(triangles) lists the edges of triangles"
 
 
-def as_vertices(value: Any, name: str = "vertices") -> Array:
-    """A finite (n, 3) float64 array, from that shape or a flat one, as Blender gives."""
+def as_vertices(value: Any, name: str = "vertices", *, may_be_2d: bool = False) -> Array:
+    """A finite (n, 3) float64 array, from that shape or a flat one, as Blender gives.
+
+    With `may_be_2d`, an (n, 2) array stays so. A flat one is always 3D.
+    """
     array = as_numbers(value, name, of_points=True)
     if array.ndim == 1 and len(array) % 3 == 0:
         array = array.reshape(-1, 3)
-    if array.shape[1:] != (3,):
-        raise shape_error(name, "(n, 3) or (3n,)", array.shape)
+    if array.shape[1:] != (3,) and not (may_be_2d and array.shape[1:] == (2,)):
+        raise shape_error(name, "(n, 2), " * may_be_2d + "(n, 3) or (3n,)", array.shape)
     if len(array) > MAX_VERTICES:
         raise ValueError(f"{name} has {len(array)} rows, but the most is {MAX_VERTICES}")
     return as_finite(array, name)

@@ -11,7 +11,7 @@ from __future__ import annotations
 import sys
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from segfast._input.arrays import Array, ArrayLike, frozen
+from segfast._input.arrays import Array, ArrayLike, frozen, np
 from segfast._input.segments import as_layers
 from segfast.index import _storage as storage
 
@@ -21,6 +21,13 @@ if TYPE_CHECKING:
 # Each public class declares these slots itself. If this base did, Python could not combine its
 # layout with that of the compiled bases.
 SLOTS = ("__weakref__", "_input_arrays", "_layers", "_search_structure")
+
+
+def near_columns(found: bytearray, dim: int, parameters: int) -> list[Array]:
+    """The index, point, some parameters and distance, from the `Near`s of _query/gathering.pxd."""
+    rows = np.frombuffer(found).reshape(-1, 7)
+    numbers = [rows[:, k].copy() for k in (*range(4, 4 + parameters), 6)]
+    return [rows[:, 0].astype(np.int64), rows[:, 1 : 1 + dim].copy(), *numbers]
 
 
 class Index:

@@ -21,10 +21,10 @@ from segfast._input.meshes import as_corners, as_vertices
 from segfast._input.segments import as_layers
 from segfast._query.solids import contains, nearest, raycast
 from segfast._query.solids.contains import Volumes
-from segfast._query.solids.gather import items_along
+from segfast._query.solids.gather import items_along, items_near
 from segfast._tree.build import Tree
 from segfast._volume.winding import winding_of
-from segfast.index._base import SLOTS
+from segfast.index._base import SLOTS, near_columns
 from segfast.index._bodies import MovingBodies
 from segfast.index._pairs import MeshPairs
 from segfast.index._tree import TreeIndex
@@ -192,4 +192,8 @@ class MeshIndex(
 
     def query(self, a: Point, b: Point, *, mask: int = ALL_BITS) -> Array:
         """The indices of all triangles that the segment ab meets, in exact order from a."""
-        return as_indices(items_along(self._scene, a, b, mask))
+        return as_indices(items_along(self._scene, a, b, 0.0, mask))
+
+    def within(self, p: Point, distance: float, *, mask: int = ALL_BITS) -> batch.MeshNearest:
+        """All triangles at most `distance` from p, nearest first, each as `nearest` gives it."""
+        return batch.MeshNearest(*near_columns(*items_near(self._scene, p, distance, mask), 2))

@@ -19,14 +19,14 @@ from segfast._input.segments import as_layers, as_segments, split_polylines
 from segfast._light import lighting
 from segfast._move.circle import BOUNCE, SLIDE, Moves, checked_bounces
 from segfast._query.walls import pairing
-from segfast._query.walls.gather import walls_along, walls_in_box
+from segfast._query.walls.gather import walls_along, walls_in_box, walls_near
 from segfast._query.walls.nearest import NEAREST, NearestWalls
 from segfast._query.walls.pairing import MAX_PAIRS, Pairs
 from segfast._query.walls.raycast import RAYCAST, Raycasts
 from segfast._query.walls.sight import PASSAGE, SIGHT, SightLines
 from segfast._query.walls.sweep import SWEEP, Sweeps
 from segfast.index import _storage as storage
-from segfast.index._base import SLOTS, Index
+from segfast.index._base import SLOTS, Index, near_columns
 
 if TYPE_CHECKING:
     from segfast._input.hints import Pair, Point, Points, Shapes, Walls
@@ -208,6 +208,17 @@ class SegmentIndex(Raycasts, SightLines, NearestWalls, Sweeps, Moves, Index):
     def query_box(self, lo: Point, hi: Point, *, mask: int = ALL_BITS) -> Array:
         """The sorted indices of all segments that meet a closed box. Exact."""
         return np.unique(as_indices(walls_in_box(self._scene, lo, hi, mask)))
+
+    def within(self, p: Point, distance: float, *, mask: int = ALL_BITS) -> batch.Nearest:
+        """All segments at most `distance` from p, nearest first, each as `nearest` would give it.
+
+        >>> from segfast import SegmentIndex
+        >>> corner = SegmentIndex([(0, 0, 9, 0), (0, 0, 0, 9), (9, 0, 9, 9)])
+        >>> found = corner.within((1, 2), 2)
+        >>> found.index.tolist(), found.distance.tolist()
+        ([1, 0], [1.0, 2.0])
+        """
+        return batch.Nearest(*near_columns(*walls_near(self._scene, p, distance, mask), 1))
 
     @guarded
     def pairs(

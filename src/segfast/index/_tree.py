@@ -1,4 +1,4 @@
-"""What MeshIndex, EdgeIndex and BoxIndex share: a BVH, its bounds, and their pickles.
+"""What MeshIndex, EdgeIndex and BoxIndex share: a BVH, its bounds, `query_box`, and their pickles.
 
 A pickle's fields in format 1 are the shapes of the input arrays and then of the layers, their
 little-endian bytes, and the checksum of the shapes' repr and those bytes.
@@ -9,15 +9,17 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from segfast._core.machine import guarded
-from segfast._input.arrays import Array, np
+from segfast._input.arrays import ALL_BITS, Array, ArrayLike, as_indices, np
 from segfast._input.segments import as_layers
+from segfast._query.solids.gather import items_in_box
+from segfast._query.solids.raycast import ITEM_SIGHT
 from segfast._query.solids.scene import Scene
 from segfast._tree.build import Tree
 from segfast.index import _storage as storage
 from segfast.index._base import Index
 
 if TYPE_CHECKING:
-    from segfast._input.hints import Coordinates
+    from segfast._input.hints import Coordinates, Point, Points
 
 
 class TreeIndex(Index):
@@ -36,7 +38,11 @@ class TreeIndex(Index):
         self._assemble(arrays, as_layers(layers, len(tree), self._ITEM[0]), tree)
 
     def _new_scene(self) -> Scene:
-        return Scene(self._search_structure, self._layers, self._input_arrays[0].shape[1])
+        return Scene(self._search_structure, self._layers, self._dimension())
+
+    def _dimension(self) -> int:
+        """That of the points of its queries, or 0 if they may have either."""
+        return int(self._input_arrays[0].shape[1])
 
     def _corners(self) -> tuple[Array, Array]:
         """Arrays of points whose least and greatest coordinates are the bounds."""
@@ -55,6 +61,10 @@ class TreeIndex(Index):
         low, high = low.min(axis=0) + 0.0, high.max(axis=0) + 0.0  # adding turns -0.0 into 0.0
         return tuple(low.tolist()), tuple(high.tolist())
 
+    def query_box(self, lo: Point, hi: Point, *, mask: int = ALL_BITS) -> Array:
+        """The sorted indices of all items that meet a closed box. Exact."""
+        return np.sort(as_indices(items_in_box(self._scene, lo, hi, mask)))
+
     def _stored_types(self, count: int) -> tuple[str, ...]:
         """The types of a pickle's arrays, of which the last is the layers."""
         return *self._STORED[: max(count - 1, self._FEWEST_ARRAYS)], "<u4"
@@ -72,3 +82,21 @@ class TreeIndex(Index):
         stored = zip(parts, self._stored_types(len(parts)), shapes, strict=True)
         *arrays, layers = (np.frombuffer(p, kind).reshape(shape) for p, kind, shape in stored)
         self._build(tuple(arrays), layers)
+
+
+class ItemIndex(TreeIndex):
+    """What EdgeIndex and BoxIndex share. Their items are solid, and may be 2D or 3D."""
+
+    __slots__ = ()
+
+    def line_of_sight_many(
+        self,
+        a: Points,
+        b: Points,
+        *,
+        mask: ArrayLike = ALL_BITS,
+        out: Array | None = None,
+        workers: int = 1,
+    ) -> Array:
+        """`line_of_sight` for each row, as in `batch`."""
+        return ITEM_SIGHT[self._scene.dim].run((a, b, mask), workers, out, self._scene)[0]

@@ -112,7 +112,7 @@ cdef inline RoundedPoint plain_normal(Point a, Point b, Point c) noexcept nogil:
     return RoundedPoint(n, (size_of(n) > 1e-12 * (e * f)) & (e * f > 1e-90) & (e + f < 1e45))
 
 
-cdef inline Flag face_normal(Context cx, int dim, const Triangle *t, Point *out) noexcept nogil:
+cdef inline Flag winding_normal(Context cx, int dim, const Triangle *t, Point *out) noexcept nogil:
     """The unit normal by the triangle's winding, or zero if it has no area. It may branch."""
     cdef RoundedPoint n = plain_normal(t.a, t.b, t.c)
     cdef Vec normal
@@ -131,7 +131,7 @@ cdef inline Flag face_normal(Context cx, int dim, const Triangle *t, Point *out)
 cdef inline RoundedPoint triangle_normal(
     Context cx, const TriangleCast *q, Piercing p
 ) noexcept nogil:
-    """The triangle's unit normal that faces the ray. But for its sign, it is `face_normal`."""
+    """The triangle's unit normal that faces the ray. But for its sign, it is `winding_normal`."""
     cdef RoundedPoint plain = plain_normal(q.a, q.b, q.c)
     cdef Point n = plain.point
     cdef double side = select(p.back, -1.0, 1.0)

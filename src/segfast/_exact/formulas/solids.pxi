@@ -7,7 +7,7 @@ cdef struct RayAndItems:
     Solid solid
     const Item *item
     const Item *rival  # for `solid_sooner`
-    double limit       # for `solid_enters`
+    double limit       # for `solid_enters` and `capsule_enters`
 
 cdef struct PointAndTriangles:
     Point p
@@ -138,6 +138,27 @@ cdef inline Flag capsule_time(Context cx, int dim, const RayAndItems *q, double 
     cdef Rounded time = time_in(f)
     t[0] = time.value
     return time.sure
+
+
+cdef inline Flag capsule_enters(
+    Context cx, int dim, const RayAndItems *q, double *order
+) noexcept nogil:
+    """The sign of that t less the limit, which is finite and positive. The ray must enter."""
+    cdef const Capsule *capsule = &q.item.capsule
+    cdef CapsuleCast cast = CapsuleCast(q.ray.origin, q.ray.direction, capsule.a, capsule.b,
+                                        capsule.radius, q.ray.max_t)
+    cdef Num r2 = square(diff(cx, capsule.radius, -q.ray.radius)), limit = num(cx, q.limit)
+    cdef Tube tube = tube_of(cx, 3, &cast, r2)
+    cdef Part part = part_entered(3, &cast, tube)
+    cdef Quadric f = quadric_of(cx, 3, &cast, tube, r2, part)
+    # Up to the middle of the two roots, the quadric is positive only before the first of them.
+    cdef Num beyond_middle = sub(mul(limit, f.A), f.B)
+    cdef Sign outside = sign(f.C), late = sign(beyond_middle)
+    if at_most_zero(outside) or late.above:
+        order[0] = -1.0
+        return is_known(part)
+    return (put_sign(sign(add(mul(limit, sub(beyond_middle, f.B)), f.C)), order) & is_known(part)
+            & known(outside) & known(late))
 
 
 cdef inline Flag triangle_blocks(

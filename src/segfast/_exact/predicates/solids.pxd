@@ -10,11 +10,12 @@ cdef enum:
 # Tight bounds on the t at which a ray first meets an item, or NaN for a miss. For a capsule both
 # are its correctly rounded t, and a hit after max_t is a miss.
 cdef int solid_span(const Ray *ray, Solid solid, const Item *item, Span *t) except -1 nogil
-# For a triangle or a box: how that t compares with a limit.
+# How the true t compares with a limit. A capsule must be met, and the limit must then be finite.
+# Ask only where the bounds leave it open, since for a capsule that takes big numbers.
 cdef Order solid_order(
     const Ray *ray, Solid solid, const Item *item, double limit
 ) except FAILED nogil
-# How it compares with the t of a rival, which the ray must meet too.
+# For a triangle or a box: how it compares with the t of a rival, which the ray must meet too.
 cdef Order solid_rival_order(
     const Ray *ray, Solid solid, const Item *item, const Item *rival
 ) except FAILED nogil

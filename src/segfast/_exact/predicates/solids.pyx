@@ -5,7 +5,7 @@ from segfast._exact.arithmetic cimport exact, fine, rough
 from segfast._exact.arithmetic.rough cimport PointAndTriangles, RayAndItems
 from segfast._exact.arithmetic.signs cimport proving
 from segfast._exact.predicates.decide cimport Formulas, order_of, span_of_entry
-from segfast._exact.predicates.solid_hits cimport round_capsule_time
+from segfast._exact.predicates.solid_hits cimport capsule_order, round_capsule_time
 from segfast._exact.shapes cimport CAPSULE
 
 
@@ -24,6 +24,8 @@ cdef Order solid_order(
     const Ray *ray, Solid solid, const Item *item, double limit
 ) except FAILED nogil:
     cdef RayAndItems q = RayAndItems(ray, solid, item, NULL, limit)
+    if solid == CAPSULE:
+        return capsule_order(ray, item, limit)
     return order_of(
         Formulas(<void *>rough.solid_enters, <void *>fine.solid_enters,
                  <void *>exact.solid_enters),

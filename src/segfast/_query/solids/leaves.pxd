@@ -3,13 +3,18 @@
 # A screen gives a bit for each item that it cannot dismiss, and bounds on each item's t or
 # distance. Bounds that are NaN mean that it could not tell, and fail every comparison.
 
+from libc.string cimport memset
+
 from segfast._core.lanes cimport sign_bits
-from segfast._core.machine cimport select
+from segfast._core.machine cimport least, most, select
 from segfast._exact.screens.slabs cimport entering_of
 from segfast._exact.screens.triangles cimport triangle_distance
 from segfast._exact.screens.walls cimport Span, span_of_crossing
 from segfast._exact.shapes cimport Point, Triangle
 from segfast._tree.nodes cimport LEAF, Leaf, point_of
+
+cdef struct EdgeFields:  # room for a leaf of edges without their radii
+    double[6 * LEAF] fields
 
 cdef struct Spans:  # for each lane
     double[LEAF] low
@@ -40,6 +45,17 @@ cdef inline unsigned screen_boxes(
 cdef inline Triangle as_triangle(const Leaf *leaf, Py_ssize_t lane) noexcept nogil:
     """An edge is taken as a triangle that has its end for two corners."""
     return Triangle(point_of(leaf, lane, 0), point_of(leaf, lane, 3), point_of(leaf, lane, 3))
+
+
+cdef inline Leaf as_edges(const Leaf *boxes, Point p, EdgeFields *room) noexcept nogil:
+    """In place of each box, its point that is nearest to p, as an edge without length."""
+    cdef Py_ssize_t n = boxes.count, axis, place
+    memset(room, 0, sizeof(EdgeFields))  # a screen reads the spare lanes too
+    for axis in range(3):
+        for place in range(axis * n, axis * n + n):
+            room.fields[place] = room.fields[3 * n + place] = least(
+                most((&p.x)[axis], boxes.fields[place]), boxes.fields[3 * n + place])
+    return Leaf(&room.fields[0], boxes.ids, n, NULL)
 
 
 cdef inline unsigned screen_edges(

@@ -1,10 +1,11 @@
 from segfast._calls.batch.driver import Operation
-from segfast._calls.results import MeshNearest, Nearest
-from segfast._input.hints import Point, Triple
+from segfast._calls.results import BoxNearest, MeshNearest, Nearest
+from segfast._input.hints import Point
 from segfast._query.running import Queries
 
 MESH_NEAREST: Operation
-EDGE_NEAREST: Operation
+EDGE_NEAREST: dict[int, Operation]  # by dimension
+BOX_NEAREST: dict[int, Operation]
 
 class NearestTriangles(Queries):
     def nearest(
@@ -14,4 +15,9 @@ class NearestTriangles(Queries):
 class NearestEdges(Queries):
     def nearest(
         self, p: Point, *, max_distance: float = ..., mask: int = ...
-    ) -> Nearest[Triple] | None: ...
+    ) -> Nearest | None: ...
+
+class NearestBoxes(Queries):
+    def nearest(
+        self, p: Point, *, max_distance: float = ..., mask: int = ...
+    ) -> BoxNearest | None: ...

@@ -1,12 +1,13 @@
 # levels: avx2
 # tuning: loops
-"""The triangle or edge nearest to a point. Ties go to the lowest index.
+"""The triangle, edge or box nearest to a point. Ties go to the lowest index.
 
 Triangles are shortlisted by a wave's walk. Each listed one's nearest feature is then found, which
 shows most ties without any arithmetic, since neighbours share their corners and edges.
 
 For edges the search keeps the best so far, with bounds on its distance, and compares exactly only
-where bounds overlap. An edge is treated as a triangle that has its end for two corners.
+where bounds overlap. An edge is treated as a triangle that has its end for two corners, and a box
+as an edge that has both ends at its nearest point.
 """
 
 from libc.stdint cimport int64_t, uint32_t
@@ -31,12 +32,12 @@ from segfast._exact.predicates.feet cimport (
 from segfast._exact.predicates.solids cimport PREDICATE_WORK
 from segfast._exact.questions cimport EQUAL, LESS, MORE, Closest, Foot, Order
 from segfast._exact.screens.walls cimport Span
-from segfast._exact.shapes cimport Item, Point, Triangle, point_in
+from segfast._exact.shapes cimport BOX, CAPSULE, TRIANGLE, Item, Point, Solid, Triangle, point_in
 from segfast._input.points cimport read_mask, read_number, read_point
 from segfast._query.running cimport Queries, run_row
 from segfast._query.solids.feet cimport Feet, round_feet
-from segfast._query.solids.leaves cimport Spans, as_triangle, screen_edges
-from segfast._query.solids.scene cimport NO_ITEM, Solids
+from segfast._query.solids.leaves cimport EdgeFields, Spans, as_edges, as_triangle, screen_edges
+from segfast._query.solids.scene cimport NO_ITEM, Scene, Solids
 from segfast._query.solids.shortlists cimport (
     FEW, LoneStack, WaveScratch, full_wave, lone_wave, prefetch_listed, sift_by_distance,
 )
@@ -53,10 +54,11 @@ cdef struct NearestQuestion:
     double mask
 
 
-cdef inline Columns nearest_columns(bint is_edge) noexcept nogil:
-    cdef Kinds found = (gives(INDEX, FOUND_POINT, NUMBER, NUMBER) if is_edge
+cdef inline Columns nearest_columns(Solid solid, int dim) noexcept nogil:
+    cdef Kinds found = (gives(INDEX, FOUND_POINT, NUMBER) if solid == BOX
+                        else gives(INDEX, FOUND_POINT, NUMBER, NUMBER) if solid == CAPSULE
                         else gives(INDEX, FOUND_POINT, NUMBER, NUMBER, NUMBER))
-    return Columns("p max_distance mask", takes(POINT, LIMIT, MASK), found, 3)
+    return Columns("p max_distance mask", takes(POINT, LIMIT, MASK), found, dim)
 
 
 # Triangles
@@ -141,7 +143,7 @@ cdef int nearest_rows(Block *b, Tier tier, int n) except -1 nogil:
         count = 0
         while row < n and count < WAVE:
             q = NearestQuestion(point_in(b.given[0], 3, row), b.given[1][row], b.given[2][row])
-            if valid(nearest_columns(False), 3, &q):
+            if valid(nearest_columns(TRIANGLE, 3), 3, &q):
                 set_walker(walkers + count, &q)
                 rows[count], count = row, count + 1
             else:
@@ -156,11 +158,16 @@ cdef int nearest_rows(Block *b, Tier tier, int n) except -1 nogil:
     return round_feet(b, n, &wave.bvh.mesh, &scratch.feet)
 
 
-# Edges
+# Edges and boxes, in 2D or 3D. A 2D point has z = 0.
 
 cdef struct EdgeAnswer:
     double index
     Closest closest
+
+cdef struct BoxAnswer:
+    double index
+    Point point
+    double distance
 
 cdef struct EdgeSearch:
     Search search  # its reach is an upper bound on the best edge's distance
@@ -206,41 +213,62 @@ cdef int judge_edges(Search *search, const Leaf *leaf) except -1 nogil:
     return 0
 
 
-cdef int find_edge(Runner *runner, const void *question, void *answer) except -1 nogil:
+cdef int judge_boxes(Search *search, const Leaf *leaf) except -1 nogil:
+    cdef EdgeFields room
+    cdef Leaf edges = as_edges(leaf, (<EdgeSearch *>search).q.p, &room)
+    return judge_edges(search, &edges)
+
+
+cdef int find_edge_or_box(Runner *runner, const void *question, void *answer) except -1 nogil:
     cdef EdgeSearch s
     cdef Foot foot
     s.scene, s.q = <const Solids *>runner.subject, <const NearestQuestion *>question
+    cdef bint is_box = s.scene.bvh.solid == BOX
     s.search = Search(s.q.max_distance, judge_edges, &runner.watch)
+    if is_box:
+        s.search.judge = judge_boxes
     s.best, s.below = NO_ITEM, s.q.max_distance
     offer_in_box(&s.scene.bvh, &s.search, s.q.p, s.q.p)
     if s.best == NO_ITEM:
         return False
     round_foot(s.q.p, &s.item.triangle, ON_AB, &foot)
-    (<EdgeAnswer *>answer)[0] = EdgeAnswer(s.best, Closest(foot.point, foot.u, foot.distance))
+    if is_box:
+        (<BoxAnswer *>answer)[0] = BoxAnswer(s.best, foot.point, foot.distance)
+    else:
+        (<EdgeAnswer *>answer)[0] = EdgeAnswer(s.best, Closest(foot.point, foot.u, foot.distance))
     return True
 
 
-MESH_NEAREST = operation(
-    "nearest_many", search_by_block(nearest_columns(False), nearest_rows, sizeof(MeshScratch)))
-EDGE_NEAREST = operation("nearest_many", search_by_row(nearest_columns(True), find_edge))
+cdef dict by_dimension(Solid solid):
+    cdef int dim
+    return {
+        dim: operation("nearest_many", search_by_row(nearest_columns(solid, dim), find_edge_or_box))
+        for dim in (0, 2, 3)
+    }
 
 
-cdef object nearest_record(Queries index, bint is_edge, p, max_distance, mask):
+MESH_NEAREST = operation("nearest_many", search_by_block(
+    nearest_columns(TRIANGLE, 3), nearest_rows, sizeof(MeshScratch)))
+EDGE_NEAREST, BOX_NEAREST = by_dimension(CAPSULE), by_dimension(BOX)
+
+
+cdef object nearest_record(Queries index, Solid solid, str record, p, max_distance, mask):
     cdef NearestQuestion q
-    cdef MeshAnswer out  # which has room for an EdgeAnswer too
-    cdef SearchRow find = find_edge if is_edge else find_triangle
+    cdef MeshAnswer out  # which has room for the other answers too
+    cdef SearchRow find = find_triangle if solid == TRIANGLE else find_edge_or_box
+    cdef int dim = 0 if index.scene is None else (<Scene>index.scene).dim
     q.max_distance, q.mask = read_number(max_distance, "max_distance"), read_mask(mask)
-    read_point(p, "p", 3, &q.p)
-    if not run_row(index, nearest_columns(is_edge), find, &q, &out):
+    dim = read_point(p, "p", dim, &q.p)
+    if not run_row(index, nearest_columns(solid, dim), find, &q, &out):
         return None
-    return new_record("Nearest" if is_edge else "MeshNearest", 3, &out)
+    return new_record(record, dim, &out)
 
 
 cdef class NearestTriangles(Queries):
     @guarded
     def nearest(self, p, *, max_distance=1e999, mask=4294967295):
         """The exactly nearest triangle within `max_distance`, correctly rounded, or None."""
-        return nearest_record(self, False, p, max_distance, mask)
+        return nearest_record(self, TRIANGLE, "MeshNearest", p, max_distance, mask)
 
 
 cdef class NearestEdges(Queries):
@@ -250,4 +278,11 @@ cdef class NearestEdges(Queries):
 
         The radii play no part.
         """
-        return nearest_record(self, True, p, max_distance, mask)
+        return nearest_record(self, CAPSULE, "Nearest", p, max_distance, mask)
+
+
+cdef class NearestBoxes(Queries):
+    @guarded
+    def nearest(self, p, *, max_distance=1e999, mask=4294967295):
+        """The exactly nearest box within `max_distance`, or None. From inside one, that is 0."""
+        return nearest_record(self, BOX, "BoxNearest", p, max_distance, mask)

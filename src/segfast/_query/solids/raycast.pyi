@@ -1,11 +1,12 @@
 from segfast._calls.batch.driver import Operation
 from segfast._calls.results import BoxHit, Hit, MeshHit
-from segfast._input.hints import Point, Triple
+from segfast._input.hints import Point
 from segfast._query.running import Queries
 
 MESH_RAYCAST: dict[tuple[bool, bool], Operation]  # by whether it has min_t, and `through`
-EDGE_RAYCAST: dict[bool, Operation]  # by `through`
-BOX_RAYCAST: dict[tuple[int, bool], Operation]  # by dimension and `through`
+EDGE_RAYCAST: dict[tuple[int, bool, bool], Operation]  # by dimension, and then the same
+BOX_RAYCAST: dict[tuple[int, bool, bool], Operation]
+ITEM_SIGHT: dict[int, Operation]  # by dimension
 
 class MeshRaycasts(Queries):
     def raycast(
@@ -20,24 +21,29 @@ class MeshRaycasts(Queries):
         through: bool = False,
     ) -> MeshHit | None: ...
 
-class EdgeRaycasts(Queries):
+class ItemSightLines(Queries):
+    def line_of_sight(self, a: Point, b: Point, *, mask: int = ...) -> bool: ...
+
+class EdgeRaycasts(ItemSightLines):
     def raycast(
         self,
         origin: Point,
         direction: Point,
         *,
         radius: float = 0.0,
+        min_t: float | None = None,
         max_t: float = ...,
         mask: int = ...,
         through: bool = False,
-    ) -> Hit[Triple] | None: ...
+    ) -> Hit | None: ...
 
-class BoxRaycasts(Queries):
+class BoxRaycasts(ItemSightLines):
     def raycast(
         self,
         origin: Point,
         direction: Point,
         *,
+        min_t: float | None = None,
         max_t: float = ...,
         mask: int = ...,
         through: bool = False,

@@ -1,123 +1,47 @@
 # levels: avx2
 # tuning: loops
-"""The first triangle, capsule or box on a ray.
+"""The first triangle, capsule or box on a ray, and sight among capsules and boxes.
 
 Triangles are shortlisted by a wave's walk, and judged at the end if no screen is sure of the first.
-For capsules and boxes the search keeps the best item so far, with bounds on its t, and judges each
-offer against that. Only the winner's hit is rounded.
+Only the winner's hit is rounded. The searches among capsules and boxes are in item_rays.pxd.
 """
 
 from libc.stdint cimport int64_t, uint32_t
 
 from segfast._calls.batch.block cimport (
-    ROWS, Block, Runner, block_to_round, first_rows, is_marked, mark, search_by_block,
+    ROWS, Block, Runner, SearchRow, block_to_round, first_rows, is_marked, mark, search_by_block,
     search_by_row, whole_strips, without,
 )
 from segfast._calls.batch.driver cimport operation
 from segfast._calls.batch.vector_loop cimport valid_rows
 from segfast._calls.records cimport new_record
-from segfast._core.interrupts cimport tick
-from segfast._core.lanes cimport lowest_bit
-from segfast._core.layers cimport sees
-from segfast._core.machine cimport least, prefetch, rarely
+from segfast._core.interrupts cimport lone_watch, tick
+from segfast._core.machine cimport prefetch, rarely
 from segfast._exact.columns cimport (
     DIRECTION, FOUND_POINT, INDEX, LENGTH, LIMIT, MASK, NUMBER, POINT, Columns, aims_through,
     given_kind, gives, takes, through_point,
 )
 from segfast._exact.kernel cimport Tier
-from segfast._exact.predicates.solid_hits cimport round_edge_hit
-from segfast._exact.predicates.solids cimport (
-    PREDICATE_WORK, solid_order, solid_rival_order, solid_span,
-)
+from segfast._exact.predicates.solids cimport PREDICATE_WORK
 from segfast._exact.predicates.triangles cimport first_triangle
-from segfast._exact.questions cimport EQUAL, MORE, BoxHit, Hit, MeshHit, Order, Winner
-from segfast._exact.screens.triangles cimport minus
-from segfast._exact.screens.walls cimport Span, rounded_from
-from segfast._exact.shapes cimport (
-    BOX, CAPSULE, Item, Point, Ray, Solid, Triangle, is_finite, point_in,
+from segfast._exact.questions cimport MeshHit, Winner
+from segfast._exact.shapes cimport Point, Ray, Triangle, point_in
+from segfast._input.points cimport check, read_mask, read_number, read_point
+from segfast._query.running cimport Queries, run_row, subject_of
+from segfast._query.solids.item_rays cimport (
+    BoxAnswer, BoxQuestion, EdgeAnswer, EdgeQuestion, RayQuestion, SightQuestion, box_columns,
+    cast_on_boxes, cast_on_edges, edge_columns, is_clear, sight_columns,
 )
-from segfast._input.points cimport read_mask, read_number, read_point
-from segfast._query.running cimport Queries, run_row
-from segfast._query.solids.leaves cimport Spans, screen_boxes
-from segfast._query.solids.rounding cimport round_box_hit, round_mesh_hit, round_mesh_hits
-from segfast._query.solids.scene cimport NO_ITEM, Scene, Solids
+from segfast._query.solids.rounding cimport round_mesh_hit, round_mesh_hits
+from segfast._query.solids.scene cimport NO_ITEM, Scene
 from segfast._query.solids.shortlists cimport (
     LoneStack, Sifted, WaveScratch, full_wave, lone_wave, sift,
 )
-from segfast._tree.nodes cimport Leaf, Search, item_in, same_item, triangle_of
-from segfast._tree.offers cimport Cast, half_step, offer_along
+from segfast._tree.nodes cimport triangle_of
 from segfast._tree.walkers cimport Walker, has_answer, settle
 from segfast._tree.waves cimport FIRST, WAVE, Wave, walk
 
 from segfast._core.machine import guarded
-
-cdef struct RayQuestion:  # the columns that every cast starts with
-    Point origin
-    Point direction
-    double max_t
-    double mask
-
-cdef struct RaySearch:
-    Search search
-    const Solids *scene
-    Ray ray
-    Point step        # for each unit of t, rounded; its parts may be infinite
-    double stretch    # 1, or 2 where the BVH was given half of a step that overflows
-    uint32_t mask
-    int best          # the index of the first item so far, or NO_ITEM
-    Item item         # a copy of that item
-    Span t            # bounds on its t; until there is one, both are max_t
-
-
-cdef inline void take(RaySearch *s, int index, const Item *item, Span t) noexcept nogil:
-    """Make an item the best so far, and stop looking beyond it."""
-    s.best, s.item, s.t = index, item[0], Span(t.low, least(t.high, s.t.high))
-    s.search.reach = s.stretch * rounded_from(s.t.high).high  # a capsule's t has been rounded
-
-
-cdef int judge_exactly(RaySearch *s, int index, const Item *item) except -1 nogil:
-    """Take an item if the ray meets it before max_t or the best so far.
-
-    Each comparison tries tight bounds on its t first, and needs a predicate only if they overlap.
-    """
-    cdef Solid solid = s.scene.bvh.solid
-    cdef Order order = EQUAL
-    cdef Span t
-    if s.best != NO_ITEM and same_item(item, &s.item):
-        s.best = min(s.best, index)
-        return 0
-    tick(s.search.watch, PREDICATE_WORK)
-    solid_span(&s.ray, solid, item, &t)
-    if not t.low <= s.t.high:  # it is later, or a miss, whose bounds are NaN
-        return 0
-    if s.best == NO_ITEM:
-        if t.high > s.ray.max_t and solid_order(&s.ray, solid, item, s.ray.max_t) == MORE:
-            return 0
-    elif t.high >= s.t.low:
-        if not t.low == t.high == s.t.low == s.t.high:
-            order = solid_rival_order(&s.ray, solid, item, &s.item)
-        if order == MORE or (order == EQUAL and index > s.best):
-            return 0
-    take(s, index, item, t)
-    return 0
-
-
-cdef inline Cast start_search(RaySearch *s, Runner *runner, const RayQuestion *q) noexcept nogil:
-    """Prepare a search with no radius. The caller must then set its judge."""
-    s.ray = Ray(q.origin, q.direction, aims_through(runner.columns), q.max_t, 0.0, False)
-    s.scene, s.mask = <const Solids *>runner.subject, <uint32_t>q.mask
-    s.best, s.t = NO_ITEM, Span(q.max_t, q.max_t)
-    s.step = minus(q.direction, q.origin) if s.ray.through else q.direction
-    s.stretch = 1.0 if is_finite(3, s.step) else 2.0
-    s.search.reach, s.search.watch = s.stretch * q.max_t, &runner.watch
-    return Cast(&s.search, q.origin, s.step if s.stretch == 1 else half_step(q.origin, q.direction))
-
-
-cdef inline int finds_item(const RaySearch *s, Cast cast, double *index) except -1 nogil:
-    """Run a search by itself, and give the index of what it finds."""
-    offer_along(&s.scene.bvh, cast, s.ray.radius)
-    index[0] = s.best
-    return s.best != NO_ITEM
 
 
 cdef inline int read_ray(origin, direction, max_t, mask, int dim, RayQuestion *q) except -1:
@@ -125,6 +49,19 @@ cdef inline int read_ray(origin, direction, max_t, mask, int dim, RayQuestion *q
     q.max_t, q.mask = read_number(max_t, "max_t"), read_mask(mask)
     dim = read_point(origin, "origin", dim, &q.origin)
     return read_point(direction, "direction", dim, &q.direction)
+
+
+cdef inline int run_cast(
+    Queries index, Columns asked, Columns widest, SearchRow each, const void *question, void *answer
+) except -1:
+    """`run_row`, but it checks the columns that include min_t, whose kinds are constants."""
+    cdef Runner runner
+    runner.watch, runner.columns, runner.subject = lone_watch(), asked, subject_of(index)
+    if aims_through(asked):
+        check(through_point(widest), asked.dim, question)
+    else:
+        check(widest, asked.dim, question)
+    return each(&runner, question, answer)
 
 
 # Triangles
@@ -267,137 +204,85 @@ cdef class MeshRaycasts(Queries):
         read_ray(origin, direction, max_t, mask, 3, &q.ray)
         q.cull_back = <bint>cull_back
         q.min_t = 0.0 if min_t is None else read_number(min_t, "min_t")
-        if not run_row(self, mesh_columns(min_t is not None, through), cast_on_mesh, &q, &out):
+        if not run_cast(self, mesh_columns(min_t is not None, through), mesh_columns(True, False),
+                        cast_on_mesh, &q, &out):
             return None
         return new_record("MeshHit", 3, &out)
 
 
-# Capsules, which are edges with a radius
-
-cdef struct EdgeQuestion:
-    RayQuestion ray
-    double radius
-
-cdef struct EdgeAnswer:
-    double index
-    Hit hit
-
-
-cdef inline Columns edge_columns(bint through) noexcept nogil:
-    cdef Columns c = Columns(
-        "origin direction max_t mask radius", takes(POINT, DIRECTION, LIMIT, MASK, LENGTH),
-        gives(INDEX, NUMBER, NUMBER, FOUND_POINT, FOUND_POINT), 3)
-    return through_point(c) if through else c
-
-
-cdef int judge_capsules(Search *search, const Leaf *leaf) except -1 nogil:
-    """Capsules have no screen of their own."""
-    cdef RaySearch *s = <RaySearch *>search
-    cdef Item item
-    cdef int lane
-    for lane in range(leaf.count):
-        item = item_in(leaf, lane, CAPSULE)
-        if sees(s.scene.layers, s.mask, leaf.ids[lane]):
-            judge_exactly(s, leaf.ids[lane], &item)
-    return 0
-
-
-cdef int cast_on_edges(Runner *runner, const void *question, void *answer) except -1 nogil:
-    cdef const EdgeQuestion *q = <const EdgeQuestion *>question
-    cdef EdgeAnswer *out = <EdgeAnswer *>answer
-    cdef RaySearch s
-    cdef Cast cast = start_search(&s, runner, &q.ray)
-    s.search.judge, s.ray.radius = judge_capsules, q.radius
-    if not finds_item(&s, cast, &out.index):
-        return False
-    round_edge_hit(&s.ray, &s.item.capsule, &out.hit)
-    return True
-
+# Capsules and boxes, in 2D or 3D
 
 EDGE_RAYCAST = {
-    through: operation("raycast_many", search_by_row(edge_columns(through), cast_on_edges))
-    for through in (False, True)
+    (size, after, through): operation(
+        "raycast_many", search_by_row(edge_columns(size, after, through), cast_on_edges))
+    for size in (0, 2, 3) for after in (False, True) for through in (False, True)
+}
+BOX_RAYCAST = {
+    (size, after, through): operation(
+        "raycast_many", search_by_row(box_columns(size, after, through), cast_on_boxes))
+    for size, after, through in EDGE_RAYCAST
+}
+ITEM_SIGHT = {
+    size: operation("line_of_sight_many", search_by_row(sight_columns(size), is_clear))
+    for size in (0, 2, 3)
 }
 
 
-cdef class EdgeRaycasts(Queries):
+cdef inline int dim_of(Queries index) noexcept:
+    return 0 if index.scene is None else (<Scene>index.scene).dim
+
+
+cdef class ItemSightLines(Queries):
     @guarded
-    def raycast(self, origin, direction, *, radius=0.0, max_t=1e999, mask=4294967295,
-                through=False):
+    def line_of_sight(self, a, b, *, mask=4294967295):
+        """True unless an item has a point strictly between a and b. Exact, both ways."""
+        cdef SightQuestion q
+        cdef double truth
+        cdef int dim = read_point(b, "b", read_point(a, "a", dim_of(self), &q.a), &q.b)
+        q.mask = read_mask(mask)
+        run_row(self, sight_columns(dim), is_clear, &q, &truth)
+        return truth != 0
+
+
+cdef class EdgeRaycasts(ItemSightLines):
+    @guarded
+    def raycast(
+        self, origin, direction, *, radius=0.0, min_t=None, max_t=1e999, mask=4294967295,
+        through=False,
+    ):
         """The first capsule on a ray, with each edge's radius grown by this one: a Hit, or None.
 
         Hit or miss is exact, and the first has the least correctly rounded t. `point` is on the
         ray, `u` gives the edge's point nearest to it, and `normal` leads from that point to this.
+        With `min_t`, only capsules first met at a greater t count: 0 skips those it starts in.
         """
         cdef EdgeQuestion q
         cdef EdgeAnswer out
-        read_ray(origin, direction, max_t, mask, 3, &q.ray)
+        cdef int dim = read_ray(origin, direction, max_t, mask, dim_of(self), &q.ray)
         q.radius = read_number(radius, "radius")
-        if not run_row(self, edge_columns(through), cast_on_edges, &q, &out):
+        q.min_t = 0.0 if min_t is None else read_number(min_t, "min_t")
+        if not run_cast(self, edge_columns(dim, min_t is not None, through),
+                        edge_columns(dim, True, False), cast_on_edges, &q, &out):
             return None
-        return new_record("Hit", 3, &out)
+        return new_record("Hit", dim, &out)
 
 
-# Boxes, in 2D or 3D. A 2D box or point has z = 0.
-
-cdef struct BoxAnswer:
-    double index
-    BoxHit hit
-
-
-cdef inline Columns box_columns(int dim, bint through) noexcept nogil:
-    cdef Columns c = Columns("origin direction max_t mask", takes(POINT, DIRECTION, LIMIT, MASK),
-                             gives(INDEX, NUMBER, NUMBER, FOUND_POINT, FOUND_POINT), dim)
-    return through_point(c) if through else c
-
-
-cdef int judge_boxes(Search *search, const Leaf *leaf) except -1 nogil:
-    cdef RaySearch *s = <RaySearch *>search
-    cdef Spans t
-    cdef unsigned lanes = screen_boxes(leaf, s.ray.origin, s.step, s.t.high, &t)
-    cdef Item item
-    cdef int lane
-    while lanes:
-        lane, lanes = lowest_bit(lanes), lanes & (lanes - 1)
-        if t.low[lane] > s.t.high or not sees(s.scene.layers, s.mask, leaf.ids[lane]):
-            continue
-        item = item_in(leaf, lane, BOX)
-        if t.low[lane] > 0 and t.high[lane] < s.t.low:
-            take(s, leaf.ids[lane], &item, Span(t.low[lane], t.high[lane]))
-        else:
-            judge_exactly(s, leaf.ids[lane], &item)
-    return 0
-
-
-cdef int cast_on_boxes(Runner *runner, const void *question, void *answer) except -1 nogil:
-    cdef BoxAnswer *out = <BoxAnswer *>answer
-    cdef RaySearch s
-    s.search.judge = judge_boxes
-    if not finds_item(&s, start_search(&s, runner, <const RayQuestion *>question), &out.index):
-        return False
-    round_box_hit(&s.ray, &s.item.box, &out.hit)
-    return True
-
-
-BOX_RAYCAST = {
-    (size, through): operation(
-        "raycast_many", search_by_row(box_columns(size, through), cast_on_boxes))
-    for size in (0, 2, 3) for through in (False, True)
-}
-
-
-cdef class BoxRaycasts(Queries):
+cdef class BoxRaycasts(ItemSightLines):
     @guarded
-    def raycast(self, origin, direction, *, max_t=1e999, mask=4294967295, through=False):
+    def raycast(
+        self, origin, direction, *, min_t=None, max_t=1e999, mask=4294967295, through=False
+    ):
         """The exactly first box on a ray, as `raycast_box` meets it: a BoxHit, or None.
 
         `normal` is that of the face entered, on the lowest axis at an edge. From inside or on a
-        box, `t` is 0 and the normal is the ray reversed.
+        box, `t` is 0 and the normal is the ray reversed. With `min_t`, only boxes first met at a
+        greater t count: 0 skips those that the ray starts in.
         """
-        cdef RayQuestion q
+        cdef BoxQuestion q
         cdef BoxAnswer out
-        cdef int dim = 0 if self.scene is None else (<Scene>self.scene).dim
-        dim = read_ray(origin, direction, max_t, mask, dim, &q)
-        if not run_row(self, box_columns(dim, through), cast_on_boxes, &q, &out):
+        cdef int dim = read_ray(origin, direction, max_t, mask, dim_of(self), &q.ray)
+        q.min_t = 0.0 if min_t is None else read_number(min_t, "min_t")
+        if not run_cast(self, box_columns(dim, min_t is not None, through),
+                        box_columns(dim, True, False), cast_on_boxes, &q, &out):
             return None
         return new_record("BoxHit", dim, &out)
