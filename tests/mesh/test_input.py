@@ -13,6 +13,7 @@ from support.mesh_tools import CRACK, scattered
 VERTICES, TRIANGLES = map(np.array, CRACK)
 EDGES = np.array([(0, 1), (1, 2), (0, 2), (1, 3)])
 CALLS = {
+    "inspect": (mesh.inspect, TRIANGLES),
     "check": (mesh.check, EDGES),
     "stitch": (mesh.stitch, TRIANGLES),
     "slice": (lambda vertices, faces: mesh.slice(vertices, faces, 0.5, axis=1), TRIANGLES),
@@ -46,18 +47,19 @@ def test_every_layout_gives_the_same_result(call, faces):
 @pytest.mark.parametrize("vertices", [[], np.empty((0, 3)), VERTICES])
 def test_empty_input_gives_empty_results(vertices):
     assert mesh.edges([]).shape == (0, 2)
-    report = mesh.check(vertices, [], tol=0.5, max_pairs=0)
-    assert not report and report.point.shape == (0, 3)
+    for report in mesh.check(vertices, [], tol=0.5, max_pairs=0), mesh.inspect(vertices, []):
+        assert not report and report.point.shape == (0, 3)
     stitched, walls = mesh.stitch(vertices, []), mesh.slice(vertices, [], 0)
     assert (stitched.triangles.shape, stitched.source.shape) == ((0, 3), (0,))
     assert (walls.segments.shape, walls.source.shape) == ((0, 2, 2), (0,))
 
 
-def test_a_report_keeps_copies():
-    vertices, edges = VERTICES.astype(float), EDGES.copy()
-    report = mesh.check(vertices, edges)
-    vertices[:], edges[:] = 0, 0
-    assert report == mesh.check(VERTICES, EDGES)
+@every_call
+def test_a_result_keeps_copies(call, faces):
+    vertices, corners = VERTICES.astype(float), faces.copy()
+    result = call(vertices, corners)
+    vertices[:], corners[:] = 0, 0
+    assert result == call(VERTICES, faces)
 
 
 @every_call
@@ -88,6 +90,7 @@ def test_wrong_shapes_are_refused(call, faces):
 
 READERS = {
     "edges": (lambda _, triangles: mesh.edges(triangles), "triangles", 3),
+    "inspect": (mesh.inspect, "triangles", 3),
     "check": (mesh.check, "edges", 2),
     "stitch": (mesh.stitch, "triangles", 3),
     "slice": (CALLS["slice"][0], "triangles", 3),
@@ -111,7 +114,7 @@ def test_flat_vertex_numbers_are_refused_with_the_reshape_to_write(call, name, w
 
 
 @pytest.mark.parametrize("quads", [[(0, 1, 2), (0, 1, 2, 3)], np.array([(0, 1, 2, 3)] * 3)])
-@pytest.mark.parametrize("call", [lambda _, t: mesh.edges(t), mesh.stitch, CALLS["slice"][0]])
+@pytest.mark.parametrize("call", [call for call, _, width in READERS.values() if width == 3])
 def test_quads_are_told_what_to_do(call, quads):
     with pytest.raises(ValueError, match=r"row \d has 4 corners.*into triangles"):
         call(VERTICES, quads)
@@ -128,7 +131,7 @@ def test_quads_are_told_what_to_do(call, quads):
         ("max_pairs", 1.5, TypeError),
     ],
 )
-@pytest.mark.parametrize("call", [mesh.check, mesh.stitch])
+@pytest.mark.parametrize("call", [mesh.inspect, mesh.check, mesh.stitch])
 def test_bad_options_are_named(call, name, value, error):
     with pytest.raises(error, match=name):
         call([], [], **{name: value})

@@ -1,3 +1,4 @@
+# tuning: size
 """The search for triangles that clash: that pierce each other, or that fight for one surface."""
 
 cimport cython
@@ -32,20 +33,22 @@ cdef inline bint is_on_both_sides(const double *sides) noexcept nogil:
     return max(sides[0], sides[1], sides[2]) > 0 > min(sides[0], sides[1], sides[2])
 
 
-cdef int pierce(
-    const Hinges *h, int i, int j, const Triangle *one, const Triangle *other
+cdef int judge_apart(
+    const Hinges *h, Slice *s, int i, int j, const Triangle *one, const Triangle *other
 ) except -1 nogil:
-    """Whether triangles i < j pass through each other, or are the first of two surfaces that do."""
-    cdef double[3] of_other, of_one
+    """For triangles without a side in common."""
+    cdef double[3] of_one, of_other
     sides_of_plane(one, other, h.tol, of_other)
-    if not (of_other[0] or of_other[1] or of_other[2]):
-        return False
     sides_of_plane(other, one, h.tol, of_one)
-    if is_on_both_sides(of_other) and is_on_both_sides(of_one):
-        return interlock(one, other, h.tol)
+    if is_on_both_sides(of_other) and is_on_both_sides(of_one) and interlock(one, other, h.tol):
+        return add_pair(s, i, j)
+    if lie_together(one, other, h.tol):
+        return add_pair(s, j, i)
     cdef int k = side_in_plane(of_one), n = side_in_plane(of_other)
-    return ((n >= 0 and passes_face(h, i, 3 * j + n)) or (k >= 0 and passes_face(h, j, 3 * i + k))
-            or (k >= 0 and n >= 0 and hinges_cross(h, 3 * i + k, 3 * j + n)))
+    if ((n >= 0 and passes_face(h, i, 3 * j + n)) or (k >= 0 and passes_face(h, j, 3 * i + k))
+            or (k >= 0 and n >= 0 and hinges_cross(h, 3 * i + k, 3 * j + n))):
+        add_pair(s, i, j)
+    return 0
 
 
 cdef int judge_pair(Judge *judge, Slice *s, int i, int j) except -1 nogil:
@@ -61,9 +64,7 @@ cdef int judge_pair(Judge *judge, Slice *s, int i, int j) except -1 nogil:
                      else 2 if own[k] == others[2] else -1)
         shared += places[k] >= 0
     if shared < 2:
-        if pierce(h, i, j, &one, &other):
-            return add_pair(s, i, j)
-        return lie_together(&one, &other, h.tol) and add_pair(s, j, i)
+        return judge_apart(h, s, i, j, &one, &other)
 
     # Triangles with a side in common cannot pierce, and fight only if they run the same way on it.
     cdef int here, there

@@ -120,11 +120,11 @@ class Cracks:
         is_bent[cuts.edge[cuts.gap > 0]] = True
         left = np.flatnonzero(is_bent[links.edge] & ~is_closed)
         edges, owner, count = np.unique(links.edge[left], return_inverse=True, return_counts=True)
-        parts = np.nextafter(self._length(links.start[left], links.end[left]), np.inf)
-        whole = np.nextafter(self._length(self.border.start[edges], self.border.end[edges]), 0)
+        parts = self._length(links.start[left], links.end[left])
+        whole = self._length(self.border.start[edges], self.border.end[edges])
         with np.errstate(all="ignore"):
-            most = np.bincount(owner, parts) * (1 + count * _ULP)
-        return is_among(cuts.edge, edges[most >= whole])
+            most = np.bincount(owner, np.nextafter(parts, np.inf)) * (1 + count * _ULP)
+            return is_among(cuts.edge, edges[most >= np.nextafter(whole, 0)])
 
     def _length(self, start: Array, end: Array) -> Array:
         a, b = self._points(start, end)

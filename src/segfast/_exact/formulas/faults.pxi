@@ -16,12 +16,12 @@ cdef inline Triangle next_side(Triangle t) noexcept nogil:
     return Triangle(t.b, t.c, t.a)
 
 
-cdef inline Vec face_normal(Context cx, Triangle t) noexcept nogil:
+cdef inline Vec area_normal(Context cx, Triangle t) noexcept nogil:
     return wedge(3, between(cx, 3, t.a, t.b), between(cx, 3, t.a, t.c))
 
 
 cdef inline Vec view_of(Context cx, const FacePair *q) noexcept nogil:
-    cdef Vec m = face_normal(cx, q.one), n = face_normal(cx, q.other)
+    cdef Vec m = area_normal(cx, q.one), n = area_normal(cx, q.other)
     return Vec(add(m.x, n.x), add(m.y, n.y), add(m.z, n.z))
 
 
@@ -43,12 +43,12 @@ cdef inline Num limit_along(Context cx, Vec w, double tol) noexcept nogil:
 
 cdef inline Flag facing_sign(Context cx, int dim, const FacePair *q, double *side) noexcept nogil:
     """The sign of the normals' dot product."""
-    return put_sign(sign(dot(3, face_normal(cx, q.one), face_normal(cx, q.other))), side)
+    return put_sign(sign(dot(3, area_normal(cx, q.one), area_normal(cx, q.other))), side)
 
 
 cdef inline Flag plane_sides(Context cx, int dim, const FacePair *q, double *sides) noexcept nogil:
     """`past_tol` for each of the other's three corners, against the plane of the one."""
-    cdef Vec normal = face_normal(cx, q.one)
+    cdef Vec normal = area_normal(cx, q.one)
     cdef Num limit = limit_along(cx, normal, q.tol)
     cdef const Point *corners = &q.other.a
     cdef int k
@@ -160,7 +160,7 @@ cdef inline Flag stay_close(Context cx, int dim, const FacePair *q, double *trut
     truth[0] = 1.0
     for which in range(2):
         own, others = &both[which].a, &both[1 - which].a
-        w, is_flat = face_normal(cx, both[which]), True
+        w, is_flat = area_normal(cx, both[which]), True
         for j in range(3):
             gap = gap_in_view(cx, view, w, own[0], others[j], q.tol)
             is_flat &= at_most_zero(gap)
