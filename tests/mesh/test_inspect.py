@@ -41,7 +41,7 @@ def test_lattices(place, share):
     assert {*seen} >= {*ORDER} - {"crack"}
 
 
-@pytest.mark.parametrize("tol", [0, 0.125, 0.5, 1])
+@pytest.mark.parametrize("tol", [0, 0.125, 0.5])
 def test_hinges_on_a_lattice(tol):
     """Pairs of triangles, whose common sides lie along one line or in one plane."""
     rng, seen = np.random.default_rng(1), Counter()

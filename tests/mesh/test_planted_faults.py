@@ -41,7 +41,7 @@ SCENES = {
     "a cube twice": ([CUBE, CUBE], {"z_fight": 12}),
     "a lone triangle twice": ([TOP[0], TOP[0]], {"z_fight": 1, "open_edge": 3}),
     "a decal": ([CUBE, DECAL], {"z_fight": 1, "open_edge": 3}),
-    "a decal that is lifted": ([CUBE, DECAL + (0, 0, 0.01)], {"open_edge": 3}),
+    "a decal that is lifted": ([CUBE, np.add(DECAL, (0, 0, 0.01))], {"open_edge": 3}),
     "a triangle through another": ([CUBE, SPIKE], {"piercing": 1, "open_edge": 3}),
     "a collapsed triangle": ([CUBE, (A, B, B)], {"degenerate": 1}),
     "a fin": ([CUBE, (A, B, (0, -1, 2))], {"non_manifold": 1, "open_edge": 2}),
@@ -51,12 +51,12 @@ SCENES = {
     "a crate on a floor": ([FLOOR, CUBE], {"open_edge": 4}),
     "a crate on a slab": ([SLAB, CUBE], {}),
     "a crate on a tile": ([GRID, CUBE], {"open_edge": 12}),
-    "a crate on the corner tile": ([GRID, CUBE + (1, 1, 0)], {"open_edge": 12}),
-    "two crates on tiles": ([GRID, CUBE, CUBE + (1, 0, 0)], {"open_edge": 12}),
-    "a crate across tiles": ([GRID, CUBE + (0.5, 0, 0)], {"open_edge": 12}),
-    "crates that share a face": ([CUBE, CUBE + (1, 0, 0)], {}),
-    "crates that share half a face": ([CUBE, CUBE + (1, 0.5, 0)], {}),
-    "crates that share an edge": ([CUBE, CUBE + (1, 1, 0)], {"non_manifold": 1}),
+    "a crate on the corner tile": ([GRID, np.add(CUBE, (1, 1, 0))], {"open_edge": 12}),
+    "two crates on tiles": ([GRID, CUBE, np.add(CUBE, (1, 0, 0))], {"open_edge": 12}),
+    "a crate across tiles": ([GRID, np.add(CUBE, (0.5, 0, 0))], {"open_edge": 12}),
+    "crates that share a face": ([CUBE, np.add(CUBE, (1, 0, 0))], {}),
+    "crates that share half a face": ([CUBE, np.add(CUBE, (1, 0.5, 0))], {}),
+    "crates that share an edge": ([CUBE, np.add(CUBE, (1, 1, 0))], {"non_manifold": 1}),
     "crates that share a corner": ([CUBE, CUBE + 1], {}),
     "a crate sunk to its loop": (
         [SLAB, crate((3, 4), (-4, -3), (-0.5, 0, 1))],
@@ -71,7 +71,7 @@ SCENES = {
         {"non_manifold": 4, "open_edge": 12},
     ),
     "planks that cross": (
-        [BEAM[10:], (BEAM[10:] + (3, 0, 0))[:, ::-1, [1, 0, 2]]],
+        [BEAM[10:], (np.add(BEAM[10:], (3, 0, 0)))[:, ::-1, [1, 0, 2]]],
         {"z_fight": 4, "open_edge": 8},
     ),
 }
@@ -108,12 +108,23 @@ def test_a_triangle_without_area_is_its_only_fault(tol):
         assert kinds(*soup(*parts), tol=tol) == {"degenerate": 1}
 
 
+def test_solids_may_share_a_face_whose_triangles_are_thinner_than_the_tolerance():
+    rim = cone(64)[0][:64]
+    after = np.roll(rim, -1, axis=0)
+    mantle = np.stack([rim, after, np.broadcast_to((0, 0, 1), rim.shape)], axis=1)
+    base = [(rim[0], b, a) for a, b in zip(rim[1:-1], rim[2:], strict=True)]
+    other_base = [(rim[-1], a, b) for a, b in zip(rim[:-2], rim[1:-1], strict=True)]
+    vertices, triangles = soup(mantle, base, mantle[:, ::-1] * (1, 1, -1), other_base)
+    for tol in 0.001, 0.01, 0.05:
+        assert not mesh.inspect(vertices.astype("f4") @ turn(1).astype("f4"), triangles, tol=tol)
+
+
 def test_the_triangles_to_blame_are_named():
     for row in range(12):
         flipped = CUBE.copy()
         flipped[row] = flipped[row, ::-1]
         assert mesh.inspect(*soup(flipped)).faulty_triangles().tolist() == [row]
-    assert mesh.inspect(*soup(CUBE + (1, 1, 0), GRID)).first.min() >= len(CUBE)
+    assert mesh.inspect(*soup(np.add(CUBE, (1, 1, 0)), GRID)).first.min() >= len(CUBE)
 
 
 def test_a_crack_has_its_side_vertex_and_width():
@@ -139,7 +150,8 @@ PRIMITIVES = [
     ("grid", {}, {"open_edge": 40}),
     ("circle", {"fill_type": "NGON"}, {"open_edge": 32}),
     ("circle", {"fill_type": "TRIFAN"}, {"open_edge": 32}),
-    ("monkey", {}, {}),
+    # Each eye is a shell of its own, with a rim of 8, that passes through a socket with one of 13.
+    ("monkey", {}, {"piercing": 98, "open_edge": 42}),
 ]
 
 
@@ -155,11 +167,7 @@ def inspect_primitives():
         for matrix in Matrix(), placing:
             vertices = [matrix @ vertex.co for vertex in data.vertices]
             for tol in None, 0:
-                assert kinds(vertices, triangles, tol=tol) == faults, (
-                    name,
-                    tol,
-                    kinds(vertices, triangles, tol=tol),
-                )
+                assert kinds(vertices, triangles, tol=tol) == faults, (name, tol)
 
 
 @pytest.mark.skipif(not find_spec("bpy"), reason="needs Blender's bpy module")

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from segfast import mesh
+from segfast._exact.predicates.faults import face_alike
 from segfast._mesh import cracks as finder
 from segfast._mesh import faults
-from segfast._exact.predicates.faults import face_alike
 
 from support.mesh_tools import (
     CRACK,

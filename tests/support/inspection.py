@@ -172,6 +172,10 @@ def clashes(faces, tol):
     }
 
 
+def are_back_to_back(one, other, tol):
+    return any(fight(one[::-1], other, Fraction(tol, part)) for part in (1, 32, 1024))
+
+
 def faulty_edges(faces, tol):
     """The kind of each faulty edge, before cracks excuse any."""
     found = {}
@@ -181,7 +185,7 @@ def faulty_edges(faces, tol):
             t
             for k, t in enumerate(at)
             if not any(s[0] == t[0] and fight(s, t, tol) for s in at[:k])
-            and not (len(at) > 2 and any(s[0] != t[0] and fight(s[::-1], t, tol) for s in at))
+            and not (len(at) > 2 and any(s[0] != t[0] and are_back_to_back(s, t, tol) for s in at))
         ]
         if len(left) > 2:
             found[edge] = "non_manifold"

@@ -1,5 +1,5 @@
 """The parts of `segfast.mesh`.
 
-`check` is checking.py, over the searches of faults.py. `stitch` is stitching.py, over cracks.py and
-cutting.py. `slice` is slicing.py.
+`inspect` is inspecting.py, over clashes.pyx and `stitch`. `stitch` is stitching.py, over cracks.py
+and cutting.py. `check` is checking.py, over the searches of faults.py. `slice` is slicing.py.
 """

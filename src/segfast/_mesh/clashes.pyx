@@ -7,24 +7,24 @@ from libc.stdint cimport int64_t
 from segfast._core.arrays cimport items_of
 from segfast._core.interrupts cimport Watch, lone_watch, tick
 from segfast._exact.predicates.faults cimport interlock, lie_together, sides_of_plane
-from segfast._exact.shapes cimport Point, Triangle
+from segfast._exact.predicates.meetings cimport contact_between
+from segfast._exact.shapes cimport CROSS, OVERLAP, TOUCH, Item, Point, Triangle
 from segfast._mesh.hinges cimport CROWDED, Hinges, hinges_cross, passes_face, side_in_plane
 from segfast._mesh.spots cimport Polygon, clip, middle_within, seen_from
-from segfast._query.pair_search cimport PairSearch, Slice, add_pair
+from segfast._query.pair_search cimport Slice, add_pair
+from segfast._query.tree_pairs cimport TreePairs
 from segfast._tree.build cimport Tree
-from segfast._tree.nodes cimport Leaf, Mesh, Search, triangle_of
-from segfast._tree.offers cimport offer_in_box
-from segfast._exact.predicates.edges cimport box_between, may_be_within
-from segfast._exact.shapes cimport Cuboid
-
-from segfast._input.arrays import np
+from segfast._tree.nodes cimport triangle_of
 
 cdef enum:
-    PAIR_WORK = 500  # in rough nanoseconds
+    SPOT_WORK = 500  # in rough nanoseconds
 
-cdef struct Judge:
-    Hinges hinges
-    # For each half-edge, whether another triangle with that edge lies on its own:
+cdef enum Clash:
+    NO_CLASH
+    PIERCING
+    FIGHT
+
+cdef struct Covers:  # for each half-edge, whether another triangle with that edge lies on its own:
     char *is_copy    # a lower one, facing the same way
     char *is_backed  # any, back to back; this is asked only where the edge is CROWDED
 
@@ -33,117 +33,70 @@ cdef inline bint is_on_both_sides(const double *sides) noexcept nogil:
     return max(sides[0], sides[1], sides[2]) > 0 > min(sides[0], sides[1], sides[2])
 
 
-cdef int judge_apart(
-    const Hinges *h, Slice *s, int i, int j, const Triangle *one, const Triangle *other
+cdef int clash_of_strangers(
+    const Hinges *h, const Triangle *one, int i, const Triangle *other, int j
 ) except -1 nogil:
-    """For triangles without a side in common."""
+    """For triangles i < j that have no side in common."""
+    cdef int contact
+    if h.tol == 0:
+        contact = contact_between(one, other)
+        if contact == <int>OVERLAP:
+            return FIGHT if lie_together(one, other, 0) else NO_CLASH
+        if contact != <int>TOUCH:
+            return PIERCING if contact == <int>CROSS else NO_CLASH
+
     cdef double[3] of_one, of_other
     sides_of_plane(one, other, h.tol, of_other)
     sides_of_plane(other, one, h.tol, of_one)
-    if is_on_both_sides(of_other) and is_on_both_sides(of_one) and interlock(one, other, h.tol):
-        return add_pair(s, i, j)
-    if lie_together(one, other, h.tol):
-        return add_pair(s, j, i)
+    if h.tol:
+        if is_on_both_sides(of_other) and is_on_both_sides(of_one) and interlock(one, other, h.tol):
+            return PIERCING
+        if lie_together(one, other, h.tol):
+            return FIGHT
     cdef int k = side_in_plane(of_one), n = side_in_plane(of_other)
     if ((n >= 0 and passes_face(h, i, 3 * j + n)) or (k >= 0 and passes_face(h, j, 3 * i + k))
             or (k >= 0 and n >= 0 and hinges_cross(h, 3 * i + k, 3 * j + n))):
-        add_pair(s, i, j)
-    return 0
+        return PIERCING
+    return NO_CLASH
 
 
-cdef int judge_pair(Judge *judge, Slice *s, int i, int j) except -1 nogil:
-    """Add triangles i < j in that order if they pierce, and in the other if they fight."""
-    cdef const Hinges *h = &judge.hinges
+cdef int are_back_to_back(const Triangle *one, const Triangle *other, double tol) except -1 nogil:
+    """One that is thinner than tol lies on nothing, so smaller tolerances are tried too."""
+    cdef Triangle back = Triangle(other.c, other.b, other.a)
+    return (lie_together(one, &back, tol) or lie_together(one, &back, tol / 32)
+            or lie_together(one, &back, tol / 1024))
+
+
+cdef int clash_of(
+    const Hinges *h, Covers covers, const Triangle *one, int i, const Triangle *other, int j
+) except -1 nogil:
+    """For any triangles i < j. It also marks what it learns of their common sides."""
     cdef const int *own = h.mesh.corners + 3 * i
     cdef const int *others = h.mesh.corners + 3 * j
-    cdef Triangle one = triangle_of(&h.mesh, i), other = triangle_of(&h.mesh, j)
     cdef int[3] places  # where each corner of the one is in the other, or -1
-    cdef int k, shared = 0
+    cdef int k, here, there, shared = 0, clash = NO_CLASH
     for k in range(3):
         places[k] = (0 if own[k] == others[0] else 1 if own[k] == others[1]
                      else 2 if own[k] == others[2] else -1)
         shared += places[k] >= 0
     if shared < 2:
-        return judge_apart(h, s, i, j, &one, &other)
+        return clash_of_strangers(h, one, i, other, j)
 
     # Triangles with a side in common cannot pierce, and fight only if they run the same way on it.
-    cdef int here, there
-    cdef bint fight = False
     for k in range(3):
         here, there = places[k], places[(k + 1) % 3]
         if here < 0 or there < 0:
             continue
         if there == (here + 1) % 3:
-            if shared == 3 or lie_together(&one, &other, h.tol):
-                fight = judge.is_copy[3 * j + here] = True
-        elif h.twins[3 * i + k] == CROWDED:
-            other.b, other.c = other.c, other.b
-            if shared == 3 or lie_together(&one, &other, h.tol):
-                judge.is_backed[3 * i + k] = judge.is_backed[3 * j + there] = True
-    return fight and add_pair(s, j, i)
-
-
-cdef struct Query:
-    Search search
-    Judge *judge
-    Slice *s
-    Cuboid box
-
-cdef inline Cuboid box_of(Triangle t) noexcept nogil:
-    cdef Cuboid b = box_between(t.a, t.b)
-    return Cuboid(box_between(b.lo, t.c).lo, box_between(b.hi, t.c).hi)
-
-cdef int judge_leaf(Search *search, const Leaf *leaf) except -1 nogil:
-    cdef Query *q = <Query *>search
-    cdef int lane
-    for lane in range(leaf.count):
-        if leaf.ids[lane] > q.s.row and may_be_within(q.box, box_of(triangle_of(leaf.mesh, leaf.ids[lane])), search.reach):
-            judge_pair(q.judge, q.s, q.s.row, leaf.ids[lane])
-    return tick(search.watch, PAIR_WORK)
-
-
-@cython.final
-cdef class ClashSearch(PairSearch):
-    """The search among a tree's triangles, which are welded and have area. It takes one thread.
-
-    Those that pierce are given with the lower first, and those that fight with the higher first.
-    On the way it fills in `is_copy` and `is_backed`. `twins` is as in hinges.pxd.
-    """
-
-    cdef readonly object is_copy, is_backed
-    cdef tuple held
-    cdef Judge judge
-    cdef Tree tree
-
-    def __cinit__(self, Tree tree not None, twins, double tol):
-        self.is_copy, self.is_backed = np.zeros((2, len(twins)), bool)
-        self.held = tree, twins
-        self.tree, self.rows = tree, len(tree)
-        self.judge = Judge(Hinges(tree.bvh.mesh, <int *>items_of(twins, sizeof(int)), tol),
-                           <char *>items_of(self.is_copy, 1), <char *>items_of(self.is_backed, 1))
-
-    cdef int advance(self, Slice *s) except -1 nogil:
-        cdef Query q = Query(Search(self.judge.hinges.tol, judge_leaf, &s.watch), &self.judge, s, box_of(triangle_of(&self.tree.bvh.mesh, s.row)))
-        offer_in_box(&self.tree.bvh, &q.search, q.box.lo, q.box.hi)
-        s.row += 1
-        return 0
-
-    def spots(self, first, second):
-        """The (n, 3) points to look at, for the pairs that were found."""
-        result = np.empty((len(first), 3))
-        cdef Point *points = <Point *>items_of(result, sizeof(double))
-        cdef const int64_t *i = <int64_t *>items_of(first, sizeof(int64_t))
-        cdef const int64_t *j = <int64_t *>items_of(second, sizeof(int64_t))
-        cdef Py_ssize_t row, count = len(result)
-        cdef Watch watch = lone_watch()
-        with nogil:
-            for row in range(count):
-                find_spot(&self.judge.hinges, i[row], j[row], points + row)
-                tick(&watch, PAIR_WORK)
-        return result
+            if shared == 3 or lie_together(one, other, h.tol):
+                clash, covers.is_copy[3 * j + here] = FIGHT, True
+        elif h.twins[3 * i + k] == CROWDED and (shared == 3 or are_back_to_back(one, other, h.tol)):
+            covers.is_backed[3 * i + k] = covers.is_backed[3 * j + there] = True
+    return clash
 
 
 cdef int find_spot(const Hinges *h, Py_ssize_t i, Py_ssize_t j, Point *spot) except -1 nogil:
+    """Where to look at triangles that pierce, if i < j, or else that fight."""
     cdef Triangle[2] both = [triangle_of(&h.mesh, i), triangle_of(&h.mesh, j)]
     cdef double[3] sides
     cdef int which = 0, side = -1  # the other triangle's side that lies in the plane of this one
@@ -160,3 +113,41 @@ cdef int find_spot(const Hinges *h, Py_ssize_t i, Py_ssize_t j, Point *spot) exc
         clip(&common, Point(0.0, 0.0, 1.0), 0.0, True)
     spot[0] = middle_within(&both[which], &common)
     return 0
+
+
+@cython.final
+cdef class ClashSearch(TreePairs):
+    """The search among a tree's triangles, which are welded and have area. It takes one thread.
+
+    Those that pierce are given with the lower first, and those that fight with the higher first.
+    On the way it sets the flags of `Covers` in two arrays. `twins` is as in hinges.pxd.
+    """
+
+    cdef tuple arrays  # held, since the next two point into them
+    cdef Hinges hinges
+    cdef Covers covers
+
+    def __cinit__(self, Tree tree not None, double tol, twins, is_copy, is_backed):
+        self.arrays = twins, is_copy, is_backed
+        self.hinges = Hinges(tree.bvh.mesh, <int *>items_of(twins, sizeof(int)), tol)
+        self.covers = Covers(<char *>items_of(is_copy, 1), <char *>items_of(is_backed, 1))
+        # Any clash of two that share a corner reaches to the opposite side of one of them.
+        self.prepare(tree, None, tol, False)
+
+    cdef int judge(self, Slice *s, const Item *a, int i, const Item *b, int j) except -1 nogil:
+        cdef int clash = clash_of(&self.hinges, self.covers, &a.triangle, i, &b.triangle, j)
+        if clash == PIERCING:
+            return add_pair(s, i, j)
+        return add_pair(s, j, i) if clash == FIGHT else 0
+
+    def find_spots(self, first, second, spots):
+        """Fill an (n, 3) array with the points to look at, for the pairs that were found."""
+        cdef Point *points = <Point *>items_of(spots, sizeof(double))
+        cdef const int64_t *i = <int64_t *>items_of(first, sizeof(int64_t))
+        cdef const int64_t *j = <int64_t *>items_of(second, sizeof(int64_t))
+        cdef Py_ssize_t row, count = len(spots)
+        cdef Watch watch = lone_watch()
+        with nogil:
+            for row in range(count):
+                find_spot(&self.hinges, i[row], j[row], points + row)
+                tick(&watch, SPOT_WORK)

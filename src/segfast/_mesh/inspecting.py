@@ -62,12 +62,13 @@ def inspect_triangles(
 
     surface = Surface(vertices, lowest[triangles.take(rows, axis=0)])
     tree = Tree.of_triangles(vertices, surface.triangles.astype(np.int32))
-    search = ClashSearch(tree, surface.twins(), tol)
+    is_copy, is_backed = np.zeros((2, 3 * len(surface)), bool)
+    search = ClashSearch(tree, tol, surface.twins(), is_copy, is_backed)
     found |= _clashes(search, rows, faults.budget)
 
     plugs = lowest[triangles[flat]]
     excused = distinct(np.concatenate([closed, side_keys(plugs[~is_collapsed(plugs)]).ravel()]))
-    for kind, half in _faulty_edges(surface, search.is_copy, search.is_backed).items():
+    for kind, half in _faulty_edges(surface, is_copy, is_backed).items():
         side = 3 * rows[half // 3] + half % 3
         if kind == "open_edge":
             side = side[~is_among(edge_keys(*lowest[edges[side].T]), excused)]
@@ -94,7 +95,8 @@ def _rounding_of(corners: Array) -> float:
 def _clashes(search: ClashSearch, rows: Array, budget: Budget) -> dict[str, _Found]:
     """The piercings and z-fights. The search numbers the triangles by their places in `rows`."""
     one, other = collect(search, budget)
-    spots, pierce, fight = search.spots(one, other), one < other, one > other
+    spots, pierce, fight = np.empty((len(one), 3)), one < other, one > other
+    search.find_spots(one, other, spots)
     return {
         "piercing": _Found(rows[one[pierce]], rows[other[pierce]], spots[pierce]),
         "z_fight": _Found(rows[other[fight]], rows[one[fight]], spots[fight]),

@@ -84,7 +84,7 @@ class Report(Findings[Finding]):
 
 
 class Inspection(Report):
-    """The report of `inspect`. In each finding, `first` is a triangle, and `point` is where to look.
+    """The report of `inspect`. A finding's `first` is a triangle, and its `point` where to look.
 
     For "piercing" and "z_fight", `second` is the other triangle, and for "degenerate" the same.
     Otherwise it is a side of `first`, as a row of `edges`: row 3 i + k has the two vertices of side

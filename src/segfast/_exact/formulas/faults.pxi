@@ -32,9 +32,9 @@ cdef inline double past_tol(Context cx, Vec w, Num limit, Point start, Point end
     """
     cdef Num height = dot(3, w, between(cx, 3, start, end))
     cdef Sign over = sign(sub(square(height), limit))
-    if at_most_zero(over):
+    if at_most_zero(over) | is_zero(height):
         return 0.0
-    return sign(height).value if over.above else 0.0 if is_zero(height) else NAN
+    return sign(height).value if over.above else NAN
 
 
 cdef inline Num limit_along(Context cx, Vec w, double tol) noexcept nogil:
@@ -55,9 +55,7 @@ cdef inline Flag plane_sides(Context cx, int dim, const FacePair *q, double *sid
     for k in range(3):
         sides[k] = past_tol(cx, normal, limit, q.one.a, corners[k])
         if sides[k] != sides[k]:
-            if not has_corner(q.one, corners[k]):
-                return False
-            sides[k] = 0.0
+            return False
     return True
 
 
@@ -71,11 +69,10 @@ cdef inline Flag interlock_along(
     cdef Triangle s = q.one, t = q.other
     cdef Vec w = wedge(3, between(cx, 3, s.a, s.b), between(cx, 3, t.a, t.b))
     cdef Num limit = limit_along(cx, w, q.tol)
-    cdef Flag joined = same(3, s.a, t.a) | same(3, s.a, t.b) | same(3, s.b, t.a) | same(3, s.b, t.b)
     cdef Flag ahead = False, behind = False, sure = True
     cdef double side
     cdef int k
-    for k in range(joined, 4):  # sides that share an end are level with each other
+    for k in range(4):
         side = past_tol(cx, w, limit, s.c if k & 1 else s.a, t.c if k & 2 else t.a)
         ahead, behind, sure = ahead | (side > 0), behind | (side < 0), sure & (side == side)
     cdef Sign size = sign(length2(3, w))
@@ -93,7 +90,7 @@ cdef inline double reach_past(
         side = past_tol(cx, w, limit, t.a, points[k])
         if side > 0:
             return 1.0
-        if side != side and not (same(3, points[k], t.a) | same(3, points[k], t.b)):
+        if side != side:
             truth = NAN
     return truth
 
