@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from segfast import batch
-from segfast._core.numbering import lowest_equal
 from segfast._input.arrays import Array, np
 from segfast._mesh.faults import Faults
 from segfast._mesh.report import KINDS, Report
@@ -14,8 +13,7 @@ def check_edges(vertices: Array, edges: Array, tol: float, limit: int) -> Report
     # Doubles come first: a heap of equal vertices is then refused before its edges are compared.
     doubles = faults.doubles()
     junctions = faults.junctions(edges)
-    # Edges that end at equal vertices are given the same one, so that a hub is seen as a hub.
-    crossings = faults.crossings(lowest_equal(vertices).astype(np.int32)[edges])
+    crossings = faults.crossings(edges)
     pairs = doubles, junctions, crossings
 
     def ends(rows: Array) -> tuple[Array, Array]:

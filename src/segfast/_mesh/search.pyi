@@ -1,17 +1,8 @@
 from typing import final
 
-from typing_extensions import Self
-
-from segfast._input.arrays import Array
-from segfast._query.pair_search import PairSearch
+from segfast._query.tree_pairs import TreePairs
 from segfast._tree.build import Tree
 
 @final
-class FaultSearch(PairSearch):
-    def __new__(
-        cls, tree: Tree, kind: str, tol: float, vertices: Array, edges: Array | None = None
-    ) -> Self: ...
-
-@final
-class CrossingsWithin(PairSearch):
-    def __new__(cls, tree: Tree, tol: float) -> Self: ...
+class FaultSearch(TreePairs):
+    def __new__(cls, kind: str, first: Tree, second: Tree | None, tol: float) -> FaultSearch: ...

@@ -16,7 +16,10 @@ MAX_PAIRS = 50_000_000
 
 
 class Pairs(ArrayRecord):
-    """Segments that meet, sorted by index, with the `kind` and `point` of `intersection`."""
+    """Items that meet, sorted by index, with the `kind` of each contact and a `point` of it.
+
+    For segments those are as in `intersection`.
+    """
 
     __module__ = "segfast"
     __slots__ = __match_args__ = ("first", "second", "kind", "point")
@@ -26,9 +29,9 @@ class Pairs(ArrayRecord):
     point: Array
 
 
-def too_many(limit: int) -> ValueError:
+def too_many(limit: int, items: str = "segments") -> ValueError:
     return ValueError(
-        f"there are more than max_pairs={limit} pairs; raise the limit, or look for many segments "
+        f"there are more than max_pairs={limit} pairs; raise the limit, or look for many {items} "
         "in one place"
     )
 

@@ -1,0 +1,3 @@
+from segfast._query.pair_search import PairSearch
+
+class TreePairs(PairSearch): ...

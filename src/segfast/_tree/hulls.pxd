@@ -1,0 +1,229 @@
+# Oriented boxes round groups of items, for where upright boxes are mostly empty (Gottschalk, Lin
+# and Manocha, "OBBTree", 1996). They are in doubles, in the frame of a BVH, and they only cull.
+#
+# No box can part the triangles of a fan, since all of them reach its centre. So a group whose items
+# all have one corner, its *hub*, gets a second box round their other corners, its *rim*:
+#
+#                 . - +---+        Two triangles with a common corner share another point only if
+#         . - '       |rim|        the far side of one meets the other. So two groups with one hub
+#     hub - - - - - - |   |        share no more than that, unless the rim of one meets the whole
+#         ' - .       |   |        of the other.
+#                 ' - +---+
+
+from libc.math cimport fabs, sqrt
+from libc.stdint cimport uint8_t
+
+from segfast._core.machine cimport INFINITY, least, most
+from segfast._exact.screens.triangles cimport cross, dot, largest_of, minus
+from segfast._exact.shapes cimport BOX, TRIANGLE, Item, Point, same
+from segfast._tree.nodes cimport Bvh, in_frame
+
+cdef extern from *:
+    # The axes are orthonormal to within 20 U, and a test takes fewer than 20 roundings of terms no
+    # larger than the two boxes' coordinates. 2**-44, or 512 U, of those covers both.
+    const double HULL_MARGIN "5.684341886080802e-14"
+    const double HULL_RANGE "1e60"  # within this, and above its inverse, a fourth power is normal
+
+cdef struct Member:  # an item, with its index in the input
+    Item item
+    int index
+    uint8_t[2] ends  # the corners of its longest side, once `find_ends` has run
+
+cdef struct Extent:  # a box, as measured along a hull's axes
+    double[3] middle
+    double[3] half   # with the margin
+
+cdef struct Hull:
+    Point[3] axes
+    Extent whole
+    Extent rim
+    Point hub        # as in the input, and not in the frame
+    bint has_hub
+    bint has_rim     # edges have none, since no search wants two that have a common end
+
+
+cdef inline int corner_count(const Bvh *bvh) noexcept nogil:
+    """A box counts as its low and high corners, which is right for upright axes."""
+    return 3 if bvh.solid == TRIANGLE else 2
+
+
+cdef inline const Point *corners_of(const Member *member) noexcept nogil:
+    return &member.item.triangle.a
+
+
+cdef inline Point end_of(const Member *member, int which) noexcept nogil:
+    return corners_of(member)[member.ends[which]]
+
+
+cdef inline bint has_corner_at(const Member *member, int corners, Point p) noexcept nogil:
+    cdef const Point *own = corners_of(member)
+    return same(3, own[0], p) | same(3, own[1], p) | same(3, own[corners - 1], p)
+
+
+cdef inline void find_ends(Member *member, int corners) noexcept nogil:
+    """The ends are in rising order on the side's longest axis, so that neighbours agree."""
+    cdef const Point *own = corners_of(member)
+    cdef double longest = -1, length
+    cdef Point step
+    cdef int k, after
+    for k in range(3 if corners == 3 else 1):
+        after = (k + 1) % corners
+        step = minus(own[after], own[k])
+        length = largest_of(step)
+        if length > longest:
+            longest = length
+            member.ends[0] = k if most(most(step.x, step.y), step.z) == length else after
+            member.ends[1] = k + after - member.ends[0]
+
+
+cdef inline bint normalise(Point *v, double shortest) noexcept nogil:
+    """Give a vector the length 1, unless it is too short or too long for that to be precise."""
+    cdef double length = sqrt(dot(v[0], v[0])), factor = 1 / length
+    v[0] = Point(v.x * factor, v.y * factor, v.z * factor)
+    return shortest < length < HULL_RANGE
+
+
+cdef inline bint turn_axes(
+    const Bvh *bvh, const Member *members, Py_ssize_t count, Point *axes
+) noexcept nogil:
+    """Lay the first axis along one item, and the second towards the corner farthest from its line.
+
+    A sample of the items is enough, since any axes give a correct hull.
+    """
+    cdef Point start = in_frame(bvh, end_of(members + count // 2, 0)), normal
+    cdef double farthest = 0
+    cdef Py_ssize_t i = 0
+    cdef int k
+    axes[0] = minus(in_frame(bvh, end_of(members + count // 2, 1)), start)
+    if not normalise(axes, 1 / HULL_RANGE):
+        return False
+    axes[2] = Point(1.0, 0.0, 0.0) if fabs(axes[0].x) < 0.5 else Point(0.0, 1.0, 0.0)
+    while i < count:
+        for k in range(corner_count(bvh)):
+            normal = cross(axes[0], minus(in_frame(bvh, corners_of(members + i)[k]), start))
+            if dot(normal, normal) > farthest:
+                farthest, axes[2] = dot(normal, normal), normal
+        i += 1 + count // 16
+    if not normalise(axes + 2, 1 / HULL_RANGE):
+        return False
+    axes[1] = cross(axes[2], axes[0])  # that normal may be mostly rounding, so it is made again
+    if not normalise(axes + 1, 0.5):
+        return False
+    axes[2] = cross(axes[0], axes[1])
+    return True
+
+
+cdef inline void find_hub(
+    const Member *members, Py_ssize_t count, int corners, Hull *hull
+) noexcept nogil:
+    cdef Py_ssize_t i
+    cdef int k
+    for k in range(corners):
+        hull.hub, i = corners_of(members)[(members.ends[0] + k) % corners], 1
+        while i < count and has_corner_at(members + i, corners, hull.hub):
+            i += 1
+        hull.has_hub = i == count
+        if hull.has_hub:
+            return
+
+
+cdef inline void widen(double *low, double *high, const Point *axes, Point p) noexcept nogil:
+    cdef int axis
+    for axis in range(3):
+        low[axis] = least(low[axis], dot(axes[axis], p))
+        high[axis] = most(high[axis], dot(axes[axis], p))
+
+
+cdef inline Extent extent_of(const double *low, const double *high, double size) noexcept nogil:
+    """`size` is the largest coordinate. If that is out of range, the extent is all of space."""
+    cdef Extent e
+    cdef int axis
+    for axis in range(3):
+        e.middle[axis], e.half[axis] = 0.0, INFINITY
+        if size < HULL_RANGE:
+            e.middle[axis] = 0.5 * (low[axis] + high[axis])
+            e.half[axis] = 0.5 * (high[axis] - low[axis]) + (4 * HULL_MARGIN * size + 1e-30)
+    return e
+
+
+cdef inline void fit_hull(
+    const Bvh *bvh, const Member *members, Py_ssize_t count, Hull *hull
+) noexcept nogil:
+    """The hull of one or more members, whose ends have been found."""
+    cdef double[3] low = [INFINITY, INFINITY, INFINITY], high = [-INFINITY, -INFINITY, -INFINITY]
+    cdef int corners = corner_count(bvh), k
+    cdef double size = 0
+    cdef Py_ssize_t i
+    cdef Point p
+    if bvh.solid == BOX or not turn_axes(bvh, members, count, hull.axes):
+        for k in range(3):
+            hull.axes[k] = Point(k == 0, k == 1, k == 2)
+    hull.has_hub, hull.has_rim = False, bvh.solid == TRIANGLE
+    if bvh.solid != BOX:
+        find_hub(members, count, corners, hull)
+    for i in range(count):
+        for k in range(corners):
+            p = corners_of(members + i)[k]
+            if not (hull.has_hub and same(3, p, hull.hub)):
+                p = in_frame(bvh, p)
+                size = most(size, largest_of(p))
+                widen(low, high, hull.axes, p)
+    if hull.has_hub:
+        p = in_frame(bvh, hull.hub)
+        size = most(size, largest_of(p))
+        if low[0] > high[0]:  # the items are all points
+            widen(low, high, hull.axes, p)
+        hull.rim = extent_of(low, high, size)
+        widen(low, high, hull.axes, p)
+    hull.whole = extent_of(low, high, size)
+
+
+cdef inline bint extents_apart(
+    const Extent *a, const Extent *b, const double *turn, double tol
+) noexcept nogil:
+    """The separating axis test: the three axes of each, and their nine cross products.
+
+    `turn[3 i + j]` is the product of a's axis i and b's axis j. No axis is longer than 1, so a gap
+    along it is at most the distance. Infinity and NaN part nothing.
+    """
+    cdef double[3] offset  # from a's middle to b's, along a's axes
+    cdef double[9] size
+    cdef const double *row
+    cdef int i, j, i1, i2, j1, j2
+    for i in range(9):
+        size[i] = fabs(turn[i]) + HULL_MARGIN
+    for i in range(3):
+        row = turn + 3 * i
+        offset[i] = row[0] * b.middle[0] + row[1] * b.middle[1] + row[2] * b.middle[2] - a.middle[i]
+        row = size + 3 * i
+        if (fabs(offset[i]) > tol + a.half[i]
+                + row[0] * b.half[0] + row[1] * b.half[1] + row[2] * b.half[2]):
+            return True
+    for j in range(3):
+        if (fabs(offset[0] * turn[j] + offset[1] * turn[3 + j] + offset[2] * turn[6 + j])
+                > tol + b.half[j]
+                + size[j] * a.half[0] + size[3 + j] * a.half[1] + size[6 + j] * a.half[2]):
+            return True
+    for i in range(3):
+        i1, i2 = (i + 1) % 3, (i + 2) % 3
+        for j in range(3):
+            j1, j2 = (j + 1) % 3, (j + 2) % 3
+            if (fabs(offset[i2] * turn[3 * i1 + j] - offset[i1] * turn[3 * i2 + j])
+                    > tol + a.half[i1] * size[3 * i2 + j] + a.half[i2] * size[3 * i1 + j]
+                    + b.half[j1] * size[3 * i + j2] + b.half[j2] * size[3 * i + j1]):
+                return True
+    return False
+
+
+cdef inline bint hulls_apart(const Hull *a, const Hull *b, double tol, bint joints) noexcept nogil:
+    """Whether they are surely farther apart than tol; or without `joints`, but for their hub."""
+    cdef double[9] turn
+    cdef int i, j
+    for i in range(3):
+        for j in range(3):
+            turn[3 * i + j] = dot(a.axes[i], b.axes[j])
+    tol *= 1 + HULL_MARGIN
+    if not joints and a.has_hub and b.has_hub and same(3, a.hub, b.hub):
+        return not a.has_rim or (extents_apart(&a.rim, &b.whole, turn, tol)
+                                 and extents_apart(&a.whole, &b.rim, turn, tol))
+    return extents_apart(&a.whole, &b.whole, turn, tol)
