@@ -15,6 +15,7 @@ from segfast._move.body cimport (
 from segfast._move.planes cimport (
     NOISE, PLANES, Planes, add_plane, crease_of, drop_plane, nearest_above, unit_of,
 )
+from segfast._move.recovery cimport push_out
 from segfast._query.solids.scene cimport Solids
 from segfast._query.solids.standing cimport Filter, nearest_obstacle
 from segfast._query.solids.sweep cimport Obstacle
@@ -292,13 +293,21 @@ cdef int draw_out(Body *b, int wall) except -1 nogil:
     return False
 
 
-cdef int step_off(Body *b, int wall, Point _motion) except -1 nogil:
-    """A centre that is on a triangle leaves by its front, so that gravity cannot take it through a
-    floor. A capsule that cannot be drawn out moves as the ball about its centre."""
-    cdef Point front
-    if is_origin(3, space_of(b).axis):
+cdef int step_off(Body *b, int wall, Point motion) except -1 nogil:
+    """A centre that is on a triangle leaves by its front, so that gravity keeps it on a floor.
+
+    A capsule that cannot be drawn out is freed as the ball about its centre, and tries again from
+    there. If that moves nothing, it stays a ball for this step.
+    """
+    cdef Space *space = space_of(b)
+    cdef Point axis = space.axis, front
+    cdef Body ball = b[0]
+    if is_origin(3, axis):
         face_towards(b, wall, &front)
         return step_round(b, front, b.skin)
     if not draw_out(b, wall):
-        space_of(b).axis = Point(0.0, 0.0, 0.0)
+        space.axis = Point(0.0, 0.0, 0.0)
+        push_out(&ball, motion)
+        if not same(3, ball.position, b.position):
+            b.position, space.axis = ball.position, axis
     return 0
