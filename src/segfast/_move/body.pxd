@@ -26,6 +26,7 @@ cdef enum:
     # A body stops one skin from a wall, and the next leg lifts it by another. A wall within this
     # many still counts as touched.
     TOUCHING = 8
+    LONGEST_WEDGE = 128  # radii; walls that diverge more slowly than this count as parallel
 
 cdef enum Cast:  # what lies on a body's way
     CLEAR

@@ -1,3 +1,4 @@
+# tuning: size
 """A ball or a capsule among triangles: its Collider, and `slide` for the index."""
 
 from libc.stdint cimport uint32_t
@@ -6,21 +7,50 @@ from segfast._calls.batch.block cimport Runner, search_by_row
 from segfast._calls.batch.driver cimport operation
 from segfast._calls.records cimport new_record
 from segfast._core.machine cimport most
-from segfast._exact.bodies cimport WHEN
+from segfast._exact.bodies cimport NORMAL, WHEN, BodyCast, Pairing, corner_of, point_among
 from segfast._exact.columns cimport (
     BOUNDED_POINT, FOUND_POINT, INDEX, MASK, RADIUS, Columns, gives, takes,
 )
 from segfast._exact.questions cimport FAILED, Order
-from segfast._move.body cimport BLOCKED, CLEAR, OVERLAPPING, SKIN, Collider, place_body
+from segfast._exact.shapes cimport Point, Triangle
+from segfast._exact.vectors cimport from_to, moved_by
+from segfast._move.body cimport (
+    BLOCKED, CLEAR, OVERLAPPING, SKIN, Body, Collider, ContactPoint, place_body,
+)
 from segfast._move.mover cimport Move, slide
+from segfast._move.space cimport Space, space_of, standing_at, triangle_at
 from segfast._query.running cimport Queries, run_row
-from segfast._query.solids.scene cimport NO_ITEM
-from segfast._query.solids.standing cimport distance_order
-from segfast._query.solids.sweep cimport BodyQuestion, first_obstacle, has_passage, read_step
+from segfast._query.solids.scene cimport NO_ITEM, Solids
+from segfast._query.solids.standing cimport Filter, distance_order, nearest_obstacle
+from segfast._query.solids.sweep cimport (
+    BodyQuestion, Obstacle, first_obstacle, has_passage, read_step,
+)
 
 from segfast._core.machine import guarded
 
-include "space.pxi"
+include "creases.pxi"
+include "freeing.pxi"
+
+
+cdef ContactPoint contact_of(
+    const Body *b, int wall, const Obstacle *found, Point center, double distance
+) noexcept nogil:
+    """The mover sees a capsule as a ball, and each triangle as drawn out along the axis.
+
+    So the point is on that prism. Where its feature is level on an axis, that coordinate is taken
+    from the corner, so that a body can rest flush.
+    """
+    cdef Triangle t = triangle_at(b, wall)
+    cdef Point n = point_among(&found.touch, NORMAL), point = moved_by(center, -distance, n)
+    cdef Pairing p = found.pairing
+    cdef Point axis = space_of(b).axis, corner = corner_of(&t, p.corner)
+    cdef Point next = corner_of(&t, p.corner + (p.sides > 0))
+    cdef Point last = corner_of(&t, p.corner + max(p.sides, 0))
+    cdef int k
+    for k in range(3):
+        if (&corner.x)[k] == (&next.x)[k] == (&last.x)[k] and (p.end or not (&axis.x)[k]):
+            (&point.x)[k] = (&corner.x)[k] - p.end * (&axis.x)[k]
+    return ContactPoint(wall, point, n, p.sides == 2, 0.0, distance)
 
 
 cdef inline BodyCast going_to(const Body *b, Point target, double radius) noexcept nogil:

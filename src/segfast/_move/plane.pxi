@@ -22,8 +22,8 @@ from segfast._grid.cells cimport NO_WALL, least, most
 from segfast._grid.offers.around cimport Around, offer_around
 from segfast._grid.scene cimport JUDGING, Walls
 from segfast._move.body cimport (
-    NO_CONTACT, SKIN, TOUCHING, VEER, Body, ContactPoint, face_each_other, height_of, is_near,
-    skin_at, wall_under,
+    LONGEST_WEDGE, NO_CONTACT, SKIN, TOUCHING, VEER, Body, ContactPoint, face_each_other, height_of,
+    is_near, skin_at, wall_under,
 )
 from segfast._query.walls.raycast cimport RayQuestion, first_wall
 from segfast._query.walls.rounding cimport unit_along
@@ -33,9 +33,8 @@ cdef enum:
     RIGHT
 
 cdef enum:
-    TURNS = 32           # walls of one joint that a step may have to turn past
-    SQUEEZES = 8         # tries at a gap with no room to spare
-    LONGEST_WEDGE = 128  # radii; walls that diverge more slowly than this count as parallel
+    TURNS = 32    # walls of one joint that a step may have to turn past
+    SQUEEZES = 8  # tries at a gap with no room to spare
 
 cdef struct Flanks:
     Around around  # about the joint

@@ -135,11 +135,13 @@ cdef int push_to_middle(Body *b) except -1 nogil:
     cdef Point middle, heading
     cdef int _
     b.collider.back_away(b, &heading)
+    cdef bint is_slanted = not same(3, heading, b.contact.normal)  # so it might pass a wall
     for _ in range(MIDDLE_BITS):
         middle = moved_by(b.position, length + digit, heading)
         wanted = b.contact.distance + (length + digit)
         limit = most(wanted - VEER * b.skin, 0.0)
-        if wanted <= b.radius and b.collider.nearest(b, middle, limit, NULL) == NO_CONTACT:
+        if (wanted <= b.radius and b.collider.nearest(b, middle, limit, NULL) == NO_CONTACT
+                and not (is_slanted and b.collider.cast_core(b, middle, NULL))):
             length += digit
         digit *= 0.5
     middle = moved_by(b.position, length, heading)
