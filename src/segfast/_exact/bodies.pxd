@@ -76,5 +76,5 @@ cdef inline Encounter encounter_of(const BodyCast *cast, const Triangle *t, Pair
     cdef Point h = cast.axis
     return Encounter(
         cast.center, cast.motion, cast.radius, Point(-h.x, -h.y, -h.z) if p.end < 0 else h,
-        Triangle(corner_of(t, p.corner), corner_of(t, p.corner + 1), corner_of(t, p.corner + 2)), p,
-        is_origin(3, h), False, 0)
+        Triangle(corner_of(t, p.corner), corner_of(t, p.corner + 1), corner_of(t, p.corner + 2)),
+        p, is_origin(3, h), False, 0)

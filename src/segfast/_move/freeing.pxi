@@ -63,7 +63,7 @@ cdef int face_towards(const Body *b, int wall, Point *normal) except -1 nogil:
 
 
 cdef int away_from_all(const Body *b, double limit, Point *heading) except -1 nogil:
-    """The shortest vector along which each triangle within a limit recedes by one. False if none."""
+    """The least vector along which each triangle within a limit recedes by one, if any."""
     cdef BodyCast body = standing_at(b, b.position, limit)
     cdef double[PLANES] rates
     cdef Planes near

@@ -37,7 +37,7 @@ cdef inline bint lift(
     for k in range(p.count):
         depths[k] = ((0.0 if p.are_flush[k] else spare)
                      - (dot(from_to(p.points[k], center[0]), p.normals[k]) - b.radius))
-    if not (nearest_above(p, depths, 0.0, Point(0.0, 0.0, 0.0), &rise) and largest(rise) <= farthest):
+    if not nearest_above(p, depths, 0.0, Point(0.0, 0.0, 0.0), &rise) or largest(rise) > farthest:
         return False
     center[0] = moved_by(center[0], 1.0, rise)
     return True

@@ -14,7 +14,7 @@ from segfast._exact.screens.facets cimport (
     SLIGHT, Facets, Line, Spans8, distances_to, may_cross, set_line, set_origin,
 )
 from segfast._exact.screens.swept_facets cimport Girth, may_sweep
-from segfast._exact.screens.triangles cimport largest_of, minus
+from segfast._exact.screens.triangles cimport largest_of, minus, moved, size_of
 from segfast._exact.shapes cimport TRIANGLE, is_finite, same
 from segfast._exact.vectors cimport scaled
 from segfast._tree.nodes cimport (
@@ -27,15 +27,39 @@ cdef enum:
 cdef struct Screen:  # a ray or a box in the frame, which the children's boxes are tested against
     bint is_ray      # a constant wherever it is read, so that the other case compiles away
     Beam[3] beams    # the ray, axis by axis
-    Blur blur        # the box
+    Blur blur        # the box, or that of a body's core on its way
     double units     # the frame's units in one unit of the search's reach
     bint is_thin     # it is a ray with no radius, or a point, and the items are triangles
     Line line        # for the screen of triangles
-    Girth girth      # of a ray that is not thin
+    Girth girth      # of a body among triangles
+    float beyond     # its squared radius, or 0 if it is no such thing
 
 cdef struct Pending:  # a child that has passed the screen, and is still to be visited
     int child
     float distance    # along the ray, or squared from the box
+
+
+cdef inline double in_units(const Screen *screen, double reach) noexcept nogil:
+    return reach * screen.units if reach else 0.0  # the units may be infinite
+
+
+cdef inline void set_body(
+    Screen *screen, Point start, Point step, double length, double radius, Point axis
+) noexcept nogil:
+    """All is in the frame. The box of the core's way is padded for the rounding of its end."""
+    cdef double size = size_of(start) + size_of(axis) + length, spare
+    cdef Point end = moved(start, length, step), low, high
+    cdef int k
+    set_origin(&screen.line, start)
+    for k in range(3):
+        screen.line.step[k] = <float>(&step.x)[k]
+        screen.girth.axis[k] = <float>((&axis.x)[k] if size < 1e18 else 0.0)
+        spare = fabs((&axis.x)[k]) + size * 2.0 ** -40
+        (&low.x)[k] = least((&start.x)[k], (&end.x)[k]) - spare
+        (&high.x)[k] = most((&start.x)[k], (&end.x)[k]) + spare
+    screen.girth.is_ball, screen.blur = largest_of(axis) == 0, blur_of(low, high)
+    screen.girth.radius = float_above(radius if size < 1e18 else INFINITY)
+    screen.beyond = float_above(<double>screen.girth.radius * screen.girth.radius)
 
 
 cdef inline void set_ray(
@@ -44,7 +68,6 @@ cdef inline void set_ray(
     """The ray is rescaled so that its step is 1 on its fastest axis."""
     cdef double size = largest_of(cast.step)
     cdef Point start = in_frame(bvh, cast.origin)
-    cdef int k
     screen.is_ray, screen.units = True, most(size * (0.5 * bvh.scale), 1e-300)
     screen.is_thin = radius == 0 and bvh.solid == TRIANGLE
     radius, axis = radius * (0.5 * bvh.scale), scaled(0.5 * bvh.scale, axis)
@@ -54,16 +77,8 @@ cdef inline void set_ray(
     if screen.is_thin:
         set_line(&screen.line, start, cast.step, size)
     elif bvh.solid == TRIANGLE:
-        set_origin(&screen.line, start)
-        for k in range(3):
-            screen.line.step[k] = <float>((&cast.step.x)[k] / size)
-            screen.girth.axis[k] = <float>least(most((&axis.x)[k], -1e30), 1e30)
-        screen.girth.is_ball = largest_of(axis) == 0
-        screen.girth.radius = float_above(radius) if largest_of(axis) < 1e30 else <float>INFINITY
-
-
-cdef inline double in_units(const Screen *screen, double reach) noexcept nogil:
-    return reach * screen.units if reach else 0.0  # the units may be infinite
+        set_body(screen, start, Point(cast.step.x / size, cast.step.y / size, cast.step.z / size),
+                 in_units(screen, cast.search.reach), radius, axis)
 
 
 cdef inline float limit_of(const Screen *screen, double reach) noexcept nogil:
@@ -114,6 +129,9 @@ cdef inline int descend(const Bvh *bvh, Search *search, const Screen *screen) ex
             node = bvh.nodes + child
             if screen.is_ray:
                 lanes = may_enter(node.bounds[0], screen.beams, limit, &eight)
+                if screen.beyond:  # the beams take a body for a box, and this rounds its corners
+                    lanes &= at_most(squared_gaps(node.bounds[0], &screen.blur),
+                                     splat(screen.beyond))
             else:
                 eight = squared_gaps(node.bounds[0], &screen.blur)
                 lanes = at_most(eight, splat(limit))

@@ -86,7 +86,7 @@ cdef inline double within_unit(double x) noexcept nogil:
 cdef inline Guess guess_at_side(
     const Way *way, Point center, const Triangle *t, int corner
 ) noexcept nogil:
-    """The nearest points of a side and the core (Ericson, "Real-Time Collision Detection", 5.1.9)."""
+    """A side and the core, as in Ericson, "Real-Time Collision Detection", 5.1.9."""
     cdef Point a = corner_of(t, corner), e = from_to(a, corner_of(t, corner + 1))
     cdef Point w = from_to(a, center), h = way.axis, normal
     cdef double on_side = 0.0, on_core = 1.0

@@ -100,8 +100,9 @@ cdef int sight_rows(Block *b, Tier tier, int n) except -1 nogil:
 
 cdef inline Columns passage_columns(bint has_axis) noexcept nogil:
     """A capsule's radius must be positive."""
-    return Columns("a b radius axis mask",
-                   takes(POINT, POINT, RADIUS if has_axis else LENGTH, POINT, MASK), gives(TRUTH), 3)
+    return Columns(
+        "a b radius axis mask", takes(POINT, POINT, RADIUS if has_axis else LENGTH, POINT, MASK),
+        gives(TRUTH), 3)
 
 
 cdef int passage_row(Runner *runner, const void *question, void *answer) except -1 nogil:

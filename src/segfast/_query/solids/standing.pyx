@@ -1,4 +1,4 @@
-"""The triangle that is nearest to the core of a ball or a capsule, for freeing one that is stuck."""
+"""The triangle that is nearest to the core of a ball or a capsule."""
 
 from libc.math cimport fabs
 
