@@ -14,15 +14,17 @@ from segfast._exact.screens.triangles cimport triangle_distance
 from segfast._exact.shapes cimport BOX, TRIANGLE, Cuboid, Item, Ray, Solid
 from segfast._input.points cimport read_number
 from segfast._query.gathering cimport (
-    CompareExactly, Crossed, Gathering, Near, gather, gather_near, list_crossed, sort_crossed,
+    CompareExactly, Crossed, Gather, Gathering, Near, gather, gather_near, list_crossed,
+    sort_crossed,
 )
 from segfast._query.solids.leaves cimport EdgeFields, as_edges, as_triangle
-from segfast._query.solids.meeting cimport meets_box, meets_segment
 from segfast._query.solids.scene cimport Scene, Solids
 from segfast._tree.nodes cimport Leaf, Search, item_in, same_item, triangle_in
 from segfast._tree.offers cimport offer_between, offer_in_box
 
 from segfast._core.machine import guarded
+
+include "meeting.pxi"
 
 cdef struct GatherSearch:
     Search search
@@ -38,8 +40,14 @@ cdef inline const Solids *scene_of(const Gathering *g) noexcept nogil:
     return <const Solids *>g.scene
 
 
+# These two keep one copy of what would be inlined into each query.
+
 cdef int sort_items(Gathering *g, CompareExactly compare) except -1 nogil:
     return sort_crossed(g, sizeof(CrossedItem), compare)
+
+
+cdef bytearray indices(Gather search, Scene scene, Columns columns, a, b, double radius, mask):
+    return gather(search, scene, columns, a, b, radius, mask)
 
 
 cdef int judge_on_segment(Search *search, const Leaf *leaf) except -1 nogil:
@@ -78,7 +86,7 @@ cdef int search_along(Gathering *g) except -1 nogil:
 def items_along(Scene scene not None, a, b, radius, mask):
     """The items that a segment meets, in order, as the bytes of C ints. `radius` grows capsules."""
     cdef Columns columns = Columns("a b radius", takes(POINT, POINT, LENGTH), 0, scene.dim)
-    return gather(search_along, scene, columns, a, b, read_number(radius, "radius"), mask)
+    return indices(search_along, scene, columns, a, b, read_number(radius, "radius"), mask)
 
 
 cdef int judge_in_box(Search *search, const Leaf *leaf) except -1 nogil:
@@ -103,7 +111,7 @@ cdef int search_in_box(Gathering *g) except -1 nogil:
 def items_in_box(Scene scene not None, lo, hi, mask):
     """The items that meet a box, in no order, as the bytes of C ints."""
     cdef Columns columns = Columns("lo hi", takes(POINT, HIGH_CORNER), 0, scene.dim)
-    return gather(search_in_box, scene, columns, lo, hi, 0.0, mask)
+    return indices(search_in_box, scene, columns, lo, hi, 0.0, mask)
 
 
 cdef int judge_near(Search *search, const Leaf *leaf) except -1 nogil:
@@ -117,7 +125,8 @@ cdef int judge_near(Search *search, const Leaf *leaf) except -1 nogil:
     for lane in range(own.count):
         if not sees(scene_of(g).layers, g.mask, own.ids[lane]):
             continue
-        near.item.triangle = triangle_in(&own, lane) if solid == TRIANGLE else as_triangle(&own, lane)
+        near.item.triangle = (triangle_in(&own, lane) if solid == TRIANGLE
+                              else as_triangle(&own, lane))
         near.crossed = Crossed(triangle_distance(g.a, near.item.triangle, solid != TRIANGLE),
                                own.ids[lane])
         if near.crossed.t.high <= g.radius or (

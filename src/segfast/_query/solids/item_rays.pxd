@@ -20,6 +20,7 @@ from segfast._exact.predicates.solids cimport (
     PREDICATE_WORK, solid_order, solid_rival_order, solid_span,
 )
 from segfast._exact.questions cimport EQUAL, LESS, MORE, BoxHit, Hit, Order
+from segfast._exact.screens.capsules cimport gap_to_edge
 from segfast._exact.screens.triangles cimport minus
 from segfast._exact.screens.walls cimport Span, rounded_from
 from segfast._exact.shapes cimport BOX, CAPSULE, Item, Point, Ray, Solid, is_finite, same
@@ -230,7 +231,11 @@ cdef inline Columns sight_columns(int dim) noexcept nogil:
 cdef inline int blocks(Point a, Point b, Solid solid, const Item *item) except -1 nogil:
     """An item is convex, so it blocks if a ray from each end meets it before the other end."""
     cdef Ray ray = Ray(a, b, True, 1.0, 0.0, False)
-    cdef Span t
+    cdef Span t, gap
+    if solid == CAPSULE:
+        gap = gap_to_edge(a, b, &item.capsule)
+        if gap.high < item.capsule.radius or gap.low > item.capsule.radius:
+            return gap.high < item.capsule.radius
     for _ in range(2):
         solid_span(&ray, solid, item, &t)
         if not (t.high < 1 or (t.low <= 1 and solid_order(&ray, solid, item, 1.0) == LESS)):

@@ -15,7 +15,7 @@ from segfast._calls.batch.block cimport (
 from segfast._calls.batch.driver cimport operation
 from segfast._calls.batch.vector_loop cimport valid_rows
 from segfast._calls.records cimport new_record
-from segfast._core.interrupts cimport lone_watch, tick
+from segfast._core.interrupts cimport tick
 from segfast._core.machine cimport prefetch, rarely
 from segfast._exact.columns cimport (
     DIRECTION, FOUND_POINT, INDEX, LENGTH, LIMIT, MASK, NUMBER, POINT, Columns, aims_through,
@@ -26,8 +26,8 @@ from segfast._exact.predicates.solids cimport PREDICATE_WORK
 from segfast._exact.predicates.triangles cimport first_triangle
 from segfast._exact.questions cimport MeshHit, Winner
 from segfast._exact.shapes cimport Point, Ray, Triangle, point_in
-from segfast._input.points cimport check, read_mask, read_number, read_point
-from segfast._query.running cimport Queries, run_row, subject_of
+from segfast._input.points cimport read_mask, read_number, read_point
+from segfast._query.running cimport Queries, run_row
 from segfast._query.solids.item_rays cimport (
     BoxAnswer, BoxQuestion, EdgeAnswer, EdgeQuestion, RayQuestion, SightQuestion, box_columns,
     cast_on_boxes, cast_on_edges, edge_columns, is_clear, sight_columns,
@@ -44,24 +44,18 @@ from segfast._tree.waves cimport FIRST, WAVE, Wave, walk
 from segfast._core.machine import guarded
 
 
-cdef inline int read_ray(origin, direction, max_t, mask, int dim, RayQuestion *q) except -1:
+cdef int read_ray(origin, direction, max_t, mask, int dim, RayQuestion *q) except -1:
     """Returns the dimension of the points, which must be `dim` unless that is 0."""
     q.max_t, q.mask = read_number(max_t, "max_t"), read_mask(mask)
     dim = read_point(origin, "origin", dim, &q.origin)
     return read_point(direction, "direction", dim, &q.direction)
 
 
-cdef inline int run_cast(
-    Queries index, Columns asked, Columns widest, SearchRow each, const void *question, void *answer
+cdef int run_cast(
+    Queries index, Columns columns, SearchRow each, const void *question, void *answer
 ) except -1:
-    """`run_row`, but it checks the columns that include min_t, whose kinds are constants."""
-    cdef Runner runner
-    runner.watch, runner.columns, runner.subject = lone_watch(), asked, subject_of(index)
-    if aims_through(asked):
-        check(through_point(widest), asked.dim, question)
-    else:
-        check(widest, asked.dim, question)
-    return each(&runner, question, answer)
+    """One copy for all the casts, whose columns are not constants anyway."""
+    return run_row(index, columns, each, question, answer)
 
 
 # Triangles
@@ -204,8 +198,7 @@ cdef class MeshRaycasts(Queries):
         read_ray(origin, direction, max_t, mask, 3, &q.ray)
         q.cull_back = <bint>cull_back
         q.min_t = 0.0 if min_t is None else read_number(min_t, "min_t")
-        if not run_cast(self, mesh_columns(min_t is not None, through), mesh_columns(True, False),
-                        cast_on_mesh, &q, &out):
+        if not run_cast(self, mesh_columns(min_t is not None, through), cast_on_mesh, &q, &out):
             return None
         return new_record("MeshHit", 3, &out)
 
@@ -240,7 +233,7 @@ cdef class ItemSightLines(Queries):
         cdef double truth
         cdef int dim = read_point(b, "b", read_point(a, "a", dim_of(self), &q.a), &q.b)
         q.mask = read_mask(mask)
-        run_row(self, sight_columns(dim), is_clear, &q, &truth)
+        run_cast(self, sight_columns(dim), is_clear, &q, &truth)
         return truth != 0
 
 
@@ -261,8 +254,8 @@ cdef class EdgeRaycasts(ItemSightLines):
         cdef int dim = read_ray(origin, direction, max_t, mask, dim_of(self), &q.ray)
         q.radius = read_number(radius, "radius")
         q.min_t = 0.0 if min_t is None else read_number(min_t, "min_t")
-        if not run_cast(self, edge_columns(dim, min_t is not None, through),
-                        edge_columns(dim, True, False), cast_on_edges, &q, &out):
+        if not run_cast(self, edge_columns(dim, min_t is not None, through), cast_on_edges, &q,
+                        &out):
             return None
         return new_record("Hit", dim, &out)
 
@@ -282,7 +275,7 @@ cdef class BoxRaycasts(ItemSightLines):
         cdef BoxAnswer out
         cdef int dim = read_ray(origin, direction, max_t, mask, dim_of(self), &q.ray)
         q.min_t = 0.0 if min_t is None else read_number(min_t, "min_t")
-        if not run_cast(self, box_columns(dim, min_t is not None, through),
-                        box_columns(dim, True, False), cast_on_boxes, &q, &out):
+        if not run_cast(self, box_columns(dim, min_t is not None, through), cast_on_boxes, &q,
+                        &out):
             return None
         return new_record("BoxHit", dim, &out)

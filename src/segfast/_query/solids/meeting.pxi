@@ -7,10 +7,13 @@ from segfast._core.machine cimport least, most
 from segfast._exact.predicates.feet cimport triangle_is_within
 from segfast._exact.predicates.solids cimport PREDICATE_WORK, solid_order, solid_span
 from segfast._exact.questions cimport EQUAL, LESS, MORE, Order
+from segfast._exact.screens.capsules cimport gap_to_edge
 from segfast._exact.screens.slabs cimport entering_of
 from segfast._exact.screens.triangles cimport box_of, minus, piercing_of
 from segfast._exact.screens.walls cimport Crossing, Span
-from segfast._exact.shapes cimport BOX, CAPSULE, TRIANGLE, Cuboid, Item, Point, Ray, Solid, Triangle, same
+from segfast._exact.shapes cimport (
+    BOX, CAPSULE, TRIANGLE, Cuboid, Item, Point, Ray, Solid, Triangle, same,
+)
 
 
 cdef inline bint overlaps(Cuboid box, Point lo, Point hi) noexcept nogil:
@@ -18,10 +21,10 @@ cdef inline bint overlaps(Cuboid box, Point lo, Point hi) noexcept nogil:
             and lo.x <= box.hi.x and lo.y <= box.hi.y and lo.z <= box.hi.z)
 
 
-cdef inline int meets_segment(
+cdef int meets_segment(
     Solid solid, const Item *item, Point a, Point b, double growth, Span *t
 ) except -1 nogil:
-    """The segment may be a point, and `growth` adds to a capsule's radius. `t` is as in solid_span."""
+    """The segment may be a point, and `growth` adds to a capsule's radius. `t` bounds where."""
     cdef Ray ray = Ray(a, b, True, 1.0, growth, False)
     if same(3, a, b):
         t[0] = Span(0.0, 0.0)
@@ -34,13 +37,17 @@ cdef inline int meets_segment(
     return t.high <= 1 or (t.low <= 1 and solid_order(&ray, solid, item, 1.0) != MORE)
 
 
-cdef inline int is_on_segment(Solid solid, const Item *item, Point a, Point b) except -1 nogil:
+cdef int is_on_segment(Solid solid, const Item *item, Point a, Point b) except -1 nogil:
     """The same without t, and so behind a screen."""
     cdef Ray ray = Ray(a, b, True, 1.0, 0.0, False)
     cdef Point step = minus(b, a)
-    cdef Span unused
+    cdef Span span
+    if solid == CAPSULE:
+        span = gap_to_edge(a, b, &item.capsule)
+        if span.high < item.capsule.radius or span.low > item.capsule.radius:
+            return span.high < item.capsule.radius
     if solid == CAPSULE or same(3, a, b):
-        return meets_segment(solid, item, a, b, 0.0, &unused)
+        return meets_segment(solid, item, a, b, 0.0, &span)
     cdef Crossing c = (entering_of(a, step, item.box.lo, item.box.hi) if solid == BOX
                        else piercing_of(a, step, item.triangle, False))
     if c.aside or (c.crosses and (c.t.high < 0 or c.t.low > 1)):
@@ -67,13 +74,13 @@ cdef inline bint bounds_overlap(Cuboid box, Triangle t) noexcept nogil:
     return overlaps(box, bounds.lo, bounds.hi)
 
 
-cdef inline int side_meets_box(Point a, Point b, Cuboid box) except -1 nogil:
+cdef int side_meets_box(Point a, Point b, Cuboid box) except -1 nogil:
     cdef Item item
     item.box = box
     return bounds_overlap(box, Triangle(a, b, b)) and is_on_segment(BOX, &item, a, b)
 
 
-cdef inline int triangle_meets_box(const Item *item, Cuboid box) except -1 nogil:
+cdef int triangle_meets_box(const Item *item, Cuboid box) except -1 nogil:
     """If no side meets the box, then the triangle holds all of its plane's cut of the box, or none.
 
     A plane that cuts a box also cuts one of its four diagonals.
@@ -89,7 +96,7 @@ cdef inline int triangle_meets_box(const Item *item, Cuboid box) except -1 nogil
     return False
 
 
-cdef inline int capsule_meets_box(const Item *item, Cuboid box) except -1 nogil:
+cdef int capsule_meets_box(const Item *item, Cuboid box) except -1 nogil:
     """A segment that misses a box is nearest to it at one of its own ends, or at an edge of it."""
     cdef const Point *ends = &item.capsule.a
     cdef Point p
