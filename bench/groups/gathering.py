@@ -1,4 +1,4 @@
-"""The queries with many answers, and those on circles and boxes, on round numbers and random ones."""
+"""Queries with many answers, and those on circles and boxes, on round numbers and random ones."""
 
 from collections.abc import Callable
 from functools import partial
@@ -47,7 +47,9 @@ def boxes_of(vertices: np.ndarray, triangles: np.ndarray, cell: float) -> Any:
 def near(index: Any, a: np.ndarray, b: np.ndarray) -> Callable[[], Any]:
     work = each_row(index.within, a, distance=float(np.median(abs(b - a)[:, 0])))
     firsts = [found.index[0] if len(found) else -1 for found in work()]
-    require((firsts == index.nearest_many(a).index) | (np.array(firsts) < 0), "the nearest is first")
+    require(
+        (firsts == index.nearest_many(a).index) | (np.array(firsts) < 0), "the nearest is first"
+    )
     return work
 
 
@@ -78,10 +80,10 @@ def nearest(index: Any, a: np.ndarray, b: np.ndarray) -> Callable[[], Any]:
 def round_and_random(make: Callable[..., Any], ask: Ask, cell: float, run: Run) -> Result:
     vertices, triangles = terrain(rng := run.rng())
     a = vertices[rng.integers(len(vertices), size=run.size(QUERIES))]
-    works = []
+    b, works = np.add(a, (2, 2, 1)), []
     for jitter in 0, JITTER:
         points, starts, ends = (
-            (x + rng.uniform(-jitter, jitter, x.shape)) * cell for x in (vertices, a, a + (2, 2, 1))
+            (x + rng.uniform(-jitter, jitter, x.shape)) * cell for x in (vertices, a, b)
         )
         index = make(points, triangles, cell)
         dim = len(index.bounds[0])
@@ -137,7 +139,7 @@ CASES: dict[str, tuple[Callable[..., Any], Ask]] = {
 
 GROUP = Group(
     "Gathering, circles and boxes",
-    f"The scenes are made of a terrain of {SIDE} by {SIDE} vertices, and the queries start on those."
+    f"The scenes come from a terrain of {SIDE} by {SIDE} vertices, and the queries start on those."
     " A distance or a box is two cells. The rival is the same query, with every point moved at"
     " random by up to a hundredth of a cell.",
     [

@@ -194,6 +194,15 @@ def nearest(theirs, ours, rng):
     both_outcomes(ours(**case) for case in cases)
 
 
+@TREE.check("find_nearest_range")
+def within(theirs, ours, rng):
+    names = scene(rng) | {"distance": 0.4}
+    cases = [names | p for p in vectors(rng, "p")]
+    for case in cases:
+        assert sorted(ours(**case).index) == sorted(found[2] for found in theirs(**case))
+    both_outcomes(len(ours(**case)) for case in cases)
+
+
 def run_all():
     for table in GEOMETRY, TREE:
         for name in table.checks:

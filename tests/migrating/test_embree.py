@@ -22,9 +22,9 @@ def scene_of(rng, count=1):
     vertices = [(v + np.array([k, 0, 0])).astype("f4") for k, (v, _) in enumerate(meshes)]
     for points, (_, triangles) in zip(vertices, meshes, strict=True):
         library()["TriangleMesh"](scene, points, triangles.astype("i4"))
-    joined = np.concatenate([t + len(v) * k for k, (v, t) in enumerate(meshes)])
+    solid = MeshIndex.from_meshes(zip(vertices, [t for _, t in meshes], strict=True))
     origins, directions = np.array(rays(rng), "f4")
-    names = {"scene": scene, "solid": MeshIndex(np.concatenate(vertices), joined)}
+    names = {"scene": scene, "solid": solid}
     return names | {"origins": origins, "directions": 2 * directions}
 
 
@@ -52,7 +52,7 @@ def raycast(theirs, ours, rng):
 
 @TABLE.check("geomID")
 def mesh_numbers(theirs, ours, rng):
-    case = scene_of(rng, 3) | {"starts": [0, 8, 16]}
+    case = scene_of(rng, 3)
     assert ours(**case).tolist() == theirs(**case).tolist()
     assert set(ours(**case)) == {-1, 0, 1, 2}
 

@@ -213,10 +213,8 @@ def masks(theirs, ours, rng):
 
 @TORQUE.check("initContainerRadiusSearch")
 def searching(theirs, ours, rng):
-    found, boxed = ours(index=INDEX, p=(0, 0), r=4, mask=2, lo=(-4, -4), hi=(4, 4))
-    assert (found.index, boxed.tolist()) == (1, [0, 1])
-    found, boxed = ours(index=INDEX, p=(0, 0), r=0, mask=3, lo=(0, 0), hi=(0, 0))
-    assert (found, boxed.tolist()) == (None, [])
+    assert ours(index=INDEX, p=(0, 0), r=4, mask=2).index.tolist() == [1]
+    assert len(ours(index=INDEX, p=(0, 0), r=0, mask=3)) == 0
 
 
 @pytest.mark.parametrize("name", GODOT.checks)

@@ -83,6 +83,15 @@ def sweep(theirs, ours, rng):
     assert ours(**end_on).t < 0.5 and theirs(**end_on) is None
 
 
+@TABLE.check("point_query(")
+def within(theirs, ours, rng):
+    names, shapes = world(scattered(rng))
+    cases = [names | p | {"distance": 0.2} for p in samples(rng, "p")]
+    for case in cases:
+        assert {shapes[i] for i in ours(**case).index} == {info.shape for info in theirs(**case)}
+    both_outcomes(len(ours(**case)) for case in cases)
+
+
 @TABLE.check("point_query_nearest")
 def nearest(theirs, ours, rng):
     names, shapes = world(scattered(rng))

@@ -152,6 +152,13 @@ def query_box(theirs, ours, rng):
         assert ours(**case).tolist() == sorted(theirs(**case))
 
 
+@TABLE.check("tree.query(p,")
+def within(theirs, ours, rng):
+    names = scene(rng) | {"d": 0.2}
+    for p in library().points(rng.uniform(-1, 1, (40, 2))):
+        assert sorted(ours(**names, p=p).index) == sorted(theirs(**names, p=p))
+
+
 @TABLE.check("tree.query(lines")
 def pairs(theirs, ours, rng):
     case = scene(rng) | {"others": scene(rng)["lines"]}

@@ -146,7 +146,7 @@ def clipped(polygon, lo, hi):
 
 
 def gap_to_box(a, b, lo, hi):
-    """A segment's squared distance, which is one quadratic between crossings of the box's planes."""
+    """A segment's squared distance, which is a quadratic between crossings of the box's planes."""
     edge = Shape(a, sub(b, a), 0, 1)
     axes = list(zip(a, edge.step, lo, hi, strict=True))
     cuts = {Fraction(plane - x, dx) for x, dx, *planes in axes if dx for plane in planes}

@@ -1,6 +1,7 @@
 """Forms of input, empty indexes, layers, and the extras of the `_many` queries."""
 
 import array
+import itertools
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 
@@ -153,6 +154,27 @@ def test_a_shot_goes_through_circles_in_turn():
         assert plain(index.raycast((0, 0), (1, 0), min_t=0)) == (2, 4, 0, (4, 0), (-1, 0))
         assert index.raycast_many((0, 0), (1, 0), min_t=[4, 7]).index.tolist() == [1, -1]
         assert index.query((0, 0), (7, 0)).tolist() == [0, 2, 1]
+
+
+def test_sight_may_end_on_a_circle_but_not_just_inside():
+    circle = EdgeIndex([(0, 0)], [(0, 0)], radius=5)
+    assert circle.line_of_sight((30, 40), (3, 4)) and circle.line_of_sight((-5, 10), (3, 4))
+    assert not circle.line_of_sight((3e9, 4e9), (3, np.nextafter(4, 0)))  # though t rounds to 1
+    assert not circle.line_of_sight((3, 4), (-3, 4))
+
+
+@pytest.mark.parametrize("signs", list(itertools.product((1, -1), repeat=3)))
+def test_a_box_may_touch_only_the_middle_of_a_triangle(signs):
+    index = MeshIndex(9 * np.diag(signs), [(0, 1, 2)])
+    for reach, expected in (3, [0]), (np.nextafter(3, 0), []):
+        assert index.query_box(*np.sort(np.outer([2, reach], signs), axis=0)).tolist() == expected
+
+
+def test_a_box_may_touch_a_capsule_only_with_an_edge():
+    ends = [(-1, 7, 0), (7, 1, 0)]  # the line is 5 from the z axis
+    for radius, expected in (5, [0]), (np.nextafter(5, 0), []):
+        index = EdgeIndex(ends, [(0, 1)], radius=radius)
+        assert index.query_box((-9, -9, -9), (0, 0, 9)).tolist() == expected
 
 
 def test_flat_vertices_are_never_2d():

@@ -137,9 +137,8 @@ def _mirrors(matrices: Array) -> Array:
         in_range = ((sizes == 0) | ((sizes > _SMALLEST) & (sizes < _LARGEST))).all(axis=(0, 1))
         is_sure = in_range & (abs(determinant) >= _ERROR * _determinant(sizes, 1))
         mirrors = determinant < 0
-        mirrors[~is_sure] = (
-            _determinant(np.frompyfunc(Fraction, 1, 1)(linear[..., ~is_sure]), -1) < 0
-        )
+        exact = np.asarray(np.frompyfunc(Fraction, 1, 1)(linear[..., ~is_sure]))
+        mirrors[~is_sure] = _determinant(exact, -1) < 0
     return mirrors
 
 

@@ -9,7 +9,7 @@ are turned the same way, and what lies within each turns with it.
 from __future__ import annotations
 
 from segfast._input.arrays import ALL_BITS, Array, as_indices, np
-from segfast._query.solids.gather import boxes_in_box
+from segfast._query.solids.gather import items_in_box
 from segfast._query.solids.scene import Scene
 from segfast._tree.build import Tree
 from segfast._volume.surface import Groups, Surface, dot
@@ -65,7 +65,7 @@ def _outermost(lo: Array, hi: Array, largest_first: Array) -> Array:
         if outer[k] >= 0:
             continue
         outer[k] = k
-        near = as_indices(boxes_in_box(boxes, lo[k], hi[k], ALL_BITS))
+        near = as_indices(items_in_box(boxes, lo[k], hi[k], ALL_BITS))
         if len(near) > 1:
             low, high = lo[near], hi[near]
             is_held = ((low >= lo[k]) & (high <= hi[k])).all(axis=1)

@@ -168,6 +168,3 @@ cdef int search_near(Gathering *g) except -1 nogil:
 def items_near(Scene scene not None, p, distance, mask):
     """The items within a distance of a point, nearest first, as `gather_near` gives them."""
     return gather_near(search_near, scene, scene.dim, p, distance, mask)
-
-
-boxes_in_box = items_in_box

@@ -260,7 +260,8 @@ cdef inline int judge_blockers(Search *search, const Leaf *leaf) except -1 nogil
             if ((solid == BOX and t.low[lane] > 0 and t.high[lane] < 1)
                     or blocks(s.q.a, s.q.b, solid, &item)):
                 search.reach = -1.0
-    return tick(search.watch, PREDICATE_WORK)
+            tick(search.watch, PREDICATE_WORK)
+    return 0
 
 
 cdef inline int is_clear(Runner *runner, const void *question, void *answer) except -1 nogil:
