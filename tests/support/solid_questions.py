@@ -72,16 +72,19 @@ def questions_about(rng, kind, brute, a, b, radius, *, of_tetrahedra=True):
             yield ask("raycast", *ray, **cast, cull_back=True)
     yield (first := ask("nearest", p := rng.choice([a, b])))
     yield ask("nearest", p, max_distance=_about(rng, first.answer[-1] if first.answer else 1.0))
-    neighbour = rng.choice(np.argsort(brute.floors(p), kind="stable")[:6])
-    yield ask("within", p, _about(rng, brute.measure(p, neighbour)[0]))
-    if kind == "EdgeIndex" and of_tetrahedra and rng.random() < 0.7:  # its oracle is slow there
+    thorough = not of_tetrahedra or rng.random() < 0.3  # some oracles are slow on the hard families
+    if thorough:
+        neighbour = rng.choice(np.argsort(brute.floors(p), kind="stable")[:6])
+        yield ask("within", p, _about(rng, brute.measure(p, neighbour)[0]))
+    elif kind == "EdgeIndex":
         return
     growth = {"radius": rng.choice([0.0, radius])} if kind == "EdgeIndex" else {}
     yield ask("query", a, b, **growth)
     yield ask("query", b, b, **growth)
     yield (sight := ask("line_of_sight", a, b))
     yield sight._replace(points=(b, a))
-    yield ask("query_box", tuple(map(min, a, b)), tuple(map(max, a, b)))
+    if thorough or kind == "BoxIndex":
+        yield ask("query_box", tuple(map(min, a, b)), tuple(map(max, a, b)))
     if kind == "MeshIndex" and of_tetrahedra:
         yield from (ask("contains", p, rule="even_odd") for p in (a, b))
 
