@@ -84,8 +84,7 @@ def dimensions(index: SegmentIndex, edges: segfast.EdgeIndex, boxes: segfast.Box
     if near := index.nearest(A):
         assert_type(near.point, Pair)
     if pole := edges.raycast(UP, UP):
-        assert_type(pole.point, Triple)
-        _x, _y = pole.point  # error
+        _end: Triple = pole.point
     if box := boxes.raycast(A, B):
         _corner: Pair = box.point
     assert_type(index.slide(A, B, 1).position, Pair)

@@ -60,6 +60,10 @@ def on_a_pile(kind, query, *points):
     return partial(method, *(p * TINY for p in points), **keywords)
 
 
+def normals_of(index):
+    return index.with_layers(1).normals  # of a copy, since an index keeps them
+
+
 def in_a_ring(count, query, *arguments, **keywords):
     return partial(getattr(SegmentIndex(unit_ring(count)), query), *arguments, **keywords)
 
@@ -101,6 +105,7 @@ TIES = {
     "sweep": (N, lambda: on_tiny(sheaf(N), "sweep", (0, 1), (1, -1), 0.1)),
     "query, and its sort": (2 * N - 1, lambda: on_tiny(spokes(N), "query", -HUB, 2 * HUB)),
     "query_box": (N, lambda: on_tiny(spokes(N), "query_box", HUB, HUB)),
+    "within, and its sort": (2 * N - 1, lambda: on_tiny(unit_ring(N), "within", (0, 0), 2)),
     "visibility": (N, lambda: on_tiny(spokes(N), "visibility", HUB, 2)),
     "pairs": (100 * 99 // 2, lambda: on_tiny(spokes(100), "pairs", joints=True)),
     "a ray at edges": (N, lambda: on_a_pile("EdgeIndex", "raycast", ABOVE, CORNERS[0])),
@@ -108,6 +113,10 @@ TIES = {
     "the nearest triangle": (N - 1, lambda: on_a_pile("MeshIndex", "nearest", ABOVE)),
     "the nearest edge": (N - 1, lambda: on_a_pile("EdgeIndex", "nearest", ABOVE)),
     "a query in space": (N - 1, lambda: on_a_pile("MeshIndex", "query", ABOVE, BELOW)),
+    "triangles within": (2 * N - 1, lambda: on_a_pile("MeshIndex", "within", ABOVE, 99)),
+    "triangles in a box": (N, lambda: on_a_pile("MeshIndex", "query_box", BELOW, ABOVE)),
+    "sight past edges": (N, lambda: on_a_pile("EdgeIndex", "line_of_sight", ABOVE, CORNERS[0])),
+    "normals": (N, lambda: partial(normals_of, MeshIndex(pile(N)[0] * TINY, pile(N)[1]))),
     "contains, and its open edges": (4 * N, lambda: on_a_pile("MeshIndex", "contains", UNDER)),
     "a zigzag": (N, lambda: partial(batch.point_in_polygon, BY_THE_SHEAF, ZIGZAG)),
     "walls just within a gap": (N, lambda: near_the_middle(unit_ring(N) * TINY, APOTHEM)),

@@ -105,6 +105,7 @@ def make_index_and_level_calls():
         call(copy.deepcopy, index),
         call(index.with_layers, 2),
         call(index.nearest, a),
+        call(index.within, a, 0.5),
         call(index.sweep, a, b, 0.1),
         call(index.slide, a, b, 0.1),
         call(index.bounce_many, a, b, max_bounces=3),
@@ -130,6 +131,7 @@ def make_index_and_level_calls():
         assert_no_leak(good)
     for bad in [
         call(segfast.SegmentIndex, walls * np.nan),
+        call(index.within, a, -1.0),
         call(index.pairs, max_pairs=0),
         call(index.visibility, a, -1.0),
         call(level.check, walls, max_pairs=0),
@@ -151,6 +153,8 @@ def make_tree_calls():
         assert_no_leak(call(solids.build, kind, ball[0] * np.nan, ball[1]), ValueError)
         assert_no_leak(call(copy.deepcopy, index))
         assert_no_leak(call(index.with_layers, 2))
+        assert_no_leak(call(index.within, good[0], 2.0))
+        assert_no_leak(call(index.within, bad[0], 2.0), ValueError)
         for name, count in solids.POINTS.items():
             for suffix, error in ("", ValueError), ("_many", FloatingPointError):
                 if query := getattr(index, name + suffix, None):
@@ -233,6 +237,7 @@ HUNGRY_CALLS = {
     "slide_many": lambda: on_walls("slide_many", WALLS[:20, 0], (0.1, 0.1), 0.01),
     "query": lambda: on_walls("query", (0, 0), (1, 1)),
     "query_box": lambda: on_walls("query_box", (0, 0), (1, 1)),
+    "within": lambda: on_walls("within", (0.5, 0.5), 0.3),
     "pairs": lambda: on_walls("pairs"),
     "pairs, two workers": lambda: on_walls("pairs", walls=scattered(2400, 0.01), workers=2),
     "pairs by a BSP tree": lambda: on_walls("pairs", walls=sheaf(400)),
@@ -243,6 +248,10 @@ HUNGRY_CALLS = {
     "contains, open": lambda: lambda: segfast.MeshIndex(*LOOSE).contains_many(DIAGONAL),
     "edges": lambda: on_a_ball("EdgeIndex", "nearest_many", DIAGONAL),
     "boxes": lambda: on_a_ball("BoxIndex", "query_box", *DIAGONAL),
+    "triangles within": lambda: on_a_ball("MeshIndex", "within", (0, 0, 1), 1),
+    "boxes within": lambda: on_a_ball("BoxIndex", "within", (0, 0, 1), 1),
+    "triangles in a box": lambda: on_a_ball("MeshIndex", "query_box", *DIAGONAL),
+    "from_meshes": lambda: lambda: segfast.MeshIndex.from_meshes([(WIDE, solids.FACES)]).normals,
     "polygon": lambda: lambda: batch.point_in_polygon(WALLS[:, 0], WALLS[:, 1]),
     "level.check": lambda: lambda: level.check(WALLS[:100], gap=0.01),
     "level.split": lambda: lambda: level.split(WALLS[:100], snap=0.001),

@@ -53,7 +53,7 @@ def stored_values():
         }
     for module in mesh_tools, moves, rooms, regions, navigation:
         values |= module.stored_values()
-    return values | solid_values() | tolerance_values() | map_values()
+    return values | solid_values() | instance_values() | tolerance_values() | map_values()
 
 
 def tolerance_values():
@@ -92,6 +92,18 @@ def solid_values():
     }
 
 
+def instance_values():
+    tile = [(0, 0, 0), (4, 0, 0), (0, 4, 0)], [(0, 1, 2)]
+    mirror = [(1, 0, 0, 0), (0, 1, 0, 0), (0, 0, -1, 3), (0, 0, 0, 1)]
+    boxes = BoxIndex([(0, 0), (4, 1)], [(2, 2), (5, 5)])
+    return {
+        "meshes": MeshIndex.from_meshes([tile, ([], []), (*tile, mirror)], layers=[1, 4, 2]),
+        "circles": EdgeIndex([(1, 0), (1, 5)], [(0, 0), (1, 1)], radius=[2, 0.5], layers=[2, 1]),
+        "box nearest": boxes.nearest((3, 6)),
+        "boxes within": boxes.within((3, 6), 9),
+    }
+
+
 def contents(value):
     if isinstance(value, tiled.Map):
         parts = [[one.tolist() for one in part] for part in (value.solids, value.lines)]
@@ -100,7 +112,8 @@ def contents(value):
     if isinstance(value, (MeshIndex, EdgeIndex, BoxIndex)):
         dim = len(value.bounds[0]) if value.bounds else 3
         hits = [value.raycast((1, 1, 9)[-dim:], (0, 0, -2)[-dim:], mask=mask) for mask in (1, 2)]
-        return type(value), [x.tolist() for x in inputs_of(value)], value.layers.tolist(), hits
+        arrays = *inputs_of(value), value.layers, np.asarray(getattr(value, "source", None))
+        return type(value), [x.tolist() for x in arrays], hits
     if isinstance(value, segfast.Navigator):
         return contents(value.walls), value.radius, value.path((1, 0), (9, 0), mask=1)
     if isinstance(value, segfast.Field):

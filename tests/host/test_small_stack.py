@@ -101,6 +101,7 @@ def query_samples(walls, a, b, reach):
         yield "SegmentIndex.raycast", partial(index.raycast, p, q)
         yield "SegmentIndex.line_of_sight", partial(index.line_of_sight, p, q)
         yield "SegmentIndex.nearest", partial(index.nearest, p)
+        yield "SegmentIndex.within", partial(index.within, p, MAX)
         yield "SegmentIndex.query", partial(index.query, p, q)
         yield "SegmentIndex.query_box", partial(index.query_box, np.minimum(p, q), np.maximum(p, q))
     for cone in None, (0.5, 2):
@@ -150,7 +151,8 @@ def index_samples():
 
 
 def solid_samples(vertices, triangles, a, b):
-    corners = vertices[triangles]
+    corners, mirror = vertices[triangles], np.diag([-TINIEST, 1, 1, 1])
+    yield "MeshIndex.from_meshes", partial(MeshIndex.from_meshes, [(vertices, triangles, mirror)])
     for kind, arguments, keywords in [
         (MeshIndex, (vertices, triangles), {}),
         (EdgeIndex, (vertices, triangles[:, :2]), {"radius": TINIEST}),
@@ -161,7 +163,9 @@ def solid_samples(vertices, triangles, a, b):
         yield f"{name}.with_layers", partial(index.with_layers, 3)
         questions = dict.fromkeys(["raycast", "line_of_sight", "query"], (a, b))
         questions |= {"nearest": (a,), "contains": (a,)}
+        questions["within"] = a, [MAX] * len(a)
         questions["query_box"] = np.minimum(a, b), np.maximum(a, b)
+        yield f"{name}.raycast_many", partial(index.raycast_many, a, b, min_t=TINIEST)
         for query, points in questions.items():
             if hasattr(index, query):
                 for row in zip(*points, strict=True):

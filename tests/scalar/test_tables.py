@@ -31,6 +31,7 @@ CALLS = {
     "MeshHit": lambda _, s, p: getattr(MESH, "raycast" + s)(p, DOWN),
     "MeshNearest": lambda _, s, p: getattr(MESH, "nearest" + s)(p),
     "BoxHit": lambda _, s, p: getattr(BOXES, "raycast" + s)(p, DOWN),
+    "BoxNearest": lambda _, s, p: getattr(BOXES, "nearest" + s)(p),
 }
 POINT = np.array([1.0, 1.0, 3.0])
 POINTS = np.random.default_rng(0).uniform(-1, 4, (2, 3, 3))  # as many columns as coordinates

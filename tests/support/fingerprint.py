@@ -201,6 +201,25 @@ def _box_index(vertices, triangles, boxes, layers, a, b, short):
     return [found, _casts(index, a, b)]
 
 
+def _gathering(vertices, triangles, boxes, layers, a, b, short):
+    """`within` and the other queries and options that all the indexes share, in 2D and in 3D."""
+    turn = [(0.6, 0.4, 0, short), (0.4, -0.6, 0, 0), (0, 0, 0.3, 0), (0, 0, 0, 1)]
+    mesh = segfast.MeshIndex.from_meshes([(vertices, triangles), (vertices, triangles, turn)])
+    indexes = [(mesh, 3), (segfast.SegmentIndex(vertices[triangles[:, :2], :2]), 2)]
+    for dim in 2, 3:
+        edges = segfast.EdgeIndex(vertices[:, :dim], triangles[:, :2], radius=short, layers=layers)
+        indexes += [(edges, dim), (segfast.BoxIndex(*(x[:, :dim] for x in boxes)), dim)]
+    found = [mesh.vertices, mesh.triangles, mesh.source, mesh.normals]
+    for index, dim in indexes:
+        p, q = a[:, :dim], b[:, :dim]
+        with np.errstate(invalid="ignore"):  # a direction may lie along the axis left out
+            found.append(index.raycast_many(p, q, min_t=0, through=True))
+        found += [index.nearest_many(p), index.line_of_sight_many(p, q), index.query(p[0], q[0])]
+        found += [index.within(p[0], math.inf), index.within(q[0], short, mask=1)]
+        found += [index.query_box(x, x) for x in q]
+    return found
+
+
 def _on_solids(ask):
     scenes = [_solids(style) for style in STYLES]
     return lambda: [ask(*scene) for scene in scenes]
@@ -218,7 +237,7 @@ WORKLOADS |= {
 }
 WORKLOADS |= {
     ask.__name__[1:]: functools.partial(_on_solids, ask)
-    for ask in (_mesh_index, _edge_index, _box_index)
+    for ask in (_mesh_index, _edge_index, _box_index, _gathering)
 }
 
 if __name__ == "__main__":
