@@ -112,6 +112,8 @@ TIES = {
     "a ray at boxes": (N, lambda: on_a_pile("BoxIndex", "raycast", BELOW, CORNERS[0])),
     "the nearest triangle": (N - 1, lambda: on_a_pile("MeshIndex", "nearest", ABOVE)),
     "the nearest edge": (N - 1, lambda: on_a_pile("EdgeIndex", "nearest", ABOVE)),
+    "a sweep in space": (N, lambda: on_a_pile("MeshIndex", "sweep", ABOVE, BELOW - ABOVE, 0.1)),
+    "a body over triangles": (N, lambda: on_a_pile("MeshIndex", "slide", UNDER, UNDER, 9)),
     "a query in space": (N - 1, lambda: on_a_pile("MeshIndex", "query", ABOVE, BELOW)),
     "triangles within": (2 * N - 1, lambda: on_a_pile("MeshIndex", "within", ABOVE, 99)),
     "triangles in a box": (N, lambda: on_a_pile("MeshIndex", "query_box", BELOW, ABOVE)),

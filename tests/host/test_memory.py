@@ -248,6 +248,11 @@ HUNGRY_CALLS = {
     "contains, open": lambda: lambda: segfast.MeshIndex(*LOOSE).contains_many(DIAGONAL),
     "edges": lambda: on_a_ball("EdgeIndex", "nearest_many", DIAGONAL),
     "boxes": lambda: on_a_ball("BoxIndex", "query_box", *DIAGONAL),
+    "a capsule": lambda: (
+        lambda: segfast.MeshIndex(WIDE, solids.FACES).slide(
+            (0, 0, 0), (1, TINIEST, 1e300), 1, axis=(TINIEST, 0, 1)
+        )
+    ),
     "triangles within": lambda: on_a_ball("MeshIndex", "within", (0, 0, 1), 1),
     "boxes within": lambda: on_a_ball("BoxIndex", "within", (0, 0, 1), 1),
     "triangles in a box": lambda: on_a_ball("MeshIndex", "query_box", *DIAGONAL),

@@ -30,7 +30,17 @@ from segfast import (
     tiled,
 )
 
-from support import fingerprint, mending, mesh_tools, navigation, polygons, regions, rooms, solids
+from support import (
+    body_replays,
+    fingerprint,
+    mending,
+    mesh_tools,
+    navigation,
+    polygons,
+    regions,
+    rooms,
+    solids,
+)
 from support.checks import columns
 from support.families import MAX, TINIEST, quads
 from support.host import SANITIZED, alone
@@ -188,7 +198,7 @@ def tree_samples():
 
 def other_samples():
     yield from mesh_tools.stack_samples()
-    for module in polygons, mending, rooms, regions, navigation:
+    for module in polygons, mending, rooms, regions, navigation, body_replays:
         yield from module.samples()
     cloud = [(TINIEST, 0, 1e300), (-1e300, 1, TINIEST), (3, 1e-300, 0)]
     lines = "5e-324 0", "1e308 1e308", "0 1e308", "1e308 -5e-324"

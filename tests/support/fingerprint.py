@@ -16,12 +16,23 @@ import numpy as np
 
 import segfast
 
-from support import light, mending, mesh_tools, moves, navigation, polygons, regions, rooms
+from support import (
+    body_replays,
+    light,
+    mending,
+    mesh_tools,
+    moves,
+    navigation,
+    polygons,
+    regions,
+    rooms,
+)
 from support.workloads import FUNCTIONS, VARIANTS, WIDE_CASTS
 
 WORKLOADS = {"mesh_tools": mesh_tools.pinned, "moves": moves.pinned, "light": light.pinned}
 WORKLOADS |= {"polygons": polygons.pinned, "mend": mending.pinned, "rooms": rooms.pinned}
 WORKLOADS |= {"regions": regions.pinned, "paths": navigation.pinned}
+WORKLOADS |= {"bodies": body_replays.pinned}
 Scene = collections.namedtuple("Scene", "walls layers a b long short")
 
 
