@@ -119,6 +119,12 @@ def test_solids_may_share_a_face_whose_triangles_are_thinner_than_the_tolerance(
         assert not mesh.inspect(vertices.astype("f4") @ turn(1).astype("f4"), triangles, tol=tol)
 
 
+def test_a_coin_that_is_not_quite_level_does_not_pierce_a_wide_floor():
+    """It lies across the floor's diagonal, and its plane passes between the far corners."""
+    coin = (1, 1, 0), (1, -1, 0.0005), (-1, 1, -0.0005)
+    assert kinds(*soup(tiles((-99, 99), (-99, 99)), coin), tol=0.001) == {"open_edge": 7}
+
+
 def test_the_triangles_to_blame_are_named():
     for row in range(12):
         flipped = CUBE.copy()

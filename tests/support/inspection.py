@@ -110,8 +110,12 @@ def is_astride(t, hinge, tol):
 
 def passes_face(t, hinge, tol):
     """A hinge is its two ends, its wing and its far wing."""
-    view = normal(t)
-    return is_astride(t, hinge, tol) and overlap(view, t, hinge[:2], tol) and is_wide(view, t, tol)
+    return (
+        is_astride(t, hinge, tol)
+        and all({side_of((*hinge[:2], wing), p, tol) for p in t} >= {1, -1} for wing in hinge[2:])
+        and overlap(normal(t), t, hinge[:2], tol)
+        and is_wide(normal(t), t, tol)
+    )
 
 
 def hinges_cross(one, other, tol):

@@ -9,7 +9,9 @@ from segfast._core.interrupts cimport Watch, lone_watch, tick
 from segfast._exact.predicates.faults cimport interlock, lie_together, sides_of_plane
 from segfast._exact.predicates.meetings cimport contact_between
 from segfast._exact.shapes cimport CROSS, OVERLAP, TOUCH, Item, Point, Triangle
-from segfast._mesh.hinges cimport CROWDED, Hinges, hinges_cross, passes_face, side_in_plane
+from segfast._mesh.hinges cimport (
+    CROWDED, Hinges, hinges_cross, is_on_both_sides, passes_face, side_in_plane,
+)
 from segfast._mesh.spots cimport Polygon, clip, middle_within, seen_from
 from segfast._query.pair_search cimport Slice, add_pair
 from segfast._query.tree_pairs cimport TreePairs
@@ -29,8 +31,9 @@ cdef struct Covers:  # for each half-edge, whether another triangle with that ed
     char *is_backed  # any, back to back; this is asked only where the edge is CROWDED
 
 
-cdef inline bint is_on_both_sides(const double *sides) noexcept nogil:
-    return max(sides[0], sides[1], sides[2]) > 0 > min(sides[0], sides[1], sides[2])
+cdef inline bint is_clear(const double *sides) noexcept nogil:
+    """Whether a triangle is wholly to one side of a plane, and so more than tol from all of it."""
+    return abs(sides[0] + sides[1] + sides[2]) == 3
 
 
 cdef int clash_of_strangers(
@@ -47,7 +50,13 @@ cdef int clash_of_strangers(
 
     cdef double[3] of_one, of_other
     sides_of_plane(one, other, h.tol, of_other)
+    if is_clear(of_other):
+        return NO_CLASH
+    if not (of_other[0] or of_other[1] or of_other[2]):  # it is too flat to pass through
+        return FIGHT if lie_together(one, other, h.tol) else NO_CLASH
     sides_of_plane(other, one, h.tol, of_one)
+    if is_clear(of_one):
+        return NO_CLASH
     if h.tol:
         if is_on_both_sides(of_other) and is_on_both_sides(of_one) and interlock(one, other, h.tol):
             return PIERCING

@@ -30,6 +30,10 @@ cdef inline Point corner_of(const Hinges *h, int half, int steps) noexcept nogil
     return h.mesh.vertices[h.mesh.corners[half - half % 3 + (half + steps) % 3]]
 
 
+cdef inline bint is_on_both_sides(const double *sides) noexcept nogil:
+    return max(sides[0], sides[1], sides[2]) > 0 > min(sides[0], sides[1], sides[2])
+
+
 cdef inline int side_in_plane(const double *sides) noexcept nogil:
     """From a triangle's `sides_of_plane`: which of its sides alone lies in that plane, or -1."""
     if (sides[0] != 0) + (sides[1] != 0) + (sides[2] != 0) != 1:
@@ -53,10 +57,22 @@ cdef inline int is_astride(const Hinges *h, int face, int half, int own) except 
 
 
 cdef inline int passes_face(const Hinges *h, int face, int half) except -1 nogil:
-    """Whether a hinge passes through a triangle. Of its two half-edges, only the lower does."""
-    cdef Triangle t = triangle_of(&h.mesh, face)
-    return (h.twins[half] > half and is_astride(h, face, half, -1)
-            and edge_enters(&t, corner_of(h, half, 0), corner_of(h, half, 1), h.tol))
+    """Whether a hinge passes through a triangle. Of its two half-edges, only the lower does.
+
+    A small triangle that lies on a flat hinge may tilt enough to have its far wings astride. So the
+    triangle must also reach to both sides of the hinge's own.
+    """
+    if h.twins[half] < half or not is_astride(h, face, half, -1):
+        return False
+    cdef Triangle t = triangle_of(&h.mesh, face), plane
+    cdef double[3] sides
+    cdef int k
+    for k in range(2):
+        plane = triangle_of(&h.mesh, (h.twins[half] if k else half) // 3)
+        sides_of_plane(&plane, &t, h.tol, sides)
+        if not is_on_both_sides(sides):
+            return False
+    return edge_enters(&t, corner_of(h, half, 0), corner_of(h, half, 1), h.tol)
 
 
 cdef inline int reaches_along(const Hinges *h, int half, int other) except -1 nogil:

@@ -32,9 +32,8 @@ cdef inline double past_tol(Context cx, Vec w, Num limit, Point start, Point end
     """
     cdef Num height = dot(3, w, between(cx, 3, start, end))
     cdef Sign over = sign(sub(square(height), limit))
-    if at_most_zero(over) | is_zero(height):
-        return 0.0
-    return sign(height).value if over.above else NAN
+    return select(over.above, sign(height).value,
+                  select(at_most_zero(over) | is_zero(height), 0.0, NAN))
 
 
 cdef inline Num limit_along(Context cx, Vec w, double tol) noexcept nogil:
@@ -54,9 +53,7 @@ cdef inline Flag plane_sides(Context cx, int dim, const FacePair *q, double *sid
     cdef int k
     for k in range(3):
         sides[k] = past_tol(cx, normal, limit, q.one.a, corners[k])
-        if sides[k] != sides[k]:
-            return False
-    return True
+    return fabs(sides[0] + sides[1] + sides[2]) <= 3  # none is NaN
 
 
 cdef inline Flag interlock_along(
