@@ -10,8 +10,9 @@ import pytest
 from segfast import MeshIndex, mesh
 
 from support import families, inspection
+from support.host import counted_work
 from support.inspection import crate, soup, tiles, yard
-from support.mesh_tools import PLACES, cracked_solid, placed, scattered
+from support.mesh_tools import PLACES, cone, cracked_solid, placed, scattered
 
 ORDER = ["flipped", "z_fight", "crack", "piercing", "non_manifold", "degenerate", "open_edge"]
 OF_SIDES = ["flipped", "crack", "non_manifold", "open_edge"]
@@ -170,6 +171,16 @@ def test_the_limit_counts_cracks_piercings_and_fights():
     assert mesh.inspect(*yard(), max_pairs=count) == report
     with pytest.raises(ValueError, match=f"more than max_pairs={count - 1} "):
         mesh.inspect(*yard(), max_pairs=count - 1)
+
+
+@pytest.mark.parametrize("is_loose", [False, True])
+def test_slanted_slivers_and_hubs_take_work_in_proportion(is_loose):
+    def work(count):
+        vertices, triangles = cone(count)
+        vertices = vertices * (1, 1, 10) @ inspection.turn(3)
+        return counted_work(lambda: mesh.inspect(vertices, triangles[:: 1 + is_loose]))
+
+    assert work(4000) < 20 * work(400)
 
 
 def test_a_heap_of_equal_triangles_is_refused_early():

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from importlib.util import find_spec
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -112,8 +113,8 @@ def test_solids_may_share_a_face_whose_triangles_are_thinner_than_the_tolerance(
     rim = cone(64)[0][:64]
     after = np.roll(rim, -1, axis=0)
     mantle = np.stack([rim, after, np.broadcast_to((0, 0, 1), rim.shape)], axis=1)
-    base = [(rim[0], b, a) for a, b in zip(rim[1:-1], rim[2:], strict=True)]
-    other_base = [(rim[-1], a, b) for a, b in zip(rim[:-2], rim[1:-1], strict=True)]
+    base = [(rim[0], b, a) for a, b in pairwise(rim[1:])]
+    other_base = [(rim[-1], a, b) for a, b in pairwise(rim[:-1])]
     vertices, triangles = soup(mantle, base, mantle[:, ::-1] * (1, 1, -1), other_base)
     for tol in 0.001, 0.01, 0.05:
         assert not mesh.inspect(vertices.astype("f4") @ turn(1).astype("f4"), triangles, tol=tol)

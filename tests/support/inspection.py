@@ -83,7 +83,7 @@ def clipped(polygon, w, a):
 def fight(one, other, tol):
     m, n = normal(one), normal(other)
     view = tuple(x + y for x, y in zip(m, n, strict=True))
-    if dot(m, n) <= 0:
+    if dot(m, n) <= 0 or 4 * dot(m, n) ** 2 <= 3 * dot(m, m) * dot(n, n):
         return False
     if {*one} == {*other}:
         return True
@@ -311,4 +311,5 @@ def stack_samples():
     extremes = np.array([-1e308, 5e-324, 1, 1e308])[points.astype(int)]
     yield "mesh.inspect", partial(mesh.inspect, extremes, triangles, tol=5e-324)
     yield "mesh.inspect", partial(mesh.inspect, yard()[0] * 1e-200, yard()[1], tol=5e-324)
-    yield "mesh.Inspection", mesh.inspect(*yard()).faulty_triangles
+    for name in "faulty_triangles", "faulty_edges":
+        yield f"mesh.Inspection.{name}", getattr(mesh.inspect(*yard()), name)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from segfast._calls.records import Record
+from segfast._core.machine import guarded
 from segfast._core.numbering import lowest_equal
 from segfast._core.words import counted
 from segfast._input.arrays import Array, np
@@ -95,6 +96,7 @@ class Inspection(Report):
     __slots__ = ()
     _kinds = FAULTS
 
+    @guarded
     def faulty_triangles(self) -> Array:
         """The triangles to select, sorted. At a non-manifold edge, those are all that have it."""
         chosen = [self.first, self.second[~np.isin(self.kind, _OF_SIDES)]]
@@ -122,7 +124,11 @@ class Inspection(Report):
         side = "edge {}-{}".format(*self.edges[f.second]) if f.kind in _OF_SIDES else ""
         fault = _FAULTS[f.kind].format(triangle=f.first, other=f.second, side=side)
         wide = f", {f.distance:.6g} wide" if f.distance else ""
-        return "{}: {}, at ({:.7g}, {:.7g}, {:.7g}){}".format(f.kind, fault, *f.point, wide)
+        point = ", ".join(f"{x:.7g}" for x in f.point)
+        return f"{f.kind}: {fault}, at ({point}){wide}"
+
+    def __repr__(self) -> str:
+        return f"<Inspection: {self._summary()}>"
 
     def __str__(self) -> str:
         """The summary, and the first few findings of each kind, so that no kind hides another."""

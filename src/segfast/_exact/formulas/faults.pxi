@@ -45,6 +45,16 @@ cdef inline Flag facing_sign(Context cx, int dim, const FacePair *q, double *sid
     return put_sign(sign(dot(3, area_normal(cx, q.one), area_normal(cx, q.other))), side)
 
 
+cdef inline Flag face_closely(Context cx, int dim, const FacePair *q, double *truth) noexcept nogil:
+    """Whether the normals are less than 30 degrees apart: the cosine's square is over 3/4."""
+    cdef Vec m = area_normal(cx, q.one), n = area_normal(cx, q.other)
+    cdef Num along = dot(3, m, n)
+    cdef Sign side = sign(along), near = sign(
+        sub(square(along), mul(num(cx, 0.75), mul(length2(3, m), length2(3, n)))))
+    truth[0] = select(side.above & near.above, 1.0, 0.0)
+    return (side.above & near.above) | at_most_zero(side) | at_most_zero(near)
+
+
 cdef inline Flag plane_sides(Context cx, int dim, const FacePair *q, double *sides) noexcept nogil:
     """`past_tol` for each of the other's three corners, against the plane of the one."""
     cdef Vec normal = area_normal(cx, q.one)

@@ -13,7 +13,7 @@ cdef int sides_of_plane(
 # penetration depth is more than that. Each must have corners on both `sides_of_plane` of the other.
 cdef int interlock(const Triangle *one, const Triangle *other, double tol) except -1 nogil
 
-# Whether one lies on the other, facing the same way. Their normals are less than a right angle
+# Whether one lies on the other, facing the same way. Their normals are less than 30 degrees
 # apart. Seen along the sum of those, each is wider than tol, no shift by tol parts them, and
 # wherever they overlap they are at most tol apart.
 cdef int lie_together(const Triangle *one, const Triangle *other, double tol) except -1 nogil

@@ -77,10 +77,10 @@ cdef int lie_together(const Triangle *one, const Triangle *other, double tol) ex
     cdef FacePair q = FacePair(one[0], other[0], tol)
     if tol == 0:
         return contact_between(one, other) == <int>OVERLAP and faces_alike(&q)
-    cdef double side
-    cdef bint sure = rough.facing_sign(filtering(), 3, &q, &side)
-    # Right angles are common, and are close calls, so a doubt about the angle is settled last.
-    return (not sure or side > 0) and overlap(&q) and are_close(&q) and (sure or faces_alike(&q))
+    cdef double truth
+    if not rough.face_closely(filtering(), 3, &q, &truth):
+        truth = holds_exactly(<void *>exact.face_closely, &q)
+    return truth > 0 and overlap(&q) and are_close(&q)
 
 
 cdef int edge_enters(const Triangle *t, Point a, Point b, double tol) except -1 nogil:
