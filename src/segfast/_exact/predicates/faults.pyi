@@ -1,3 +1,5 @@
-from segfast._input.arrays import Array
+from typing import Any
 
-def face_alike(ones: Array, others: Array) -> Array: ...
+from numpy.typing import NDArray
+
+def face_alike(ones: NDArray[Any], others: NDArray[Any]) -> NDArray[Any]: ...

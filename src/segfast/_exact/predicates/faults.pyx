@@ -14,7 +14,7 @@ from segfast._exact.arithmetic.signs cimport Formula, filtering, proving
 from segfast._exact.predicates.meetings cimport contact_between
 from segfast._exact.shapes cimport OVERLAP
 
-from segfast._input.arrays import np
+import numpy as np
 
 cdef enum:
     FACING_WORK = 200
