@@ -74,8 +74,7 @@ def test_just_tol_is_within_it(kind, vertices, edges, place):
     assert not mesh.check(vertices, edges, tol=math.nextafter(tol, 0))
 
 
-def test_spokes_are_compared_with_all_other_edges(monkeypatch):
-    monkeypatch.setattr("segfast._mesh.faults._HUB", 8)
+def test_spokes_are_compared_with_all_other_edges():
     vertices, plain = scattered(5, 17, 15, 2, box=(12, 12, 2))
     vertices[2] = vertices[0]
     spokes = [(hub, k) for hub in (0, 1, 3) for k in range(4, 17)]
@@ -84,7 +83,7 @@ def test_spokes_are_compared_with_all_other_edges(monkeypatch):
 
 
 def test_a_thicket_of_long_edges_has_the_crossings_of_its_parts():
-    """So many boxes overlap that the edges search one by one, which those of a part do not."""
+    """So many boxes overlap that the descent regroups the edges, as it does not for a part."""
     vertices, edges = scattered(7, 600, 600, 2, box=(50, 50, 50))
 
     def crossings(rows):

@@ -8,9 +8,10 @@ from segfast._input.arrays import Array, np
 from segfast._mesh.search import FaultSearch
 from segfast._query.collecting import Budget, collect, sorted_pairs
 from segfast._tree.build import Tree
-from segfast._volume.edge_keys import edges_of, is_among, position
+from segfast._volume.edge_keys import edge_keys, edges_of, is_among, position
 
 MAX_PAIRS = 1_000_000  # a report of about 100 MB; 1,415 equal vertices make more
+Part = tuple[Array, Tree]  # some rows of an array of edges, and their tree
 
 
 def _too_many(limit: int) -> ValueError:
@@ -27,7 +28,7 @@ class Faults:
         self._vertices, self.tol, self.budget = vertices, tol, Budget(limit, _too_many)
         # The keys of the edges that `cuts` has searched, and each vertex and key that it found.
         self._searched, self._junctions = np.empty(0, np.int64), np.empty((2, 0), np.int64)
-        self._edges: tuple[Array, Tree] | None = None
+        self._last_parts: tuple[Array, list[Part]] | None = None  # with their edges
 
     @cached_property
     def _points(self) -> Tree:
@@ -35,11 +36,15 @@ class Faults:
 
     def doubles(self) -> tuple[Array, Array]:
         """Vertices within the tolerance of each other, the lower first."""
-        return self._take(FaultSearch("double", self._points, None, self.tol))
+        return self._take("double", self._points, None)
 
     def junctions(self, edges: Array) -> tuple[Array, Array]:
         """Each vertex that is inside an edge, and that edge."""
-        return self._take(FaultSearch("junction", self._points, self._tree_of(edges), self.tol))
+        keys = []
+        for rows, tree in self._parts(edges):
+            vertex, edge = self._take("junction", self._points, tree)
+            keys.append(vertex << 32 | rows[edge])
+        return sorted_pairs(np.concatenate(keys))
 
     def cuts(self, among: Array, keys: Array) -> tuple[Array, Array]:
         """Each vertex `among` some that would cut an edge into two shorter ones, and that edge.
@@ -50,8 +55,8 @@ class Faults:
         """
         new = keys[~is_among(keys, self._searched)]
         points, ends = self._vertices.take(among, axis=0), edges_of(new).astype(np.int32)
-        search = FaultSearch("cut", Tree.of_boxes(points, points), self._tree_of(ends), self.tol)
-        vertex, edge = collect(search, self.budget)
+        trees = Tree.of_boxes(points, points), Tree.of_edges(self._vertices, ends, None)
+        vertex, edge = collect(FaultSearch("cut", *trees, self.tol), self.budget)
         self._searched = np.sort(np.concatenate([self._searched, new]))
         self._junctions = np.hstack([self._junctions, [among[vertex], new[edge]]])
 
@@ -62,15 +67,29 @@ class Faults:
 
     def crossings(self, edges: Array) -> tuple[Array, Array]:
         """Edges that cross, the lower first."""
-        return self._take(FaultSearch("crossing", self._tree_of(edges), None, self.tol))
+        (plain, tree), (spokes, fan) = self._parts(edges)
+        first, second = self._take("crossing", tree, None)
+        edge, spoke = self._take("crossing", tree, fan)
+        keys = edge_keys(plain[first], plain[second]), edge_keys(plain[edge], spokes[spoke])
+        return sorted_pairs(np.concatenate(keys))
 
-    def _tree_of(self, edges: Array) -> Tree:
-        """The last one is kept, since junctions and crossings are sought among the same edges."""
-        if self._edges is None or self._edges[0] is not edges:
-            self._edges = edges, Tree.of_edges(self._vertices, edges, None)
-        return self._edges[1]
+    def _parts(self, edges: Array) -> list[Part]:
+        """The edges that do not end at the busiest vertex, and those that do.
 
-    def _take(self, search: FaultSearch) -> tuple[Array, Array]:
-        first, second = collect(search, self.budget)
+        The second never cross each other. The descent would find that out, but where one fan is
+        most of the mesh, this is nearly twice as quick.
+        """
+        if self._last_parts is None or self._last_parts[0] is not edges:
+            hub = np.bincount(edges.ravel(), minlength=1).argmax()
+            is_spoke = (edges[:, 0] == hub) | (edges[:, 1] == hub)
+            parts = [
+                (rows, Tree.of_edges(self._vertices, edges.take(rows, axis=0), None))
+                for rows in (np.flatnonzero(~is_spoke), np.flatnonzero(is_spoke))
+            ]
+            self._last_parts = edges, parts
+        return self._last_parts[1]
+
+    def _take(self, kind: str, tree: Tree, other: Tree | None) -> tuple[Array, Array]:
+        first, second = collect(FaultSearch(kind, tree, other, self.tol), self.budget)
         self.budget.spend(len(first))
         return first, second

@@ -29,7 +29,7 @@ cdef class FaultSearch(TreePairs):
     - "double": two vertices of one tree that are within tol.
     - "junction": a vertex of the first tree that is inside an edge of the second.
     - "cut": those of the junctions where a cut would leave two shorter edges.
-    - "crossing": two edges of one tree that cross.
+    - "crossing": two edges that cross.
     """
 
     cdef Fault fault

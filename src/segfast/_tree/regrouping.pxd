@@ -200,7 +200,7 @@ cdef inline int regroup(Hierarchy *h, Watch *watch) except -1 nogil:
     cdef int code
     try:
         for node in range(h.node_count):
-            for code in h.nodes[node].children:
+            for code in (<Node *>h.nodes)[node].children:
                 if code < 0:
                     members_of(h, code, members + count)
                     for i in range(count, count + <Py_ssize_t>count_of(code)):

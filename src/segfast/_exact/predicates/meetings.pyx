@@ -6,11 +6,12 @@ are listed only for a point, or for a triangle without area. A corner that both 
 zero, so the neighbours in a mesh need no exact arithmetic to tell that.
 """
 
-from libc.math cimport fabs
-
-from segfast._exact.predicates.planes cimport cross_plane, side_of_plane
+from segfast._exact.predicates.planes cimport close_side_of_plane, cross_plane
 from segfast._exact.predicates.walls cimport side_of
-from segfast._exact.screens.triangles cimport cross, minus
+from segfast._exact.screens.sides cimport (
+    Plane, Sides, plane_through, seen_along, side_of_point, sides_of_line, sides_of_plane,
+    steepest_axis, triangle_along,
+)
 from segfast._exact.shapes cimport CROSS, MISS, OVERLAP, TOUCH, has_corner, precedes, same, tidy
 
 cdef struct Face:  # one of the two triangles, and how it lies against the other
@@ -39,15 +40,21 @@ cdef inline int after(int corner) noexcept nogil:
 
 cdef int turn_seen(int axis, const Point *a, const Point *b, const Point *p) except -2 nogil:
     """`side_of`, as seen along an axis."""
-    cdef int x = after(axis), y = after(x)
-    return side_of(Point((&a.x)[x], (&a.x)[y], 0.0), Point((&b.x)[x], (&b.x)[y], 0.0),
-                   Point((&p.x)[x], (&p.x)[y], 0.0))
+    return side_of(seen_along(axis, a), seen_along(axis, b), seen_along(axis, p))
+
+
+cdef int close_side(const Triangle *t, const Point *p) except -2 nogil:
+    return close_side_of_plane(t, p)
 
 
 cdef int twist(Point p, Point q, Point r, Point s) except -2 nogil:
     """Which way the lines pq and rs pass each other: 0 if they are in one plane."""
-    cdef Triangle plane = Triangle(p, q, r)
-    return side_of_plane(&plane, &s)
+    cdef Plane plane = plane_through(p, q, r)
+    cdef Sides sure = side_of_point(&plane, s)
+    if sure.above | sure.below:
+        return <int>sure.above - <int>sure.below
+    cdef Triangle t = Triangle(p, q, r)
+    return 0 if same(3, p, r) | same(3, q, r) else close_side(&t, &s)
 
 
 cdef inline void pair_up(const Triangle *a, const Triangle *b, Face *f, Face *g) noexcept nogil:
@@ -60,15 +67,36 @@ cdef inline void pair_up(const Triangle *a, const Triangle *b, Face *f, Face *g)
             f.common, g.common = f.common | equal << i, g.common | equal << j
 
 
-cdef int find_sides(Face *f, const Face *other) except -1 nogil:
-    """Set the sides. Returns whether the other's plane meets it in its common corners at most."""
-    cdef int k, total = 0, count = 0
+cdef inline bint is_parted(const Face *f, Sides sides) noexcept nogil:
+    """Whether a plane through its common corners surely has all its others on one side."""
+    return f.common != 7 and (sides.above | f.common == 7 or sides.below | f.common == 7)
+
+
+cdef bint is_seen_beside(const Face *f, const Face *g) noexcept nogil:
+    """A screen: whether, seen along some axis, a side of f parts it from g but for their corners."""
+    cdef int axis = steepest_axis(triangle_of(f)), k
+    cdef Triangle own = triangle_along(axis, triangle_of(f))
+    cdef Triangle its = triangle_along(axis, triangle_of(g))
+    cdef const Point *c = &own.a
+    cdef Sides inward = sides_of_line(c[0], c[1], &own), sides
+    for k in range(3 if inward.above | inward.below else 0):
+        if not f.common >> after(after(k)) & 1:  # or else a common corner is off this side
+            sides = sides_of_line(c[k], c[after(k)], &its)
+            if (sides.below if inward.above else sides.above) | g.common == 7:
+                return True
+    return False
+
+
+cdef int settle_sides(Face *f, const Face *other, Sides sides) except -1 nogil:
+    """Set the sides, given those that the screen was sure of. Returns `is_parted`."""
+    cdef int k
     for k in range(3):
-        f.sides[k] = 0
-        if not f.common >> k & 1:
-            f.sides[k] = side_of_plane(triangle_of(other), f.corners + k)
-            total, count = total + f.sides[k], count + 1
-    return count and (total == count or total == -count)
+        f.sides[k] = <int>(sides.above >> k & 1) - <int>(sides.below >> k & 1)
+        if not (sides.above | sides.below | f.common) >> k & 1:
+            f.sides[k] = close_side(triangle_of(other), f.corners + k)
+            sides.above |= <unsigned>(f.sides[k] > 0) << k
+            sides.below |= <unsigned>(f.sides[k] < 0) << k
+    return is_parted(f, sides)
 
 
 cdef inline bint is_level(const Face *f) noexcept nogil:
@@ -84,10 +112,8 @@ cdef inline bint straddles(const Face *f) noexcept nogil:
 cdef int measure(Face *f) except -1 nogil:
     """Find whether it is a triangle, a segment or a point, trying the likeliest axis first."""
     cdef Point *c = f.corners
-    cdef Point normal = cross(minus(c[1], c[0]), minus(c[2], c[0]))
     cdef int k
-    f.axis = fabs(normal.y) > fabs(normal.x)
-    f.axis, f.count = 2 if fabs(normal.z) > fabs((&normal.x)[f.axis]) else f.axis, 3
+    f.axis, f.count = steepest_axis(triangle_of(f)), 3
     for k in range(3):
         f.turn = turn_seen(f.axis, c, c + 1, c + 2)
         if f.turn:
@@ -143,7 +169,7 @@ cdef int contact_beside(const Face *f, const Face *g) except -1 nogil:
     cdef unsigned on_line  # a bit for each corner of g
     cdef int i, k, side = 0
     for i in range(3):
-        a, b, on_line = f.corners + i, f.corners + after(i), 0
+        a, b, on_line = <const Point *>f.corners + i, <const Point *>f.corners + after(i), 0
         for k in range(3):
             if g.common >> k & 1:
                 side = not (same(3, g.corners[k], a[0]) | same(3, g.corners[k], b[0]))
@@ -171,7 +197,7 @@ cdef int contact_beside(const Face *f, const Face *g) except -1 nogil:
 
 cdef int holds(const Face *f, const Point *p) except -1 nogil:
     """Whether it holds a point, which must be in its plane if it has one."""
-    cdef const Point *c = f.corners
+    cdef const Point *c = <const Point *>f.corners
     cdef int k
     if f.count < 3 and (precedes(3, p[0], c[0]) or precedes(3, c[1], p[0])):
         return False
@@ -188,10 +214,18 @@ cdef inline void add_corner(Shared *shared, Point p, bint is_common) noexcept no
     shared.kind, shared.is_joint = shared.kind or TOUCH, shared.is_joint and is_common
 
 
+cdef int add_piercing(const Triangle *t, Point p, Point q, Shared *shared) except -1 nogil:
+    """Add the point where the edge pq passes through the plane of a triangle."""
+    cdef Point point
+    cross_plane(t, p, q, &point)
+    add_corner(shared, point, False)
+    return 0
+
+
 cdef int add_corners(const Face *f, const Face *g, Shared *shared) except -1 nogil:
     """Add each corner of f that is on g, and each point where a side of f passes through g."""
-    cdef const Point *c = g.corners
-    cdef Point p, q, point
+    cdef const Point *c = <const Point *>g.corners
+    cdef Point p, q
     cdef bint is_common
     cdef int k, one, two, three
     for k in range(f.count):
@@ -207,8 +241,7 @@ cdef int add_corners(const Face *f, const Face *g, Shared *shared) except -1 nog
             continue
         three = twist(p, q, c[2], c[0])
         if one * three >= 0 and two * three >= 0:
-            cross_plane(triangle_of(g), p, q, &point)
-            add_corner(shared, point, False)
+            add_piercing(triangle_of(g), p, q, shared)
             if f.count == 2:
                 shared.is_lone, shared.kind = True, CROSS if one * two * three else TOUCH
     return 0
@@ -219,14 +252,12 @@ cdef int add_crossing(
 ) except -1 nogil:
     """Add the point where two edges in one plane are seen to cross, and return whether they are."""
     cdef Triangle plane = Triangle(r[0], s[0], r[0])  # to be the one through rs along the axis
-    cdef Point point
     if (same(3, p[0], r[0]) | same(3, p[0], s[0]) | same(3, q[0], r[0]) | same(3, q[0], s[0])
             or turn_seen(axis, p, q, r) * turn_seen(axis, p, q, s) >= 0
             or turn_seen(axis, r, s, p) * turn_seen(axis, r, s, q) >= 0):
         return False
     (&plane.c.x)[axis] = 0.0 if (&r.x)[axis] else 1.0
-    cross_plane(&plane, p[0], q[0], &point)
-    add_corner(shared, point, False)
+    add_piercing(&plane, p[0], q[0], shared)
     return True
 
 
@@ -240,7 +271,7 @@ cdef int list_shared(const Face *f, const Face *g, Shared *shared) except -1 nog
     cdef int i, j
     if f.count < g.count:
         f, g = g, f
-    a, b = f.corners, g.corners
+    a, b = <const Point *>f.corners, <const Point *>g.corners
     shared.kind, shared.is_joint, shared.is_lone = MISS, True, False
     add_corners(f, g, shared)
     add_corners(g, f, shared)
@@ -259,8 +290,18 @@ cdef int list_shared(const Face *f, const Face *g, Shared *shared) except -1 nog
 cdef inline int classify(Face *f, Face *g) except -1 nogil:
     cdef Shared shared
     cdef int contact
-    if find_sides(g, f) or find_sides(f, g):
-        return <int>TOUCH | JOINT if f.common else MISS
+    cdef int parted = <int>TOUCH | JOINT if f.common else MISS
+    cdef Sides its = sides_of_plane(triangle_of(f), triangle_of(g))
+    if is_parted(g, its):
+        return parted
+    cdef Sides own = sides_of_plane(triangle_of(g), triangle_of(f))
+    if is_parted(f, own):
+        return parted
+    if its.above | its.below | g.common != 7 or own.above | own.below | f.common != 7:
+        if is_seen_beside(f, g) or is_seen_beside(g, f):  # as most are that lie nearly in one plane
+            return parted
+    if settle_sides(g, f, its) or settle_sides(f, g, own):
+        return parted
     if not (is_level(f) or is_level(g)):
         return contact_across(f, g)
     measure(f)
