@@ -19,13 +19,15 @@ from segfast._exact.shapes cimport Cuboid, Item
 from segfast._tree.hulls cimport Hull, Member, corner_count, fit_hull, hulls_apart
 from segfast._tree.nodes cimport WIDTH, Bvh, Node, count_of, lanes_of
 from segfast._tree.regrouping cimport (
-    Hierarchy, box_of, box_with, members_of, regroup, release_groups, set_bounds,
+    Hierarchy, box_of, box_with, members_of, prefetch_group, regroup, release_groups, set_bounds,
+    widen_bounds,
 )
 
 cdef enum:
     # In the rough nanoseconds that `tick` counts: a node or a leaf, and a pair that is judged.
     STEP_WORK = 128
     OFFER_WORK = 512
+    ROWS_AHEAD = 4  # between prefetching a row's leaf and reading it
     SAMPLED = 31  # one row in this many is in the sample
     CROWDED = 40  # with more offers than this for each item, regrouping costs less than it saves
 
@@ -53,6 +55,10 @@ cdef struct Row:      # a leaf on its way down, in the frame of the searched tre
     Node whole        # the same round them all, in the first lane
     Hull hull         # if the trees were regrouped
     double tol
+
+cdef struct Visit:    # one that is still to be made
+    int child         # a node's number or a leaf's code
+    unsigned lanes    # the node's children to test, or the row's members that reach the leaf
 
 cdef struct Tally:    # a judge that only counts
     Judge judge
@@ -105,14 +111,11 @@ cdef inline int offer_item(
 cdef inline int visit(
     const Descent *d, const Row *row, int number, unsigned lanes, Judge *judge
 ) except -1 nogil:
-    """Test some children of a node. Offer the items of the leaves that pass, and stack the nodes."""
+    """Test some children of a node, and stack those that pass."""
     cdef const Node *node = d.searched.nodes + number
     cdef const Hull *hulls = <const Hull *>d.searched.hulls.data
-    cdef Member[WIDTH] room
-    cdef const Member *members
     cdef unsigned near
     cdef int lane, child
-    cdef size_t k
     lanes &= overlapping(node, &row.whole, 0) & at_most(load(node.floors), splat(0))
     while lanes:
         lane, lanes = lowest_bit(lanes), lanes & (lanes - 1)
@@ -120,14 +123,9 @@ cdef inline int visit(
         if not near or hulls != NULL and hulls_apart(
                 &row.hull, hulls + <size_t>number * WIDTH + lane, row.tol, d.joints):
             continue
-        if child >= 0:
-            (<int *>push(judge.stack, sizeof(int)))[0] = child
-            continue
-        members = members_of(&d.searched, child, room)
-        for k in range(count_of(child)):
-            offer_item(d, row, near, members + k, judge)
-        tick(judge.watch, STEP_WORK)
-    return tick(judge.watch, STEP_WORK)
+        prefetch_group(&d.searched, child)
+        (<Visit *>push(judge.stack, sizeof(Visit)))[0] = Visit(child, 255 if child >= 0 else near)
+    return 0
 
 
 cdef inline void start_row(const Descent *d, int code, Member *room, Row *row) noexcept nogil:
@@ -142,36 +140,47 @@ cdef inline void start_row(const Descent *d, int code, Member *room, Row *row) n
     for lane in range(count):
         row.boxes[lane] = box_of(row.members + lane, corner_count(&own))
         whole = box_with(box_with(whole, row.boxes[lane].lo), row.boxes[lane].hi)
-        set_bounds(&row.each, lane, frame, row.boxes[lane], row.tol)
-    set_bounds(&row.whole, 0, frame, whole, row.tol)
+        set_bounds(&row.each, lane, frame, row.boxes[lane])
+    memset(&row.whole.bounds, 0, sizeof(row.whole.bounds))
+    set_bounds(&row.whole, 0, frame, whole)
+    widen_bounds(&row.each, row.tol)
+    widen_bounds(&row.whole, row.tol)
     if source.members != NULL:
         own.middle, own.scale = frame.middle, frame.scale
         fit_hull(&own, row.members, count, &row.hull)
 
 
+cdef inline int code_of_row(const Descent *d, Py_ssize_t number) noexcept nogil:
+    cdef unsigned slot = (<const int *>d.leaves.data)[min(number, d.leaves.count - 1)]
+    return source_of_rows(d).nodes[slot // WIDTH].children[slot % WIDTH]
+
+
 cdef inline int descend(const Descent *d, Py_ssize_t number, Judge *judge) except -1 nogil:
     """Offer the pairs of one row."""
-    cdef int slot = (<const int *>d.leaves.data)[number], node, lane
-    cdef int code = source_of_rows(d).nodes[slot // WIDTH].children[slot % WIDTH]
+    cdef int slot = (<const int *>d.leaves.data)[number], code = code_of_row(d, number), k
     cdef Buffer *stack = judge.stack
-    cdef Member[WIDTH] room
-    cdef unsigned lanes
+    cdef Member[WIDTH] own_room, room
+    cdef const Member *members
+    cdef Visit v
     cdef Row row
-    start_row(d, code, room, &row)
+    prefetch_group(source_of_rows(d), code_of_row(d, number + ROWS_AHEAD))
+    start_row(d, code, own_room, &row)
     stack.count = 0
-    if d.is_alone:
-        for lane in range(1, <int>count_of(code)):
-            offer_item(d, &row, (1u << lane) - 1, row.members + lane, judge)
-    else:
-        (<int *>push(stack, sizeof(int)))[0], slot = 0, -1
-    while stack.count or slot >= 0:
-        if stack.count:
-            stack.count -= 1
-            node, lanes = (<int *>stack.data)[stack.count], 255
-        else:  # the later siblings, and next time those of the parent
-            node, lanes = slot // WIDTH, 254u << slot % WIDTH
-            slot = (<const int *>d.parents.data)[node]
-        visit(d, &row, node, lanes, judge)
+    (<Visit *>push(stack, sizeof(Visit)))[0] = Visit(code if d.is_alone else 0, 255)
+    while d.is_alone and slot >= 0:  # the later siblings of the leaf, and then of each ancestor
+        (<Visit *>push(stack, sizeof(Visit)))[0] = Visit(slot // WIDTH, 254u << slot % WIDTH)
+        slot = (<const int *>d.parents.data)[slot // WIDTH]
+    while stack.count:
+        stack.count -= 1
+        v = (<Visit *>stack.data)[stack.count]
+        if v.child >= 0:
+            visit(d, &row, v.child, v.lanes, judge)
+        else:
+            members = members_of(&d.searched, v.child, room)
+            for k in range(<int>count_of(v.child)):
+                offer_item(d, &row, (1u << k) - 1 if d.is_alone and v.child == code else v.lanes,
+                           members + k, judge)
+        tick(judge.watch, STEP_WORK)
     return 0
 
 

@@ -9,15 +9,19 @@ from libc.string cimport memset
 
 from segfast._core.buffer cimport Buffer, empty, push, release
 from segfast._core.interrupts cimport Watch, tick
+from segfast._core.lanes cimport (
+    Floats, least8, load, magnitude, minus, most8, plus, splat, store, times_plus,
+)
 from segfast._core.machine cimport INFINITY, least, most
 from segfast._core.memory cimport allocate, free
-from segfast._exact.screens.boxes cimport float_below
+from segfast._exact.screens.boxes cimport float_above
 from segfast._exact.shapes cimport TRIANGLE, Cuboid, Point
 from segfast._tree.hulls cimport (
     Hull, Member, corner_count, corners_of, end_of, find_ends, fit_hull, has_corner_at,
 )
 from segfast._tree.nodes cimport (
-    WIDTH, Bvh, Leaf, Node, count_of, in_frame, leaf_code, leaf_of, place_of, point_of, triangle_of,
+    HORIZON, WIDTH, Bvh, Leaf, Node, count_of, in_frame, leaf_code, leaf_of, place_of, point_of,
+    prefetch_child, triangle_of,
 )
 
 cdef enum:
@@ -64,6 +68,11 @@ cdef inline const Member *members_of(const Hierarchy *h, int code, Member *room)
     return room
 
 
+cdef inline void prefetch_group(const Hierarchy *h, int child) noexcept nogil:
+    if h.members == NULL:
+        prefetch_child(h.bvh, child)
+
+
 cdef inline Cuboid box_with(Cuboid box, Point p) noexcept nogil:
     return Cuboid(Point(least(box.lo.x, p.x), least(box.lo.y, p.y), least(box.lo.z, p.z)),
                   Point(most(box.hi.x, p.x), most(box.hi.y, p.y), most(box.hi.z, p.z)))
@@ -74,15 +83,24 @@ cdef inline Cuboid box_of(const Member *member, int corners) noexcept nogil:
     return box_with(box_with(Cuboid(own[0], own[0]), own[1]), own[corners - 1])
 
 
-cdef inline void set_bounds(
-    Node *node, int lane, const Bvh *bvh, Cuboid box, double radius
-) noexcept nogil:
-    """Write a box in the BVH's frame, widened by a radius of that frame and rounded outward."""
+cdef inline void set_bounds(Node *node, int lane, const Bvh *bvh, Cuboid box) noexcept nogil:
+    """Write a box in the BVH's frame. `widen_bounds` must follow, to cover its rounding."""
     cdef Point lo = in_frame(bvh, box.lo), hi = in_frame(bvh, box.hi)
     cdef int axis
     for axis in range(3):
-        node.bounds[axis][lane] = float_below((&lo.x)[axis], radius)
-        node.bounds[3 + axis][lane] = -float_below(-(&hi.x)[axis], radius)
+        node.bounds[axis][lane] = <float>(&lo.x)[axis]
+        node.bounds[3 + axis][lane] = <float>(&hi.x)[axis]
+
+
+cdef inline void widen_bounds(Node *node, double radius) noexcept nogil:
+    """Widen the eight boxes by a radius of the frame, and by 8 u for their roundings and these."""
+    cdef Floats margin = splat(float_above(radius + 1e-30)), share = splat(2.0 ** -21), low, high
+    cdef int axis
+    for axis in range(3):
+        low = least8(load(node.bounds[axis]), splat(<float>HORIZON))
+        high = most8(load(node.bounds[3 + axis]), splat(<float>-HORIZON))
+        store(node.bounds[axis], minus(low, times_plus(magnitude(low), share, margin)))
+        store(node.bounds[3 + axis], plus(high, times_plus(magnitude(high), share, margin)))
 
 
 cdef inline double key_of(const Member *member, int key) noexcept nogil:
@@ -181,7 +199,7 @@ cdef inline int add_group(Hierarchy *h, Buffer *bundles, Watch *watch) except -1
         for i in range(1, parts[k].count):
             own = box_of(members + i, corners)
             box = box_with(box_with(box, own.lo), own.hi)
-        set_bounds(node, k, h.bvh, box, 0.0)
+        set_bounds(node, k, h.bvh, box)
         fit_hull(h.bvh, members, parts[k].count, hulls + k)
         tick(watch, 2 * MEMBER_WORK * <Py_ssize_t>parts[k].count)
         if parts[k].count <= WIDTH:
@@ -189,6 +207,7 @@ cdef inline int add_group(Hierarchy *h, Buffer *bundles, Watch *watch) except -1
         else:
             node.children[k] = <int>bundles.count
             (<Bundle *>push(bundles, sizeof(Bundle)))[0] = parts[k]
+    widen_bounds(node, 0.0)
     return 0
 
 
