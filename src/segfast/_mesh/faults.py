@@ -32,7 +32,7 @@ class Faults:
 
     @cached_property
     def _points(self) -> Tree:
-        return Tree.of_boxes(self._vertices, self._vertices)
+        return Tree.of_boxes(self._vertices, self._vertices, hasty=True)
 
     def doubles(self) -> tuple[Array, Array]:
         """Vertices within the tolerance of each other, the lower first."""
@@ -55,8 +55,9 @@ class Faults:
         """
         new = keys[~is_among(keys, self._searched)]
         points, ends = self._vertices.take(among, axis=0), edges_of(new).astype(np.int32)
-        trees = Tree.of_boxes(points, points), Tree.of_edges(self._vertices, ends, None)
-        vertex, edge = collect(FaultSearch("cut", *trees, self.tol), self.budget)
+        tree = Tree.of_boxes(points, points, hasty=True)
+        search = FaultSearch("cut", tree, self._tree_of(ends), self.tol)
+        vertex, edge = collect(search, self.budget)
         self._searched = np.sort(np.concatenate([self._searched, new]))
         self._junctions = np.hstack([self._junctions, [among[vertex], new[edge]]])
 
@@ -83,11 +84,14 @@ class Faults:
             hub = np.bincount(edges.ravel(), minlength=1).argmax()
             is_spoke = (edges[:, 0] == hub) | (edges[:, 1] == hub)
             parts = [
-                (rows, Tree.of_edges(self._vertices, edges.take(rows, axis=0), None))
+                (rows, self._tree_of(edges.take(rows, axis=0)))
                 for rows in (np.flatnonzero(~is_spoke), np.flatnonzero(is_spoke))
             ]
             self._last_parts = edges, parts
         return self._last_parts[1]
+
+    def _tree_of(self, edges: Array) -> Tree:
+        return Tree.of_edges(self._vertices, edges, None, hasty=True)
 
     def _take(self, kind: str, tree: Tree, other: Tree | None) -> tuple[Array, Array]:
         first, second = collect(FaultSearch(kind, tree, other, self.tol), self.budget)

@@ -44,4 +44,5 @@ cdef class TreePairs(PairSearch):
     cdef int advance(self, Slice *s) except -1 nogil:
         cdef Forwarding f = Forwarding(Judge(forward, &s.watch, &s.offered), <void *>self, s)
         s.row += 1
-        return descend(&self.descent, s.row - 1, &f.judge)
+        descend(&self.descent, s.row - 1, &f.judge)
+        return 0

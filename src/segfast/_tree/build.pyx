@@ -83,7 +83,7 @@ cdef inline float unbounded(float low) noexcept nogil:
 
 
 cdef int split_all(
-    Bounds *items, int count, int capacity, Buffer *branches, Watch *watch
+    Bounds *items, int count, int capacity, bint hasty, Buffer *branches, Watch *watch
 ) except -1 nogil:
     """Make the binary BVH, for leaves of this capacity. `collapse` numbers the second halves."""
     cdef Range[MOST_DEPTH + 2] stack  # in place of recursion, which could outgrow a small stack
@@ -91,7 +91,7 @@ cdef int split_all(
     cdef int height = 1
     cdef Range *r = stack
     cdef Branch *b
-    r.start, r.stop, r.splits, r.shift = 0, count, 0, lowest_bit(capacity)
+    r.start, r.stop, r.splits, r.shift, r.hasty = 0, count, 0, lowest_bit(capacity), hasty
     measure(items, r)
     reserve(branches, count // smallest * 3 + 1, sizeof(Branch))
     while height:
@@ -174,7 +174,7 @@ cdef int fill_leaves(const Source *s, const Bounds *items, Tree tree, Watch *wat
     return 0
 
 
-cdef int build(const Source *s, Tree tree) except -1 nogil:
+cdef int build(const Source *s, Tree tree, bint hasty) except -1 nogil:
     cdef Bvh *bvh = &tree.bvh
     cdef Buffer *nodes = &tree.nodes
     cdef Watch watch = lone_watch()
@@ -192,7 +192,7 @@ cdef int build(const Source *s, Tree tree) except -1 nogil:
             item = item_from(s, i)
             bound(bvh, &item, <int>i, items + i)
             tick(&watch, ITEM_WORK)
-        split_all(items, s.count, capacity, &branches, &watch)
+        split_all(items, s.count, capacity, hasty, &branches, &watch)
         collapse(<Branch *>branches.data, <int>branches.count, capacity, &watch)
         reserve(nodes, s.count // 16 + 1, sizeof(Node))
         nodes.count = 1
@@ -216,7 +216,7 @@ cdef int build(const Source *s, Tree tree) except -1 nogil:
 
 
 @guarded
-def _tree_of(int solid, str name, first, second, corners):
+def _tree_of(int solid, str name, first, second, corners, bint hasty):
     count = len(first if corners is None else corners)
     if count > MAX_ITEMS:
         raise ValueError(f"{name} has {count} rows; an index holds {<int>MAX_ITEMS}")
@@ -229,7 +229,7 @@ def _tree_of(int solid, str name, first, second, corners):
     cdef Tree tree = Tree.__new__(Tree)
     tree.arrays = (first, corners) if solid == TRIANGLE else None
     with nogil:
-        build(&source, tree)
+        build(&source, tree, hasty)
     return tree
 
 
@@ -238,19 +238,20 @@ cdef class Tree:
     """A BVH, from contiguous, checked arrays of float64 and int32.
 
     It copies edges and boxes. It keeps the arrays of triangles instead, so those must never change.
+    A `hasty` tree is quicker to build and slower to search, which suits one that is soon dropped.
     """
 
     @staticmethod
     def of_triangles(vertices, triangles):
-        return _tree_of(<int>TRIANGLE, "triangles", vertices, None, triangles)
+        return _tree_of(<int>TRIANGLE, "triangles", vertices, None, triangles, False)
 
     @staticmethod
-    def of_edges(vertices, edges, radii):
-        return _tree_of(<int>CAPSULE, "edges", vertices, radii, edges)
+    def of_edges(vertices, edges, radii, hasty=False):
+        return _tree_of(<int>CAPSULE, "edges", vertices, radii, edges, hasty)
 
     @staticmethod
-    def of_boxes(lo, hi):
-        return _tree_of(<int>BOX, "lo", lo, hi, None)
+    def of_boxes(lo, hi, hasty=False):
+        return _tree_of(<int>BOX, "lo", lo, hi, None, hasty)
 
     def __dealloc__(self):
         free(self.leaves)

@@ -25,11 +25,11 @@ from segfast._tree.regrouping cimport (
 
 cdef enum:
     # In the rough nanoseconds that `tick` counts: a node or a leaf, and a pair that is judged.
-    STEP_WORK = 128
+    VISIT_WORK = 128
     OFFER_WORK = 512
     ROWS_AHEAD = 4  # between prefetching a row's leaf and reading it
     SAMPLED = 31  # one row in this many is in the sample
-    CROWDED = 40  # with more offers than this for each item, regrouping costs less than it saves
+    CROWDED = 40  # with more steps than this for each item, regrouping costs less than it saves
 
 cdef struct Judge:  # one thread's. Its owner's struct starts with it, to cast the pointer back.
     int (*offer)(Judge *judge, const Item *a, int i, const Item *b, int j) except -1 nogil
@@ -62,7 +62,7 @@ cdef struct Visit:    # one that is still to be made
 
 cdef struct Tally:    # a judge that only counts
     Judge judge
-    Py_ssize_t offers
+    Py_ssize_t steps  # offers and visits
 
 
 cdef inline const Hierarchy *source_of_rows(const Descent *d) noexcept nogil:
@@ -156,8 +156,9 @@ cdef inline int code_of_row(const Descent *d, Py_ssize_t number) noexcept nogil:
 
 
 cdef inline int descend(const Descent *d, Py_ssize_t number, Judge *judge) except -1 nogil:
-    """Offer the pairs of one row."""
+    """Offer the pairs of one row, and return the number of nodes and leaves that it visited."""
     cdef int slot = (<const int *>d.leaves.data)[number], code = code_of_row(d, number), k
+    cdef int visits = 0
     cdef Buffer *stack = judge.stack
     cdef Member[WIDTH] own_room, room
     cdef const Member *members
@@ -171,7 +172,7 @@ cdef inline int descend(const Descent *d, Py_ssize_t number, Judge *judge) excep
         (<Visit *>push(stack, sizeof(Visit)))[0] = Visit(slot // WIDTH, 254u << slot % WIDTH)
         slot = (<const int *>d.parents.data)[slot // WIDTH]
     while stack.count:
-        stack.count -= 1
+        stack.count, visits = stack.count - 1, visits + 1
         v = (<Visit *>stack.data)[stack.count]
         if v.child >= 0:
             visit(d, &row, v.child, v.lanes, judge)
@@ -180,8 +181,8 @@ cdef inline int descend(const Descent *d, Py_ssize_t number, Judge *judge) excep
             for k in range(<int>count_of(v.child)):
                 offer_item(d, &row, (1u << k) - 1 if d.is_alone and v.child == code else v.lanes,
                            members + k, judge)
-        tick(judge.watch, STEP_WORK)
-    return 0
+        tick(judge.watch, VISIT_WORK)
+    return visits
 
 
 cdef inline int list_rows(Descent *d, Watch *watch) except -1 nogil:
@@ -196,30 +197,35 @@ cdef inline int list_rows(Descent *d, Watch *watch) except -1 nogil:
             (<int *>push(&d.leaves, sizeof(int)))[0] = slot
         elif child:
             (<int *>d.parents.data)[child] = slot
-    return tick(watch, STEP_WORK * source.node_count)
+    return tick(watch, VISIT_WORK * source.node_count)
 
 
-cdef inline int count_offer(Judge *judge, const Item *a, int i, const Item *b, int j) except -1 nogil:
-    (<Tally *>judge).offers += 1
+cdef inline int count_offer(
+    Judge *judge, const Item *a, int i, const Item *b, int j
+) except -1 nogil:
+    (<Tally *>judge).steps += 1
     return 0
 
 
 cdef inline int is_crowded(const Descent *d, Watch *watch) except -1 nogil:
-    """Whether a sample of the rows foretells more than CROWDED offers for each item."""
+    """Whether a sample of the rows foretells more than CROWDED steps for each item."""
     cdef Py_ssize_t items = d.searched.bvh.count + (0 if d.is_alone else d.other.bvh.count)
     cdef Py_ssize_t step = min(<Py_ssize_t>SAMPLED, d.leaves.count // SAMPLED + 1), row = step // 2
+    cdef int visits
     cdef Buffer stack = empty()
     cdef Tally tally = Tally(Judge(count_offer, watch, &stack), 0)
     try:
-        while row < d.leaves.count and tally.offers * step <= CROWDED * items:
-            descend(d, row, &tally.judge)
-            row += step
+        while row < d.leaves.count and tally.steps * step <= CROWDED * items:
+            visits = descend(d, row, &tally.judge)
+            tally.steps, row = tally.steps + visits, row + step
     finally:
         release(&stack)
-    return tally.offers * step > CROWDED * items
+    return tally.steps * step > CROWDED * items
 
 
-cdef inline int plan_descent(Descent *d, Hierarchy first, Hierarchy second, Watch *watch) except -1 nogil:
+cdef inline int plan_descent(
+    Descent *d, Hierarchy first, Hierarchy second, Watch *watch
+) except -1 nogil:
     """List the rows. A second hierarchy without a BVH stands for the first against itself."""
     d.is_alone = second.bvh == NULL
     d.is_swapped = not d.is_alone and second.bvh.count < first.bvh.count

@@ -25,6 +25,7 @@ cdef struct Range:   # of the items' bounds, which are reordered as they are spl
     int stop
     int splits       # the number of nested splits that led to it
     int shift        # a leaf holds 2**shift items
+    bint hasty       # cut at the middle of the centres' longest axis, and weigh nothing
     Bounds bounds    # round all its items
     Bounds centres   # round their centres, each doubled to save a division
 
@@ -95,19 +96,14 @@ cdef inline void try_axis(
             best[0] = Cut(cost, axis, k)
 
 
-cdef inline int partition(Bounds *items, const Range *r) noexcept nogil:
-    """Reorder a range about its cheapest cut, and return where its second part starts."""
-    cdef int total = r.stop - r.start, used = min(<int>BINS, 4 + total // 2), axis, i, k, middle
+cdef inline Cut cheapest_cut(
+    const Bounds *items, const Range *r, int used, const float *scale
+) noexcept nogil:
     cdef Bounds[3][BINS] bins
     cdef int[3][BINS] counts
-    cdef float[3] scale
-    cdef float size
     cdef Cut best = Cut(INFINITY, -1, 0)
-    cdef Bounds item
+    cdef int axis, i, k
     for axis in range(3):
-        # A little under the number of bins, so that no rounding takes a centre past the last.
-        size = -r.centres.minus_high[axis] - r.centres.low[axis]
-        scale[axis] = <float>(used * 0.9999 / size) if size > 1e-30 else 0
         for k in range(used):
             store(<float *>&bins[axis][k], empty_bounds())
             counts[axis][k] = 0
@@ -118,6 +114,24 @@ cdef inline int partition(Bounds *items, const Range *r) noexcept nogil:
             counts[axis][k] += 1
     for axis in range(3):
         try_axis(r, bins[axis], counts[axis], used, axis, &best)
+    return best
+
+
+cdef inline int partition(Bounds *items, const Range *r) noexcept nogil:
+    """Reorder a range about its cut, and return where its second part starts."""
+    cdef int total = r.stop - r.start, used = min(<int>BINS, 4 + total // 2), axis, i, middle
+    cdef float[3] scale
+    cdef float size, longest = 2e-30
+    cdef Cut best = Cut(INFINITY, -1, used // 2)
+    cdef Bounds item
+    for axis in range(3):
+        # A little under the number of bins, so that no rounding takes a centre past the last.
+        size = -r.centres.minus_high[axis] - r.centres.low[axis]
+        scale[axis] = <float>(used * 0.9999 / size) if size > 1e-30 else 0
+        if size > longest:
+            longest, best.axis = size, axis
+    if not r.hasty:
+        best = cheapest_cut(items, r, used, scale)
     if best.axis < 0 or r.splits >= MOST_SPLITS:  # as when all the centres coincide: halve it
         return r.start + (leaves_for(r, total) // 2 << r.shift or total // 2)
 
@@ -134,6 +148,6 @@ cdef inline void split(Bounds *items, Range *first, Range *second) noexcept nogi
     """Split the range in `first`, leaving its two parts in `first` and `second`."""
     second.start, second.stop = partition(items, first), first.stop
     first.stop, first.splits = second.start, first.splits + 1
-    second.splits, second.shift = first.splits, first.shift
+    second.splits, second.shift, second.hasty = first.splits, first.shift, first.hasty
     measure(items, first)
     measure(items, second)
