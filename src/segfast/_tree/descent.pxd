@@ -15,7 +15,7 @@ from segfast._core.buffer cimport Buffer, empty, push, release, reserve
 from segfast._core.interrupts cimport Watch, tick
 from segfast._core.lanes cimport at_most, load, lowest_bit, splat
 from segfast._core.machine cimport most
-from segfast._exact.shapes cimport Cuboid, Item
+from segfast._exact.shapes cimport BOX, Cuboid, Item
 from segfast._tree.hulls cimport Hull, Member, corner_count, fit_hull, hulls_apart
 from segfast._tree.nodes cimport WIDTH, Bvh, Node, count_of, lanes_of
 from segfast._tree.regrouping cimport (
@@ -28,6 +28,7 @@ cdef enum:
     VISIT_WORK = 128
     OFFER_WORK = 512
     ROWS_AHEAD = 4  # between prefetching a row's leaf and reading it
+    MOST_VISITS = 32  # a row with more is a loose bundle, so its members are then tested singly too
     SAMPLED = 31  # one row in this many is in the sample
     CROWDED = 40  # with more steps than this for each item, regrouping costs less than it saves
 
@@ -49,16 +50,18 @@ cdef struct Descent:  # starts as zeros but for `tol` and `joints`; then see `pl
 
 cdef struct Row:      # a leaf on its way down, in the frame of the searched tree
     const Member *members
-    unsigned lanes    # a bit for each member
     Cuboid[WIDTH] boxes
     Node each         # their boxes again, widened by the tolerance
     Node whole        # the same round them all, in the first lane
     Hull hull         # if the trees were regrouped
+    Hull[WIDTH] hulls  # of each member, once it has made MOST_VISITS
+    int visits
     double tol
 
 cdef struct Visit:    # one that is still to be made
     int child         # a node's number or a leaf's code
-    unsigned lanes    # the node's children to test, or the row's members that reach the leaf
+    unsigned lanes    # a bit for each of a node's children that is to be tested
+    unsigned near     # and for each of the row's members that may reach it
 
 cdef struct Tally:    # a judge that only counts
     Judge judge
@@ -108,37 +111,56 @@ cdef inline int offer_item(
     return 0
 
 
-cdef inline int visit(
-    const Descent *d, const Row *row, int number, unsigned lanes, Judge *judge
-) except -1 nogil:
+cdef inline unsigned near_hull(
+    const Descent *d, const Row *row, unsigned near, const Hull *hull
+) noexcept nogil:
+    """Those of some members that may be within the tolerance of a hull."""
+    cdef unsigned rest = near if row.visits >= MOST_VISITS else 0
+    cdef int lane
+    if hulls_apart(&row.hull, hull, row.tol, d.joints):
+        return 0
+    while rest:
+        lane, rest = lowest_bit(rest), rest & (rest - 1)
+        near ^= <unsigned>hulls_apart(&row.hulls[lane], hull, row.tol, d.joints) << lane
+    return near
+
+
+cdef inline int visit(const Descent *d, const Row *row, Visit v, Buffer *stack) except -1 nogil:
     """Test some children of a node, and stack those that pass."""
-    cdef const Node *node = d.searched.nodes + number
+    cdef const Node *node = d.searched.nodes + v.child
     cdef const Hull *hulls = <const Hull *>d.searched.hulls.data
-    cdef unsigned near
-    cdef int lane, child
-    lanes &= overlapping(node, &row.whole, 0) & at_most(load(node.floors), splat(0))
+    cdef unsigned lanes = v.lanes & at_most(load(node.floors), splat(0)), near
+    cdef int lane
+    lanes &= overlapping(node, &row.whole, 0)
     while lanes:
         lane, lanes = lowest_bit(lanes), lanes & (lanes - 1)
-        child, near = node.children[lane], overlapping(&row.each, node, lane) & row.lanes
-        if not near or hulls != NULL and hulls_apart(
-                &row.hull, hulls + <size_t>number * WIDTH + lane, row.tol, d.joints):
-            continue
-        prefetch_group(&d.searched, child)
-        (<Visit *>push(judge.stack, sizeof(Visit)))[0] = Visit(child, 255 if child >= 0 else near)
+        near = v.near & overlapping(&row.each, node, lane)
+        if near and hulls != NULL:
+            near = near_hull(d, row, near, hulls + <size_t>v.child * WIDTH + lane)
+        if near:
+            prefetch_group(&d.searched, node.children[lane])
+            (<Visit *>push(stack, sizeof(Visit)))[0] = Visit(node.children[lane], 255, near)
     return 0
+
+
+cdef inline void fit_row(
+    const Descent *d, const Member *members, int count, Hull *hull
+) noexcept nogil:
+    cdef Bvh frame = d.searched.bvh[0]
+    frame.solid = source_of_rows(d).bvh.solid
+    fit_hull(&frame, members, count, hull)
 
 
 cdef inline void start_row(const Descent *d, int code, Member *room, Row *row) noexcept nogil:
     cdef const Hierarchy *source = source_of_rows(d)
     cdef const Bvh *frame = d.searched.bvh
-    cdef Bvh own = source.bvh[0]
     cdef int lane, count = count_of(code)
-    row.members, row.lanes = members_of(source, code, room), lanes_of(code)
+    row.members, row.visits = members_of(source, code, room), 0
     row.tol = 0.5 * (d.tol * frame.scale)
-    cdef Cuboid whole = box_of(row.members, corner_count(&own))
+    cdef Cuboid whole = box_of(row.members, corner_count(source.bvh))
     memset(&row.each.bounds, 0, sizeof(row.each.bounds))
     for lane in range(count):
-        row.boxes[lane] = box_of(row.members + lane, corner_count(&own))
+        row.boxes[lane] = box_of(row.members + lane, corner_count(source.bvh))
         whole = box_with(box_with(whole, row.boxes[lane].lo), row.boxes[lane].hi)
         set_bounds(&row.each, lane, frame, row.boxes[lane])
     memset(&row.whole.bounds, 0, sizeof(row.whole.bounds))
@@ -146,8 +168,7 @@ cdef inline void start_row(const Descent *d, int code, Member *room, Row *row) n
     widen_bounds(&row.each, row.tol)
     widen_bounds(&row.whole, row.tol)
     if source.members != NULL:
-        own.middle, own.scale = frame.middle, frame.scale
-        fit_hull(&own, row.members, count, &row.hull)
+        fit_row(d, row.members, count, &row.hull)
 
 
 cdef inline int code_of_row(const Descent *d, Py_ssize_t number) noexcept nogil:
@@ -158,7 +179,6 @@ cdef inline int code_of_row(const Descent *d, Py_ssize_t number) noexcept nogil:
 cdef inline int descend(const Descent *d, Py_ssize_t number, Judge *judge) except -1 nogil:
     """Offer the pairs of one row, and return the number of nodes and leaves that it visited."""
     cdef int slot = (<const int *>d.leaves.data)[number], code = code_of_row(d, number), k
-    cdef int visits = 0
     cdef Buffer *stack = judge.stack
     cdef Member[WIDTH] own_room, room
     cdef const Member *members
@@ -167,22 +187,26 @@ cdef inline int descend(const Descent *d, Py_ssize_t number, Judge *judge) excep
     prefetch_group(source_of_rows(d), code_of_row(d, number + ROWS_AHEAD))
     start_row(d, code, own_room, &row)
     stack.count = 0
-    (<Visit *>push(stack, sizeof(Visit)))[0] = Visit(code if d.is_alone else 0, 255)
+    (<Visit *>push(stack, sizeof(Visit)))[0] = Visit(code if d.is_alone else 0, 255, lanes_of(code))
     while d.is_alone and slot >= 0:  # the later siblings of the leaf, and then of each ancestor
-        (<Visit *>push(stack, sizeof(Visit)))[0] = Visit(slot // WIDTH, 254u << slot % WIDTH)
+        (<Visit *>push(stack, sizeof(Visit)))[0] = Visit(
+            slot // WIDTH, 254u << slot % WIDTH, lanes_of(code))
         slot = (<const int *>d.parents.data)[slot // WIDTH]
     while stack.count:
-        stack.count, visits = stack.count - 1, visits + 1
+        stack.count, row.visits = stack.count - 1, row.visits + 1
+        if row.visits == MOST_VISITS and d.searched.members != NULL:
+            for k in range(<int>count_of(code)):
+                fit_row(d, row.members + k, 1, &row.hulls[k])
         v = (<Visit *>stack.data)[stack.count]
         if v.child >= 0:
-            visit(d, &row, v.child, v.lanes, judge)
+            visit(d, &row, v, stack)
         else:
             members = members_of(&d.searched, v.child, room)
             for k in range(<int>count_of(v.child)):
-                offer_item(d, &row, (1u << k) - 1 if d.is_alone and v.child == code else v.lanes,
+                offer_item(d, &row, (1u << k) - 1 if d.is_alone and v.child == code else v.near,
                            members + k, judge)
         tick(judge.watch, VISIT_WORK)
-    return visits
+    return row.visits
 
 
 cdef inline int list_rows(Descent *d, Watch *watch) except -1 nogil:
@@ -228,7 +252,9 @@ cdef inline int plan_descent(
 ) except -1 nogil:
     """List the rows. A second hierarchy without a BVH stands for the first against itself."""
     d.is_alone = second.bvh == NULL
-    d.is_swapped = not d.is_alone and second.bvh.count < first.bvh.count
+    if not d.is_alone:  # a point is near few bundles of edges, but an edge passes many boxes
+        d.is_swapped = (second.bvh.count < first.bvh.count if first.bvh.solid == second.bvh.solid
+                        else second.bvh.solid == BOX)
     d.searched, d.other = second, first
     if d.is_alone or d.is_swapped:
         d.searched, d.other = first, second

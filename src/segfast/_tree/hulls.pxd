@@ -16,7 +16,7 @@ from libc.stdint cimport uint8_t
 from segfast._core.machine cimport INFINITY, least, most
 from segfast._exact.screens.triangles cimport cross, dot, largest_of, minus
 from segfast._exact.shapes cimport BOX, TRIANGLE, Item, Point, same
-from segfast._tree.nodes cimport Bvh, in_frame
+from segfast._tree.nodes cimport Bvh, in_frame, step_in_frame
 
 cdef extern from *:
     # The axes are orthonormal to within 20 U, and a test takes fewer than 20 roundings of terms no
@@ -55,6 +55,11 @@ cdef inline Point end_of(const Member *member, int which) noexcept nogil:
     return corners_of(member)[member.ends[which]]
 
 
+cdef inline double length_of(const Bvh *bvh, const Member *member) noexcept nogil:
+    """Roughly that of its longest side, in the frame."""
+    return largest_of(step_in_frame(bvh, end_of(member, 0), end_of(member, 1)))
+
+
 cdef inline bint has_corner_at(const Member *member, int corners, Point p) noexcept nogil:
     cdef const Point *own = corners_of(member)
     return same(3, own[0], p) | same(3, own[1], p) | same(3, own[corners - 1], p)
@@ -86,15 +91,19 @@ cdef inline bint normalise(Point *v, double shortest) noexcept nogil:
 cdef inline bint turn_axes(
     const Bvh *bvh, const Member *members, Py_ssize_t count, Point *axes
 ) noexcept nogil:
-    """Lay the first axis along one item, and the second towards the corner farthest from its line.
+    """Lay the first axis along a long item, and the second towards the corner farthest from its line.
 
     A sample of the items is enough, since any axes give a correct hull.
     """
-    cdef Point start = in_frame(bvh, end_of(members + count // 2, 0)), normal
+    cdef const Member *guide = members + count // 2
     cdef double farthest = 0
     cdef Py_ssize_t i = 0
     cdef int k
-    axes[0] = minus(in_frame(bvh, end_of(members + count // 2, 1)), start)
+    for k in range(4):
+        if length_of(bvh, members + k * count // 4) > 2 * length_of(bvh, guide):
+            guide = members + k * count // 4
+    cdef Point start = in_frame(bvh, end_of(guide, 0)), normal
+    axes[0] = minus(in_frame(bvh, end_of(guide, 1)), start)
     if not normalise(axes, 1 / HULL_RANGE):
         return False
     axes[2] = Point(1.0, 0.0, 0.0) if fabs(axes[0].x) < 0.5 else Point(0.0, 1.0, 0.0)
@@ -111,6 +120,15 @@ cdef inline bint turn_axes(
         return False
     axes[2] = cross(axes[0], axes[1])
     return True
+
+
+cdef inline void choose_axes(
+    const Bvh *bvh, const Member *members, Py_ssize_t count, Point *axes
+) noexcept nogil:
+    cdef int k
+    if bvh.solid == BOX or not turn_axes(bvh, members, count, axes):
+        for k in range(3):
+            axes[k] = Point(k == 0, k == 1, k == 2)
 
 
 cdef inline void find_hub(
@@ -155,9 +173,7 @@ cdef inline void fit_hull(
     cdef double size = 0
     cdef Py_ssize_t i
     cdef Point p
-    if bvh.solid == BOX or not turn_axes(bvh, members, count, hull.axes):
-        for k in range(3):
-            hull.axes[k] = Point(k == 0, k == 1, k == 2)
+    choose_axes(bvh, members, count, hull.axes)
     hull.has_hub, hull.has_rim = False, bvh.solid == TRIANGLE
     if bvh.solid != BOX:
         find_hub(members, count, corners, hull)

@@ -15,13 +15,15 @@ from segfast._core.lanes cimport (
 from segfast._core.machine cimport INFINITY, least, most
 from segfast._core.memory cimport allocate, free
 from segfast._exact.screens.boxes cimport float_above
+from segfast._exact.screens.triangles cimport dot, moved, size_of
 from segfast._exact.shapes cimport TRIANGLE, Cuboid, Point
 from segfast._tree.hulls cimport (
-    Hull, Member, corner_count, corners_of, end_of, find_ends, fit_hull, has_corner_at,
+    Hull, Member, choose_axes, corner_count, corners_of, end_of, find_ends, fit_hull, has_corner_at,
+    length_of, widen,
 )
 from segfast._tree.nodes cimport (
     HORIZON, WIDTH, Bvh, Leaf, Node, count_of, in_frame, leaf_code, leaf_of, place_of, point_of,
-    prefetch_child, triangle_of,
+    prefetch_child, step_in_frame, triangle_of,
 )
 
 cdef enum:
@@ -42,6 +44,16 @@ cdef struct Bundle:  # a range of the members
     int count
     int cuts         # the number of nested cuts that led to it
     bint has_hub     # its items are known to have a common corner
+    Point hub
+
+cdef enum:  # the keys of a rule, after 0 and 1 for the two ends along its axis
+    BY_LENGTH = 2
+    BY_HUB = 3
+
+cdef struct Rule:    # for a cut: the items whose key is below the limit go first
+    Point axis
+    int key
+    double limit
 
 
 cdef inline void release_groups(Hierarchy *h) noexcept nogil:
@@ -103,66 +115,113 @@ cdef inline void widen_bounds(Node *node, double radius) noexcept nogil:
         store(node.bounds[3 + axis], plus(high, times_plus(magnitude(high), share, margin)))
 
 
-cdef inline double key_of(const Member *member, int key) noexcept nogil:
-    """One of its six coordinates."""
-    return (&corners_of(member)[member.ends[key // 3]].x)[key % 3]
+cdef inline Point place_of_end(
+    const Bvh *bvh, const Bundle *b, const Member *member, int end
+) noexcept nogil:
+    """An end in the frame; or in a fan, the direction from the hub to the item's middle."""
+    if not b.has_hub:
+        return in_frame(bvh, end_of(member, end))
+    cdef Point way = Point(0.0, 0.0, 0.0)
+    cdef int k
+    for k in range(corner_count(bvh)):
+        way = moved(way, 1.0, step_in_frame(bvh, b.hub, corners_of(member)[k]))
+    return moved(Point(0.0, 0.0, 0.0), 1 / (size_of(way) + 1e-300), way)
 
 
-cdef inline bint is_spoked(const Member *members, int count, int corners, Point hub) noexcept nogil:
-    """Whether a quarter of a sample have a corner at the hub."""
-    cdef int i = 0, balance = 0
-    while i < count:
-        balance += 3 if has_corner_at(members + i, corners, hub) else -1
-        i += 1 + count // BUNDLE_SAMPLE
-    return balance >= 0
+cdef inline Rule choose_rule(const Bvh *bvh, const Bundle *b, const Member *members) noexcept nogil:
+    """Halve the range of the end that varies most along one of the bundle's own axes.
+
+    A cut across the items parts them only if they are staggered by more than their length. So it
+    comes last otherwise, and short items, which it would part, are first taken from the long ones.
+    """
+    cdef double[6] low, high
+    cdef double length, shortest = INFINITY, longest = 0, spread, widest = -1
+    cdef Point[3] axes
+    cdef Point start, end
+    cdef int i = 0, k
+    choose_axes(bvh, members, b.count, axes)
+    for k in range(6):
+        low[k], high[k] = INFINITY, -INFINITY
+    while i < b.count:
+        start = place_of_end(bvh, b, members + i, 0)
+        end = start if b.has_hub else place_of_end(bvh, b, members + i, 1)
+        widen(low, high, axes, start)
+        widen(low + 3, high + 3, axes, end)
+        length = length_of(bvh, members + i) if not b.has_hub else 0.0
+        shortest, longest = least(shortest, length), most(longest, length)
+        i += 1 + b.count // BUNDLE_SAMPLE
+    cdef Rule rule = Rule(axes[0], BY_LENGTH, 0.25 * longest)
+    if shortest < rule.limit and most(high[0] - low[0], high[3] - low[3]) < 4 * longest:
+        return rule
+    for k in range(6):
+        spread = high[k] - low[k]
+        if k % 3 == 0 and spread < 2 * longest:
+            spread *= 2.0 ** -30
+        if spread > widest:
+            widest, rule = spread, Rule(axes[k % 3], k // 3, 0.5 * (low[k] + high[k]))
+    return rule
+
+
+cdef inline bint goes_first(
+    const Bvh *bvh, const Bundle *b, const Member *member, Rule rule
+) noexcept nogil:
+    if rule.key == BY_HUB:
+        return has_corner_at(member, corner_count(bvh), b.hub)
+    if rule.key == BY_LENGTH:
+        return length_of(bvh, member) < rule.limit
+    return dot(rule.axis, place_of_end(bvh, b, member, rule.key)) < rule.limit
 
 
 cdef inline int move_to_front(
-    Member *members, int count, int corners, const Point *hub, int key, double limit
+    const Bvh *bvh, const Bundle *b, Member *members, Rule rule
 ) noexcept nogil:
-    """Count those with a corner at the hub, or for NULL those whose key is below the limit."""
+    """Returns how many go first."""
     cdef int i, front = 0
-    for i in range(count):
-        if (has_corner_at(members + i, corners, hub[0]) if hub != NULL
-                else key_of(members + i, key) < limit):
+    for i in range(b.count):
+        if goes_first(bvh, b, members + i, rule):
             if i != front:
                 members[i], members[front] = members[front], members[i]
             front += 1
     return front
 
 
-cdef inline int cut(Member *members, int count, int corners, bint *has_hub) noexcept nogil:
-    """Reorder a bundle into two parts, and return the size of the first, which may be all or none.
+cdef inline bint spot_fan(const Bvh *bvh, Bundle *b, const Member *members) noexcept nogil:
+    """Whether a quarter of a sample have a corner at one end of the middle item. That is the hub."""
+    cdef int end, i, balance
+    for end in range(2):
+        b.hub, i, balance = end_of(members + b.count // 2, end), 0, 0
+        while i < b.count:
+            balance += 3 if has_corner_at(members + i, corner_count(bvh), b.hub) else -1
+            i += 1 + b.count // BUNDLE_SAMPLE
+        if balance >= 0:
+            return True
+    return False
 
-    A fan is first parted from all else, since one stranger would cost a group its hub. Otherwise
-    the cut halves the range of the key that varies most.
+
+cdef inline Bundle cut(const Bvh *bvh, Bundle *b, Member *members) noexcept nogil:
+    """Keep one part of a bundle, and return the other. Neither is empty.
+
+    A fan is first parted from all else, since one stranger would cost a group its hub.
     """
-    cdef double[6] low, high
-    cdef int i = 0, key, widest = 0, front
-    cdef Point hub
-    for key in range(2 if count > 2 * WIDTH and not has_hub[0] else 0):
-        hub = end_of(members + count // 2, key)
-        if is_spoked(members, count, corners, hub):
-            front = move_to_front(members, count, corners, &hub, 0, 0.0)
-            has_hub[0] = True
-            if front < count:
-                return front
-    for key in range(6):
-        low[key] = high[key] = key_of(members + count - 1, key)
-    while i < count:
-        for key in range(6):
-            low[key] = least(low[key], key_of(members + i, key))
-            high[key] = most(high[key], key_of(members + i, key))
-        i += 1 + count // BUNDLE_SAMPLE
-    for key in range(6):
-        widest = key if high[key] - low[key] > high[widest] - low[widest] else widest
-    return move_to_front(members, count, corners, NULL, widest,
-                         0.5 * low[widest] + 0.5 * high[widest])
+    cdef Bundle rest = b[0]
+    cdef int front = b.count
+    cdef Rule rule
+    if b.cuts < MOST_CUTS:
+        if not b.has_hub and b.count > 2 * WIDTH and spot_fan(bvh, b, members):
+            b.has_hub, front = True, move_to_front(bvh, b, members, Rule(b.hub, BY_HUB, 0.0))
+        if front == b.count:
+            rest, rule = b[0], choose_rule(bvh, b, members)
+            front = move_to_front(bvh, b, members, rule)
+    if front == 0 or front == b.count:
+        front = b.count // 2
+    rest.start, rest.count, rest.cuts = b.start + front, b.count - front, b.cuts + 1
+    b.count, b.cuts = front, b.cuts + 1
+    return rest
 
 
 cdef inline int divide(Hierarchy *h, Bundle *parts, Watch *watch) except -1 nogil:
     """Cut the first part, and then always the largest, to fill a node. Returns their number."""
-    cdef int count = 1, k, front
+    cdef int count = 1, k
     cdef Bundle *b
     while count < WIDTH:
         b = parts
@@ -171,14 +230,8 @@ cdef inline int divide(Hierarchy *h, Bundle *parts, Watch *watch) except -1 nogi
         if b.count <= WIDTH:
             break
         tick(watch, MEMBER_WORK * <Py_ssize_t>b.count)
-        parts[count], front = b[0], 0
-        if b.cuts < MOST_CUTS:
-            front = cut(h.members + b.start, b.count, corner_count(h.bvh), &b.has_hub)
-        if front == 0 or front == b.count:
-            front = b.count // 2
-        b.cuts += 1
-        parts[count] = Bundle(b.start + front, b.count - front, b.cuts, parts[count].has_hub)
-        b.count, count = front, count + 1
+        parts[count] = cut(h.bvh, b, h.members + b.start)
+        count += 1
     return count
 
 
@@ -227,7 +280,7 @@ cdef inline int regroup(Hierarchy *h, Watch *watch) except -1 nogil:
                     count += count_of(code)
             tick(watch, WIDTH * WIDTH * MEMBER_WORK)
         h.members, members = members, NULL
-        (<Bundle *>push(&bundles, sizeof(Bundle)))[0] = Bundle(0, h.bvh.count, 0, False)
+        (<Bundle *>push(&bundles, sizeof(Bundle)))[0] = Bundle(0, h.bvh.count, 0, False, h.bvh.middle)
         while h.groups.count < bundles.count:
             add_group(h, &bundles, watch)
     finally:
