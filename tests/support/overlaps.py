@@ -8,7 +8,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from segfast import Contact
+from segfast import Contact, MeshIndex
+
+from .solids import soup
 
 AXES = (1, 0, 0), (0, 1, 0), (0, 0, 1)
 
@@ -65,7 +67,9 @@ def clipped(polygon, point, normal):
 def corners_among(points):
     """Those that are not between two others."""
     points = set(points)
-    between = {q for p, q, r in itertools.combinations(sorted(points), 3) if dimension([p, q, r]) < 2}
+    between = {
+        q for p, q, r in itertools.combinations(sorted(points), 3) if dimension([p, q, r]) < 2
+    }
     return sorted(points - between)
 
 
@@ -127,9 +131,9 @@ def rows_of(pairs):
     return [*zip(*columns, map(tuple, pairs.point.tolist()), strict=True)]
 
 
-def soup(corners):
-    """The vertices and triangles of an (n, 3, 3) array."""
-    return np.reshape(corners, (-1, 3)), np.arange(3 * len(corners)).reshape(-1, 3)
+def indexed(corners, **options):
+    """The MeshIndex of an (n, 3, 3) array."""
+    return MeshIndex(*soup(np.asarray(corners, float)), **options)
 
 
 def turned(points):
@@ -168,7 +172,9 @@ def strips(count):
 def cylinder(count):
     """Each cap is a fan from a point of its own rim, as when a polygon is triangulated."""
     low, high = circle(count // 4), circle(count // 4, 3.0)
-    return np.vstack([band(closed(low), closed(high)), fan(low[1:], low[0]), fan(high[1:], high[0])])
+    return np.vstack(
+        [band(closed(low), closed(high)), fan(low[1:], low[0]), fan(high[1:], high[0])]
+    )
 
 
 def cone(count, height=2.0):
@@ -187,5 +193,16 @@ def crossed_floors(count):
     return np.vstack([floor, floor[..., [1, 0, 2]] + (0, 0, 1e-3)])
 
 
+def star(count):
+    """A fan whose spokes have very different lengths."""
+    return fan(closed(circle(count) * np.random.default_rng(0).uniform(0.01, 1, (count, 1))), 0.0)
+
+
+def slats(count):
+    """Loose and side by side, each starting at its own height."""
+    x, y = np.arange(count) / count, np.random.default_rng(0).random(count)
+    return np.column_stack([x, y, 0 * x])[:, None] + [(0, 0, 0), (0, 1, 0), (0.5 / count, 1, 0)]
+
+
 # Each gives about `count` triangles that meet only in joints.
-SLIVERS = strips, cylinder, cone, lens, crossed_floors
+SLIVERS = strips, cylinder, cone, lens, crossed_floors, star, slats

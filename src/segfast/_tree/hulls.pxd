@@ -11,23 +11,20 @@
 #                 ' - +---+
 
 from libc.math cimport fabs, sqrt
-from libc.stdint cimport uint8_t
 
 from segfast._core.machine cimport INFINITY, least, most
 from segfast._exact.screens.triangles cimport cross, dot, largest_of, minus
-from segfast._exact.shapes cimport BOX, TRIANGLE, Item, Point, same
-from segfast._tree.nodes cimport Bvh, in_frame, step_in_frame
+from segfast._exact.shapes cimport BOX, TRIANGLE, Point, same
+from segfast._tree.members cimport (
+    Member, corner_count, corners_of, end_of, has_corner_at, length_of,
+)
+from segfast._tree.nodes cimport Bvh, in_frame
 
 cdef extern from *:
     # The axes are orthonormal to within 20 U, and a test takes fewer than 20 roundings of terms no
     # larger than the two boxes' coordinates. 2**-44, or 512 U, of those covers both.
     const double HULL_MARGIN "5.684341886080802e-14"
     const double HULL_RANGE "1e60"  # within this, and above its inverse, a fourth power is normal
-
-cdef struct Member:  # an item, with its index in the input
-    Item item
-    int index
-    uint8_t[2] ends  # the corners of its longest side, once `find_ends` has run
 
 cdef struct Extent:  # a box, as measured along a hull's axes
     double[3] middle
@@ -42,45 +39,6 @@ cdef struct Hull:
     bint has_rim     # edges have none, since no search wants two that have a common end
 
 
-cdef inline int corner_count(const Bvh *bvh) noexcept nogil:
-    """A box counts as its low and high corners, which is right for upright axes."""
-    return 3 if bvh.solid == TRIANGLE else 2
-
-
-cdef inline const Point *corners_of(const Member *member) noexcept nogil:
-    return &member.item.triangle.a
-
-
-cdef inline Point end_of(const Member *member, int which) noexcept nogil:
-    return corners_of(member)[member.ends[which]]
-
-
-cdef inline double length_of(const Bvh *bvh, const Member *member) noexcept nogil:
-    """Roughly that of its longest side, in the frame."""
-    return largest_of(step_in_frame(bvh, end_of(member, 0), end_of(member, 1)))
-
-
-cdef inline bint has_corner_at(const Member *member, int corners, Point p) noexcept nogil:
-    cdef const Point *own = corners_of(member)
-    return same(3, own[0], p) | same(3, own[1], p) | same(3, own[corners - 1], p)
-
-
-cdef inline void find_ends(Member *member, int corners) noexcept nogil:
-    """The ends are in rising order on the side's longest axis, so that neighbours agree."""
-    cdef const Point *own = corners_of(member)
-    cdef double longest = -1, length
-    cdef Point step
-    cdef int k, after
-    for k in range(3 if corners == 3 else 1):
-        after = (k + 1) % corners
-        step = minus(own[after], own[k])
-        length = largest_of(step)
-        if length > longest:
-            longest = length
-            member.ends[0] = k if most(most(step.x, step.y), step.z) == length else after
-            member.ends[1] = k + after - member.ends[0]
-
-
 cdef inline bint normalise(Point *v, double shortest) noexcept nogil:
     """Give a vector the length 1, unless it is too short or too long for that to be precise."""
     cdef double length = sqrt(dot(v[0], v[0])), factor = 1 / length
@@ -91,7 +49,7 @@ cdef inline bint normalise(Point *v, double shortest) noexcept nogil:
 cdef inline bint turn_axes(
     const Bvh *bvh, const Member *members, Py_ssize_t count, Point *axes
 ) noexcept nogil:
-    """Lay the first axis along a long item, and the second towards the corner farthest from its line.
+    """Lay the first axis along a long item, and the second towards the corner farthest from it.
 
     A sample of the items is enough, since any axes give a correct hull.
     """
@@ -195,20 +153,22 @@ cdef inline void fit_hull(
 
 
 cdef inline bint extents_apart(
-    const Extent *a, const Extent *b, const double *turn, double tol
+    const Extent *a, const Point *a_axes, const Extent *b, const Point *b_axes, double tol
 ) noexcept nogil:
     """The separating axis test: the three axes of each, and their nine cross products.
 
-    `turn[3 i + j]` is the product of a's axis i and b's axis j. No axis is longer than 1, so a gap
-    along it is at most the distance. Infinity and NaN part nothing.
+    No axis is longer than 1, so a gap along it is at most the distance. Infinity and NaN part
+    nothing. The thin axes of a come first.
     """
     cdef double[3] offset  # from a's middle to b's, along a's axes
+    cdef double[9] turn    # at 3 i + j, the product of a's axis i and b's axis j
     cdef double[9] size
     cdef const double *row
     cdef int i, j, i1, i2, j1, j2
-    for i in range(9):
-        size[i] = fabs(turn[i]) + HULL_MARGIN
-    for i in range(3):
+    for i in range(2, -1, -1):
+        for j in range(3):
+            turn[3 * i + j] = dot(a_axes[i], b_axes[j])
+            size[3 * i + j] = fabs(turn[3 * i + j]) + HULL_MARGIN
         row = turn + 3 * i
         offset[i] = row[0] * b.middle[0] + row[1] * b.middle[1] + row[2] * b.middle[2] - a.middle[i]
         row = size + 3 * i
@@ -233,13 +193,8 @@ cdef inline bint extents_apart(
 
 cdef inline bint hulls_apart(const Hull *a, const Hull *b, double tol, bint joints) noexcept nogil:
     """Whether they are surely farther apart than tol; or without `joints`, but for their hub."""
-    cdef double[9] turn
-    cdef int i, j
-    for i in range(3):
-        for j in range(3):
-            turn[3 * i + j] = dot(a.axes[i], b.axes[j])
     tol *= 1 + HULL_MARGIN
-    if not joints and a.has_hub and b.has_hub and same(3, a.hub, b.hub):
-        return not a.has_rim or (extents_apart(&a.rim, &b.whole, turn, tol)
-                                 and extents_apart(&a.whole, &b.rim, turn, tol))
-    return extents_apart(&a.whole, &b.whole, turn, tol)
+    if joints or not (a.has_hub and b.has_hub and same(3, a.hub, b.hub)):
+        return extents_apart(&a.whole, a.axes, &b.whole, b.axes, tol)
+    return not a.has_rim or (extents_apart(&a.rim, a.axes, &b.whole, b.axes, tol)
+                             and extents_apart(&b.rim, b.axes, &a.whole, a.axes, tol))

@@ -1,43 +1,29 @@
-# A BVH as the descent sees it, and grouping its items afresh where its boxes cannot part them.
+# Grouping the items of a BVH afresh, where its boxes cannot part them.
 #
 # The boxes of long slanted items overlap though the items are far apart, and the centres of those
 # boxes say little about which items lie side by side. So each item is taken as the two ends of its
-# longest side, a point in six dimensions, and those points are split as in a k-d tree. The groups
-# are then thin bundles, which oriented boxes fit well (hulls.pxd). This affects only speed.
+# longest side, and those are split as in a k-d tree, along axes that turn with the items. The
+# groups are then thin bundles, which oriented boxes fit well (hulls.pxd). This affects only speed.
 
 from libc.string cimport memset
 
 from segfast._core.buffer cimport Buffer, empty, push, release
 from segfast._core.interrupts cimport Watch, tick
-from segfast._core.lanes cimport (
-    Floats, least8, load, magnitude, minus, most8, plus, splat, store, times_plus,
-)
 from segfast._core.machine cimport INFINITY, least, most
-from segfast._core.memory cimport allocate, free
-from segfast._exact.screens.boxes cimport float_above
+from segfast._core.memory cimport allocate
 from segfast._exact.screens.triangles cimport dot, moved, size_of
-from segfast._exact.shapes cimport TRIANGLE, Cuboid, Point
-from segfast._tree.hulls cimport (
-    Hull, Member, choose_axes, corner_count, corners_of, end_of, find_ends, fit_hull, has_corner_at,
-    length_of, widen,
+from segfast._exact.shapes cimport Cuboid, Point
+from segfast._tree.hulls cimport Hull, choose_axes, fit_hull, widen
+from segfast._tree.members cimport (
+    Hierarchy, Member, box_of, box_with, copy_leaf, corner_count, corners_of, end_of, find_ends,
+    has_corner_at, length_of, set_bounds, widen_bounds,
 )
-from segfast._tree.nodes cimport (
-    HORIZON, WIDTH, Bvh, Leaf, Node, count_of, in_frame, leaf_code, leaf_of, place_of, point_of,
-    prefetch_child, step_in_frame, triangle_of,
-)
+from segfast._tree.nodes cimport WIDTH, Bvh, Node, count_of, in_frame, leaf_code, step_in_frame
 
 cdef enum:
     MEMBER_WORK = 16  # of one pass over an item, in the rough nanoseconds that `tick` counts
     MOST_CUTS = 100   # after this many nested cuts a bundle is simply halved, which bounds the time
     BUNDLE_SAMPLE = 16  # about this many of a bundle's items choose its cut
-
-cdef struct Hierarchy:  # its owner calls `release_groups`
-    const Bvh *bvh
-    const Node *nodes   # the BVH's own, or else those of `groups`, which are in the same frame
-    Py_ssize_t node_count
-    Member *members     # NULL, or the regrouped items, among which a leaf's code gives its place
-    Buffer groups       # of Node
-    Buffer hulls        # WIDTH for each of those nodes
 
 cdef struct Bundle:  # a range of the members
     int start
@@ -54,65 +40,6 @@ cdef struct Rule:    # for a cut: the items whose key is below the limit go firs
     Point axis
     int key
     double limit
-
-
-cdef inline void release_groups(Hierarchy *h) noexcept nogil:
-    free(h.members)
-    release(&h.groups)
-    release(&h.hulls)
-
-
-cdef inline const Member *members_of(const Hierarchy *h, int code, Member *room) noexcept nogil:
-    """The items of a leaf. Those of the BVH itself are copied to `room`, without any radius."""
-    cdef Leaf leaf
-    cdef size_t lane
-    if h.members != NULL:
-        return h.members + place_of(code)
-    if h.bvh.solid == TRIANGLE:
-        for lane in range(count_of(code)):
-            room[lane].index = h.bvh.facets[place_of(code)].ids[lane]
-            room[lane].item.triangle = triangle_of(&h.bvh.mesh, room[lane].index)
-        return room
-    leaf = leaf_of(h.bvh, code)
-    for lane in range(count_of(code)):
-        room[lane].index = leaf.ids[lane]
-        room[lane].item.box = Cuboid(point_of(&leaf, lane, 0), point_of(&leaf, lane, 3))
-    return room
-
-
-cdef inline void prefetch_group(const Hierarchy *h, int child) noexcept nogil:
-    if h.members == NULL:
-        prefetch_child(h.bvh, child)
-
-
-cdef inline Cuboid box_with(Cuboid box, Point p) noexcept nogil:
-    return Cuboid(Point(least(box.lo.x, p.x), least(box.lo.y, p.y), least(box.lo.z, p.z)),
-                  Point(most(box.hi.x, p.x), most(box.hi.y, p.y), most(box.hi.z, p.z)))
-
-
-cdef inline Cuboid box_of(const Member *member, int corners) noexcept nogil:
-    cdef const Point *own = corners_of(member)
-    return box_with(box_with(Cuboid(own[0], own[0]), own[1]), own[corners - 1])
-
-
-cdef inline void set_bounds(Node *node, int lane, const Bvh *bvh, Cuboid box) noexcept nogil:
-    """Write a box in the BVH's frame. `widen_bounds` must follow, to cover its rounding."""
-    cdef Point lo = in_frame(bvh, box.lo), hi = in_frame(bvh, box.hi)
-    cdef int axis
-    for axis in range(3):
-        node.bounds[axis][lane] = <float>(&lo.x)[axis]
-        node.bounds[3 + axis][lane] = <float>(&hi.x)[axis]
-
-
-cdef inline void widen_bounds(Node *node, double radius) noexcept nogil:
-    """Widen the eight boxes by a radius of the frame, and by 8 u for their roundings and these."""
-    cdef Floats margin = splat(float_above(radius + 1e-30)), share = splat(2.0 ** -21), low, high
-    cdef int axis
-    for axis in range(3):
-        low = least8(load(node.bounds[axis]), splat(<float>HORIZON))
-        high = most8(load(node.bounds[3 + axis]), splat(<float>-HORIZON))
-        store(node.bounds[axis], minus(low, times_plus(magnitude(low), share, margin)))
-        store(node.bounds[3 + axis], plus(high, times_plus(magnitude(high), share, margin)))
 
 
 cdef inline Point place_of_end(
@@ -186,7 +113,7 @@ cdef inline int move_to_front(
 
 
 cdef inline bint spot_fan(const Bvh *bvh, Bundle *b, const Member *members) noexcept nogil:
-    """Whether a quarter of a sample have a corner at one end of the middle item. That is the hub."""
+    """Whether a quarter of a sample have a corner at one end of the middle item, the hub."""
     cdef int end, i, balance
     for end in range(2):
         b.hub, i, balance = end_of(members + b.count // 2, end), 0, 0
@@ -266,25 +193,24 @@ cdef inline int add_group(Hierarchy *h, Buffer *bundles, Watch *watch) except -1
 
 cdef inline int regroup(Hierarchy *h, Watch *watch) except -1 nogil:
     """Replace the nodes of a BVH that has some items."""
-    cdef Member *members = <Member *>allocate(h.bvh.count * sizeof(Member))
     cdef Buffer bundles = empty()  # one for each node, made or to be made
     cdef Py_ssize_t node, count = 0, i
+    cdef Bundle whole = Bundle(0, h.bvh.count, 0, False, h.bvh.middle)
     cdef int code
+    h.members = <Member *>allocate(h.bvh.count * sizeof(Member))
     try:
         for node in range(h.node_count):
             for code in (<Node *>h.nodes)[node].children:
                 if code < 0:
-                    members_of(h, code, members + count)
+                    copy_leaf(h.bvh, code, h.members + count)
                     for i in range(count, count + <Py_ssize_t>count_of(code)):
-                        find_ends(members + i, corner_count(h.bvh))
+                        find_ends(h.members + i, corner_count(h.bvh))
                     count += count_of(code)
             tick(watch, WIDTH * WIDTH * MEMBER_WORK)
-        h.members, members = members, NULL
-        (<Bundle *>push(&bundles, sizeof(Bundle)))[0] = Bundle(0, h.bvh.count, 0, False, h.bvh.middle)
+        (<Bundle *>push(&bundles, sizeof(Bundle)))[0] = whole
         while h.groups.count < bundles.count:
             add_group(h, &bundles, watch)
     finally:
-        free(members)
         release(&bundles)
     h.nodes, h.node_count = <Node *>h.groups.data, h.groups.count
     return 0

@@ -1,5 +1,5 @@
-# Where two triangles meet. Whether they do, and how, follows from the sides of planes and lines that
-# their corners are on, and predicates/meetings.pyx puts those together.
+# Where two triangles meet. Whether they do, and how, follows from the sides of planes and lines
+# that their corners are on, and predicates/meetings.pyx puts those together.
 
 cdef struct FaceAndEdge:
     Triangle face

@@ -9,8 +9,8 @@ zero, so the neighbours in a mesh need no exact arithmetic to tell that.
 from segfast._exact.predicates.planes cimport close_side_of_plane, cross_plane
 from segfast._exact.predicates.walls cimport side_of
 from segfast._exact.screens.sides cimport (
-    Plane, Sides, plane_through, seen_along, side_of_point, sides_of_line, sides_of_plane,
-    steepest_axis, triangle_along,
+    Plane, Sides, is_seen_beside, plane_through, seen_along, side_of_point, sides_of_plane,
+    steepest_axis,
 )
 from segfast._exact.shapes cimport CROSS, MISS, OVERLAP, TOUCH, has_corner, precedes, same, tidy
 
@@ -72,19 +72,8 @@ cdef inline bint is_parted(const Face *f, Sides sides) noexcept nogil:
     return f.common != 7 and (sides.above | f.common == 7 or sides.below | f.common == 7)
 
 
-cdef bint is_seen_beside(const Face *f, const Face *g) noexcept nogil:
-    """A screen: whether, seen along some axis, a side of f parts it from g but for their corners."""
-    cdef int axis = steepest_axis(triangle_of(f)), k
-    cdef Triangle own = triangle_along(axis, triangle_of(f))
-    cdef Triangle its = triangle_along(axis, triangle_of(g))
-    cdef const Point *c = &own.a
-    cdef Sides inward = sides_of_line(c[0], c[1], &own), sides
-    for k in range(3 if inward.above | inward.below else 0):
-        if not f.common >> after(after(k)) & 1:  # or else a common corner is off this side
-            sides = sides_of_line(c[k], c[after(k)], &its)
-            if (sides.below if inward.above else sides.above) | g.common == 7:
-                return True
-    return False
+cdef bint is_beside(const Face *f, const Face *g) noexcept nogil:
+    return is_seen_beside(triangle_of(f), f.common, triangle_of(g), g.common)
 
 
 cdef int settle_sides(Face *f, const Face *other, Sides sides) except -1 nogil:
@@ -114,7 +103,7 @@ cdef int measure(Face *f) except -1 nogil:
     cdef Point *c = f.corners
     cdef int k
     f.axis, f.count = steepest_axis(triangle_of(f)), 3
-    for k in range(3):
+    for _ in range(3):
         f.turn = turn_seen(f.axis, c, c + 1, c + 2)
         if f.turn:
             return 0
@@ -130,10 +119,10 @@ cdef int measure(Face *f) except -1 nogil:
 
 cdef inline int lone_corner(const Face *f) noexcept nogil:
     """The corner that the other's plane parts from the other two, or the only one on that plane."""
-    cdef int k, own, next, last
+    cdef int k, own, near, far
     for k in range(2):
-        own, next, last = f.sides[k], f.sides[after(k)], f.sides[after(after(k))]
-        if own * next <= 0 and own * last <= 0 and (own or next == last):
+        own, near, far = f.sides[k], f.sides[after(k)], f.sides[after(after(k))]
+        if own * near <= 0 and own * far <= 0 and (own or near == far):
             return k
     return 2
 
@@ -298,7 +287,7 @@ cdef inline int classify(Face *f, Face *g) except -1 nogil:
     if is_parted(f, own):
         return parted
     if its.above | its.below | g.common != 7 or own.above | own.below | f.common != 7:
-        if is_seen_beside(f, g) or is_seen_beside(g, f):  # as most are that lie nearly in one plane
+        if is_beside(f, g) or is_beside(g, f):  # as most are that lie nearly in one plane
             return parted
     if settle_sides(g, f, its) or settle_sides(f, g, own):
         return parted

@@ -1,6 +1,6 @@
 # Which side of a plane, or of a line, the three corners of a triangle are surely on. These are the
-# static filters of Shewchuk's orient3d and orient2d, without a branch. A corner that is on the plane
-# or the line gets neither bit, and so does one that overflow or rounding leaves in doubt.
+# static filters of Shewchuk's orient3d and orient2d, without a branch. A corner that is on the
+# plane or the line gets neither bit, nor does one that overflow or rounding leaves in doubt.
 
 from libc.math cimport fabs
 
@@ -76,3 +76,21 @@ cdef inline Point seen_along(int axis, const Point *p) noexcept nogil:
 
 cdef inline Triangle triangle_along(int axis, const Triangle *t) noexcept nogil:
     return Triangle(seen_along(axis, &t.a), seen_along(axis, &t.b), seen_along(axis, &t.c))
+
+
+cdef inline bint is_seen_beside(
+    const Triangle *t, unsigned common, const Triangle *other, unsigned its_common
+) noexcept nogil:
+    """Whether, seen along some axis, a side of t surely has the other triangle beyond it.
+
+    The corners that both have are excepted, and must be ends of that side. Each has a bit.
+    """
+    cdef int axis = steepest_axis(t), k
+    cdef Triangle own = triangle_along(axis, t), its = triangle_along(axis, other)
+    cdef Sides inward = side_in_2d(own.a, own.b, own.c), sides
+    for k in range(3 if inward.above | inward.below else 0):  # the corner opposite the side
+        if not common >> k & 1:
+            sides = sides_of_line((&own.a)[(k + 1) % 3], (&own.a)[(k + 2) % 3], &its)
+            if (sides.below if inward.above else sides.above) | its_common == 7:
+                return True
+    return False
