@@ -64,6 +64,17 @@ def test_cracks_among_other_faults(tol):
         assert agreed(vertices, triangles, tol)["crack"]
 
 
+@pytest.mark.parametrize("tol", [0, 0.5])
+def test_a_crumpled_fan(tol):
+    """The descent passes over most pairs round a hub, but must offer those that clash."""
+    rng = np.random.default_rng(2)
+    rim = np.round(cone(120)[0][:120] * 200) + rng.integers(-8, 9, (120, 3)) // (1, 1, 8)
+    ring = np.arange(120)
+    triangles = np.column_stack([ring, (ring + rng.integers(1, 3, 120)) % 120, 0 * ring + 120])
+    seen = agreed(np.vstack([rim, (0, 0, 0)]), triangles, tol)
+    assert seen["z_fight"] and (seen["piercing"] or tol)
+
+
 @pytest.mark.parametrize("name", families.FAMILIES)
 def test_the_hard_families(name):
     """Each draw's four points are close to a tie. They make two triangles, and some with others."""
