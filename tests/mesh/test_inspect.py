@@ -10,8 +10,9 @@ import pytest
 from segfast import MeshIndex, mesh
 
 from support import families, inspection
+from support.host import counted_work
 from support.inspection import crate, soup, tiles, yard
-from support.mesh_tools import PLACES, cracked_solid, placed, scattered
+from support.mesh_tools import PLACES, cone, cracked_solid, placed, scattered
 
 ORDER = ["flipped", "z_fight", "crack", "piercing", "non_manifold", "degenerate", "open_edge"]
 OF_SIDES = ["flipped", "crack", "non_manifold", "open_edge"]
@@ -61,6 +62,17 @@ def test_cracks_among_other_faults(tol):
         vertices, triangles, slivers = cracked_solid(seed, 12)
         triangles = np.vstack([triangles[1:], slivers[::3], triangles[-1:]])
         assert agreed(vertices, triangles, tol)["crack"]
+
+
+@pytest.mark.parametrize("tol", [0, 0.5])
+def test_a_crumpled_fan(tol):
+    """The descent passes over most pairs round a hub, but must offer those that clash."""
+    rng = np.random.default_rng(2)
+    rim = np.round(cone(120)[0][:120] * 200) + rng.integers(-8, 9, (120, 3)) // (1, 1, 8)
+    ring = np.arange(120)
+    triangles = np.column_stack([ring, (ring + rng.integers(1, 3, 120)) % 120, 0 * ring + 120])
+    seen = agreed(np.vstack([rim, (0, 0, 0)]), triangles, tol)
+    assert seen["z_fight"] and (seen["piercing"] or tol)
 
 
 @pytest.mark.parametrize("name", families.FAMILIES)
@@ -170,6 +182,16 @@ def test_the_limit_counts_cracks_piercings_and_fights():
     assert mesh.inspect(*yard(), max_pairs=count) == report
     with pytest.raises(ValueError, match=f"more than max_pairs={count - 1} "):
         mesh.inspect(*yard(), max_pairs=count - 1)
+
+
+@pytest.mark.parametrize("is_loose", [False, True])
+def test_slanted_slivers_and_hubs_take_work_in_proportion(is_loose):
+    def work(count):
+        vertices, triangles = cone(count)
+        vertices = vertices * (1, 1, 10) @ inspection.turn(3)
+        return counted_work(lambda: mesh.inspect(vertices, triangles[:: 1 + is_loose]))
+
+    assert work(4000) < 20 * work(400)
 
 
 def test_a_heap_of_equal_triangles_is_refused_early():

@@ -32,9 +32,8 @@ cdef inline double past_tol(Context cx, Vec w, Num limit, Point start, Point end
     """
     cdef Num height = dot(3, w, between(cx, 3, start, end))
     cdef Sign over = sign(sub(square(height), limit))
-    if at_most_zero(over) | is_zero(height):
-        return 0.0
-    return sign(height).value if over.above else NAN
+    return select(over.above, sign(height).value,
+                  select(at_most_zero(over) | is_zero(height), 0.0, NAN))
 
 
 cdef inline Num limit_along(Context cx, Vec w, double tol) noexcept nogil:
@@ -46,6 +45,16 @@ cdef inline Flag facing_sign(Context cx, int dim, const FacePair *q, double *sid
     return put_sign(sign(dot(3, area_normal(cx, q.one), area_normal(cx, q.other))), side)
 
 
+cdef inline Flag face_closely(Context cx, int dim, const FacePair *q, double *truth) noexcept nogil:
+    """Whether the normals are less than 30 degrees apart: the cosine's square is over 3/4."""
+    cdef Vec m = area_normal(cx, q.one), n = area_normal(cx, q.other)
+    cdef Num along = dot(3, m, n)
+    cdef Sign side = sign(along), near = sign(
+        sub(square(along), mul(num(cx, 0.75), mul(length2(3, m), length2(3, n)))))
+    truth[0] = select(side.above & near.above, 1.0, 0.0)
+    return (side.above & near.above) | at_most_zero(side) | at_most_zero(near)
+
+
 cdef inline Flag plane_sides(Context cx, int dim, const FacePair *q, double *sides) noexcept nogil:
     """`past_tol` for each of the other's three corners, against the plane of the one."""
     cdef Vec normal = area_normal(cx, q.one)
@@ -54,9 +63,7 @@ cdef inline Flag plane_sides(Context cx, int dim, const FacePair *q, double *sid
     cdef int k
     for k in range(3):
         sides[k] = past_tol(cx, normal, limit, q.one.a, corners[k])
-        if sides[k] != sides[k]:
-            return False
-    return True
+    return fabs(sides[0] + sides[1] + sides[2]) <= 3  # none is NaN
 
 
 cdef inline Flag interlock_along(
