@@ -83,7 +83,7 @@ def test_spokes_are_compared_with_all_other_edges():
 
 
 def test_a_thicket_of_long_edges_has_the_crossings_of_its_parts():
-    """So many boxes overlap that the descent regroups the edges, as it does not for a part."""
+    """So many boxes overlap that the edges are regrouped, which those of a part need not be."""
     vertices, edges = scattered(7, 600, 600, 2, box=(50, 50, 50))
 
     def crossings(rows):

@@ -315,13 +315,13 @@ def test_no_edge_is_searched_twice(monkeypatch):
     turns, fan = np.linspace(0, 0.5, 200), [(0, k, k + 1) for k in range(1, 199)]
     corners = np.stack([np.cos(turns), np.sin(turns), 0 * turns], axis=1)[fan].reshape(-1, 3)
     corners += np.random.default_rng(0).normal(0, 1e-7, corners.shape)
-    rounds, tree_of = [], faults.Faults._tree_of
+    rounds, edges_of = [], faults.edges_of
 
-    def spy(self, edges):
-        rounds.append(edges)
-        return tree_of(self, edges)
+    def spy(keys):
+        rounds.append(edges_of(keys))
+        return rounds[-1]
 
-    monkeypatch.setattr(faults.Faults, "_tree_of", spy)
+    monkeypatch.setattr(faults, "edges_of", spy)
     mesh.stitch(corners, np.arange(len(corners)).reshape(-1, 3), tol=1e-3)
     edges = np.concatenate(rounds)
     assert len(rounds) > 1 and len(np.unique(edges, axis=0)) == len(edges)

@@ -194,7 +194,11 @@ class TestCalls:
             ({"max_pairs": 1.5}, TypeError, "max_pairs must be an integer"),
             ({"workers": 0}, ValueError, "workers must be at least 1"),
             ({"other": np.zeros((2, 3, 3))}, TypeError, "other must be a .*Index or its"),
-            ({"other": ([(0, 0, np.nan)], [(0, 0, 0)])}, ValueError, r"other: (vertices|lo)\[0\]"),
+            (
+                {"other": ([(0, 0, np.nan)], [(0, 0, 0)])},
+                ValueError,
+                "other: (vertices|lo) .* row 0",
+            ),
         ],
     )
     def test_bad_arguments(self, kind, options, error, message):

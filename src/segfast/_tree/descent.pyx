@@ -9,6 +9,7 @@ round the hub of a fan, both trees are regrouped (regrouping.pxd). The same desc
 oriented boxes after the upright ones.
 """
 
+from cpython.pyport cimport PY_SSIZE_T_MAX
 from libc.string cimport memset
 
 from segfast._core.buffer cimport empty, push, release, reserve
@@ -16,7 +17,7 @@ from segfast._core.interrupts cimport lone_watch, tick
 from segfast._core.lanes cimport at_most, load, lowest_bit, splat
 from segfast._core.machine cimport most
 from segfast._core.memory cimport free
-from segfast._exact.shapes cimport BOX, Cuboid
+from segfast._exact.shapes cimport Cuboid
 from segfast._tree.hulls cimport Hull, fit_hull, hulls_apart
 from segfast._tree.members cimport (
     Member, box_of, box_with, copy_leaf, corner_count, set_bounds, widen_bounds,
@@ -234,20 +235,20 @@ cdef int count_offer(Judge *judge, const Item *_a, int _i, const Item *_b, int _
     return 0
 
 
-cdef int is_crowded(const Descent *d, Watch *watch) except -1 nogil:
-    """Whether a sample of the rows foretells more than CROWDED steps for each item."""
-    cdef Py_ssize_t items = d.searched.bvh.count + (0 if d.is_alone else d.other.bvh.count)
+cdef Py_ssize_t foretell(Descent *d, Py_ssize_t enough, Watch *watch) except -1 nogil:
+    """List the rows, and tell their steps from a sample. It stops once those are past `enough`."""
+    list_rows(d, watch)
     cdef Py_ssize_t step = min(<Py_ssize_t>SAMPLED, d.leaves.count // SAMPLED + 1), row = step // 2
     cdef Buffer stack = empty()
     cdef Tally tally = Tally(Judge(count_offer, watch, &stack), 0)
     cdef int visits
     try:
-        while row < d.leaves.count and tally.steps * step <= CROWDED * items:
+        while row < d.leaves.count and tally.steps * step <= enough:
             visits = descend(d, row, &tally.judge)
             tally.steps, row = tally.steps + visits, row + step
     finally:
         release(&stack)
-    return tally.steps * step > CROWDED * items
+    return tally.steps * step
 
 
 cdef int regroup_if_any(Hierarchy *h, Watch *watch) except -1 nogil:
@@ -258,21 +259,28 @@ cdef Hierarchy hierarchy_of(Tree tree) noexcept:
     return Hierarchy(&tree.bvh, tree.bvh.nodes, tree.nodes.count, NULL, empty(), empty())
 
 
+cdef void swap_trees(Descent *d) noexcept nogil:
+    d.searched, d.other, d.is_swapped = d.other, d.searched, not d.is_swapped
+
+
 cdef int plan_descent(Descent *d, Tree first, Tree second) except -1:
+    cdef Py_ssize_t steps = first.bvh.count
     cdef Watch watch = lone_watch()
     d.is_alone, d.searched = second is None, hierarchy_of(first)
     if not d.is_alone:
-        # Boxes are the rows, since a point is near few bundles of edges, but an edge passes many.
-        d.is_swapped = (second.bvh.count < first.bvh.count if first.bvh.solid == second.bvh.solid
-                        else second.bvh.solid == BOX)
-        d.other = hierarchy_of(second)
-        if not d.is_swapped:
-            d.searched, d.other = d.other, d.searched
+        d.other, d.is_swapped, steps = hierarchy_of(second), True, steps + second.bvh.count
+        if first.bvh.count <= second.bvh.count:
+            swap_trees(d)
     with nogil:
-        list_rows(d, &watch)
-        if is_crowded(d, &watch):
+        if foretell(d, CROWDED * steps, &watch) > CROWDED * steps:
             regroup_if_any(&d.searched, &watch)
             regroup_if_any(&d.other, &watch)
+            # A point is near few bundles of parallel edges, but near many of tangled ones.
+            if not d.is_alone and d.searched.bvh.solid != d.other.bvh.solid:
+                steps = foretell(d, PY_SSIZE_T_MAX, &watch)
+                swap_trees(d)
+                if foretell(d, steps, &watch) > steps:
+                    swap_trees(d)
             list_rows(d, &watch)
     return 0
 
