@@ -43,8 +43,9 @@ def near_radius(scene: bpy.types.Scene) -> float:
 
 def boom_end(walls: MeshIndex, pivot: np.ndarray, wanted: np.ndarray, radius: float) -> np.ndarray:
     """How far a ball gets on its way from the pivot to where the camera wants to be."""
-    # A pivot may be near a wall, or on the floor. A short slide pushes the ball out, on that side.
-    start = np.array(walls.slide(pivot, (wanted - pivot) * 2.0**-20, radius).position)
+    # A pivot may be near a wall, and a slide pushes the ball out. One that is on the floor could go
+    # to either side, so the ball starts a little way toward the camera.
+    start = np.array(walls.slide(pivot + (wanted - pivot) / 1000, (0, 0, 0), radius).position)
     hit = walls.sweep(start, wanted - start, radius)
     return start + hit.t * (wanted - start) if hit else wanted
 

@@ -1,6 +1,7 @@
 """Drop props straight down, until their own shapes meet the scene or each other."""
 
 from collections import defaultdict
+from textwrap import shorten
 
 import bpy
 import numpy as np
@@ -11,7 +12,7 @@ from .scene import Part, ancestors, local_step, parts, rounding, world_position
 from .tool import Tool
 
 UP = np.array([0.0, 0.0, 1.0])
-PASSES = 8  # it takes two, unless landing changes which prop is the lower
+PASSES = 16  # it takes two, unless a prop has to wait for a higher one to fall out of its way
 
 
 class Prop:
@@ -23,18 +24,27 @@ class Prop:
         self.lo, self.hi = bounds = np.array(whole.bounds)
         self.skin = rounding(item, bounds)
         # A hair narrower, so that it slips down a wall that it stands flush against.
-        shrink = np.minimum(16 * self.skin / (self.hi - self.lo + self.skin), 0.5) * (1, 1, 0)
+        shrink = np.minimum(4 * self.skin / (self.hi - self.lo + self.skin), 0.5) * (1, 1, 0)
         self.vertices = whole.vertices - shrink * (whole.vertices - bounds.mean(axis=0))
+        self.indexes: dict[float, MeshIndex] = {}
+
+    def is_flat(self) -> bool:
+        *_, thinnest = np.linalg.svd(np.cov(self.vertices.T))[2]
+        return np.ptp(self.vertices @ thinnest) <= 4 * self.skin
 
     def raised(self, lift: float) -> MeshIndex:
-        return MeshIndex(self.vertices + lift * UP, self.triangles)
+        if lift not in self.indexes:
+            self.indexes[lift] = MeshIndex(self.vertices + lift * UP, self.triangles)
+        return self.indexes[lift]
 
-    def meets(self, grounds: list[MeshIndex], lift: float) -> set[tuple[int, int]]:
+    def meets(self, ground: MeshIndex, lift: float) -> set[int]:
         """The triangles that it would touch if it were raised so far."""
-        body = self.raised(lift)
-        return {
-            (k, i) for k, ground in enumerate(grounds) for i in body.pairs(ground).second.tolist()
-        }
+        return set(self.raised(lift).pairs(ground).second.tolist())
+
+    def is_sunk_in(self, ground: MeshIndex) -> bool:
+        """What it only stands on or carries is not met both a hair lower and a hair higher."""
+        below = self.meets(ground, -2 * self.skin)
+        return bool(below and below & self.meets(ground, 2 * self.skin))
 
     def fall(self, ground: MeshIndex, lift: float) -> float:
         """How far it can fall from a clear start, or infinity.
@@ -52,16 +62,21 @@ class Prop:
         faces = body.sweep_many(peaks, reach * UP, self.skin)
         return reach * np.fmin.reduce([np.inf, *edges.t, *faces.t]) + self.skin
 
-    def rise(self, grounds: list[MeshIndex]) -> float | None:
-        """How far up it must go to rest on the grounds, so usually below 0. None if it cannot."""
-        lift = -2 * self.skin
-        if below := self.meets(grounds, lift):
-            if not below & self.meets(grounds, -lift):
-                return 0.0  # it rests on these, and anything that it meets above rests on it
-            # It is sunk into something, and may come out by up to its own height.
-            lifts = (self.hi[2] - self.lo[2]) * 2.0 ** np.arange(-8, 1) + 4 * self.skin
-            if (lift := next((x for x in lifts if not self.meets(grounds, x)), None)) is None:
+    def rise(self, lower: list[MeshIndex], higher: list[MeshIndex]) -> float | None:
+        """How far up it must go to rest on something, so usually below 0. None if it cannot."""
+        if any(map(self.is_sunk_in, lower)):
+            # It may come out by up to its own height.
+            grounds, lifts = lower, (self.hi[2] - self.lo[2]) * 2.0 ** np.arange(-8, 1)
+            clear = (x for x in lifts + 4 * self.skin if not any(self.meets(g, x) for g in lower))
+            if (lift := next(clear, None)) is None:
                 return None
+        else:
+            # A higher prop that overlaps this one will come out in its own turn.
+            grounds = lower + [g for g in higher if not self.is_sunk_in(g)]
+            # A hair lower it is free of what it carries, but a rug would be through the floor.
+            lift = 2 * self.skin * (1 if self.is_flat() else -1)
+            if any(self.meets(ground, lift) for ground in grounds):
+                return 0.0
         rise = lift - min(self.fall(ground, lift) for ground in grounds)
         return None if np.isinf(rise) else rise * (abs(rise) > 4 * self.skin)
 
@@ -77,14 +92,15 @@ def sort_parts(
 
 
 def find_rises(props: list[Prop], ground: MeshIndex) -> dict[Prop, float | None]:
-    """The lowest prop goes first, and each may land on those before it."""
+    """The lowest prop goes first. Each meets the others where they are by then."""
     props = sorted(props, key=lambda prop: (prop.lo[2], prop.item.name))
     plan = BoxIndex([prop.lo[:2] for prop in props], [prop.hi[:2] for prop in props])
-    rises, landed = {}, []
-    for prop in props:
-        others = [landed[k] for k in plan.query_box(prop.lo[:2], prop.hi[:2]) if k < len(landed)]
-        rises[prop] = prop.rise([ground, *others])
-        landed.append(prop.raised(rises[prop] or 0))
+    rises, bodies = {}, [prop.raised(0) for prop in props]
+    for i, prop in enumerate(props):
+        near = plan.query_box(prop.lo[:2], prop.hi[:2])
+        lower, higher = ([bodies[k] for k in some] for some in (near[near < i], near[near > i]))
+        rises[prop] = prop.rise([ground, *lower], higher)
+        bodies[i] = prop.raised(rises[prop] or 0)
     return rises
 
 
@@ -125,7 +141,9 @@ class DropToGround(Tool, bpy.types.Operator):
             held |= move(context, moving)
             moved |= {prop.item for prop in moving}
             found = sort_parts(context, roots)
-        if left := held | {prop.item for prop, rise in rises.items() if rise is None}:
-            names = ", ".join(sorted(item.name for item in left))
-            self.report({"WARNING"}, f"Over nothing, stuck in a wall or constrained: {names}")
-        return f"Moved {len(moved - held)} of {len(rises)}"
+        left = held | {prop.item for prop, rise in rises.items() if rise is None}
+        message = f"Moved {len(moved - held)} of {len(rises)}"
+        if left:
+            names = shorten(", ".join(sorted(item.name for item in left)), 60)
+            message += f". {len(left)} over nothing, stuck in a wall or constrained: {names}"
+        return message

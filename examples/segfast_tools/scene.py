@@ -118,4 +118,4 @@ def local_step(item: bpy.types.Object, step: np.ndarray) -> np.ndarray:
 def rounding(item: bpy.types.Object, points: np.ndarray) -> float:
     """A length well above the error of Blender's 32-bit floats, as they place an object there."""
     origins = [world_position(each) for each in (item, *ancestors(item))]
-    return 2.0**-20 * max(1.0, abs(points).max(), np.abs(origins).max())
+    return 2.0**-21 * max(1.0, abs(points).max(), np.abs(origins).max())

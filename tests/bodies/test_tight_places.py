@@ -29,9 +29,11 @@ def test_an_overlapping_body_is_pushed_out():
 
 @pytest.mark.parametrize("axis", [None, (1, 0, 0)])
 @pytest.mark.parametrize("start", [(5, 3, 0), (5, 4, 0)], ids=["face", "edge"])
-def test_a_core_on_the_floor_leaves_by_the_side_that_it_is_heading_for(start, axis):
+def test_a_core_on_the_floor_leaves_by_its_front(start, axis):
+    vertices, triangles = box(ORIGIN, (10, 8, 6))
     for side in 1, -1:
-        assert ROOM.slide(start, (0, 0, side), 1, axis=axis).position == (*start[:2], 2 * side)
+        index = placed((vertices, triangles[:, ::-side]))
+        assert index.slide(start, (1, 0, 0), 1, axis=axis).position == (6, start[1], side)
 
 
 @pytest.mark.parametrize("height", [0.25, 0.5, 0.75, 1])

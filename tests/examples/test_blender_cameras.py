@@ -77,6 +77,7 @@ def test_a_boom_from_a_target_on_the_floor():
     with pytest.raises(RuntimeError, match="Parent the camera"):
         clear()
     bpy.ops.mesh.primitive_plane_add(size=40)
+    bpy.context.object.data.flip_normals()
     scatter(add_box(add_collection(), scale=(9, 1, 9)), [(0, 6, 0)])
     camera.location = 0, 10, 5
     camera.constraints.new("TRACK_TO").target = add_object()

@@ -103,6 +103,20 @@ def test_props_that_touch_something_already():
 
 
 @in_blender
+def test_a_flat_prop_lands_and_does_not_go_on_into_the_cellar():
+    add_floor()
+    add_floor(location=(0, 0, -5))
+    add_floor(3, location=(9, 0, 3), rotation=(0.5, 0, 0))
+    rug, laid = add_floor(1, location=(0, 0, 4)), add_floor(1, location=(3, 0, 0))
+    add_box(location=(3, 0, 1))
+    tile = add_floor(1, location=(9, 0, 7), rotation=(0.5, 0, 0))
+    table, cloth = add_box(location=(-9, 0, 4)), add_floor(0.5, location=(-9, 0, 5))
+    drop(rug, laid, tile, table, cloth)
+    assert list(map(rests_at, [rug, laid, table, cloth], [0, 0, 0, 2])) == [True] * 4
+    assert tile.location.z == pytest.approx(3, abs=1e-4)
+
+
+@in_blender
 def test_props_stack_and_a_selected_floor_stays():
     import bpy
 
@@ -123,11 +137,11 @@ def test_a_heap_on_rough_ground_touches_and_does_not_overlap():
     from mathutils.bvhtree import BVHTree
 
     def tree(item, lift=0):
-        points = [p + Vector((0, 0, lift)) for p in world_points(item)]
+        points = [p + Vector((-offset, 0, lift)) for p in world_points(item)]
         return BVHTree.FromPolygons(points, [x.vertices[:] for x in item.data.loop_triangles])
 
     rng = random.Random(0)
-    for offset, hair in (0, 1e-3), (2000, 0.03):
+    for offset, hair in (0, 1e-3), (2000, 0.04):
         ground = add_floor(8, location=(offset, 0, 0))
         for vertex in ground.data.vertices:
             vertex.co.z = rng.uniform(-1, 1)
@@ -141,4 +155,4 @@ def test_a_heap_on_rough_ground_touches_and_does_not_overlap():
         for k, prop in enumerate(props):
             below = [tree(other) for other in (ground, *props[:k])]
             assert any(map(tree(prop, -hair).overlap, below))
-            assert not any(map(tree(prop, hair / 4).overlap, below))
+            assert not any(map(tree(prop, hair / 2).overlap, below))

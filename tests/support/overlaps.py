@@ -65,7 +65,9 @@ def clipped(polygon, point, normal):
 def corners_among(points):
     """Those that are not between two others."""
     points = set(points)
-    between = {q for p, q, r in itertools.combinations(sorted(points), 3) if dimension([p, q, r]) < 2}
+    between = {
+        q for p, q, r in itertools.combinations(sorted(points), 3) if dimension([p, q, r]) < 2
+    }
     return sorted(points - between)
 
 
@@ -168,7 +170,9 @@ def strips(count):
 def cylinder(count):
     """Each cap is a fan from a point of its own rim, as when a polygon is triangulated."""
     low, high = circle(count // 4), circle(count // 4, 3.0)
-    return np.vstack([band(closed(low), closed(high)), fan(low[1:], low[0]), fan(high[1:], high[0])])
+    return np.vstack(
+        [band(closed(low), closed(high)), fan(low[1:], low[0]), fan(high[1:], high[0])]
+    )
 
 
 def cone(count, height=2.0):

@@ -33,7 +33,9 @@ def contents(index):
 
 def test_items_are_joined_in_order_with_their_layers():
     nothing = [], []
-    index = MeshIndex.from_meshes([TILE, nothing, (*TILE, MOVE), (*CUBE, None)], layers=[1, 2, 4, 8])
+    index = MeshIndex.from_meshes(
+        [TILE, nothing, (*TILE, MOVE), (*CUBE, None)], layers=[1, 2, 4, 8]
+    )
     assert index.source.tolist() == [0, 2, *[3] * 12] and index.source.dtype == np.int64
     assert index.layers.tolist() == [1, 4, *[8] * 12]
     corners = index.vertices[index.triangles]
