@@ -61,9 +61,8 @@ def check_clear_ends(mesh, steps, layers, mask):
 @pytest.mark.parametrize("name", FAMILIES)
 def test_a_body_that_starts_clear_ends_clear(name):
     rng = random.Random(name)
-    for seed in range(2):
-        mesh, steps = body_scenes.hard_scene(name, seed)
-        check_clear_ends(mesh, steps, rng.choices(LAYERS, k=6), rng.choice(MASKS[:3]))
+    mesh, steps = body_scenes.hard_scene(name)
+    check_clear_ends(mesh, steps, rng.choices(LAYERS, k=6), rng.choice(MASKS[:3]))
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -106,6 +105,28 @@ def test_on_a_floor_of_many_triangles_it_keeps_its_speed(seed, axis, offset):
                 assert move.motion @ along == pytest.approx(speed, rel=1e-6)
                 at = np.array(move.position)
             assert abs((at - offset) @ rows[2] - height) < SHORT * max(*abs(at), speed, fall)
+
+
+@OFFSETS
+@each_body
+@pytest.mark.parametrize("seed", range(4))
+def test_it_does_not_catch_on_a_floor_of_crates_beside_a_wall_of_them(seed, axis, offset):
+    """Their sides meet the floor from below, their joints are staggered, and gravity adds up."""
+    rng, rows = np.random.default_rng(seed), turn(seed)
+    crates = [
+        box((x + shift, y, z), (x + shift + 2, y + 2, z + 2))
+        for y, z, shift in [(0, -2, 0), (2, -2, 0.5), (4, -2, 1), (4, 0, 0.25)]
+        for x in range(-4, 40, 2)
+    ]
+    index = placed(solids.soup([vertices[faces] for vertices, faces in crates]), rows, offset)
+    at, motion = (0, 1, 0.5 + abs(axis[2])) @ rows + offset, rng.uniform(0.2, 0.3) * rows[0]
+    speed = motion @ rows[0]
+    for _ in range(100):
+        move = index.slide(at, motion + (0, 0.01, -0.02) @ rows, 0.5, axis=axis @ rows)
+        assert np.subtract(move.position, at) @ rows[0] == pytest.approx(speed, rel=1e-4)
+        at, motion = move.position, move.motion
+    end = rows @ np.subtract(at, offset)
+    assert end[1:] == pytest.approx((3.5 - abs(axis[1]), 0.5 + abs(axis[2])), abs=1e-3)
 
 
 @OFFSETS

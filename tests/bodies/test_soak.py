@@ -18,9 +18,9 @@ def soak(monkeypatch):
     return importlib.import_module("bench.mesh_soak")
 
 
-def faults(soak, mesh, placing, **options):
-    counts = soak.soak(np.random.default_rng(0), mesh, placing, 200, 8, **options)
-    assert counts.pop("steps") == 2 * 200 * 8
+def faults(soak, mesh, placing, frames=8, **options):
+    counts = soak.soak(np.random.default_rng(0), mesh, placing, 200, frames, **options)
+    assert counts.pop("steps") == 2 * 200 * frames
     return +counts
 
 
@@ -59,4 +59,5 @@ class Sticky(MeshIndex):
 )
 def test_the_soak_notices_a_faulty_mover(soak, monkeypatch, mover, fault):
     monkeypatch.setattr(soak, "MeshIndex", mover)
-    assert faults(soak, soak.CLOSED["cave"](np.random.default_rng(0)), "turned")[fault] > 100
+    monkeypatch.setattr(soak, "WAYPOINTS", [16])
+    assert faults(soak, soak.CLOSED["cave"](np.random.default_rng(0)), "turned", 2)[fault] > 20

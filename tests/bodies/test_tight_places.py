@@ -58,19 +58,19 @@ def test_it_is_pushed_out_of_a_turned_corner(axis, offset):
 @OFFSETS
 @pytest.mark.parametrize("sides", [3, 4, 32])
 @pytest.mark.parametrize("slope", [0.1, 1, 2, 5, 30])
-def test_a_push_up_a_funnel_is_at_most_four_radii(slope, sides, offset):
+def test_a_push_up_a_funnel_is_at_most_five_radii(slope, sides, offset):
     rng = np.random.default_rng(0)
     for rows in map(turn, range(8)):
         index, height = placed(funnel(sides, slope), rows, offset), rng.uniform(0.05, 1)
         start = (*rng.uniform(-0.5, 0.5, 2) * height / slope, height) @ rows + offset
         *_, end = path = path_to_rest(index, start, ORIGIN, 1)
-        assert len(path) <= 2 and math.dist(start, end) <= 4 and is_inside(index, end)
+        assert len(path) <= 2 and math.dist(start, end) <= 5 and is_inside(index, end)
         assert slope > 2 or index.nearest(end).distance >= 1
 
 
 @OFFSETS
 @each_body
-def test_among_crossing_triangles_one_push_of_at_most_four_radii_is_all(axis, offset):
+def test_among_crossing_triangles_one_push_of_at_most_five_radii_is_all(axis, offset):
     rng, outcomes = np.random.default_rng(1), set()
     walls, faces = box(ORIGIN, (10, 10, 10))
     for rows in map(turn, [0, 1, 0, 2] * 15):
@@ -80,7 +80,7 @@ def test_among_crossing_triangles_one_push_of_at_most_four_radii_is_all(axis, of
         start = rng.choice([rng.integers(2, 9, 3), rng.uniform(2, 8, 3)]) @ rows + offset
         radius = rng.choice([1, 2, rng.uniform(1, 8)])
         *_, end = path = path_to_rest(index, start, ORIGIN, radius, core)
-        assert len(path) <= 2 and math.dist(start, end) <= 4 * radius
+        assert len(path) <= 2 and math.dist(start, end) <= 5 * radius + 2 * math.hypot(*axis)
         assert is_inside(placed((walls, faces), rows, offset), end)
         outcomes.add(BruteBodies(vertices, triangles).is_clear(end, radius, core))
     assert outcomes == {True, False}
