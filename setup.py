@@ -1,6 +1,7 @@
 """Compile every Cython module in src, and again for each SIMD level that its header names.
 
-toolchain.py reads those headers, and chooses the compiler and the flags.
+toolchain.py reads those headers, and chooses the compiler and the flags. trimming.py edits the C
+that Cython writes, to keep the wheel small.
 
 SEGFAST_CHECKED=1 builds with bounds checks, AddressSanitizer and UBSan. It needs GCC on Linux;
 `bash .ci/portability sanitizers` makes such a build and tests it.
@@ -21,6 +22,7 @@ from setuptools.command.build_ext import build_ext
 
 sys.path.insert(0, str(Path(__file__).resolve().parent))  # pip does not put this folder there
 import toolchain
+import trimming
 
 CHECKED = os.environ.get("SEGFAST_CHECKED") == "1"
 BUILD = "build/checked" if CHECKED else "build"
@@ -79,7 +81,9 @@ class BuildExt(build_ext):
         self.extensions = list(filter(self.is_chosen, self.extensions))
         if not self.extensions:
             sys.exit(f"No module's name matches --only {self.only}")
-        translator = record(Path(BUILD, "c", "translator"), [Cython.__version__, DIRECTIVES])
+        tracebacks = toolchain.keeps_symbols()
+        settings = [Cython.__version__, DIRECTIVES, trimming.edits_for(Path(), tracebacks)]
+        translator = record(Path(BUILD, "c", "translator"), settings)
         sources = dict.fromkeys(map(source_of, self.extensions))
         if outdated := [each for each in sources if not is_translated(each, translator)]:
             cythonize(
@@ -90,9 +94,8 @@ class BuildExt(build_ext):
                 compiler_directives=DIRECTIVES,
                 force=True,
             )
-        for path in map(c_file, sources):  # an earlier build may have stopped before this step
-            if (edited := toolchain.with_exact_formulas_outlined(c := path.read_bytes())) != c:
-                path.write_bytes(edited)
+        for source in sources:  # an earlier build may have stopped before this step
+            trimming.trim(c_file(source), trimming.edits_for(source, tracebacks))
         for extension in self.extensions:
             # Each level compiles a copy of the same C, so as to get an object file of its own.
             place = Path("src", *extension.name.split("."))

@@ -17,8 +17,6 @@ from typing import Any
 # Every module is built for the first of these. The others are for x86-64.
 LEVELS = ("baseline", "avx2", "avx512")
 
-EXACT = Path("src/segfast/_exact/arithmetic/exact.pxd")
-
 # For GCC, Clang and clang-cl. Without errno and traps the compiler may turn branches into vector
 # selects. The kernels view a row of doubles as a struct, which strict aliasing forbids.
 ARITHMETIC = [
@@ -54,12 +52,14 @@ CLANG_INLINING = [
     *("-mllvm", f"-locally-hot-callsite-threshold={NO_LIMIT}"),  # in a loop it replaces the first
 ]
 # An x86 CPU orders instructions by itself, and code that GCC has not shuffled packs tighter. Python
-# binds a module's symbols as it loads it, so the stubs for lazy binding only take room.
-GCC_X86 = ["-fno-schedule-insns2", "-fno-plt"]
+# binds a module's symbols as it loads it, so the stubs for lazy binding only take room. Given
+# registers by priority rather than by graph colouring, a formula packs a tenth tighter.
+GCC_X86 = ["-fno-schedule-insns2", "-fno-plt", "-fira-algorithm=priority"]
 # The kernels combine truth values with & and | on purpose, and Cython leaves spare variables.
 CLANG_QUIET = ["-Wno-bitwise-instead-of-logical", "-Wno-unused-but-set-variable"]
 
-GNU = [*ARITHMETIC, "-g0", "-fvisibility=hidden", "-Wno-unused-function"]
+NOINLINE = "-DSF_NOINLINE=__attribute__((noinline))"  # for the functions that trimming.py marks
+GNU = [*ARITHMETIC, NOINLINE, "-g0", "-fvisibility=hidden", "-Wno-unused-function"]
 GNU_AVX2 = ["-mavx2", "-mfma", "-mbmi", "-mbmi2", "-mtune=haswell"]
 GNU_AVX512 = [
     *GNU_AVX2,
@@ -77,6 +77,7 @@ FLAGS = {
         "all": [
             "/O2",
             *(f"/clang:{flag}" for flag in ARITHMETIC),
+            NOINLINE,
             *CLANG_INLINING,
             *CLANG_QUIET,
             "-Wno-unused-function",
@@ -86,7 +87,7 @@ FLAGS = {
     },
     # With forced inlining MSVC never finishes, and without it no loop is vectorised.
     "msvc": {
-        "all": ["/O2", "/fp:precise"],
+        "all": ["/O2", "/fp:precise", "/DSF_NOINLINE=__declspec(noinline)"],
         "avx2": ["/arch:AVX2"],
         "avx512": ["/arch:AVX512"],
     },
@@ -123,17 +124,6 @@ def level_of(module: str) -> str:
     """The SIMD level that a module is for: segfast._calls.avx2.single is for AVX2."""
     folder = module.split(".")[-2]
     return folder if folder in LEVELS else LEVELS[0]
-
-
-def with_exact_formulas_outlined(c_code: bytes) -> bytes:
-    """Stop the formulas on big numbers from being inlined, which would only make them larger.
-
-    Cython marks every function of a .pxd alike, so this goes by their C names. It leaves alone the
-    arithmetic's own one-line functions, such as `diff`. machine.h defines SF_NOINLINE.
-    """
-    own = re.findall(rb"(?m)^cdef inline \w+ (\w+)", EXACT.read_bytes()) if EXACT.exists() else []
-    name = rb"__pyx_f_\w+arithmetic_5exact_(?!(?:%s)\()\w+\(" % b"|".join(own)
-    return re.sub(rb"(?m)^static CYTHON_INLINE(?=[^(\n]*%s)" % name, b"static SF_NOINLINE", c_code)
 
 
 def cpus_of(platform: str) -> set[str]:
@@ -176,7 +166,7 @@ def compile_flags(family: str, level: str, platform: str, tuning: Sequence[str] 
 
 
 def keeps_symbols() -> bool:
-    """Symbols and unwind tables enlarge a wheel, and only profilers and debuggers read them."""
+    """Symbols, unwind tables and compiled lines in tracebacks serve only to profile and debug."""
     return os.environ.get("SEGFAST_SYMBOLS") == "1"
 
 

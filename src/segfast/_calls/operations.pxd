@@ -11,7 +11,7 @@
 from segfast._calls.batch.block cimport Block, Description, described
 from segfast._calls.batch.sieve cimport run_sifted_tier, sifted
 from segfast._calls.batch.vector_loop cimport run_tier, vector_loop
-from segfast._exact.arithmetic cimport exact, fine, rough
+from segfast._exact.arithmetic cimport fine, rough
 from segfast._exact.arithmetic.signs cimport Formula
 from segfast._exact.columns cimport (
     ANY_DIM, CODE, DIRECTION, FOUND_POINT, HIGH_CORNER, LENGTH, LIMIT, NUMBER, PAIR, POINT, SHAPE,
@@ -52,7 +52,7 @@ cdef inline Kernel screened(Formula screen, Kernel k) noexcept nogil:
 cdef inline Kernel orient() noexcept nogil:
     return seeing_faults(kernel(
         Columns("a b c", takes(POINT, POINT, POINT), gives(CODE), 2),
-        DECIDES, &rough.orient, &fine.orient, &exact.orient))
+        DECIDES, &rough.orient, &fine.orient, <void *>scaled.orient))
 
 
 cdef inline int orient_rows(Block *b, Tier tier, int n) except -1 nogil:
@@ -62,7 +62,7 @@ cdef inline int orient_rows(Block *b, Tier tier, int n) except -1 nogil:
 cdef inline Kernel classify() noexcept nogil:
     return seeing_faults(kernel(
         Columns("p a b", takes(POINT, POINT, POINT), gives(CODE), ANY_DIM),
-        DECIDES, &rough.classify, &fine.classify, &exact.classify))
+        DECIDES, &rough.classify, &fine.classify, <void *>scaled.classify))
 
 
 cdef inline int classify_rows(Block *b, Tier tier, int n) except -1 nogil:
@@ -72,7 +72,7 @@ cdef inline int classify_rows(Block *b, Tier tier, int n) except -1 nogil:
 cdef inline Kernel classify_near() noexcept nogil:
     return kernel(
         Columns("p a b tol", takes(POINT, POINT, POINT, LENGTH), gives(CODE), ANY_DIM),
-        DECIDES, &rough.classify_near, &fine.classify_near, &exact.classify_near)
+        DECIDES, &rough.classify_near, &fine.classify_near, <void *>scaled.classify_near)
 
 
 cdef inline int classify_near_rows(Block *b, Tier tier, int n) except -1 nogil:
@@ -92,7 +92,7 @@ cdef inline int factors_rows(Block *b, Tier tier, int n) except -1 nogil:
 cdef inline Kernel intersects() noexcept nogil:
     return seeing_faults(kernel(
         of_two_shapes(gives(TRUTH), 2),
-        DECIDES, &rough.intersects, &fine.intersects, &exact.intersects))
+        DECIDES, &rough.intersects, &fine.intersects, <void *>scaled.intersects))
 
 
 cdef inline int intersects_rows(Block *b, Tier tier, int n) except -1 nogil:
@@ -102,7 +102,8 @@ cdef inline int intersects_rows(Block *b, Tier tier, int n) except -1 nogil:
 cdef inline Kernel segments_intersect() noexcept nogil:
     cdef Kernel k = screened(<Formula>filters.segments_intersect, kernel(
         Columns("a b c d", takes(POINT, POINT, POINT, POINT), gives(TRUTH), 2),
-        DECIDES, &rough.segments_intersect, &fine.segments_intersect, &exact.segments_intersect))
+        DECIDES, &rough.segments_intersect, &fine.segments_intersect,
+        <void *>scaled.segments_intersect))
     k.on_grid = <Formula>crossings.intersect_on_grid
     return k
 
@@ -114,7 +115,8 @@ cdef inline int segments_intersect_rows(Block *b, Tier tier, int n) except -1 no
 cdef inline Kernel intersection_point() noexcept nogil:
     return seeing_faults(kernel(
         of_two_shapes(gives(FOUND_POINT), 2),
-        MAY_MISS, &rough.intersection_point, &fine.intersection_point, &exact.intersection_point))
+        MAY_MISS, &rough.intersection_point, &fine.intersection_point,
+        <void *>scaled.intersection_point))
 
 
 cdef inline int intersection_point_rows(Block *b, Tier tier, int n) except -1 nogil:
@@ -124,7 +126,7 @@ cdef inline int intersection_point_rows(Block *b, Tier tier, int n) except -1 no
 cdef inline Kernel segments_point() noexcept nogil:
     cdef Kernel k = screened(<Formula>filters.segments_miss, kernel(
         Columns("a b c d", takes(POINT, POINT, POINT, POINT), gives(FOUND_POINT), 2),
-        MAY_MISS, &rough.segments_point, &fine.segments_point, &exact.segments_point))
+        MAY_MISS, &rough.segments_point, &fine.segments_point, <void *>scaled.segments_point))
     k.direct, k.on_grid = <Formula>crossings.clear_crossing, <Formula>crossings.crossing_on_grid
     return k
 
@@ -170,7 +172,7 @@ cdef inline Kernel raycast_box() noexcept nogil:
         Columns("origin direction lo hi max_t",
                 takes(POINT, DIRECTION, POINT, HIGH_CORNER, LIMIT),
                 gives(PAIR), ANY_DIM),
-        MAY_MISS, &rough.raycast_box, &fine.raycast_box, &exact.raycast_box))
+        MAY_MISS, &rough.raycast_box, &fine.raycast_box, <void *>scaled.raycast_box))
 
 
 cdef inline int run_box_tier(Kernel k, Block *b, Tier tier, int n) noexcept nogil:

@@ -78,10 +78,8 @@
 #endif
 
 #if SF_MSVC
-#define SF_NOINLINE __declspec(noinline)
 #define sf_start_afresh() ((void)0)
 #else
-#define SF_NOINLINE __attribute__((noinline))
 #define sf_start_afresh() __asm__ volatile("" ::: "memory")
 #endif
 

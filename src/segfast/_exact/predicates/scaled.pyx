@@ -1,5 +1,5 @@
 # tuning: loops
-"""The exact tier of the kernels that ties reach most. Each scales its question, and its answer."""
+"""The kernels' exact tier. Those that ties reach most scale their question, and their answer."""
 
 from segfast._core.machine cimport INFINITY, NAN, least, most
 from segfast._exact.arithmetic cimport exact, fixed
@@ -176,3 +176,43 @@ cdef Flag raycast_plane(Context cx, int dim, const void *question, void *answer)
     out[0] = (PlaneHit(out.t * unit.t, times(out.point, unit.length)) if out.t * unit.t < max_t
               else PlaneHit(NAN, nowhere()))
     return True
+
+
+cdef Flag orient(Context cx, int dim, const void *question, void *answer) noexcept nogil:
+    return in_big_numbers(<void *>exact.orient, cx, dim, question, answer)
+
+
+cdef Flag classify(Context cx, int dim, const void *question, void *answer) noexcept nogil:
+    return in_big_numbers(<void *>exact.classify, cx, dim, question, answer)
+
+
+cdef Flag classify_near(Context cx, int dim, const void *question, void *answer) noexcept nogil:
+    return in_big_numbers(<void *>exact.classify_near, cx, dim, question, answer)
+
+
+cdef Flag intersects(Context cx, int dim, const void *question, void *answer) noexcept nogil:
+    return in_big_numbers(<void *>exact.intersects, cx, dim, question, answer)
+
+
+cdef Flag segments_intersect(
+    Context cx, int dim, const void *question, void *answer
+) noexcept nogil:
+    return in_big_numbers(<void *>exact.segments_intersect, cx, dim, question, answer)
+
+
+cdef Flag intersection_point(
+    Context cx, int dim, const void *question, void *answer
+) noexcept nogil:
+    return in_big_numbers(<void *>exact.intersection_point, cx, dim, question, answer)
+
+
+cdef Flag segments_point(Context cx, int dim, const void *question, void *answer) noexcept nogil:
+    return in_big_numbers(<void *>exact.segments_point, cx, dim, question, answer)
+
+
+cdef Flag raycast_box(Context cx, int dim, const void *question, void *answer) noexcept nogil:
+    return in_big_numbers(<void *>exact.raycast_box, cx, dim, question, answer)
+
+
+cdef Flag ray_hit(Context cx, int dim, const void *question, void *answer) noexcept nogil:
+    return in_big_numbers(<void *>exact.ray_hit, cx, dim, question, answer)

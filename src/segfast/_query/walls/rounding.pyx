@@ -10,7 +10,7 @@ from segfast._calls.batch.block cimport (
 )
 from segfast._calls.batch.tiers cimport answer_block
 from segfast._calls.batch.vector_loop cimport run_tier
-from segfast._exact.arithmetic cimport exact, fine, rough
+from segfast._exact.arithmetic cimport fine, rough
 from segfast._exact.arithmetic.signs cimport Context, filtering
 from segfast._exact.columns cimport (
     DIRECTION, FOUND_POINT, NUMBER, POINT, Columns, aims_through, gives, takes,
@@ -29,7 +29,7 @@ cdef inline Kernel ray_hit() noexcept nogil:
     return kernel(
         Columns("origin direction c d", takes(POINT, DIRECTION, POINT, POINT),
                 gives(NUMBER, NUMBER, FOUND_POINT, FOUND_POINT), 2),
-        CONSTRUCTS, <void *>rough.ray_hit, <void *>fine.ray_hit, <void *>exact.ray_hit)
+        CONSTRUCTS, <void *>rough.ray_hit, <void *>fine.ray_hit, <void *>scaled.ray_hit)
 
 
 cdef int ray_hit_rows(Block *b, Tier tier, int n) except -1 nogil:
