@@ -64,6 +64,7 @@ DIRECTIVES = {
     "embedsignature": True,
     "embedsignature.format": "clinic",
     "auto_pickle": False,
+    "autotestdict": False,
     "freethreading_compatible": True,
 }
 
@@ -135,7 +136,8 @@ class BuildExt(build_ext):
                 extension.extra_compile_args += CHECKED_FLAGS
                 extension.extra_link_args = SANITIZERS
             # Or an MSVC build would be kept after clang-cl is installed.
-            command = [program, extension.define_macros, extension.extra_compile_args]
+            flags = [*extension.extra_compile_args, *extension.extra_link_args]
+            command = [program, extension.define_macros, flags]
             recorded = record(Path(self.build_temp, f"{extension.name}.command"), command)
             extension.depends = [*extension.depends, str(recorded)]
         self.parallel = self.parallel or CORES

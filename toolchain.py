@@ -44,6 +44,8 @@ GCC_LOOPS = [
     # Split structs of up to this many bytes into their fields. A loop cannot copy a whole one.
     "--param=sra-max-scalarization-size-Ospeed=1024",
 ]
+# Jump threading copies stretches of a formula, for no gain in speed. Walks and builds do gain.
+GCC_FORMULAS = ["-fno-thread-jumps"]
 NO_LIMIT = 1_000_000  # an instruction costs 5; the inliner's percentages must still fit an int
 CLANG_INLINING = [
     "-DCYTHON_INLINE=inline",
@@ -52,9 +54,12 @@ CLANG_INLINING = [
     *("-mllvm", f"-locally-hot-callsite-threshold={NO_LIMIT}"),  # in a loop it replaces the first
 ]
 # An x86 CPU orders instructions by itself, and code that GCC has not shuffled packs tighter. Python
-# binds a module's symbols as it loads it, so the stubs for lazy binding only take room. Given
-# registers by priority rather than by graph colouring, a formula packs a tenth tighter.
-GCC_X86 = ["-fno-schedule-insns2", "-fno-plt", "-fira-algorithm=priority"]
+# binds a module's symbols as it loads it, so the stubs for lazy binding only take room. So
+# does padding before a jump's target; loops and functions keep theirs.
+GCC_X86 = ["-fno-schedule-insns2", "-fno-plt", "-fno-align-jumps", "-fno-align-labels"]
+GCC_NO_DEBUGGING = ["-fno-asynchronous-unwind-tables", "-fno-ident"]
+# No module has a C constructor or destructor, which is all that the start files are there to run.
+GCC_LINUX_LINK = ["-nostartfiles", "-Wl,--build-id=none"]
 # The kernels combine truth values with & and | on purpose, and Cython leaves spare variables.
 CLANG_QUIET = ["-Wno-bitwise-instead-of-logical", "-Wno-unused-but-set-variable"]
 
@@ -113,8 +118,9 @@ def settings_in(source: Path, name: str) -> list[str]:
     """The words of a setting in a module's header. There are two settings:
 
     `# levels: avx2 avx512` builds it for these levels too, each in a folder of that name.
-    `# tuning: loops` is for a module with vector loops. `# tuning: size` is for one that runs only
-    on close calls: left to inline as it likes, a compiler makes that a third of the size.
+    `# tuning: loops` is for a module with vector loops, and `# tuning: formulas` for one that is
+    mostly formulas on one question at a time. `# tuning: size` is for one that runs only on close
+    calls: left to inline as it likes, a compiler makes that a third of the size.
     """
     found = re.search(rf"^# {name}: (.*)", source.read_text("utf-8"), re.MULTILINE)
     return found[1].split() if found else []
@@ -158,8 +164,10 @@ def compile_flags(family: str, level: str, platform: str, tuning: Sequence[str] 
         flags = [flag for flag in flags if flag not in GCC_INLINING + CLANG_INLINING]
     if family == "gcc" and "loops" in tuning:
         flags += GCC_LOOPS
+    if family == "gcc" and "formulas" in tuning:
+        flags += GCC_FORMULAS
     if family == "gcc" and cpus_of(platform) == {"x86_64"}:
-        flags += GCC_X86 + ([] if keeps_symbols() else ["-fno-asynchronous-unwind-tables"])
+        flags += GCC_X86 + ([] if keeps_symbols() else GCC_NO_DEBUGGING)
     if family == "clang-cl":
         flags.append(f"--target={CLANG_CL_TARGETS[platform]}")
     return flags + arch_flags(level, platform)
@@ -171,9 +179,12 @@ def keeps_symbols() -> bool:
 
 
 def link_flags(family: str, level: str, platform: str) -> list[str]:
-    strips = family in ("gcc", "clang") and not keeps_symbols()
-    strip = "-Wl,-x" if platform.startswith("macosx") else "-s"
-    return arch_flags(level, platform) + ([strip] if strips else [])
+    flags = arch_flags(level, platform)
+    if family in ("gcc", "clang") and not keeps_symbols():
+        flags.append("-Wl,-x" if platform.startswith("macosx") else "-s")
+        if family == "gcc" and platform.startswith("linux"):
+            flags += GCC_LINUX_LINK
+    return flags
 
 
 def choose(compiler: Any) -> str:

@@ -1,4 +1,4 @@
-"""Edits that make Cython's C compile to less, where Cython has no switch. Only setup.py imports this.
+"""Edits that make Cython's C compile to less, where it has no switch. Only setup.py imports this.
 
 An edit is a regular expression and its replacement. None changes a result or a message, and each is
 safe with or without the others. So where another version of Cython writes other text, an edit finds
@@ -13,7 +13,7 @@ Edit = tuple[str, str]
 EXACT = Path("src/segfast/_exact/arithmetic/exact.pxd")
 
 # The packages that handle Python's objects in calls which are timed in nanoseconds.
-QUICK_PACKAGES = {"_calls", "_input"}
+QUICK_PACKAGES = {"_calls", "_input", "locate"}
 
 
 def outlining(names: str) -> Edit:

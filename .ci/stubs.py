@@ -7,7 +7,7 @@ from pathlib import Path
 from mypy import stubtest
 
 ALLOWED = [
-    r"segfast\..*\.(__test__|__pyx_capi__)",  # Cython adds these to its modules
+    r"segfast\..*\.__pyx_capi__",  # Cython adds this to its modules
     r"segfast\..*\.(Path|Shape)",  # aliases that only annotations use
     r"segfast\._(calls|input)\.hints",  # and files of them
     r"segfast(\.batch|\._calls\.single)?\.__all__",  # these are worked out at run time

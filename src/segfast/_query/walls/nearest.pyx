@@ -1,4 +1,3 @@
-# levels: avx2
 # tuning: loops
 """The wall nearest to a point."""
 
