@@ -17,8 +17,6 @@ from typing import Any
 # Every module is built for the first of these. The others are for x86-64.
 LEVELS = ("baseline", "avx2", "avx512")
 
-EXACT = Path("src/segfast/_exact/arithmetic/exact.pxd")
-
 # For GCC, Clang and clang-cl. Without errno and traps the compiler may turn branches into vector
 # selects. The kernels view a row of doubles as a struct, which strict aliasing forbids.
 ARITHMETIC = [
@@ -46,6 +44,8 @@ GCC_LOOPS = [
     # Split structs of up to this many bytes into their fields. A loop cannot copy a whole one.
     "--param=sra-max-scalarization-size-Ospeed=1024",
 ]
+# Jump threading copies stretches of a formula, for no gain in speed. Walks and builds do gain.
+GCC_FORMULAS = ["-fno-thread-jumps"]
 NO_LIMIT = 1_000_000  # an instruction costs 5; the inliner's percentages must still fit an int
 CLANG_INLINING = [
     "-DCYTHON_INLINE=inline",
@@ -54,12 +54,17 @@ CLANG_INLINING = [
     *("-mllvm", f"-locally-hot-callsite-threshold={NO_LIMIT}"),  # in a loop it replaces the first
 ]
 # An x86 CPU orders instructions by itself, and code that GCC has not shuffled packs tighter. Python
-# binds a module's symbols as it loads it, so the stubs for lazy binding only take room.
-GCC_X86 = ["-fno-schedule-insns2", "-fno-plt"]
+# binds a module's symbols as it loads it, so the stubs for lazy binding only take room. So
+# does padding before a jump's target; loops and functions keep theirs.
+GCC_X86 = ["-fno-schedule-insns2", "-fno-plt", "-fno-align-jumps", "-fno-align-labels"]
+GCC_NO_DEBUGGING = ["-fno-asynchronous-unwind-tables", "-fno-ident"]
+# No module has a C constructor or destructor, which is all that the start files are there to run.
+GCC_LINUX_LINK = ["-nostartfiles", "-Wl,--build-id=none"]
 # The kernels combine truth values with & and | on purpose, and Cython leaves spare variables.
 CLANG_QUIET = ["-Wno-bitwise-instead-of-logical", "-Wno-unused-but-set-variable"]
 
-GNU = [*ARITHMETIC, "-g0", "-fvisibility=hidden", "-Wno-unused-function"]
+NOINLINE = "-DSF_NOINLINE=__attribute__((noinline))"  # for the functions that trimming.py marks
+GNU = [*ARITHMETIC, NOINLINE, "-g0", "-fvisibility=hidden", "-Wno-unused-function"]
 GNU_AVX2 = ["-mavx2", "-mfma", "-mbmi", "-mbmi2", "-mtune=haswell"]
 GNU_AVX512 = [
     *GNU_AVX2,
@@ -77,6 +82,7 @@ FLAGS = {
         "all": [
             "/O2",
             *(f"/clang:{flag}" for flag in ARITHMETIC),
+            NOINLINE,
             *CLANG_INLINING,
             *CLANG_QUIET,
             "-Wno-unused-function",
@@ -86,7 +92,7 @@ FLAGS = {
     },
     # With forced inlining MSVC never finishes, and without it no loop is vectorised.
     "msvc": {
-        "all": ["/O2", "/fp:precise"],
+        "all": ["/O2", "/fp:precise", "/DSF_NOINLINE=__declspec(noinline)"],
         "avx2": ["/arch:AVX2"],
         "avx512": ["/arch:AVX512"],
     },
@@ -112,8 +118,9 @@ def settings_in(source: Path, name: str) -> list[str]:
     """The words of a setting in a module's header. There are two settings:
 
     `# levels: avx2 avx512` builds it for these levels too, each in a folder of that name.
-    `# tuning: loops` is for a module with vector loops. `# tuning: size` is for one that runs only
-    on close calls: left to inline as it likes, a compiler makes that a third of the size.
+    `# tuning: loops` is for a module with vector loops, and `# tuning: formulas` for one that is
+    mostly formulas on one question at a time. `# tuning: size` is for one that runs only on close
+    calls: left to inline as it likes, a compiler makes that a third of the size.
     """
     found = re.search(rf"^# {name}: (.*)", source.read_text("utf-8"), re.MULTILINE)
     return found[1].split() if found else []
@@ -123,17 +130,6 @@ def level_of(module: str) -> str:
     """The SIMD level that a module is for: segfast._calls.avx2.single is for AVX2."""
     folder = module.split(".")[-2]
     return folder if folder in LEVELS else LEVELS[0]
-
-
-def with_exact_formulas_outlined(c_code: bytes) -> bytes:
-    """Stop the formulas on big numbers from being inlined, which would only make them larger.
-
-    Cython marks every function of a .pxd alike, so this goes by their C names. It leaves alone the
-    arithmetic's own one-line functions, such as `diff`. machine.h defines SF_NOINLINE.
-    """
-    own = re.findall(rb"(?m)^cdef inline \w+ (\w+)", EXACT.read_bytes()) if EXACT.exists() else []
-    name = rb"__pyx_f_\w+arithmetic_5exact_(?!(?:%s)\()\w+\(" % b"|".join(own)
-    return re.sub(rb"(?m)^static CYTHON_INLINE(?=[^(\n]*%s)" % name, b"static SF_NOINLINE", c_code)
 
 
 def cpus_of(platform: str) -> set[str]:
@@ -168,22 +164,27 @@ def compile_flags(family: str, level: str, platform: str, tuning: Sequence[str] 
         flags = [flag for flag in flags if flag not in GCC_INLINING + CLANG_INLINING]
     if family == "gcc" and "loops" in tuning:
         flags += GCC_LOOPS
+    if family == "gcc" and "formulas" in tuning:
+        flags += GCC_FORMULAS
     if family == "gcc" and cpus_of(platform) == {"x86_64"}:
-        flags += GCC_X86 + ([] if keeps_symbols() else ["-fno-asynchronous-unwind-tables"])
+        flags += GCC_X86 + ([] if keeps_symbols() else GCC_NO_DEBUGGING)
     if family == "clang-cl":
         flags.append(f"--target={CLANG_CL_TARGETS[platform]}")
     return flags + arch_flags(level, platform)
 
 
 def keeps_symbols() -> bool:
-    """Symbols and unwind tables enlarge a wheel, and only profilers and debuggers read them."""
+    """Symbols, unwind tables and compiled lines in tracebacks serve only to profile and debug."""
     return os.environ.get("SEGFAST_SYMBOLS") == "1"
 
 
 def link_flags(family: str, level: str, platform: str) -> list[str]:
-    strips = family in ("gcc", "clang") and not keeps_symbols()
-    strip = "-Wl,-x" if platform.startswith("macosx") else "-s"
-    return arch_flags(level, platform) + ([strip] if strips else [])
+    flags = arch_flags(level, platform)
+    if family in ("gcc", "clang") and not keeps_symbols():
+        flags.append("-Wl,-x" if platform.startswith("macosx") else "-s")
+        if family == "gcc" and platform.startswith("linux"):
+            flags += GCC_LINUX_LINK
+    return flags
 
 
 def choose(compiler: Any) -> str:
