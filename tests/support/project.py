@@ -29,7 +29,7 @@ def make(folder, **modules):
     shutil.copy(CORE / "contraction.pxi", package)
     for module, levels in modules.items():
         (package / f"{module}.pyx").write_text(f'# levels: {levels}\ninclude "contraction.pxi"\n')
-    for script in "setup.py", "toolchain.py":
+    for script in "setup.py", "toolchain.py", "trimming.py":
         shutil.copy(ROOT / script, folder)
 
 

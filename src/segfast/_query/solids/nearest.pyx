@@ -1,4 +1,3 @@
-# levels: avx2
 # tuning: loops
 """The triangle, edge or box nearest to a point. Ties go to the lowest index.
 
