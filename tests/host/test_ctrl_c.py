@@ -186,6 +186,7 @@ TOOLS = {
     "Region.offset": lambda: partial(tiny_region(5).offset, TINY / 10),
     "Region.clip": lambda: partial(tiny_region(5).clip, tiny_triangles(200)[:, :2]),
     "Region.triangulate": lambda: Region([unit_ring(N // 4)[:, 0] * TINY]).triangulate,
+    "mesh.inspect": lambda: partial(mesh.inspect, *solids.soup(RANDOM[:90] * TINY)),
     "mesh.check": lambda: on_a_fan(mesh.check, 2),
     "mesh.stitch": lambda: on_a_fan(mesh.stitch, 3),
 }

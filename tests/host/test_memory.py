@@ -18,7 +18,7 @@ import segfast
 from segfast import Navigator, Region, batch, level, mesh
 from segfast._core import probes
 
-from support import fingerprint, mesh_tools, navigation, solids
+from support import fingerprint, inspection, mesh_tools, navigation, solids
 from support.families import TINIEST, quads
 from support.host import alone, probing
 from support.scenes import unit_ring
@@ -271,6 +271,7 @@ HUNGRY_CALLS = {
     "a point's path": lambda: on_a_navigator(Navigator, 4, 0),
     "a body's path": lambda: on_a_navigator(Navigator, 4, 0.7),
     "a lazy path": lambda: on_a_navigator(navigation.lazy_navigator, 7, 0.7),
+    "mesh.inspect": lambda: lambda: mesh.inspect(*inspection.yard()),
     "mesh.check": lambda: on_a_cracked_solid(mesh.check, mesh.edges),
     "mesh.stitch": lambda: on_a_cracked_solid(mesh.stitch),
 }

@@ -11,6 +11,7 @@ import segfast
 from segfast import BoxIndex, EdgeIndex, MeshIndex, SegmentIndex, batch, camera, level, mesh, tiled
 
 from support import body_replays, mesh_tools, moves, navigation, regions, rooms
+from support import inspection, mesh_tools, moves, navigation, regions, rooms
 from support.solids import inputs_of
 from support.stored import DATA, load
 
@@ -51,7 +52,7 @@ def stored_values():
             f"{module.__name__} approach": module.closest_approach(*cross),
             f"{module.__name__} plane": module.raycast_plane(*plane),
         }
-    for module in mesh_tools, moves, body_replays, rooms, regions, navigation:
+    for module in mesh_tools, moves, body_replays, rooms, regions, navigation, inspection:
         values |= module.stored_values()
     return values | solid_values() | instance_values() | tolerance_values() | map_values()
 

@@ -33,6 +33,7 @@ from segfast import (
 from support import (
     body_replays,
     fingerprint,
+    inspection,
     mending,
     mesh_tools,
     navigation,
@@ -198,6 +199,7 @@ def tree_samples():
 
 def other_samples():
     yield from mesh_tools.stack_samples()
+    yield from inspection.stack_samples()
     for module in polygons, mending, rooms, regions, navigation, body_replays:
         yield from module.samples()
     cloud = [(TINIEST, 0, 1e300), (-1e300, 1, TINIEST), (3, 1e-300, 0)]

@@ -11,6 +11,7 @@ import segfast
 
 PINS = {
     "mesh_tools": "8d2b89c30db06da4",
+    "inspect": "057625c105d994d4",
     "moves": "59e228b9e1ca5eb2",
     "bodies": "0",
     "light": "dd5c3da3eeb5a931",

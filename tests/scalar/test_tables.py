@@ -37,6 +37,7 @@ POINT = np.array([1.0, 1.0, 3.0])
 POINTS = np.random.default_rng(0).uniform(-1, 4, (2, 3, 3))  # as many columns as coordinates
 
 REPORTS = [level.check(WALLS), mesh.check(VERTICES, mesh.edges(TRIANGLES))]
+REPORTS += [mesh.inspect(VERTICES, TRIANGLES)]
 TOOLS = [INDEX.pairs(), level.split(WALLS), mesh.stitch(VERTICES, TRIANGLES)]
 BATCHES = [call(batch, "_many", POINTS[0]) for call in CALLS.values()]
 SINGLES = [

@@ -18,6 +18,7 @@ import segfast
 
 from support import (
     body_replays,
+    inspection,
     light,
     mending,
     mesh_tools,
@@ -31,8 +32,8 @@ from support.workloads import FUNCTIONS, VARIANTS, WIDE_CASTS
 
 WORKLOADS = {"mesh_tools": mesh_tools.pinned, "moves": moves.pinned, "light": light.pinned}
 WORKLOADS |= {"polygons": polygons.pinned, "mend": mending.pinned, "rooms": rooms.pinned}
-WORKLOADS |= {"regions": regions.pinned, "paths": navigation.pinned}
 WORKLOADS |= {"bodies": body_replays.pinned}
+WORKLOADS |= {"regions": regions.pinned, "paths": navigation.pinned, "inspect": inspection.pinned}
 Scene = collections.namedtuple("Scene", "walls layers a b long short")
 
 
