@@ -18,7 +18,7 @@ from segfast import MeshIndex, Navigator, Region, SegmentIndex, batch, camera, l
 from segfast._core import probes
 from segfast._query.walls import pairing
 
-from support import solids
+from support import overlaps, solids
 from support.families import quads
 from support.host import probing
 from support.mesh_tools import cone
@@ -39,6 +39,7 @@ BESIDE = np.array([(4, 0.3, 9), (4, 0.3, -9)])
 BEYOND_BOUNDS = BELOW * 1e60  # so far that every open edge is summed
 UNDER, JUST_UNDER = CORNERS[0] - [(0, 0, 1), (0, 0, 1e-16)]
 ZIGZAG, BY_THE_SHEAF = sheaf(N // 2).reshape(-1, 2) * TINY, (TINY * (0.5 - 1e-16), TINY / 2)
+TINY_SOUP = (RANDOM[:180].reshape(-1, 3, 3) + np.eye(3)) * TINY
 WHEEL = np.vstack([spokes(100), unit_ring(100)])
 
 
@@ -120,6 +121,7 @@ TIES = {
     "sight past edges": (N, lambda: on_a_pile("EdgeIndex", "line_of_sight", ABOVE, CORNERS[0])),
     "normals": (N, lambda: partial(normals_of, MeshIndex(pile(N)[0] * TINY, pile(N)[1]))),
     "contains, and its open edges": (4 * N, lambda: on_a_pile("MeshIndex", "contains", UNDER)),
+    "pairs of triangles": (60 * 59 // 2, lambda: overlaps.indexed(TINY_SOUP).pairs),
     "a zigzag": (N, lambda: partial(batch.point_in_polygon, BY_THE_SHEAF, ZIGZAG)),
     "walls just within a gap": (N, lambda: near_the_middle(unit_ring(N) * TINY, APOTHEM)),
 }
@@ -144,6 +146,12 @@ LOOPS = {
         N,
         512,
         lambda: on_a_pile("BoxIndex", "query_box", *np.sort(CORNERS, 0)[::2]),
+    ),
+    "pairs of boxes": (200 * 199, 16, lambda: segfast.BoxIndex(*np.zeros((2, 200, 2))).pairs),
+    "regrouping slivers": (
+        N,
+        4,
+        lambda: partial(overlaps.indexed(overlaps.turned(overlaps.cone(N))).pairs, joints=False),
     ),
     "doubles": (200 * 200, 64, lambda: partial(mesh.check, np.zeros((200, 3)), [(0, 1)])),
     "open edges": (30 * N, 512, lambda: in_a_soup("contains", BEYOND_BOUNDS)),

@@ -18,7 +18,7 @@ import segfast
 from segfast import Navigator, Region, batch, level, mesh
 from segfast._core import probes
 
-from support import fingerprint, inspection, mesh_tools, navigation, solids
+from support import fingerprint, inspection, mesh_tools, navigation, overlaps, solids
 from support.families import TINIEST, quads
 from support.host import alone, probing
 from support.scenes import unit_ring
@@ -155,6 +155,9 @@ def make_tree_calls():
         assert_no_leak(call(index.with_layers, 2))
         assert_no_leak(call(index.within, good[0], 2.0))
         assert_no_leak(call(index.within, bad[0], 2.0), ValueError)
+        if hasattr(index, "pairs"):
+            assert_no_leak(call(index.pairs, index))
+            assert_no_leak(call(index.pairs, max_pairs=0), ValueError)
         for name, count in solids.POINTS.items():
             for suffix, error in ("", ValueError), ("_many", FloatingPointError):
                 if query := getattr(index, name + suffix, None):
@@ -257,6 +260,11 @@ HUNGRY_CALLS = {
     "boxes within": lambda: on_a_ball("BoxIndex", "within", (0, 0, 1), 1),
     "triangles in a box": lambda: on_a_ball("MeshIndex", "query_box", *DIAGONAL),
     "from_meshes": lambda: lambda: segfast.MeshIndex.from_meshes([(WIDE, solids.FACES)]).normals,
+    "pairs of boxes": lambda: on_a_ball("BoxIndex", "pairs"),
+    "pairs of slivers": lambda: functools.partial(
+        overlaps.indexed(overlaps.turned(overlaps.cone(300))).pairs,
+        solids.soup(overlaps.turned(overlaps.cone(200, 1.0))),
+    ),
     "polygon": lambda: lambda: batch.point_in_polygon(WALLS[:, 0], WALLS[:, 1]),
     "level.check": lambda: lambda: level.check(WALLS[:100], gap=0.01),
     "level.split": lambda: lambda: level.split(WALLS[:100], snap=0.001),

@@ -10,8 +10,7 @@ import pytest
 import segfast
 from segfast import BoxIndex, EdgeIndex, MeshIndex, SegmentIndex, batch, camera, level, mesh, tiled
 
-from support import body_replays, mesh_tools, moves, navigation, regions, rooms
-from support import inspection, mesh_tools, moves, navigation, regions, rooms
+from support import body_replays, inspection, mesh_tools, moves, navigation, regions, rooms
 from support.solids import inputs_of
 from support.stored import DATA, load
 

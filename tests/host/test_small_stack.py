@@ -172,6 +172,8 @@ def solid_samples(vertices, triangles, a, b):
         index, name = kind(*arguments, **keywords), kind.__name__
         yield name, partial(kind, *arguments, **keywords)
         yield f"{name}.with_layers", partial(index.with_layers, 3)
+        if hasattr(index, "pairs"):
+            yield f"{name}.pairs", partial(index.pairs, index, workers=2)
         questions = dict.fromkeys(["raycast", "line_of_sight", "query"], (a, b))
         questions |= {"nearest": (a,), "contains": (a,)}
         questions["within"] = a, [MAX] * len(a)

@@ -40,6 +40,7 @@ PINS = {
     "edge_index": "8162cdd1412c887e",
     "box_index": "543cb4d08b784aa0",
     "gathering": "7d395c64f47192dd",
+    "overlaps": "eb52a053edf170cf",
     "visibility": "0a0ee86931154fc0",
     "check": "e69e2348bddd734d",
     "split": "02d981bc3dee0a56",

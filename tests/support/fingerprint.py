@@ -232,6 +232,12 @@ def _gathering(vertices, triangles, boxes, layers, a, b, short):
     return found
 
 
+def _overlaps(vertices, triangles, boxes, layers, a, b, short):
+    index = segfast.MeshIndex(vertices, triangles)
+    found = [index.pairs(), index.pairs((vertices, triangles[:, [0, 1, 1]]), joints=False)]
+    return [found, [segfast.BoxIndex(*(x[:, :dim] for x in boxes)).pairs() for dim in (2, 3)]]
+
+
 def _on_solids(ask):
     scenes = [_solids(style) for style in STYLES]
     return lambda: [ask(*scene) for scene in scenes]
@@ -249,7 +255,7 @@ WORKLOADS |= {
 }
 WORKLOADS |= {
     ask.__name__[1:]: functools.partial(_on_solids, ask)
-    for ask in (_mesh_index, _edge_index, _box_index, _gathering)
+    for ask in (_mesh_index, _edge_index, _box_index, _gathering, _overlaps)
 }
 
 if __name__ == "__main__":
