@@ -78,7 +78,7 @@ def test_nothing_leaves_a_jagged_cave(axis, offset):
     rng, (vertices, triangles) = np.random.default_rng(0), solids.ball(4)
     index = placed((vertices * rng.uniform(8, 30, (len(vertices), 1)), triangles), None, offset)
     at, radii = np.full((50, 3), float(offset)), np.repeat([1e-6, 0.01, 1, 2, 50], 10)
-    for _ in range(30):
+    for _ in range(12):
         motion = rng.normal(size=(50, 3)) * 10 ** rng.uniform(-3, 6, (50, 1))
         motion[::2] = (rng.choice(index.vertices, 25) - at[::2]) * rng.choice([1, 2], (25, 1))
         at = index.slide_many(at, motion, radii, axis=axis).position

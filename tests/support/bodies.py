@@ -18,7 +18,7 @@ from support.brute_solids import ROOT_BITS, foot_on_edge, normal_of, triangle_po
 from support.oracle import Shape, cross3, dot, rounded_root, signum, sub, surd_sign
 
 ORIGIN = 0, 0, 0
-CLOSE = Fraction(1, 2**40)  # for what is not correctly rounded, as a share of the largest number
+HAIR = Fraction(1, 2**150)  # more than the error of a contact that is found at a rational t
 
 
 def moved(p, step, t=1):
@@ -182,24 +182,31 @@ class Encounter:
         bits = min(ROOT_BITS, 2 * self.largest.bit_length()) + 200
         near = offset - Fraction(math.isqrt(int(square * 4**bits)), 2**bits)
         vector, divisor = self._gap(near)
-        normal = [x / max(map(abs, vector)) for x in vector]
-        assert math.dist(hit.normal, np.divide(normal, math.hypot(*normal))) < CLOSE
+        length = Fraction(math.isqrt(dot(vector, vector) << 400), 2**200)
+        for x, exact in zip(hit.normal, vector, strict=True):
+            assert abs(Fraction(x) - exact / length) <= _half_ulp(x) + HAIR
 
         if not any(self.axis):
             u, v, point = self._ball_contact(time, near)
             assert repr(hit.point) == repr(point)
             assert repr((hit.u, hit.v)) == repr((u, v)) or not any(normal_of(*self.corners))
-        slack = (CLOSE * self.largest + Fraction(math.ulp(0)) * self.scale) ** 2
-        point = scaled(map(Fraction, hit.point), self.scale)
-        u, v = Fraction(hit.u), Fraction(hit.v)
-        assert min(u, v, 1 + CLOSE - u - v) >= 0
-        assert oracle.squared_distance(point, triangle_point(u, v, *self.corners)) <= slack
-        across, center = (
-            moved(point, vector, Fraction(1, divisor)),
-            moved(self.center, self.motion, near),
-        )
+
+        # For any body, the point is on the triangle and the gap leads from it to the core, to
+        # within the rounding of the point, u and v.
+        point, u, v = scaled(map(Fraction, hit.point), self.scale), Fraction(hit.u), Fraction(hit.v)
+        errors, (du, dv) = [_half_ulp(x) * self.scale for x in hit.point], map(_half_ulp, (u, v))
+        assert min(u, v, 1 - u - v + du + dv) >= 0
+        on_face = triangle_point(u, v, *self.corners)
+        for x, y, error, a, b, c in zip(point, on_face, errors, *self.corners, strict=True):
+            assert abs(x - y) <= error + du * abs(b - a) + dv * abs(c - a)
+        across = moved(point, vector, Fraction(1, divisor))
+        center = moved(self.center, self.motion, near)
         on_core, _ = foot_on_edge(across, sub(center, self.axis), moved(center, self.axis))
-        assert oracle.squared_distance(across, on_core) <= slack
+        assert oracle.squared_distance(across, on_core) <= (sum(errors) + HAIR) ** 2
+
+
+def _half_ulp(x):
+    return Fraction(math.ulp(x)) / 2
 
 
 def _sign_at(affine, time):
