@@ -108,6 +108,7 @@ def stuck(
     motion: np.ndarray,
     axis: Any,
     move: Any,
+    is_turned: bool,
 ) -> np.ndarray:
     """Whether a slide ended early in the open, or stopped dead with a way on along the mesh."""
     found = (move.index < 0) & (move.position != start + motion).any(axis=1)
@@ -120,7 +121,9 @@ def stuck(
     # right angle gains too little to count. The axes are there for the creases of round numbers.
     probes = np.vstack([meshes.directions(rng, 64), np.eye(3), -np.eye(3)])[:, None]
     gains = (probes * motion).sum(axis=2) > math.cos(1.4) * np.linalg.norm(motion, axis=1)
-    free = ~index.sweep_many(at, probes * RADIUS / 16, RADIUS, axis=core).hit
+    # A slot that only just fits needs slack once it is turned, so there a body that has stopped as
+    # short of a triangle as it may counts as touching it.
+    free = ~index.sweep_many(at, probes * RADIUS / 16, RADIUS + is_turned * slack, axis=core).hit
     found[rows] |= adrift | (gains & free).any(axis=0)
     return found
 
@@ -162,7 +165,7 @@ def soak(
                 escaped |= index.contains_many(move.position, rule="even_odd") == 0
             counts["escaped"] += int(escaped.sum())
             counts["inside"] += int(overlapping(index, edges, move.position, axis).sum())
-            counts["stuck"] += int(stuck(rng, index, at, motion, axis, move).sum())
+            counts["stuck"] += int(stuck(rng, index, at, motion, axis, move, turn is TURN).sum())
             counts["steps"] += bodies
             # A map is open, and a body that has flown off it would meet nothing more.
             gone = ~index.nearest_many(move.position, max_distance=16 * RADIUS).hit
