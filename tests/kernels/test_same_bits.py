@@ -13,7 +13,7 @@ PINS = {
     "mesh_tools": "8d2b89c30db06da4",
     "inspect": "057625c105d994d4",
     "moves": "59e228b9e1ca5eb2",
-    "bodies": "0",
+    "bodies": "5dc38d48c927d06e",
     "light": "dd5c3da3eeb5a931",
     "polygons": "5b1188aa3d131ceb",
     "mend": "2c461243553fadf7",

@@ -72,7 +72,9 @@ cdef inline Point corner_of(const Triangle *t, int corner) noexcept nogil:
     return (&t.a)[corner - 3 * (corner >= 3)]
 
 
-cdef inline Encounter encounter_of(const BodyCast *cast, const Triangle *t, Pairing p) noexcept nogil:
+cdef inline Encounter encounter_of(
+    const BodyCast *cast, const Triangle *t, Pairing p
+) noexcept nogil:
     cdef Point h = cast.axis
     return Encounter(
         cast.center, cast.motion, cast.radius, Point(-h.x, -h.y, -h.z) if p.end < 0 else h,
