@@ -44,8 +44,8 @@ GCC_LOOPS = [
     # Split structs of up to this many bytes into their fields. A loop cannot copy a whole one.
     "--param=sra-max-scalarization-size-Ospeed=1024",
 ]
-# Jump threading copies stretches of a formula, for no gain in speed. Walks and builds do gain.
-GCC_FORMULAS = ["-fno-thread-jumps"]
+# Jump threading copies stretches of a formula. That pays in single calls, but not in predicates.
+GCC_PREDICATES = ["-fno-thread-jumps"]
 NO_LIMIT = 1_000_000  # an instruction costs 5; the inliner's percentages must still fit an int
 CLANG_INLINING = [
     "-DCYTHON_INLINE=inline",
@@ -54,9 +54,10 @@ CLANG_INLINING = [
     *("-mllvm", f"-locally-hot-callsite-threshold={NO_LIMIT}"),  # in a loop it replaces the first
 ]
 # An x86 CPU orders instructions by itself, and code that GCC has not shuffled packs tighter. Python
-# binds a module's symbols as it loads it, so the stubs for lazy binding only take room. So
-# does padding before a jump's target; loops and functions keep theirs.
-GCC_X86 = ["-fno-schedule-insns2", "-fno-plt", "-fno-align-jumps", "-fno-align-labels"]
+# binds a module's symbols as it loads it, so the stubs for lazy binding only take room.
+GCC_X86 = ["-fno-schedule-insns2", "-fno-plt"]
+# Padding before a jump's target also takes room, but a long vector loop can be slower without it.
+GCC_NO_PADDING = ["-fno-align-jumps", "-fno-align-labels"]
 GCC_NO_DEBUGGING = ["-fno-asynchronous-unwind-tables", "-fno-ident"]
 # No module has a C constructor or destructor, which is all that the start files are there to run.
 GCC_LINUX_LINK = ["-nostartfiles", "-Wl,--build-id=none"]
@@ -118,9 +119,9 @@ def settings_in(source: Path, name: str) -> list[str]:
     """The words of a setting in a module's header. There are two settings:
 
     `# levels: avx2 avx512` builds it for these levels too, each in a folder of that name.
-    `# tuning: loops` is for a module with vector loops, and `# tuning: formulas` for one that is
-    mostly formulas on one question at a time. `# tuning: size` is for one that runs only on close
-    calls: left to inline as it likes, a compiler makes that a third of the size.
+    `# tuning: loops` is for a module with vector loops, and `# tuning: predicates` for one of long
+    predicates. `# tuning: size` is for one that runs only on close calls: left to inline as it
+    likes, a compiler makes that a third of the size.
     """
     found = re.search(rf"^# {name}: (.*)", source.read_text("utf-8"), re.MULTILINE)
     return found[1].split() if found else []
@@ -164,10 +165,11 @@ def compile_flags(family: str, level: str, platform: str, tuning: Sequence[str] 
         flags = [flag for flag in flags if flag not in GCC_INLINING + CLANG_INLINING]
     if family == "gcc" and "loops" in tuning:
         flags += GCC_LOOPS
-    if family == "gcc" and "formulas" in tuning:
-        flags += GCC_FORMULAS
+    if family == "gcc" and "predicates" in tuning:
+        flags += GCC_PREDICATES
     if family == "gcc" and cpus_of(platform) == {"x86_64"}:
         flags += GCC_X86 + ([] if keeps_symbols() else GCC_NO_DEBUGGING)
+        flags += [] if "loops" in tuning else GCC_NO_PADDING
     if family == "clang-cl":
         flags.append(f"--target={CLANG_CL_TARGETS[platform]}")
     return flags + arch_flags(level, platform)

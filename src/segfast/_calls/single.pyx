@@ -1,5 +1,4 @@
 # levels: avx2
-# tuning: formulas
 """The single calls. Each reads its arguments into a formula's question, has the kernel answer it,
 and returns the answer as Python objects. Their types are in single.pyi.
 

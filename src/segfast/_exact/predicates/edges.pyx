@@ -1,4 +1,4 @@
-# tuning: formulas
+# tuning: predicates
 """The exact questions of edges.pxd, each by the first arithmetic that is sure."""
 
 from segfast._exact.arithmetic cimport exact, fine, rough

@@ -1,4 +1,4 @@
-# tuning: formulas
+# tuning: predicates
 """The correctly rounded numbers of what a search among solids has found."""
 
 from segfast._exact.arithmetic cimport exact, fine, rough
