@@ -56,8 +56,6 @@ CLANG_INLINING = [
 # An x86 CPU orders instructions by itself, and code that GCC has not shuffled packs tighter. Python
 # binds a module's symbols as it loads it, so the stubs for lazy binding only take room.
 GCC_X86 = ["-fno-schedule-insns2", "-fno-plt"]
-# Padding before a jump's target also takes room, but a long vector loop can be slower without it.
-GCC_NO_PADDING = ["-fno-align-jumps", "-fno-align-labels"]
 GCC_NO_DEBUGGING = ["-fno-asynchronous-unwind-tables", "-fno-ident"]
 # No module has a C constructor or destructor, which is all that the start files are there to run.
 GCC_LINUX_LINK = ["-nostartfiles", "-Wl,--build-id=none"]
@@ -169,7 +167,6 @@ def compile_flags(family: str, level: str, platform: str, tuning: Sequence[str] 
         flags += GCC_PREDICATES
     if family == "gcc" and cpus_of(platform) == {"x86_64"}:
         flags += GCC_X86 + ([] if keeps_symbols() else GCC_NO_DEBUGGING)
-        flags += [] if "loops" in tuning else GCC_NO_PADDING
     if family == "clang-cl":
         flags.append(f"--target={CLANG_CL_TARGETS[platform]}")
     return flags + arch_flags(level, platform)
