@@ -60,7 +60,8 @@ def test_msvc_alone_and_then_with_clang_cl(tmp_path):
     commands, log = compiler_commands(tmp_path)
     assert [command[0] for command in commands] == ["cl.exe"] * 2
     assert sorted("/arch:AVX2" in command for command in commands) == [False, True]
-    assert not any("inline" in word.lower() for command in commands for word in command)
+    inlining = {word for command in commands for word in command if "inline" in word.lower()}
+    assert inlining == {"/DSF_NOINLINE=__declspec(noinline)"}
     assert log.count(toolchain.SLOW_BUILD) == 1
     assert compiler_commands(tmp_path)[0] == [], "nothing changed, so nothing should be compiled"
 
