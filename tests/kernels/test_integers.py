@@ -18,7 +18,6 @@ from support.host import probing
 from support.workloads import KINDS, NUMBERS, VARIANTS, solve, workload
 
 WIDEST = 2.0**61 - 256  # the largest input that they take
-SCALED = [variant for variant in VARIANTS if variant.name in scaled.__pyx_capi__]
 ANSWERS = {  # a letter for each field: a Point, or a double
     "factors": "ddd",
     "intersection": "dPPdd",
@@ -29,6 +28,7 @@ ANSWERS = {  # a letter for each field: a Point, or a double
     "raycast_sphere": "dd",
     "raycast_capsule": "dd",
 }
+SCALED = [variant for variant in VARIANTS if variant.name in ANSWERS]
 
 
 def address(module, name):

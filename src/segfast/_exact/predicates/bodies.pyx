@@ -1,4 +1,4 @@
-# tuning: formulas
+# tuning: predicates
 """The exact predicates on a ball or a capsule and a triangle, and the rounding of their contact."""
 
 from segfast._core.machine cimport Flag
