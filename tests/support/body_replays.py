@@ -26,11 +26,11 @@ def pinned():
     turned = np.stack([2 * x + 6 * y + 3 * z, 3 * x + 2 * y - 6 * z, 3 * y - 6 * x - 2 * z], 1) / 7
     motions, radii = whole(64, 5, 36, 3) / 4 - 8, np.tile([0.5, 1.0, 0.3, 2.5], 9)
     axes = np.tile([(0, 0, 0), (0, 0, 0.75), (0.3, -0.2, 0.5)], (12, 1))
+    places = [(each, (each[:36] + each[-36:]) / 2) for each in (corners, turned + 1e7)]
 
     def replay():
-        for vertices in corners, turned + 1e7:
+        for vertices, at in places:
             index = MeshIndex(vertices, np.arange(len(vertices)).reshape(-1, 3))
-            at = (vertices[:36] + vertices[-36:]) / 2
             for motion in motions:
                 move = index.slide_many(at, motion, radii, axis=axes)
                 yield [index.sweep_many(at, motion, radii, axis=axes), move]
