@@ -36,6 +36,21 @@ def test_a_core_on_the_floor_leaves_by_its_front(start, axis):
         assert index.slide(start, (1, 0, 0), 1, axis=axis).position == (6, start[1], side)
 
 
+@pytest.mark.parametrize("axis", [None, (0, 0, 0.5)])
+@pytest.mark.parametrize("windings", [[1], [-1], [1, -1], [-1, 1]], ids=str)
+@pytest.mark.parametrize("start", [(5, 3, 0), (4, 4, 0), (0, 0, 0)], ids=str)
+def test_gravity_takes_no_body_through_the_floor_that_it_is_put_on(start, windings, axis):
+    vertices, triangles = extruded([(-8, 0), (0, 0), (8, 0)], [-8, 0, 8])
+    index = placed((vertices, np.concatenate([triangles[:, ::each] for each in windings])))
+    move = index.slide(start, (0, 0, -1), 0.5, axis=axis)
+    assert move.position == pytest.approx((*start[:2], 1 if axis else 0.5), abs=1e-9)
+
+
+def test_a_ball_thrown_from_a_hit_on_a_wall_leaves_by_its_front():
+    vertices, triangles = box(ORIGIN, (10, 8, 6))
+    assert placed((vertices, triangles)).slide((10, 3, 2), (1, 0, -1), 1).position == (12, 3, 1)
+
+
 @pytest.mark.parametrize("height", [0.25, 0.5, 0.75, 1])
 def test_a_capsule_through_the_floor_comes_out_on_the_side_of_its_centre(height):
     """That is how a character starts if it is placed by its feet, or sunk to the knees."""

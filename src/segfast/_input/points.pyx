@@ -238,7 +238,7 @@ cdef int refuse_fields(const char *text, Kinds given, int dim, const void *quest
         if kind == DIRECTION:
             raise ValueError(f"{names[i]} must not be zero")
         if kind == RADIUS and field[0] == 0:
-            calls = "raycast" if dim == 3 else "raycast or bounce"
+            calls = "raycast, or line_of_sight without an axis" if dim == 3 else "raycast or bounce"
             raise ValueError(f"{names[i]} must be positive; for a point use {calls}")
         if kind in (BOUNDED_POINT, BOUNDED_LENGTH, RADIUS):
             given_value = as_tuple(dim, v.newer) if is_point(kind) else field[0]

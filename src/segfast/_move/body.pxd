@@ -51,7 +51,8 @@ cdef struct Collider:
     int (*cast_core)(const Body *b, Point target, double *t) except -1 nogil
     # The proof of clearance: whether the body overlaps no wall anywhere on the way. It may touch.
     int (*is_clear)(const Body *b, Point target) except -1 nogil
-    # The wall nearest to the core within a limit, or NO_CONTACT. `contact` may be NULL.
+    # The wall nearest to the core within a limit, or NO_CONTACT. If `contact` is NULL, any wall
+    # that is strictly within the limit will do.
     int (*nearest)(const Body *b, Point center, double limit, ContactPoint *contact) except -2 nogil
     # A wall's distance from the core, against a given one.
     Order (*compare_distance)(const Body *b, Point center, int wall,

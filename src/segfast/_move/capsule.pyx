@@ -114,7 +114,7 @@ cdef int slide_row(Runner *runner, const void *question, void *answer) except -1
     cdef const BodyQuestion *q = <const BodyQuestion *>question
     cdef Space space
     cdef Body b
-    space.solids, space.axis = <const Solids *>runner.subject, q.axis
+    space.solids, space.axis, space.motion = <const Solids *>runner.subject, q.axis, q.motion
     space.held.count = space.pushed.count = 0
     b.collider, b.scene, b.mask, b.watch = &CAPSULE, &space, <uint32_t>q.mask, &runner.watch
     b.radius, b.checks_start = q.radius, True

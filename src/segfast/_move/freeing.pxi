@@ -2,7 +2,7 @@
 
 from libc.math cimport fabs, sqrt
 
-from segfast._exact.bodies cimport NORMAL, BodyCast, Pairing, Touch, point_among
+from segfast._exact.bodies cimport NORMAL, WHEN, BodyCast, Pairing, Touch, point_among
 from segfast._exact.predicates.bodies cimport round_touch
 from segfast._exact.shapes cimport Point, Triangle, is_origin, same
 from segfast._exact.vectors cimport cross, dot, from_to, largest, moved_by, scaled
@@ -46,19 +46,26 @@ cdef int leave_wedge(
     return False
 
 
-cdef int face_towards(const Body *b, int wall, Point *normal) except -1 nogil:
-    """A triangle's unit normal on the side of the centre, or its front if the centre is on it.
+cdef inline Point against(Point motion, Point normal) noexcept nogil:
+    return scaled(-1.0, normal) if dot(motion, normal) > 0 else normal
 
+
+cdef int face_towards(const Body *b, int wall, Point *normal) except -1 nogil:
+    """A triangle's unit normal on the side of the centre.
+
+    If the centre is on it, that is the front, unless a falling body would leave a floor downward.
     One without area gets a direction in which no level has a line.
     """
     cdef Triangle t = triangle_at(b, wall)
     cdef BodyCast center = standing_at(b, b.position, 0.0)
     cdef Touch touch
     center.axis = Point(0.0, 0.0, 0.0)
-    round_touch(&center, &t, Pairing(0, 2, 1), False, 7u << NORMAL, &touch)
+    round_touch(&center, &t, Pairing(0, 2, 1), False, 1u << WHEN | 7u << NORMAL, &touch)
     normal[0] = point_among(&touch, NORMAL)
     if is_origin(3, normal[0]):
         normal[0] = Point(0.3015113445777636, 0.4264014327112209, 0.8528028654224417)
+    elif touch.numbers[<int>WHEN] == 0 and normal.z < -0.5:
+        normal[0] = against(space_of(b).motion, normal[0])
     return 0
 
 
@@ -77,7 +84,7 @@ cdef int away_from_all(const Body *b, double limit, Point *heading) except -1 no
             break
         near.walls[k], near.normals[k], rates[k] = wall, point_among(&found.touch, NORMAL), 1.0
         near.are_flush[k], near.count = False, k + 1
-        if is_origin(3, near.normals[k]):
+        if found.touch.numbers[<int>WHEN] == 0:
             face_towards(b, wall, &near.normals[k])
     return nearest_above(&near, rates, 0.0, Point(0.0, 0.0, 0.0), heading)
 
@@ -128,7 +135,8 @@ cdef int draw_out(Body *b, int wall) except -1 nogil:
 
 
 cdef int step_off(Body *b, int wall, Point motion) except -1 nogil:
-    """A centre that is on a triangle leaves by its front, so that gravity keeps it on a floor.
+    """A centre that is on a triangle leaves as `face_towards` says. Where the triangles disagree,
+    as on a two-sided floor, they are taken to have stopped it.
 
     A capsule that cannot be drawn out is freed as the ball about its centre, and tries again from
     there. If that moves nothing, it stays a ball for this step.
@@ -138,7 +146,7 @@ cdef int step_off(Body *b, int wall, Point motion) except -1 nogil:
     cdef Body ball = b[0]
     if is_origin(3, axis):
         face_towards(b, wall, &front)
-        return step_round(b, front, b.skin)
+        return step_round(b, against(motion, front), b.skin)
     if not draw_out(b, wall):
         space.axis = Point(0.0, 0.0, 0.0)
         push_out(&ball, motion)

@@ -11,6 +11,7 @@ from segfast._tree.nodes cimport triangle_of
 cdef struct Space:  # what a Body's `scene` points to
     const Solids *solids
     Point axis     # `step_off` may make it zero for the rest of the move
+    Point motion
     Planes held    # that the body has slid into, and may still touch
     Planes pushed  # that it has been pushed out of
 

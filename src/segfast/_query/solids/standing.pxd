@@ -15,7 +15,8 @@ cdef struct Filter:  # which triangles count
     int count
 
 # The nearest triangle, or NO_ITEM, with its distance and its normal. That is zero if the core
-# pierces it. Two distances tie if no double parts them, and then the lower index wins.
+# pierces it. Two distances tie if no double parts them, and then the lower index wins. If `found`
+# is NULL, any triangle that is strictly within the limit will do.
 cdef int nearest_obstacle(
     const Solids *scene, const BodyCast *body, Filter counted, Watch *watch, Obstacle *found
 ) except -2 nogil

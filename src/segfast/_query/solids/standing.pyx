@@ -8,7 +8,7 @@ from segfast._core.machine cimport least
 from segfast._exact.bodies cimport NORMAL, WHEN, Pairing, Touch
 from segfast._exact.predicates.bodies cimport PIERCED, round_touch, standing_order
 from segfast._exact.predicates.solids cimport PREDICATE_WORK
-from segfast._exact.questions cimport MORE
+from segfast._exact.questions cimport LESS, MORE
 from segfast._exact.screens.bodies cimport Way, distance_below, sum_below, way_of
 from segfast._exact.screens.walls cimport rounded_from
 from segfast._exact.shapes cimport Point, Triangle
@@ -21,6 +21,7 @@ cdef struct Standing:
     const Solids *scene
     BodyCast body
     Filter counted
+    bint takes_any
     Way way
     int best
     Pairing pairing
@@ -67,6 +68,7 @@ cdef int judge_distances(Search *search, const Leaf *leaf) except -1 nogil:
     cdef Triangle t
     cdef Pairing p
     cdef Touch touch
+    cdef Order order
     cdef bint unused
     cdef double low
     for lane in range(leaf.count):
@@ -75,8 +77,12 @@ cdef int judge_distances(Search *search, const Leaf *leaf) except -1 nogil:
         if low > search.reach or not counts(s, leaf.ids[lane]):
             continue
         tick(search.watch, PREDICATE_WORK)
-        if standing_order(&s.body, &t, &p, &unused) == MORE:
+        order = standing_order(&s.body, &t, &p, &unused)
+        if order == MORE:
             continue
+        if order == LESS and s.takes_any:
+            s.best, search.reach = leaf.ids[lane], -1.0
+            break
         touch.numbers[<int>WHEN] = 0.0
         if p.sides != PIERCED:
             round_touch(&s.body, &t, p, False, 1u << WHEN, &touch)
@@ -93,7 +99,7 @@ cdef int nearest_obstacle(
     cdef Point lo, hi
     cdef int k
     s.search, s.scene, s.body = Search(body.radius, judge_distances, watch), scene, body[0]
-    s.counted, s.way, s.best = counted, way_of(body, False), NO_ITEM
+    s.counted, s.takes_any, s.way, s.best = counted, found == NULL, way_of(body, False), NO_ITEM
     for k in range(3):
         (&lo.x)[k] = sum_below((&body.center.x)[k], -fabs((&body.axis.x)[k]))
         (&hi.x)[k] = -sum_below(-(&body.center.x)[k], -fabs((&body.axis.x)[k]))
