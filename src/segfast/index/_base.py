@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 # Each public class declares these slots itself. If this base did, Python could not combine its
 # layout with that of the compiled bases.
-SLOTS = ("__weakref__", "_input_arrays", "_layers", "_search_structure")
+SLOTS = ("__weakref__", "_cached_bounds", "_input_arrays", "_layers", "_search_structure")
 
 
 def near_columns(found: bytearray, dim: int, parameters: int) -> list[Array]:

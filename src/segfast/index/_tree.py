@@ -29,6 +29,7 @@ class TreeIndex(Index):
     _PICKLED_COUNT = 3
     _STORED: ClassVar[tuple[str, ...]]  # the type in a pickle of each array that it may have
     _FEWEST_ARRAYS: ClassVar[int] = 2
+    _cached_bounds: tuple[Coordinates, Coordinates]  # unset until they are asked for
 
     def _build(self, arrays: tuple[Any, ...], layers: Any) -> None:
         """Check the arguments, make the tree, and call `_add_layers`."""
@@ -57,9 +58,11 @@ class TreeIndex(Index):
         """The low and high corners of the items, without any radius, or None if there are none."""
         if not len(self):
             return None
-        low, high = self._corners()
-        low, high = low.min(axis=0) + 0.0, high.max(axis=0) + 0.0  # adding turns -0.0 into 0.0
-        return tuple(low.tolist()), tuple(high.tolist())
+        if not hasattr(self, "_cached_bounds"):
+            low, high = self._corners()
+            low, high = low.min(axis=0) + 0.0, high.max(axis=0) + 0.0  # adding turns -0.0 into 0.0
+            object.__setattr__(self, "_cached_bounds", (tuple(low.tolist()), tuple(high.tolist())))
+        return self._cached_bounds
 
     def query_box(self, lo: Point, hi: Point, *, mask: int = ALL_BITS) -> Array:
         """The sorted indices of all items that meet a closed box. Exact."""
