@@ -6,10 +6,10 @@ import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
-from segfast import MeshIndex
+from segfast import BoxIndex, MeshIndex
 from segfast.camera import best_view, fit_points
 
-from .scene import ancestors, local_step, rendered_parts, rounding, world_position
+from .scene import ROOM, Part, ancestors, local_step, rendered_parts, rounding, world_position
 from .tool import Tool
 
 
@@ -41,6 +41,45 @@ def near_radius(scene: bpy.types.Scene) -> float:
     return scene.camera.data.clip_start * np.linalg.norm(frame_corners(scene), axis=1).max()
 
 
+def is_small(part: Part, room: float) -> bool:
+    """Whether two of its three sides are shorter than a room's, as a person's or a car's are."""
+    vertices, _, matrix = part
+    return np.median(np.ptp(vertices, axis=0) * np.linalg.norm(matrix[:3, :3], axis=0)) < room
+
+
+def surrounds(part: Part, point: np.ndarray) -> bool:
+    """Whether the point is in the part's own box, since a character's mesh is seldom closed."""
+    vertices, _, matrix = part
+    local = np.linalg.pinv(matrix[:3, :3]) @ (point - matrix[:3, 3])
+    slack = np.ptp(vertices, axis=0) / 100  # a pivot may be just at the feet
+    return all((vertices.min(axis=0) - slack <= local) & (local <= vertices.max(axis=0) + slack))
+
+
+def find_walls(context: bpy.types.Context, pivot: bpy.types.Object, room: float) -> MeshIndex:
+    """What a render shows, with the subject of the shot in no layer."""
+    found, at = rendered_parts(context), world_position(pivot)
+    owners, parts = [owner for owner, _ in found], [part for _, part in found]
+    whole = MeshIndex.from_meshes(parts)
+    starts = np.cumsum([0, *(len(vertices) for vertices, _, _ in parts)])[:-1]
+    lo, hi = (
+        np.minimum.reduceat(whole.vertices, starts),
+        np.maximum.reduceat(whole.vertices, starts),
+    )
+    boxes, hair = BoxIndex(lo, hi), rounding(pivot, at)
+
+    def small_parts(low: np.ndarray, high: np.ndarray) -> list[int]:
+        return [k for k in boxes.query_box(low - hair, high + hair) if is_small(parts[k], room)]
+
+    # The body is round the pivot. What it wears is against it, and under the pivot's root.
+    line = [pivot, *ancestors(pivot)]
+    body = [k for k in small_parts(at, at) if surrounds(parts[k], at)]
+    worn = [k for b in body for k in small_parts(lo[b], hi[b]) if line[-1] in ancestors(owners[k])]
+    carried = {*line, *pivot.children_recursive, *context.scene.camera.children_recursive}
+    is_wall = np.array([carried.isdisjoint([x, x.find_armature()]) for x in owners], int)
+    is_wall[body + worn] = 0
+    return whole.with_layers(is_wall[whole.source])
+
+
 def boom_end(walls: MeshIndex, pivot: np.ndarray, wanted: np.ndarray, radius: float) -> np.ndarray:
     """How far a ball gets on its way from the pivot to where the camera wants to be."""
     # A pivot may be near a wall, and a slide pushes the ball out. One that is on the floor could go
@@ -63,6 +102,13 @@ class ClearBoom(Tool, bpy.types.Operator):
         min=0,
         default=0.25,
     )
+    room: bpy.props.FloatProperty(
+        name="Room Size",
+        description="A mesh round the pivot is its body, unless two of its sides are this long",
+        subtype="DISTANCE",
+        min=0,
+        default=ROOM,
+    )
     bake: bpy.props.BoolProperty(name="All Frames", description="Key each frame of the scene")
 
     def clear(self, context: bpy.types.Context, pivot: bpy.types.Object) -> bool:
@@ -71,13 +117,7 @@ class ClearBoom(Tool, bpy.types.Operator):
         camera.delta_location = 0, 0, 0
         context.view_layer.update()
         start, wanted = world_position(pivot), world_position(camera)
-        # What carries the pivot, or is carried by it, is the subject and no wall.
-        subject = {pivot, *ancestors(pivot), *pivot.children_recursive, *camera.children_recursive}
-        walls = MeshIndex.from_meshes(
-            part
-            for owner, part in rendered_parts(context)
-            if owner not in subject and owner.find_armature() not in subject
-        )
+        walls = find_walls(context, pivot, self.room)
         radius = max(self.radius, near_radius(context.scene)) + rounding(camera, start)
         pull = boom_end(walls, start, wanted, radius) - wanted
         camera.delta_location = local_step(camera, pull)

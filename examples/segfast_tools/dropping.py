@@ -8,7 +8,7 @@ import numpy as np
 
 from segfast import BoxIndex, MeshIndex, mesh
 
-from .scene import Part, ancestors, local_step, parts, rounding, world_position
+from .scene import ROOM, Part, ancestors, local_step, parts, rounding, world_position
 from .tool import Tool
 
 UP = np.array([0.0, 0.0, 1.0])
@@ -34,7 +34,9 @@ class Prop:
 
     def raised(self, lift: float) -> MeshIndex:
         if lift not in self.indexes:
-            self.indexes[lift] = MeshIndex(self.vertices + lift * UP, self.triangles)
+            self.indexes[lift] = MeshIndex.from_meshes(
+                [(self.vertices + lift * UP, self.triangles)]
+            )
         return self.indexes[lift]
 
     def meets(self, ground: MeshIndex, lift: float) -> set[int]:
@@ -45,6 +47,26 @@ class Prop:
         """What it only stands on or carries is not met both a hair lower and a hair higher."""
         below = self.meets(ground, -2 * self.skin)
         return bool(below and below & self.meets(ground, 2 * self.skin))
+
+    def burial(self, ground: MeshIndex, lift: float, room: float) -> float:
+        """How far its bottom is under a surface that it is wholly buried in, or else 0."""
+        points = self.vertices + lift * UP
+        top = points[points[:, 2].argmax()]
+        roof, floor = ground.raycast(top, UP), ground.raycast(top, -UP)
+        if not roof or roof.t > room or ground.normals[roof.index, 2] <= 0:
+            return 0.0
+        # It is behind a face that looks up. That mesh is a slab if it ends too soon for a room.
+        crossed = ground.query(top, roof.point - room * UP)
+        own = crossed[ground.source[crossed] == ground.source[roof.index]]
+        is_slab = len(own) and all(ground.normals[own, 2] < 0)
+        # Deep ground and a room look alike, so there it must be just under the surface.
+        is_shallow = roof.t < room / 20 and (
+            not floor
+            or (ground.normals[floor.index, 2] < 0 and roof.t < self.lo[2] - floor.point[2])
+        )
+        if (is_slab or is_shallow) and all(ground.raycast_many(points, UP).index >= 0):
+            return roof.point[2] - self.lo[2]
+        return 0.0
 
     def fall(self, ground: MeshIndex, lift: float) -> float:
         """How far it can fall from a clear start, or infinity.
@@ -62,19 +84,23 @@ class Prop:
         faces = body.sweep_many(peaks, reach * UP, self.skin)
         return reach * np.fmin.reduce([np.inf, *edges.t, *faces.t]) + self.skin
 
-    def rise(self, lower: list[MeshIndex], higher: list[MeshIndex]) -> float | None:
+    def rise(self, lower: list[MeshIndex], higher: list[MeshIndex], room: float) -> float | None:
         """How far up it must go to rest on something, so usually below 0. None if it cannot."""
-        if any(map(self.is_sunk_in, lower)):
-            # It may come out by up to its own height.
-            grounds, lifts = lower, (self.hi[2] - self.lo[2]) * 2.0 ** np.arange(-8, 1)
+        # A hair lower it is free of what it carries, but a rug would be through the floor.
+        lift = 2 * self.skin * (1 if self.is_flat() else -1)
+        is_sunk = any(map(self.is_sunk_in, lower))
+        # A rug is buried only if it is so a hair lower too, and not just under a crate.
+        hairs = {lift, -2 * self.skin}
+        depth = 0 if is_sunk else max(min(self.burial(g, x, room) for x in hairs) for g in lower)
+        if is_sunk or depth > 4 * self.skin:
+            # It may come out by up to its own height more.
+            grounds, lifts = lower, depth + (self.hi[2] - self.lo[2]) * 2.0 ** np.arange(-8, 1)
             clear = (x for x in lifts + 4 * self.skin if not any(self.meets(g, x) for g in lower))
             if (lift := next(clear, None)) is None:
                 return None
         else:
             # A higher prop that overlaps this one will come out in its own turn.
             grounds = lower + [g for g in higher if not self.is_sunk_in(g)]
-            # A hair lower it is free of what it carries, but a rug would be through the floor.
-            lift = 2 * self.skin * (1 if self.is_flat() else -1)
             if any(self.meets(ground, lift) for ground in grounds):
                 return 0.0
         rise = lift - min(self.fall(ground, lift) for ground in grounds)
@@ -91,7 +117,7 @@ def sort_parts(
     return found
 
 
-def find_rises(props: list[Prop], ground: MeshIndex) -> dict[Prop, float | None]:
+def find_rises(props: list[Prop], ground: MeshIndex, room: float) -> dict[Prop, float | None]:
     """The lowest prop goes first. Each meets the others where they are by then."""
     props = sorted(props, key=lambda prop: (prop.lo[2], prop.item.name))
     plan = BoxIndex([prop.lo[:2] for prop in props], [prop.hi[:2] for prop in props])
@@ -99,7 +125,7 @@ def find_rises(props: list[Prop], ground: MeshIndex) -> dict[Prop, float | None]
     for i, prop in enumerate(props):
         near = plan.query_box(prop.lo[:2], prop.hi[:2])
         lower, higher = ([bodies[k] for k in some] for some in (near[near < i], near[near > i]))
-        rises[prop] = prop.rise([ground, *lower], higher)
+        rises[prop] = prop.rise([ground, *lower], higher, room)
         bodies[i] = prop.raised(rises[prop] or 0)
     return rises
 
@@ -125,6 +151,14 @@ class DropToGround(Tool, bpy.types.Operator):
     bl_idname = "object.segfast_drop_to_ground"
     bl_label = "Drop to Ground"
 
+    room: bpy.props.FloatProperty(
+        name="Room Height",
+        description="A prop rises out of a mesh that is lower than this, and drops in a higher one",
+        subtype="DISTANCE",
+        min=0,
+        default=ROOM,
+    )
+
     def run(self, context: bpy.types.Context) -> str:
         selected = set(context.selected_editable_objects)
         roots = {item for item in selected if selected.isdisjoint(ancestors(item))}
@@ -134,7 +168,7 @@ class DropToGround(Tool, bpy.types.Operator):
         ground, moved, held = MeshIndex.from_meshes(found[None]), set(), set()
         # It goes on until nothing moves, so that dropping again changes nothing.
         for _ in range(PASSES):
-            rises = find_rises([Prop(x, found[x]) for x in roots if x in found], ground)
+            rises = find_rises([Prop(x, found[x]) for x in roots if x in found], ground, self.room)
             moving = {prop: rise for prop, rise in rises.items() if rise and prop.item not in held}
             if not moving:
                 break

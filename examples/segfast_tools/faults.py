@@ -10,7 +10,7 @@ import numpy as np
 
 import segfast
 
-from .scene import read, read_mesh
+from .scene import finite, read, read_mesh
 from .tool import Tool
 
 KINDS = {
@@ -31,7 +31,7 @@ class Edited:
     def __init__(self, item: bpy.types.Object) -> None:
         item.update_from_editmode()
         self.item, copy = item, item.to_mesh()  # in Edit Mode, the mesh's own UVs read as empty
-        self.vertices, self.triangles = read_mesh(copy)
+        self.vertices, self.triangles = read_mesh(copy, item)
         self.faces = read(copy.loop_triangles, "polygon_index", 1, np.int32).ravel()
         self.uvs = np.empty((0, 3, 2), np.float32)  # for each corner of each triangle
         if layer := copy.uv_layers.active:
@@ -139,7 +139,7 @@ class SelectOverlappingUVs(Tool, bpy.types.Operator):
         meshes = [mesh for mesh in chosen_meshes(context) if len(mesh.uvs)]
         if not meshes:
             raise ValueError("No selected mesh has faces with UVs")
-        found = overlapping(np.concatenate([mesh.uvs for mesh in meshes]))
+        found = overlapping(np.concatenate([finite(x.uvs, x.item, "a UV") for x in meshes]))
         shares = np.split(found, np.cumsum([len(mesh.uvs) for mesh in meshes[:-1]], dtype=int))
         start_selecting(context, with_edges=False)
         count = sum(mesh.select(share) for mesh, share in zip(meshes, shares, strict=True))

@@ -9,6 +9,10 @@ import numpy as np
 # An item for `MeshIndex.from_meshes`: vertices, triangles and the matrix that places them.
 Part = tuple[np.ndarray, np.ndarray, np.ndarray]
 
+# Only its size tells a cube that is a room from one that is a slab or a body. This is about a
+# door's height, and just over that of Blender's default cube.
+ROOM = 2.1
+
 
 def read(items: bpy.types.bpy_prop_collection, name: str, width: int, dtype: type) -> np.ndarray:
     """`foreach_get` copies in one go if the array has Blender's own type, float32 or int32."""
@@ -17,9 +21,16 @@ def read(items: bpy.types.bpy_prop_collection, name: str, width: int, dtype: typ
     return flat.reshape(-1, width)
 
 
-def read_mesh(mesh: bpy.types.Mesh) -> tuple[np.ndarray, np.ndarray]:
+def finite(numbers: np.ndarray, owner: bpy.types.Object, what: str) -> np.ndarray:
+    """segfast would refuse them too, but it cannot name the object."""
+    if not np.isfinite(numbers).all():
+        raise ValueError(f"{owner.name} has {what} that is infinite or not a number")
+    return numbers
+
+
+def read_mesh(mesh: bpy.types.Mesh, owner: bpy.types.Object) -> tuple[np.ndarray, np.ndarray]:
     """The vertices, and the triangles into which Blender cuts the faces."""
-    vertices = read(mesh.vertices, "co", 3, np.float32)
+    vertices = finite(read(mesh.vertices, "co", 3, np.float32), owner, "a vertex")
     return vertices, read(mesh.loop_triangles, "vertices", 3, np.int32)
 
 
@@ -37,8 +48,9 @@ def parts(
             continue
         if not for_camera or is_seen(instance, owner):
             if (key := item.data.as_pointer()) not in meshes:
-                meshes[key] = read_mesh(item.data)
-            yield owner, (*meshes[key], np.array(instance.matrix_world, float))
+                meshes[key] = read_mesh(item.data, owner)
+            matrix = finite(np.array(instance.matrix_world, float), owner, "a transform")
+            yield owner, (*meshes[key], matrix)
 
 
 def is_seen(instance: bpy.types.DepsgraphObjectInstance, owner: bpy.types.Object) -> bool:

@@ -89,6 +89,43 @@ def test_a_boom_from_a_target_on_the_floor():
 
 
 @in_blender
+def test_a_body_round_the_pivot_is_no_wall_but_a_level_under_the_same_root_is():
+    import bpy
+
+    def reach(**options):
+        bpy.ops.object.segfast_clear_boom(**options)
+        return round(camera_position()[1], 3)
+
+    root, camera = add_object(), bpy.context.scene.camera
+    pivot = add_object(parent=root, location=(0, 0, 1))
+    camera.location = 0, 8, 1
+    camera.constraints.new("TRACK_TO").target = pivot
+    assert reach() == 8
+    body = add_box(location=(0, 0, 1), scale=(0.4, 0.4, 0.9))
+    assert reach() == 8
+    body.parent = root
+    pack = add_box(parent=root, location=(0, 0.6, 1), scale=(0.2, 0.2, 0.2))
+    assert reach() == 8
+    pack.parent = None
+    assert reach() < 0.4
+    pack.hide_render = True
+    for scale, turn, z in ((0.9, 2.3, 0.7), 0.8, 1), ((0.3, 0.3, 0.1), 0, 1.1):  # a car, and feet
+        body.scale, body.rotation_euler.z, body.location.z = scale, turn, z
+        assert reach() == 8
+
+    level = add_box(parent=root)
+    for y, scale, expected in [
+        (3, (0.5, 0.5, 1.5), 2.25),  # a pillar
+        (0, (5, 5, 1.5), 4.75),  # a room round the pivot
+        (0, (5, 8.1, 1.5), 7.85),  # and round the camera too
+        (0, (0.6, 6, 1.5), 5.75),  # a corridor
+    ]:
+        level.location, level.scale = (0, y, 1), scale
+        assert reach() == expected
+    assert reach(room=4) == 8
+
+
+@in_blender
 def test_a_baked_boom_is_clear_in_every_frame():
     import bpy
 

@@ -102,6 +102,70 @@ def test_props_that_touch_something_already():
     assert in_wall.location.z == beyond.location.z == held.location.z == 5
 
 
+def add_pebble(x, y, top):
+    return add_box(location=(x, y, top - 0.1), scale=(0.1, 0.1, 0.1))
+
+
+@in_blender
+def test_a_buried_prop_comes_up():
+    add_box(location=(0, 0, -1), scale=(4, 4, 1))  # a slab
+    add_box(location=(10, 0, -9), scale=(4, 4, -9))  # deep ground, mirrored
+    add_floor(4, location=(20, 0, 0))
+    add_floor(4, location=(30, 0, -0.5))
+    add_box(location=(30, 0, -0.25), scale=(2, 2, 0.25))  # a platform on that
+    props = [add_pebble(x, 0, -0.01) for x in (0, 10, 20, 30)]
+    props += [add_pebble(1, 1, 0), add_pebble(2, 1, -1), add_pebble(3, 1, -1.9)]
+    props += [add_pebble(31, 0, -0.3), add_floor(0.5, location=(-2, 0, -0.5))]
+    add_floor(4, location=(40, 0, -2))
+    crate = add_box(location=(40, 0, -1))
+    props.append(add_pebble(40, 0, -1))
+    drop(*props, crate)
+    assert [rests_at(prop, 0) for prop in props] == [True] * 10
+
+
+@in_blender
+def test_a_prop_in_a_room_drops_to_its_floor():
+    import bpy
+
+    add_box(location=(0, 0, 1.25), scale=(9, 9, 1.25))
+    add_box(location=(5, 5, 0.75), scale=(1, 1, 0.25))  # a table
+    add_box(location=(20, 0, 1), scale=(9, 9, 1)).data.flip_normals()
+    props = [add_pebble(x, 0, top) for x, top in enumerate([0.1, 0.2, 1, 2.3])]
+    props += [add_box(location=(-5, 0, 1.25), scale=(1, 1, 1.24)), add_pebble(20, 0, 1.99)]
+    props[-2].location.z -= 0.005  # a wardrobe, nearly as high as the room
+    over_table = add_pebble(5, 5, 2.49)
+    drop(*props, over_table)
+    assert [rests_at(prop, 0) for prop in props] == [True] * 6 and rests_at(over_table, 1)
+
+    choose(lamp := add_pebble(0, 5, 2.49))
+    bpy.ops.object.segfast_drop_to_ground(room=0)
+    assert rests_at(lamp, 0)
+    bpy.ops.object.segfast_drop_to_ground(room=3)
+    assert rests_at(lamp, 2.5)
+
+
+@in_blender
+def test_an_object_with_bad_numbers_is_named():
+    import bpy
+
+    rock, tools = add_box(name="Rock"), bpy.ops.object
+    choose(add_box(location=(0, 0, 5)))
+    rock.data.vertices[0].co.x = math.nan
+    for tool in tools.segfast_drop_to_ground, tools.segfast_frame_best_view:
+        with pytest.raises(RuntimeError, match="Rock has a vertex that is infinite or not a"):
+            tool()
+    choose(rock)
+    with pytest.raises(RuntimeError, match="Rock has a vertex"):
+        bpy.ops.mesh.segfast_select_faults()
+    rock.data.vertices[0].co.x = -1
+    rock.data.uv_layers.new().uv[0].vector.x = math.nan
+    with pytest.raises(RuntimeError, match="Rock has a UV"):
+        bpy.ops.mesh.segfast_select_overlapping_uvs()
+    rock.location.x = math.nan
+    with pytest.raises(RuntimeError, match="Rock has a transform"):
+        tools.segfast_drop_to_ground()
+
+
 @in_blender
 def test_a_flat_prop_lands_and_does_not_go_on_into_the_cellar():
     add_floor()
@@ -122,6 +186,8 @@ def test_props_stack_and_a_selected_floor_stays():
 
     floor = add_box(location=(0, 0, -1), scale=(9, 9, 1))
     crates = [add_box(location=(z / 20, 0, z)) for z in (9, 3, 5, 9.5)]
+    for x in -9, 9:  # mats over its corners do not bury it
+        add_floor(1, location=(x, x, 0.01))
     drop(floor, *crates)
     assert floor.location.z == -1 and list(map(rests_at, crates, [4, 0, 2, 6])) == [True] * 4
     choose(add_object())
