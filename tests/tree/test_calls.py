@@ -69,6 +69,7 @@ def test_the_input_is_copied_and_read_only(kind):
 def test_bounds_are_those_of_the_items(kind):
     index = solids.build(kind, np.vstack([CUBE[0], (9, 9, 9)]), CUBE[1], 5.0)
     assert repr(index.bounds) == "((0.0, 0.0, 0.0), (2.0, 2.0, 2.0))"
+    assert index.bounds is index.bounds
 
 
 @pytest.mark.parametrize(
