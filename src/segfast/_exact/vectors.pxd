@@ -1,10 +1,10 @@
-# Plain vector arithmetic, for proposing where a body goes. In the plane, every z is zero.
+# Plain vector arithmetic, for proposing a place or a motion. In the plane, every z is zero.
 #
 # Nothing here is exact. It uses no fused operation, so that every CPU proposes the same.
 
 from libc.math cimport fabs
 
-from segfast._core.machine cimport bits_of, double_of, most
+from segfast._core.machine cimport bits_of, double_of, least, most
 from segfast._exact.shapes cimport Point
 
 
@@ -31,6 +31,11 @@ cdef inline Point cross(Point u, Point v) noexcept nogil:
 cdef inline double largest(Point v) noexcept nogil:
     """The maximum norm, which cannot overflow."""
     return most(fabs(v.z), most(fabs(v.x), fabs(v.y)))
+
+
+cdef inline double within_unit(double x) noexcept nogil:
+    """The nearest number from 0 to 1, or 0 for NaN."""
+    return least(most(x, 0.0), 1.0)
 
 
 cdef inline Point flattened(Point motion, Point normal) noexcept nogil:

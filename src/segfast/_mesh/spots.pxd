@@ -4,10 +4,9 @@
 # triangle is taken into the coordinates of the one, where that is u >= 0, v >= 0 and u + v <= 1,
 # and is clipped to it by the method of Sutherland and Hodgman.
 
-from libc.math cimport fabs
-
 from segfast._core.machine cimport least, most
 from segfast._exact.shapes cimport Point, Triangle, tidy
+from segfast._exact.vectors cimport cross, dot, largest, within_unit
 
 cdef enum:
     # A clip adds at most one corner to a convex polygon. One that rounding has dented can gain half
@@ -17,14 +16,6 @@ cdef enum:
 cdef struct Polygon:
     Point[MOST_CORNERS] corners  # u, v, and a multiple of the height above the plane
     int count
-
-
-cdef inline Point cross(Point u, Point v) noexcept nogil:
-    return Point(u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x)
-
-
-cdef inline double dot(Point u, Point v) noexcept nogil:
-    return u.x * v.x + u.y * v.y + u.z * v.z
 
 
 cdef inline Polygon seen_from(const Triangle *one, const Triangle *other) noexcept nogil:
@@ -37,7 +28,7 @@ cdef inline Polygon seen_from(const Triangle *one, const Triangle *other) noexce
     for k in range(5):
         p = steps[k]
         p = steps[k] = Point(0.5 * p.x - 0.5 * a.x, 0.5 * p.y - 0.5 * a.y, 0.5 * p.z - 0.5 * a.z)
-        size = most(size, most(most(fabs(p.x), fabs(p.y)), fabs(p.z)))
+        size = most(size, largest(p))
     for k in range(5):
         steps[k] = Point(steps[k].x / size, steps[k].y / size, steps[k].z / size)
     normal, seen.count = cross(steps[0], steps[1]), 3
@@ -86,7 +77,7 @@ cdef inline Point middle_within(const Triangle *t, Polygon *polygon) noexcept no
         u, v = u + polygon.corners[k].x, v + polygon.corners[k].y
     u, v = u / polygon.count, v / polygon.count
     # A triangle too thin for doubles gives NaN, which these turn into 0.
-    u = least(u, 1.0) if u > 0 else 0.0
+    u = within_unit(u)
     v = least(v, 1 - u) if v > 0 else 0.0
     return tidy(Point(mixed(t.a.x, t.b.x, t.c.x, u, v), mixed(t.a.y, t.b.y, t.c.y, u, v),
                       mixed(t.a.z, t.b.z, t.c.z, u, v)))

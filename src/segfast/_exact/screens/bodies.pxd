@@ -16,7 +16,7 @@ from segfast._exact.bodies cimport SHAFT, BodyCast, Pairing, corner_of, rank_of
 from segfast._exact.screens.triangles cimport box_of, size_of
 from segfast._exact.screens.walls cimport Span
 from segfast._exact.shapes cimport Cuboid, Point, Triangle, is_origin
-from segfast._exact.vectors cimport cross, dot, from_to, largest, moved_by, scaled
+from segfast._exact.vectors cimport cross, dot, from_to, largest, moved_by, scaled, within_unit
 
 cdef enum:
     GUESSES = 6  # the most that are made for one triangle
@@ -76,11 +76,6 @@ cdef inline bint is_outside(const Cuboid *room, const Triangle *t) noexcept nogi
     cdef Cuboid box = box_of(t[0])
     return ((box.hi.x <= room.lo.x) | (box.hi.y <= room.lo.y) | (box.hi.z <= room.lo.z)
             | (box.lo.x >= room.hi.x) | (box.lo.y >= room.hi.y) | (box.lo.z >= room.hi.z))
-
-
-cdef inline double within_unit(double x) noexcept nogil:
-    """The nearest number from 0 to 1, or 0 for NaN."""
-    return least(most(x, 0.0), 1.0)
 
 
 cdef inline Guess guess_at_side(

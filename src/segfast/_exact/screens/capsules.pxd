@@ -7,11 +7,7 @@ from segfast._exact.arithmetic.bound cimport U
 from segfast._exact.screens.triangles cimport dot, minus, moved, size_of
 from segfast._exact.screens.walls cimport Span
 from segfast._exact.shapes cimport Capsule, Point
-
-
-cdef inline double clamped(double t) noexcept nogil:
-    """From 0 to 1, and 0 for NaN."""
-    return least(t, 1.0) if t > 0 else 0.0
+from segfast._exact.vectors cimport within_unit
 
 
 cdef inline Span gap_to_edge(Point a, Point b, const Capsule *c) noexcept nogil:
@@ -23,9 +19,9 @@ cdef inline Span gap_to_edge(Point a, Point b, const Capsule *c) noexcept nogil:
     cdef Point p = minus(a, c.a), q = minus(b, c.a), r = minus(a, c.b), last = minus(b, c.b)
     cdef Point u = minus(q, p), v = minus(r, p)
     cdef double uu = dot(u, u), uv = dot(u, v), vv = dot(v, v), pu = dot(p, u), pv = dot(p, v)
-    cdef double s = clamped((uv * pv - vv * pu) / (uu * vv - uv * uv))
-    cdef double t = clamped(-(pv + s * uv) / vv)
-    cdef Point g = moved(moved(p, t, v), clamped(-(pu + t * uv) / uu), u)
+    cdef double s = within_unit((uv * pv - vv * pu) / (uu * vv - uv * uv))
+    cdef double t = within_unit(-(pv + s * uv) / vv)
+    cdef Point g = moved(moved(p, t, v), within_unit(-(pu + t * uv) / uu), u)
     cdef double length = sqrt(dot(g, g)), size = size_of(p) + size_of(q) + size_of(r)
     cdef double reach = least(least(dot(g, p), dot(g, q)), least(dot(g, r), dot(g, last)))
     # The last corner is q + r - p, so no larger than the size. Each of the dozen roundings in g or
