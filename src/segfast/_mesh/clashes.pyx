@@ -140,7 +140,7 @@ cdef class ClashSearch(TreePairs):
         self.arrays = twins, is_copy, is_backed
         self.hinges = Hinges(tree.bvh.mesh, <int *>items_of(twins, sizeof(int)), tol)
         self.covers = Covers(<char *>items_of(is_copy, 1), <char *>items_of(is_backed, 1))
-        # Any clash of two that share a corner reaches to the opposite side of one of them.
+        # No shift of tol ends a clash, so one that starts at a corner of both reaches a far side.
         self.prepare(tree, None, tol, False)
 
     cdef int judge(self, Slice *s, const Item *a, int i, const Item *b, int j) except -1 nogil:

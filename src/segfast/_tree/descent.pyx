@@ -118,7 +118,7 @@ cdef inline int offer_item(
 cdef bint is_apart(
     const Descent *d, const Row *row, const Hull *own, const Hull *hull
 ) noexcept nogil:
-    return hulls_apart(hull, own, row.tol, d.joints)
+    return hulls_apart(d.searched.bvh, hull, own, row.tol, d.joints)
 
 
 cdef inline unsigned near_hull(

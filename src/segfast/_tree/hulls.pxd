@@ -13,12 +13,12 @@
 from libc.math cimport fabs, sqrt
 
 from segfast._core.machine cimport INFINITY, least, most
-from segfast._exact.screens.triangles cimport cross, dot, largest_of, minus
+from segfast._exact.screens.triangles cimport cross, dot, largest_of, minus, size_of
 from segfast._exact.shapes cimport BOX, TRIANGLE, Point, same
 from segfast._tree.members cimport (
     Member, corner_count, corners_of, end_of, has_corner_at, length_of,
 )
-from segfast._tree.nodes cimport Bvh, in_frame
+from segfast._tree.nodes cimport Bvh, in_frame, step_in_frame
 
 cdef extern from *:
     # The axes are orthonormal to within 20 U, and a test takes fewer than 20 roundings of terms no
@@ -95,7 +95,7 @@ cdef inline void find_hub(
     cdef Py_ssize_t i
     cdef int k
     for k in range(corners):
-        hull.hub, i = corners_of(members)[(members.ends[0] + k) % corners], 1
+        hull.hub, i = corners_of(members)[(members.hub + k) % corners], 1
         while i < count and has_corner_at(members + i, corners, hull.hub):
             i += 1
         hull.has_hub = i == count
@@ -191,10 +191,39 @@ cdef inline bint extents_apart(
     return False
 
 
-cdef inline bint hulls_apart(const Hull *a, const Hull *b, double tol, bint joints) noexcept nogil:
-    """Whether they are surely farther apart than tol; or without `joints`, but for their hub."""
-    tol *= 1 + HULL_MARGIN
-    if joints or not (a.has_hub and b.has_hub and same(3, a.hub, b.hub)):
-        return extents_apart(&a.whole, a.axes, &b.whole, b.axes, tol)
-    return not a.has_rim or (extents_apart(&a.rim, a.axes, &b.whole, b.axes, tol)
-                             and extents_apart(&b.rim, b.axes, &a.whole, a.axes, tol))
+cdef inline bint rims_apart(const Hull *a, const Hull *b, double tol) noexcept nogil:
+    return (extents_apart(&a.rim, a.axes, &b.whole, b.axes, tol)
+            and extents_apart(&b.rim, b.axes, &a.whole, a.axes, tol))
+
+
+cdef inline bint tips_apart(const Hull *a, const Hull *b, Point step, double tol) noexcept nogil:
+    """For two groups whose hubs are a short `step` apart, so that their boxes meet there.
+
+    Items that are within tol stay so, if the step and tol are magnified alike, until that takes the
+    place past a rim. Any zoom over 1 is correct, and this is about the most that the rims allow.
+    """
+    cdef double reach = (largest_of(cross(a.axes[0], b.axes[0]))
+                         * least(a.whole.half[0], b.whole.half[0]))
+    cdef double zoom = reach / (tol + size_of(step) + 1e-30)
+    cdef Extent shifted = b.whole
+    cdef int axis
+    if not zoom > 2:
+        return False
+    for axis in range(3):
+        shifted.middle[axis] += (zoom - 1) * dot(b.axes[axis], step)
+    return (extents_apart(&a.whole, a.axes, &shifted, b.axes, zoom * (tol + 1e-30))
+            and rims_apart(a, b, reach))
+
+
+cdef inline bint hulls_apart(
+    const Bvh *bvh, const Hull *a, const Hull *b, double tol, bint joints
+) noexcept nogil:
+    """Whether they are surely farther apart than tol; or without `joints`, but for their hubs."""
+    cdef double wide = tol * (1 + HULL_MARGIN)
+    if not (a.has_hub and b.has_hub):
+        return extents_apart(&a.whole, a.axes, &b.whole, b.axes, wide)
+    cdef Point step = step_in_frame(bvh, a.hub, b.hub)
+    if not joints and (same(3, a.hub, b.hub)
+                       or sqrt(dot(step, step)) * (1 + HULL_MARGIN) + 1e-30 < tol):
+        return not a.has_rim or rims_apart(a, b, wide)
+    return extents_apart(&a.whole, a.axes, &b.whole, b.axes, wide) or tips_apart(a, b, step, wide)

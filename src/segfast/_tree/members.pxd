@@ -19,6 +19,7 @@ cdef struct Member:  # an item, with its index in the input
     Item item
     int index
     uint8_t[2] ends  # the corners of its longest side, once `find_ends` has run
+    uint8_t hub      # then also the corner that is likeliest to be the centre of a fan
 
 cdef struct Hierarchy:  # a BVH with its own nodes, or else with those of regrouping.pxd
     const Bvh *bvh
@@ -81,6 +82,7 @@ cdef inline void find_ends(Member *member, int corners) noexcept nogil:
             longest = length
             member.ends[0] = k if most(most(step.x, step.y), step.z) == length else after
             member.ends[1] = k + after - member.ends[0]
+    member.hub = member.ends[0]
 
 
 cdef inline Cuboid box_with(Cuboid box, Point p) noexcept nogil:

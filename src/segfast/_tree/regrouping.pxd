@@ -12,7 +12,7 @@ from segfast._core.interrupts cimport Watch, tick
 from segfast._core.machine cimport INFINITY, least, most
 from segfast._core.memory cimport allocate
 from segfast._exact.screens.triangles cimport dot, moved, size_of
-from segfast._exact.shapes cimport Cuboid, Point
+from segfast._exact.shapes cimport Cuboid, Point, same
 from segfast._tree.hulls cimport Hull, choose_axes, fit_hull, widen
 from segfast._tree.members cimport (
     Hierarchy, Member, box_of, box_with, copy_leaf, corner_count, corners_of, end_of, find_ends,
@@ -131,11 +131,14 @@ cdef inline Bundle cut(const Bvh *bvh, Bundle *b, Member *members) noexcept nogi
     A fan is first parted from all else, since one stranger would cost a group its hub.
     """
     cdef Bundle rest = b[0]
-    cdef int front = b.count
+    cdef int front = b.count, i
     cdef Rule rule
     if b.cuts < MOST_CUTS:
         if not b.has_hub and b.count > 2 * WIDTH and spot_fan(bvh, b, members):
             b.has_hub, front = True, move_to_front(bvh, b, members, Rule(b.hub, BY_HUB, 0.0))
+            for i in range(front):  # a few copies have other common corners too
+                while not same(3, corners_of(members + i)[members[i].hub], b.hub):
+                    members[i].hub = (members[i].hub + 1) % corner_count(bvh)
         if front == b.count:
             rest, rule = b[0], choose_rule(bvh, b, members)
             front = move_to_front(bvh, b, members, rule)
