@@ -2,22 +2,18 @@
 
 import importlib
 import math
-import os
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from ..arena import ARENA, arena
-from ..harness import Group, Missing, Result, Row, Run, race, require, within
+from ..harness import Group, Result, Row, Run, race, require, within
 from ..meshes import Mesh, soup
 from .mesh_tools import TRIANGLES, fan, terrain
+from .overlaps import TURN, on_one_core
 
-TURN = (
-    np.array([(-10, 2, 11), (10, -5, 10), (5, 14, 2)]) / 15
-)  # a rotation; z goes far from all axes
 SLIVERS = 20_000
 
 
@@ -25,24 +21,6 @@ def faults(vertices: np.ndarray, triangles: np.ndarray, tol: float | None = None
     from segfast import mesh
 
     return Counter(mesh.inspect(vertices, triangles, tol=tol).kind.tolist())
-
-
-@contextmanager
-def on_one_core() -> Iterator[None]:
-    """Blender shares out its search. The threads that it has started are pinned too."""
-    if not hasattr(os, "sched_setaffinity"):
-        raise Missing("this system cannot pin a process to one core")
-    cores = os.sched_getaffinity(0)
-
-    def pin(chosen: set[int]) -> None:
-        for thread in os.listdir("/proc/self/task"):
-            os.sched_setaffinity(int(thread), chosen)
-
-    pin({min(cores)})
-    try:
-        yield
-    finally:
-        pin(cores)
 
 
 def level_row(name: str, is_turned: bool = False, tol: float | None = None) -> Row:
@@ -108,6 +86,19 @@ def pipe(run: Run, count: int) -> Mesh:
     return vertices @ TURN, np.transpose(faces, (0, 2, 1)).reshape(-1, 3)
 
 
+def stack(run: Run, count: int) -> Mesh:
+    """Two pipes, end to end, so that two fans lie on each other."""
+    vertices, triangles = pipe(run, count // 2)
+    above = vertices + vertices[-1]
+    return np.vstack([vertices, above]), np.vstack([triangles, triangles + len(vertices)])
+
+
+def shaken(run: Run, count: int) -> Mesh:
+    """A pipe whose triangles have each moved their corners by a rounding."""
+    vertices, triangles = pipe(run, count)
+    return soup(vertices[triangles] + run.rng().normal(0, 1e-7, (len(triangles), 3, 3)))
+
+
 def growth_row(make: Callable[[Run, int], Mesh], largest: int, kinds: set[str]) -> Row:
     def measure(run: Run) -> Result:
         from segfast import mesh
@@ -125,7 +116,8 @@ GROUP = Group(
     "The maps are OpenArena's. *arena* is oasago2, of 41,165 triangles. Blender lists the"
     " triangles that overlap, in float32 and without those that lie in one plane. It is pinned to"
     " one core, and both times include the trees. *slats* and *straws* are long, loose, slanted"
-    " slivers, in a plane and in a bundle. *pipe* is a slanted cylinder with a fan at each end.",
+    " slivers, in a plane and in a bundle. *pipe* is a slanted cylinder with a fan at each end."
+    " *stack* is two of those, end to end, and *shaken* is one unwelded, with 1e-7 of noise.",
     [
         level_row(ARENA),
         level_row(ARENA, tol=0),
@@ -137,5 +129,7 @@ GROUP = Group(
         growth_row(slats, SLIVERS, {"open_edge"}),
         growth_row(straws, SLIVERS, {"open_edge"}),
         growth_row(pipe, SLIVERS, set()),
+        growth_row(stack, SLIVERS, set()),
+        growth_row(shaken, SLIVERS, {"open_edge"}),
     ],
 )

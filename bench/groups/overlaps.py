@@ -13,7 +13,7 @@ import numpy as np
 import segfast
 
 from ..arena import arena
-from ..harness import Group, Result, Row, Run, race, require, within
+from ..harness import Group, Missing, Result, Row, Run, race, require, within
 from ..meshes import Mesh, props, soup
 
 TURN = np.array([(-20, 4, 22), (20, -10, 20), (10, 28, 4)]) / 30  # a rotation
@@ -24,8 +24,7 @@ Make = Callable[[Run, int], Mesh]
 def on_one_core() -> Iterator[None]:
     """Blender shares its search among threads, which it may have started already."""
     if not hasattr(os, "sched_setaffinity"):
-        yield
-        return
+        raise Missing("this system cannot pin a process to one core")
 
     def pin(cores: set[int]) -> None:
         for thread in Path("/proc/self/task").iterdir():
@@ -58,6 +57,18 @@ def cone(run: Run, count: int) -> Mesh:
     ring = np.column_stack([np.cos(angles), np.sin(angles), 0 * angles])
     fans = [np.column_stack([rim, np.roll(rim, -1), 0 * rim + hub]) for hub in (n, n + 1)]
     return turned(np.vstack([ring, (0, 0, 0), (0, 0, 2)]), np.vstack(fans))
+
+
+def two_sided(run: Run, count: int) -> Mesh:
+    vertices, triangles = cone(run, count // 2)
+    return vertices, np.vstack([triangles, triangles[:, ::-1]])
+
+
+def hourglass(run: Run, count: int) -> Mesh:
+    """Two cones whose tips are 1e-9 apart."""
+    vertices, triangles = cone(run, count // 2)
+    mirrored = (2 + 5e-10) * vertices[-1] - vertices
+    return np.vstack([vertices, mirrored]), np.vstack([triangles, triangles + len(vertices)])
 
 
 def yard(run: Run, count: int) -> Mesh:
@@ -142,7 +153,9 @@ GROUP = Group(
     "Overlaps",
     "Each time includes building the tree. Blender works in float32, is held to one core, and lists"
     " no coplanar pair; segfast also gives each pair's kind and point. The strips and the cone are"
-    " long slanted slivers that meet only in joints. The yard is loose triangles, or their boxes.",
+    " long slanted slivers that meet only in joints. *two_sided* is the cone with each face"
+    " twice, and the hourglass is two cones whose tips are 1e-9 apart. The yard is loose triangles,"
+    " or their boxes.",
     [
         beside_blender("arena", arena),
         beside_blender("arena, turned", lambda run: turned(*arena(run))),
@@ -151,6 +164,8 @@ GROUP = Group(
         growth_row("MeshIndex", searching, yard, 200_000),
         growth_row("MeshIndex", searching, strips, 100_000),
         growth_row("MeshIndex", searching, cone, 100_000),
+        growth_row("MeshIndex", searching, two_sided, 100_000),
+        growth_row("MeshIndex", searching, hourglass, 100_000),
         growth_row("BoxIndex", boxing, yard, 200_000),
     ],
 )

@@ -176,6 +176,42 @@ def test_the_default_tol_follows_the_size_but_stays_below_the_detail():
     assert mesh.inspect(vertices, triangles).tol == 2**-8
 
 
+def crate_and_prop(size=0.05):
+    """Most of the triangles are those of a small prop in the air."""
+    prop = crate(*[np.linspace(0, size, 12)] * 3) + np.array([0, 0, 3])
+    return soup(crate((3, 4), (1, 2), (0, 1)), tiles((-10, 10), (-10, 10)), prop)
+
+
+@pytest.mark.parametrize(
+    ("prop", "offset", "later"), [(0.05, 1000, 0), (0.05, 3000, 0), (1, -1e4, 0), (1e-4, 0, 0.1)]
+)
+def test_a_dense_prop_leaves_the_default_tol_above_the_rounding(prop, offset, later):
+    """`later` is a move in doubles, which hides that the coordinates were float32."""
+    vertices, triangles = crate_and_prop(prop)
+    for seed in range(6):
+        moved = (vertices @ inspection.turn(seed) + offset).astype(np.float32).astype(float) + later
+        report = mesh.inspect(moved, triangles)
+        assert report.tol >= mesh.inspect(moved, triangles[:14]).tol / 2
+        assert not (report[report.kind == "piercing"].first < 14).any()
+
+
+@pytest.mark.parametrize("offset", [1e4, 1e6, 1e9])
+def test_doubles_far_from_the_origin_keep_their_detail(offset):
+    vertices, triangles = crate_and_prop()
+    vertices[:36, 2] -= 1e-4
+    assert "piercing" in mesh.inspect(vertices @ inspection.turn(0) + offset, triangles).kind
+    whole = soup(crate((0, 1), (0, 1), (0, 1)), tiles((-9, 9), (-9, 9)))
+    assert mesh.inspect(whole[0] + offset, whole[1]).tol <= 2**-8
+
+
+@pytest.mark.parametrize(("rows", "far"), [([40], 1e5), ([40], -1e30), ([39, 40, 41], 1e30)])
+def test_strays_leave_float32_its_detail(rows, far):
+    vertices, triangles = crate_and_prop()
+    vertices = (vertices @ inspection.turn(0)).astype(np.float32)
+    vertices[rows] *= far
+    assert mesh.inspect(vertices, triangles).tol <= 2**-16
+
+
 def test_the_limit_counts_cracks_piercings_and_fights():
     report = mesh.inspect(*yard())
     count = np.isin(report.kind, ["crack", "piercing", "z_fight"]).sum()

@@ -187,6 +187,12 @@ def lens(count):
     return cone(count, 1e-5)
 
 
+def hourglass(count):
+    """Two steep cones whose tips all but meet."""
+    rims = (closed(circle(count // 2, height)) for height in (1.0, -1.0))
+    return np.vstack([*map(fan, rims, [(0, 0, 0), (1e-9, 0, -1e-10)])])
+
+
 def crossed_floors(count):
     """One just above another, whose strips run the other way."""
     floor = strips(count // 2)
@@ -205,4 +211,22 @@ def slats(count):
 
 
 # Each gives about `count` triangles that meet only in joints.
-SLIVERS = strips, cylinder, cone, lens, crossed_floors, star, slats
+SLIVERS = strips, cylinder, cone, lens, hourglass, crossed_floors, star, slats
+
+
+def two_sided(count):
+    front = cone(count // 2)
+    return np.vstack([front, front[:, ::-1]])
+
+
+def stacked(count):
+    """Two cones, base to base, whose middles are a rounding apart."""
+    rim = closed(circle(count // 4))
+    down, up = [(0, 0, -1), (0, 0, 0)], [(1e-7, 0, 0), (0, 0, 1)]
+    return np.vstack([fan(rim[::way], hubs[way > 0]) for hubs in (down, up) for way in (-1, 1)])
+
+
+def shaken(count):
+    """A cone whose triangles have each moved their corners by a rounding."""
+    corners = cone(count)
+    return corners + np.random.default_rng(0).uniform(-1e-7, 1e-7, corners.shape)

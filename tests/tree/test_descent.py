@@ -1,5 +1,6 @@
 """Where the descent regroups long slivers and fans, it loses no pair, and its work stays linear."""
 
+import itertools
 from functools import partial
 
 import numpy as np
@@ -8,7 +9,21 @@ import pytest
 from segfast import BoxIndex, MeshIndex, mesh
 
 from support.host import counted_work
-from support.overlaps import SLIVERS, indexed, rows_of, slats, strips, turned
+from support.overlaps import (
+    SLIVERS,
+    circle,
+    closed,
+    fan,
+    hourglass,
+    indexed,
+    rows_of,
+    shaken,
+    slats,
+    stacked,
+    strips,
+    turned,
+    two_sided,
+)
 from support.solids import soup
 
 
@@ -44,6 +59,39 @@ def test_no_joint_is_lost(make):
     corners = turned(make(200))
     index = indexed(corners)
     assert rows_of(index.pairs(index)) == one_at_a_time(corners, index, True)
+
+
+def near_fans(seed, gap):
+    """Two crumpled cones, whose tips are about `gap` apart."""
+    rng = np.random.default_rng(seed)
+    rims = (closed(circle(150, h) + rng.uniform(-0.01, 0.01, (150, 3))) for h in (0.5, 0.7))
+    return turned(np.vstack([fan(rim, rng.uniform(-gap, gap, 3)) for rim in rims]))
+
+
+@pytest.mark.parametrize("gap", [1e-15, 1e-9, 1e-3, 0.1])
+def test_no_pair_is_lost_between_two_tips(gap):
+    for seed in range(3):
+        corners = near_fans(seed, gap)
+        index = indexed(corners)
+        expected = [row for row in one_at_a_time(corners, index, False) if row[0] < row[1]]
+        assert rows_of(index.pairs(joints=False)) == expected
+
+
+@pytest.mark.parametrize("noise", [0, 2e-6])
+@pytest.mark.parametrize("gap", [2e-6, 2e-5, 1e-2])
+def test_no_fault_is_lost_between_two_tips(gap, noise):
+    """With `tol` above, near and below the gap. Among few triangles there is no regrouping."""
+    corners = near_fans(1, gap)[::2]
+    corners = with_faults(corners + np.random.default_rng(0).uniform(-noise, noise, corners.shape))
+
+    def clashes(rows):
+        report = mesh.inspect(*soup(corners[rows]), tol=1e-5)
+        found = report[np.isin(report.kind, ["piercing", "z_fight"])]
+        return {*zip(found.kind, rows[found.first], rows[found.second], strict=True)}
+
+    rows = np.arange(len(corners))
+    parts = map(np.concatenate, itertools.combinations(np.array_split(rows, 12), 2))
+    assert clashes(rows) == set().union(*map(clashes, parts))
 
 
 def test_a_far_off_corner_loses_no_pair():
@@ -89,9 +137,22 @@ def stitching(corners):
     return partial(mesh.stitch, *soup(corners), tol=1e-9)
 
 
+def listing(corners):
+    return partial(indexed(corners).pairs, joints=False)
+
+
+def inspecting(corners):
+    return partial(mesh.inspect, *soup(corners))
+
+
 @pytest.mark.parametrize(
     ("make", "prepare"),
-    [*((make, searching) for make in SLIVERS), (strips, stitching), (slats, stitching)],
+    [
+        *((make, searching) for make in SLIVERS),
+        *((make, stitching) for make in (strips, slats)),
+        (two_sided, listing),
+        *((make, inspecting) for make in (two_sided, stacked, shaken, hourglass)),
+    ],
 )
 def test_ten_times_the_slivers_take_at_most_twenty_times_the_work(make, prepare):
     small, large = (counted_work(prepare(turned(make(count)))) for count in (1000, 10_000))

@@ -29,7 +29,8 @@ from segfast._volume.surface import Surface
 # Below 2**e, float32 moves a coordinate by at most 2**(e - 25). A point and a plane each move by up
 # to 1.8 times that, and a matrix rounds about four times, which makes less than 2**(e - 21).
 _FLOAT32_BITS = 21
-_DETAIL_BITS = 8  # the default tol is at most a 256th of the median side
+_DETAIL_BITS = 8  # a 256th of the median side swallows no detail
+_STRAY = 2.0**20  # float32's rounding at this many times the median coordinate would swallow that
 
 
 class _Found(NamedTuple):
@@ -79,17 +80,44 @@ def inspect_triangles(
 def _rounding_of(corners: Array) -> float:
     """The default tol: a power of two that covers what float32 does to coordinates of this size.
 
-    It is kept well below the mesh's detail, lest a stray vertex or a far origin swallow that.
+    A stray vertex or a far origin must not swallow the mesh's detail. So tol passes a small share
+    of the median side only as far as `_rounded_size` calls for.
     """
     if not len(corners):
         return 0.0
     with np.errstate(over="ignore"):
-        x, y, z = abs(corners[:, 1] - corners[:, 0]).T
-    lengths, middle = np.maximum(np.maximum(x, y), z), len(corners) // 2
+        lengths, middle = _largest_of(corners[:, 1] - corners[:, 0]), len(corners) // 2
     largest = max(corners.max(), -corners.min())
     detail = min(np.partition(lengths, middle)[middle], largest)
     by_size = math.frexp(largest)[1] - _FLOAT32_BITS
-    return math.ldexp(1.0, min(by_size, math.frexp(detail)[1] - 1 - _DETAIL_BITS))
+    power = math.frexp(detail)[1] - 1 - _DETAIL_BITS
+    if power < by_size and (size := _rounded_size(corners)):
+        power = max(power, math.frexp(size)[1] - _FLOAT32_BITS)
+    return math.ldexp(1.0, min(by_size, power))
+
+
+def _rounded_size(corners: Array) -> float:
+    """The size of the coordinates that float32 has rounded, but for strays.
+
+    If they fill its digits and no more, it rounded them where they are. Others may have been moved
+    since, so only their spread counts. A stray corner is not on its triangle's shortest side, so
+    only the ends of those are read.
+    """
+    after = np.roll(corners, -1, axis=1)
+    with np.errstate(over="ignore", under="ignore"):
+        shortest = np.arange(len(corners)), _largest_of(after - corners).argmin(axis=1)
+        ends = np.concatenate([corners[shortest], after[shortest]])
+        sizes = _largest_of(ends)
+        ends = ends[sizes <= _STRAY * np.partition(sizes, len(corners))[len(corners)]]
+        narrow, size = ends.astype(np.float32), float(abs(ends).max())
+        if (narrow == ends).all() and (narrow.view(np.uint32) & 1).any():
+            return size
+        return min(size, float(max(map(np.ptp, ends.T))))
+
+
+def _largest_of(vectors: Array) -> Array:
+    x, y, z = np.moveaxis(abs(vectors), -1, 0)
+    return np.maximum(np.maximum(x, y), z)
 
 
 def _clashes(search: ClashSearch, rows: Array, budget: Budget) -> dict[str, _Found]:

@@ -15,9 +15,10 @@ cdef class TreePairs(PairSearch):
     # some other pairs. A capsule counts as its bare edge. With None for `second`, the pairs are
     # those of `first` with itself, and i < j.
     #
-    # Without `joints`, two edges with ends within `tol` of each other may be left out. So may two
-    # triangles with such corners, if the opposite side of each is farther than `tol` from the other
-    # triangle. A shift of up to `tol` would leave those with only the corner in common.
+    # Without `joints`, an edge may be left out with any edge or point that has an end within `tol`
+    # of one of its own. So may two triangles with such corners, if the opposite side of each is
+    # farther than `tol` from the other triangle: a shift of `tol` leaves them only that corner in
+    # common. Boxes that are searched against edges must be points.
     cdef int prepare(self, Tree first, Tree second, double tol, bint joints) except -1
 
     # Call `add_pair` if item i of the first tree and item j of the second are wanted. Several

@@ -159,7 +159,7 @@ cdef inline int visit_node(
 cdef void fit_row(const Descent *d, const Member *members, int count, Hull *hull) noexcept nogil:
     cdef Bvh frame = d.searched.bvh[0]
     frame.solid = source_of_rows(d).bvh.solid
-    fit_hull(&frame, members, count, hull)
+    fit_hull(&frame, members, count, d.tol, hull)
 
 
 cdef inline void start_row(const Descent *d, int code, Member *room, Row *row) noexcept nogil:
@@ -251,8 +251,8 @@ cdef Py_ssize_t foretell(Descent *d, Py_ssize_t enough, Watch *watch) except -1 
     return tally.steps * step
 
 
-cdef int regroup_if_any(Hierarchy *h, Watch *watch) except -1 nogil:
-    return 0 if h.bvh == NULL else regroup(h, watch)
+cdef int regroup_if_any(Hierarchy *h, double tol, Watch *watch) except -1 nogil:
+    return 0 if h.bvh == NULL else regroup(h, tol, watch)
 
 
 cdef Hierarchy hierarchy_of(Tree tree) noexcept:
@@ -273,8 +273,8 @@ cdef int plan_descent(Descent *d, Tree first, Tree second) except -1:
             swap_trees(d)
     with nogil:
         if foretell(d, CROWDED * steps, &watch) > CROWDED * steps:
-            regroup_if_any(&d.searched, &watch)
-            regroup_if_any(&d.other, &watch)
+            regroup_if_any(&d.searched, d.tol, &watch)
+            regroup_if_any(&d.other, d.tol, &watch)
             # A point is near few bundles of parallel edges, but near many of tangled ones.
             if not d.is_alone and d.searched.bvh.solid != d.other.bvh.solid:
                 steps = foretell(d, PY_SSIZE_T_MAX, &watch)

@@ -9,14 +9,16 @@
 #     hub - - - - - - |   |        share no more than that, unless the rim of one meets the whole
 #         ' - .       |   |        of the other.
 #                 ' - +---+
+#
+# A search with a tolerance takes corners within that of each other for one, so a hub is a box too.
 
 from libc.math cimport fabs, sqrt
 
 from segfast._core.machine cimport INFINITY, least, most
 from segfast._exact.screens.triangles cimport cross, dot, largest_of, minus, size_of
-from segfast._exact.shapes cimport BOX, TRIANGLE, Point, same
+from segfast._exact.shapes cimport BOX, TRIANGLE, Cuboid, Point, same
 from segfast._tree.members cimport (
-    Member, corner_count, corners_of, end_of, has_corner_at, length_of,
+    Member, box_with, corner_count, corner_near, corners_of, end_of, length_of,
 )
 from segfast._tree.nodes cimport Bvh, in_frame, step_in_frame
 
@@ -34,9 +36,9 @@ cdef struct Hull:
     Point[3] axes
     Extent whole
     Extent rim
-    Point hub        # as in the input, and not in the frame
+    Cuboid hub       # round the items' corners there, as in the input and not in the frame
     bint has_hub
-    bint has_rim     # edges have none, since no search wants two that have a common end
+    int solid        # the kind of the items
 
 
 cdef inline bint normalise(Point *v, double shortest) noexcept nogil:
@@ -89,18 +91,18 @@ cdef inline void choose_axes(
             axes[k] = Point(k == 0, k == 1, k == 2)
 
 
-cdef inline void find_hub(
-    const Member *members, Py_ssize_t count, int corners, Hull *hull
+cdef inline bint find_hub(
+    const Member *members, Py_ssize_t count, int corners, double blur, Point *hub
 ) noexcept nogil:
     cdef Py_ssize_t i
     cdef int k
     for k in range(corners):
-        hull.hub, i = corners_of(members)[(members.hub + k) % corners], 1
-        while i < count and has_corner_at(members + i, corners, hull.hub):
+        hub[0], i = corners_of(members)[(members.hub + k) % corners], 1
+        while i < count and corner_near(members + i, corners, hub[0], blur) >= 0:
             i += 1
-        hull.has_hub = i == count
-        if hull.has_hub:
-            return
+        if i == count:
+            return True
+    return False
 
 
 cdef inline void widen(double *low, double *high, const Point *axes, Point p) noexcept nogil:
@@ -123,33 +125,33 @@ cdef inline Extent extent_of(const double *low, const double *high, double size)
 
 
 cdef inline void fit_hull(
-    const Bvh *bvh, const Member *members, Py_ssize_t count, Hull *hull
+    const Bvh *bvh, const Member *members, Py_ssize_t count, double blur, Hull *hull
 ) noexcept nogil:
     """The hull of one or more members, whose ends have been found."""
-    cdef double[3] low = [INFINITY, INFINITY, INFINITY], high = [-INFINITY, -INFINITY, -INFINITY]
+    cdef double[6] low, high  # of all the corners, and then of those on the rim
     cdef int corners = corner_count(bvh), k
+    cdef const Point *own
     cdef double size = 0
     cdef Py_ssize_t i
-    cdef Point p
+    cdef Point p, hub, tip
+    for k in range(6):
+        low[k], high[k] = INFINITY, -INFINITY
     choose_axes(bvh, members, count, hull.axes)
-    hull.has_hub, hull.has_rim = False, bvh.solid == TRIANGLE
-    if bvh.solid != BOX:
-        find_hub(members, count, corners, hull)
+    hull.has_hub = find_hub(members, count, corners, blur, &hub)
+    hull.hub, hull.solid, tip = Cuboid(hub, hub), bvh.solid, hub
     for i in range(count):
+        own = corners_of(members + i)
+        if hull.has_hub:
+            tip = own[corner_near(members + i, corners, hub, blur)]
+            hull.hub = box_with(hull.hub, tip)
         for k in range(corners):
-            p = corners_of(members + i)[k]
-            if not (hull.has_hub and same(3, p, hull.hub)):
-                p = in_frame(bvh, p)
-                size = most(size, largest_of(p))
-                widen(low, high, hull.axes, p)
-    if hull.has_hub:
-        p = in_frame(bvh, hull.hub)
-        size = most(size, largest_of(p))
-        if low[0] > high[0]:  # the items are all points
+            p = in_frame(bvh, own[k])
+            size = most(size, largest_of(p))
             widen(low, high, hull.axes, p)
-        hull.rim = extent_of(low, high, size)
-        widen(low, high, hull.axes, p)
+            if hull.has_hub and not same(3, own[k], tip):
+                widen(low + 3, high + 3, hull.axes, p)
     hull.whole = extent_of(low, high, size)
+    hull.rim = extent_of(low + 3, high + 3, size) if low[3] <= high[3] else hull.whole
 
 
 cdef inline bint extents_apart(
@@ -220,10 +222,13 @@ cdef inline bint hulls_apart(
 ) noexcept nogil:
     """Whether they are surely farther apart than tol; or without `joints`, but for their hubs."""
     cdef double wide = tol * (1 + HULL_MARGIN)
-    if not (a.has_hub and b.has_hub):
+    if not (a.has_hub and b.has_hub) or a.solid == b.solid == BOX:
         return extents_apart(&a.whole, a.axes, &b.whole, b.axes, wide)
-    cdef Point step = step_in_frame(bvh, a.hub, b.hub)
-    if not joints and (same(3, a.hub, b.hub)
+    cdef Cuboid both = box_with(box_with(a.hub, b.hub.lo), b.hub.hi)
+    cdef Point step = step_in_frame(bvh, both.lo, both.hi)
+    if not joints and (same(3, both.lo, both.hi)
                        or sqrt(dot(step, step)) * (1 + HULL_MARGIN) + 1e-30 < tol):
-        return not a.has_rim or rims_apart(a, b, wide)
-    return extents_apart(&a.whole, a.axes, &b.whole, b.axes, wide) or tips_apart(a, b, step, wide)
+        return a.solid != TRIANGLE or rims_apart(a, b, wide)
+    return extents_apart(&a.whole, a.axes, &b.whole, b.axes, wide) or (
+        same(3, a.hub.lo, a.hub.hi) and same(3, b.hub.lo, b.hub.hi)
+        and tips_apart(a, b, step_in_frame(bvh, a.hub.lo, b.hub.lo), wide))

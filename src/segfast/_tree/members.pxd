@@ -9,7 +9,8 @@ from segfast._core.lanes cimport (
 from segfast._core.machine cimport least, most
 from segfast._exact.screens.boxes cimport float_above
 from segfast._exact.screens.triangles cimport largest_of
-from segfast._exact.shapes cimport TRIANGLE, Cuboid, Item, Point, same
+from segfast._exact.shapes cimport TRIANGLE, Cuboid, Item, Point
+from segfast._exact.vectors cimport from_to
 from segfast._tree.nodes cimport (
     HORIZON, Bvh, Leaf, Node, count_of, in_frame, leaf_of, place_of, point_of, step_in_frame,
     triangle_of,
@@ -63,9 +64,13 @@ cdef inline double length_of(const Bvh *bvh, const Member *member) noexcept nogi
     return largest_of(step_in_frame(bvh, end_of(member, 0), end_of(member, 1)))
 
 
-cdef inline bint has_corner_at(const Member *member, int corners, Point p) noexcept nogil:
-    cdef const Point *own = corners_of(member)
-    return same(3, own[0], p) | same(3, own[1], p) | same(3, own[corners - 1], p)
+cdef inline int corner_near(const Member *member, int corners, Point p, double blur) noexcept nogil:
+    """The first corner that is within `blur` of a point on each axis, or -1."""
+    cdef int k
+    for k in range(corners):
+        if largest_of(from_to(p, corners_of(member)[k])) <= blur:
+            return k
+    return -1
 
 
 cdef inline void find_ends(Member *member, int corners) noexcept nogil:
@@ -76,7 +81,7 @@ cdef inline void find_ends(Member *member, int corners) noexcept nogil:
     cdef int k, after
     for k in range(3 if corners == 3 else 1):
         after = (k + 1) % corners
-        step = Point(own[after].x - own[k].x, own[after].y - own[k].y, own[after].z - own[k].z)
+        step = from_to(own[k], own[after])
         length = largest_of(step)
         if length > longest:
             longest = length

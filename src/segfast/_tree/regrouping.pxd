@@ -12,11 +12,11 @@ from segfast._core.interrupts cimport Watch, tick
 from segfast._core.machine cimport INFINITY, least, most
 from segfast._core.memory cimport allocate
 from segfast._exact.screens.triangles cimport dot, moved, size_of
-from segfast._exact.shapes cimport Cuboid, Point, same
+from segfast._exact.shapes cimport Cuboid, Point
 from segfast._tree.hulls cimport Hull, choose_axes, fit_hull, widen
 from segfast._tree.members cimport (
-    Hierarchy, Member, box_of, box_with, copy_leaf, corner_count, corners_of, end_of, find_ends,
-    has_corner_at, length_of, set_bounds, widen_bounds,
+    Hierarchy, Member, box_of, box_with, copy_leaf, corner_count, corner_near, corners_of, end_of,
+    find_ends, length_of, set_bounds, widen_bounds,
 )
 from segfast._tree.nodes cimport WIDTH, Bvh, Node, count_of, in_frame, leaf_code, step_in_frame
 
@@ -31,6 +31,7 @@ cdef struct Bundle:  # a range of the members
     int cuts         # the number of nested cuts that led to it
     bint has_hub     # its items are known to have a common corner
     Point hub
+    double blur      # how far from the hub that corner may be
 
 cdef enum:  # the keys of a rule, after 0 and 1 for the two ends along its axis
     BY_LENGTH = 2
@@ -93,7 +94,7 @@ cdef inline bint goes_first(
     const Bvh *bvh, const Bundle *b, const Member *member, Rule rule
 ) noexcept nogil:
     if rule.key == BY_HUB:
-        return has_corner_at(member, corner_count(bvh), b.hub)
+        return corner_near(member, corner_count(bvh), b.hub, b.blur) >= 0
     if rule.key == BY_LENGTH:
         return length_of(bvh, member) < rule.limit
     return dot(rule.axis, place_of_end(bvh, b, member, rule.key)) < rule.limit
@@ -118,7 +119,7 @@ cdef inline bint spot_fan(const Bvh *bvh, Bundle *b, const Member *members) noex
     for end in range(2):
         b.hub, i, balance = end_of(members + b.count // 2, end), 0, 0
         while i < b.count:
-            balance += 3 if has_corner_at(members + i, corner_count(bvh), b.hub) else -1
+            balance += 3 if corner_near(members + i, corner_count(bvh), b.hub, b.blur) >= 0 else -1
             i += 1 + b.count // BUNDLE_SAMPLE
         if balance >= 0:
             return True
@@ -137,8 +138,7 @@ cdef inline Bundle cut(const Bvh *bvh, Bundle *b, Member *members) noexcept nogi
         if not b.has_hub and b.count > 2 * WIDTH and spot_fan(bvh, b, members):
             b.has_hub, front = True, move_to_front(bvh, b, members, Rule(b.hub, BY_HUB, 0.0))
             for i in range(front):  # a few copies have other common corners too
-                while not same(3, corners_of(members + i)[members[i].hub], b.hub):
-                    members[i].hub = (members[i].hub + 1) % corner_count(bvh)
+                members[i].hub = corner_near(members + i, corner_count(bvh), b.hub, b.blur)
         if front == b.count:
             rest, rule = b[0], choose_rule(bvh, b, members)
             front = move_to_front(bvh, b, members, rule)
@@ -183,7 +183,7 @@ cdef inline int add_group(Hierarchy *h, Buffer *bundles, Watch *watch) except -1
             own = box_of(members + i, corners)
             box = box_with(box_with(box, own.lo), own.hi)
         set_bounds(node, k, h.bvh, box)
-        fit_hull(h.bvh, members, parts[k].count, hulls + k)
+        fit_hull(h.bvh, members, parts[k].count, 2 * parts[k].blur, hulls + k)
         tick(watch, 2 * MEMBER_WORK * <Py_ssize_t>parts[k].count)
         if parts[k].count <= WIDTH:
             node.children[k] = leaf_code(parts[k].start, parts[k].count)
@@ -194,11 +194,11 @@ cdef inline int add_group(Hierarchy *h, Buffer *bundles, Watch *watch) except -1
     return 0
 
 
-cdef inline int regroup(Hierarchy *h, Watch *watch) except -1 nogil:
+cdef inline int regroup(Hierarchy *h, double tol, Watch *watch) except -1 nogil:
     """Replace the nodes of a BVH that has some items."""
     cdef Buffer bundles = empty()  # one for each node, made or to be made
     cdef Py_ssize_t node, count = 0, i
-    cdef Bundle whole = Bundle(0, h.bvh.count, 0, False, h.bvh.middle)
+    cdef Bundle whole = Bundle(0, h.bvh.count, 0, False, h.bvh.middle, 0.5 * tol)
     cdef int code
     h.members = <Member *>allocate(h.bvh.count * sizeof(Member))
     try:
