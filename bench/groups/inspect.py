@@ -1,6 +1,5 @@
 """`mesh.inspect`: real levels beside Blender, and how it grows on awkward shapes."""
 
-import importlib
 import math
 from collections import Counter
 from collections.abc import Callable
@@ -12,7 +11,7 @@ from ..arena import ARENA, arena
 from ..harness import Group, Result, Row, Run, race, require, within
 from ..meshes import Mesh, soup
 from .mesh_tools import TRIANGLES, fan, terrain
-from .overlaps import TURN, on_one_core
+from .overlaps import TURN, blender_overlap, on_one_core
 
 SLIVERS = 20_000
 
@@ -41,14 +40,7 @@ def level_row(name: str, is_turned: bool = False, tol: float | None = None) -> R
         if run.alone:
             return race(run, ours)
 
-        importlib.import_module("bpy")  # mathutils exists only once this is loaded
-        trees = importlib.import_module("mathutils.bvhtree").BVHTree
-        points, faces = vertices.tolist(), triangles.tolist()
-
-        def theirs() -> list:
-            tree = trees.FromPolygons(points, faces, all_triangles=True)
-            return tree.overlap(tree)
-
+        theirs = blender_overlap(vertices, triangles)
         missed = pairs - {*theirs()}
         require(tol == 0 or len(missed) <= len(pairs) / 2, "Blender lists most of the piercings")
         with on_one_core():

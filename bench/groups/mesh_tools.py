@@ -1,6 +1,5 @@
 """The mesh tools: finding a mesh's faults, closing its cracks, and slicing it."""
 
-import importlib
 import math
 from collections.abc import Callable
 from functools import partial
@@ -10,6 +9,7 @@ import numpy as np
 
 from ..arena import arena
 from ..harness import Group, Result, Row, Run, race, require, within
+from .overlaps import blender_overlap
 
 MILLIMETRE = 1e-3
 ARENA_JUNCTIONS = 4955
@@ -102,14 +102,7 @@ def check(run: Run) -> Result:
     if run.alone:
         return race(run, ours)
 
-    importlib.import_module("bpy")  # mathutils exists only once this is loaded
-    trees = importlib.import_module("mathutils.bvhtree").BVHTree
-    points, faces = vertices.tolist(), triangles.tolist()
-
-    def theirs() -> list:
-        tree = trees.FromPolygons(points, faces, all_triangles=True, epsilon=MILLIMETRE)
-        return tree.overlap(tree)
-
+    theirs = blender_overlap(vertices, triangles, MILLIMETRE)
     return race(run, ours, theirs)
 
 

@@ -38,6 +38,21 @@ def on_one_core() -> Iterator[None]:
         pin(usual)
 
 
+def blender_overlap(
+    vertices: np.ndarray, triangles: np.ndarray, epsilon: float = 0.0
+) -> Callable[[], list]:
+    """Blender's search of a mesh against itself, with the building of its tree."""
+    importlib.import_module("bpy")  # mathutils exists only once this is loaded
+    trees = importlib.import_module("mathutils.bvhtree").BVHTree
+    points, faces = vertices.tolist(), triangles.tolist()
+
+    def work() -> list:
+        tree = trees.FromPolygons(points, faces, all_triangles=True, epsilon=epsilon)
+        return tree.overlap(tree)
+
+    return work
+
+
 def turned(vertices: np.ndarray, triangles: np.ndarray) -> Mesh:
     return vertices @ TURN, triangles
 
@@ -65,8 +80,9 @@ def two_sided(run: Run, count: int) -> Mesh:
 
 
 def hourglass(run: Run, count: int) -> Mesh:
-    """Two cones whose tips are 1e-9 apart."""
+    """Two shallow cones whose tips are 1e-9 apart."""
     vertices, triangles = cone(run, count // 2)
+    vertices[:-1] += 0.85 * vertices[-1]
     mirrored = (2 + 5e-10) * vertices[-1] - vertices
     return np.vstack([vertices, mirrored]), np.vstack([triangles, triangles + len(vertices)])
 
@@ -94,14 +110,7 @@ def beside_blender(name: str, make: Callable[[Run], Mesh]) -> Row:
         if run.alone:
             return race(run, ours)
 
-        importlib.import_module("bpy")  # mathutils exists only once this is loaded
-        trees = importlib.import_module("mathutils.bvhtree").BVHTree
-        points, faces = vertices.tolist(), triangles.tolist()
-
-        def theirs() -> list:
-            tree = trees.FromPolygons(points, faces, all_triangles=True)
-            return tree.overlap(tree)
-
+        theirs = blender_overlap(vertices, triangles)
         with on_one_core():
             return race(run, ours, theirs)
 

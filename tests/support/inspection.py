@@ -14,18 +14,7 @@ import numpy as np
 from segfast import mesh
 
 from support import mesh_tools, oracle
-
-
-def minus(p, q):
-    return p[0] - q[0], p[1] - q[1], p[2] - q[2]
-
-
-def dot(u, v):
-    return u[0] * v[0] + u[1] * v[1] + u[2] * v[2]
-
-
-def cross(u, v):
-    return u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]
+from support.overlaps import cross, dot, minus
 
 
 def normal(t):

@@ -188,8 +188,8 @@ def lens(count):
 
 
 def hourglass(count):
-    """Two steep cones whose tips all but meet."""
-    rims = (closed(circle(count // 2, height)) for height in (1.0, -1.0))
+    """Two shallow cones whose tips all but meet."""
+    rims = (closed(circle(count // 2, height)) for height in (0.3, -0.3))
     return np.vstack([*map(fan, rims, [(0, 0, 0), (1e-9, 0, -1e-10)])])
 
 

@@ -117,7 +117,8 @@ def _rounded_size(corners: Array) -> float:
 
 def _largest_of(vectors: Array) -> Array:
     x, y, z = np.moveaxis(abs(vectors), -1, 0)
-    return np.maximum(np.maximum(x, y), z)
+    largest: Array = np.maximum(np.maximum(x, y), z)
+    return largest
 
 
 def _clashes(search: ClashSearch, rows: Array, budget: Budget) -> dict[str, _Found]:
