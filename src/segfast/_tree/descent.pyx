@@ -15,8 +15,8 @@ from libc.string cimport memset
 from segfast._core.buffer cimport empty, push, release, reserve
 from segfast._core.interrupts cimport lone_watch, tick
 from segfast._core.lanes cimport at_most, load, lowest_bit, splat
-from segfast._core.machine cimport most
 from segfast._core.memory cimport free
+from segfast._exact.screens.triangles cimport may_be_within
 from segfast._exact.shapes cimport Cuboid
 from segfast._tree.hulls cimport Hull, fit_hull, hulls_apart
 from segfast._tree.members cimport (
@@ -86,14 +86,6 @@ cdef inline unsigned overlapping(const Node *eight, const Node *one, int lane) n
     return lanes
 
 
-cdef inline bint boxes_within(const Cuboid *a, const Cuboid *b, double tol) noexcept nogil:
-    # Rounding keeps order, so a rounded gap exceeds tol only if the true one does.
-    cdef double x = most(a.lo.x - b.hi.x, b.lo.x - a.hi.x)
-    cdef double y = most(a.lo.y - b.hi.y, b.lo.y - a.hi.y)
-    cdef double z = most(a.lo.z - b.hi.z, b.lo.z - a.hi.z)
-    return most(most(x, y), z) <= tol
-
-
 cdef inline int offer_item(
     const Descent *d, const Row *row, unsigned lanes, const Member *theirs, Judge *judge
 ) except -1 nogil:
@@ -105,7 +97,7 @@ cdef inline int offer_item(
     cdef int lane
     while lanes:
         lane, lanes = lowest_bit(lanes), lanes & (lanes - 1)
-        near |= <unsigned>boxes_within(&box, &row.boxes[lane], d.tol) << lane
+        near |= <unsigned>may_be_within(box, row.boxes[lane], d.tol) << lane
     while near:
         a, b, near = row.members + lowest_bit(near), theirs, near & (near - 1)
         if a.index > b.index if d.is_alone else d.is_swapped:

@@ -4,6 +4,7 @@
 from segfast._core.machine cimport least, most
 from segfast._exact.questions cimport PointAndSegment, TwoSegments
 from segfast._exact.screens.circumcircles cimport incircle_screen
+from segfast._exact.screens.triangles cimport may_be_within
 from segfast._exact.shapes cimport OFF_LINE, Cuboid, Point, same
 
 # `locate` and `edges_cross`, past their screens.
@@ -18,14 +19,6 @@ cdef int cut_shortens(Point p, Point a, Point b) except -1 nogil
 cdef inline Cuboid box_between(Point a, Point b) noexcept nogil:
     return Cuboid(Point(least(a.x, b.x), least(a.y, b.y), least(a.z, b.z)),
                   Point(most(a.x, b.x), most(a.y, b.y), most(a.z, b.z)))
-
-
-cdef inline bint may_be_within(Cuboid one, Cuboid other, double tol) noexcept nogil:
-    # Rounding keeps order, so a rounded gap exceeds tol only if the true one does.
-    cdef double x = most(one.lo.x - other.hi.x, other.lo.x - one.hi.x)
-    cdef double y = most(one.lo.y - other.hi.y, other.lo.y - one.hi.y)
-    cdef double z = most(one.lo.z - other.hi.z, other.lo.z - one.hi.z)
-    return most(most(x, y), z) <= tol
 
 
 cdef inline int locate(Point p, Point a, Point b, double tol) except -1 nogil:

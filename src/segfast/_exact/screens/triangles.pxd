@@ -76,6 +76,14 @@ cdef inline Cuboid box_of(Triangle t) noexcept nogil:
               most(most(t.a.z, t.b.z), t.c.z)))
 
 
+cdef inline bint may_be_within(Cuboid one, Cuboid other, double tol) noexcept nogil:
+    # Rounding keeps order, so a rounded gap exceeds tol only if the true one does.
+    cdef double x = most(one.lo.x - other.hi.x, other.lo.x - one.hi.x)
+    cdef double y = most(one.lo.y - other.hi.y, other.lo.y - one.hi.y)
+    cdef double z = most(one.lo.z - other.hi.z, other.lo.z - one.hi.z)
+    return most(most(x, y), z) <= tol
+
+
 cdef inline Flag passes_by(Point origin, Point step, Triangle t) noexcept nogil:
     """Whether a line surely misses a triangle, where `piercing_of` cannot tell.
 
