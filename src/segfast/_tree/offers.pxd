@@ -2,7 +2,7 @@
 # within the search's reach, the nearer leaves roughly first, and perhaps for some other leaves too.
 # Which others, and in what order, may depend on the SIMD level, so no result may depend on either.
 #
-# Along a ray, or about a point, a leaf of triangles is screened first, and the judge
+# For a ray with no radius, a body or a point, a leaf of triangles is screened first, and the judge
 # sees only those that pass. waves.pxd has quicker walks for the commonest searches of a mesh.
 
 from segfast._exact.shapes cimport Point
@@ -15,7 +15,7 @@ cdef struct Cast:   # a search along origin + t * step, for t from 0 to its reac
 
 # Offer the leaves within a radius of a cast.
 cdef int offer_along(const Bvh *bvh, Cast cast, double radius) except -1 nogil
-# The same for a capsule whose centre follows the cast, and whose core reaches `axis` each way.
+# The same for a body among triangles. Its centre follows the cast, and its core is `axis` each way.
 cdef int offer_swept(const Bvh *bvh, Cast cast, double radius, Point axis) except -1 nogil
 # Offer the leaves within a radius of a segment, which may be a point. This sets the reach.
 cdef int offer_between(

@@ -25,14 +25,15 @@ cdef enum:
     VISIT_WORK = 64  # of one node or leaf, in the rough nanoseconds that `tick` counts
 
 cdef struct Screen:  # a ray or a box in the frame, which the children's boxes are tested against
-    bint is_ray      # a constant wherever it is read, so that the other case compiles away
+    bint is_ray      # these two are constants wherever they are read, so other cases compile away
+    bint is_body     # the ray is the way of a ball or a capsule among triangles
     Beam[3] beams    # the ray, axis by axis
     Blur blur        # the box, or that of a body's core on its way
     double units     # the frame's units in one unit of the search's reach
     bint is_thin     # it is a ray with no radius, or a point, and the items are triangles
     Line line        # for the screen of triangles
-    Girth girth      # of a body among triangles
-    float beyond     # its squared radius, or 0 if it is no such thing
+    Girth girth      # of a body
+    float beyond     # its squared radius
 
 cdef struct Pending:  # a child that has passed the screen, and is still to be visited
     int child
@@ -69,14 +70,16 @@ cdef inline void set_ray(
     cdef double size = largest_of(cast.step)
     cdef Point start = in_frame(bvh, cast.origin)
     screen.is_ray, screen.units = True, most(size * (0.5 * bvh.scale), 1e-300)
-    screen.is_thin = radius == 0 and bvh.solid == TRIANGLE
-    radius, axis = radius * (0.5 * bvh.scale), scaled(0.5 * bvh.scale, axis)
+    screen.is_thin = not screen.is_body and radius == 0 and bvh.solid == TRIANGLE
+    radius *= 0.5 * bvh.scale
+    if screen.is_body:
+        axis = scaled(0.5 * bvh.scale, axis)
     screen.beams[0] = beam_of(0, start.x, size / cast.step.x, radius + fabs(axis.x))
     screen.beams[1] = beam_of(1, start.y, size / cast.step.y, radius + fabs(axis.y))
     screen.beams[2] = beam_of(2, start.z, size / cast.step.z, radius + fabs(axis.z))
     if screen.is_thin:
         set_line(&screen.line, start, cast.step, size)
-    elif bvh.solid == TRIANGLE:
+    elif screen.is_body:
         set_body(screen, start, Point(cast.step.x / size, cast.step.y / size, cast.step.z / size),
                  in_units(screen, cast.search.reach), radius, axis)
 
@@ -104,7 +107,7 @@ cdef inline int offer_triangles(
             spans = distances_to(facets, &screen.line)
         lanes &= at_most(spans.low, splat(limit))
         leaf.ids, leaf.count = &ids[0], compact(lanes, spans.low, facets.ids, unused, ids)
-    elif screen.is_ray:
+    elif screen.is_body:
         lanes = may_sweep(facets, lanes, &screen.line, screen.beams, &screen.girth, limit)
         leaf.ids, leaf.count = &ids[0], compact(lanes, splat(0), facets.ids, unused, ids)
     return search.judge(search, &leaf) if lanes else 0
@@ -129,7 +132,7 @@ cdef inline int descend(const Bvh *bvh, Search *search, const Screen *screen) ex
             node = bvh.nodes + child
             if screen.is_ray:
                 lanes = may_enter(node.bounds[0], screen.beams, limit, &eight)
-                if screen.beyond:  # the beams take a body for a box, and this rounds its corners
+                if screen.is_body:  # the beams take a body for a box, and this rounds its corners
                     lanes &= at_most(squared_gaps(node.bounds[0], &screen.blur),
                                      splat(screen.beyond))
             else:
@@ -172,19 +175,23 @@ cdef inline int descend(const Bvh *bvh, Search *search, const Screen *screen) ex
 
 
 cdef int offer_along(const Bvh *bvh, Cast cast, double radius) except -1 nogil:
-    return offer_swept(bvh, cast, radius, Point(0.0, 0.0, 0.0))
+    cdef Screen screen
+    memset(&screen.line, 0, sizeof(Line))  # or GCC fears that it is read unset
+    screen.is_body = False
+    set_ray(&screen, bvh, cast, radius, Point(0.0, 0.0, 0.0))
+    return descend(bvh, cast.search, &screen)
 
 
 cdef int offer_swept(const Bvh *bvh, Cast cast, double radius, Point axis) except -1 nogil:
     cdef Screen screen
-    memset(&screen, 0, sizeof(Screen))  # or GCC fears that a part is read unset
+    screen.is_body = True
     set_ray(&screen, bvh, cast, radius, axis)
     return descend(bvh, cast.search, &screen)
 
 
 cdef int offer_in_box(const Bvh *bvh, Search *search, Point lo, Point hi) except -1 nogil:
     cdef Screen screen
-    screen.is_ray, screen.units = False, 0.5 * bvh.scale
+    screen.is_ray, screen.is_body, screen.units = False, False, 0.5 * bvh.scale
     screen.blur = blur_of(in_frame(bvh, lo), in_frame(bvh, hi))
     screen.is_thin = bvh.solid == TRIANGLE and same(3, lo, hi)
     set_origin(&screen.line, in_frame(bvh, lo))

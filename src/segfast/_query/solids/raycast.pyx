@@ -1,3 +1,4 @@
+# levels: avx2
 # tuning: loops
 """The first triangle, capsule or box on a ray, and sight among capsules and boxes.
 
