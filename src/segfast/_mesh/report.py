@@ -94,6 +94,7 @@ class Inspection(Report):
 
     __module__ = "segfast.mesh"
     __slots__ = ()
+    tol: float
     _kinds = FAULTS
 
     @guarded
