@@ -252,3 +252,10 @@ def test_it_slides_round_a_bowl_of_many_triangles_in_one_step():
     vertices = (vertices - 12) * 100 / np.linalg.norm(vertices - 12, axis=1, keepdims=True)
     move = MeshIndex(vertices, triangles).slide((90, 20, 0), (0, 0, -1e5), 1)
     assert move.position == pytest.approx((0, 0, -99), abs=0.5)
+
+
+def test_a_long_step_does_not_creep_along_a_crease_that_is_level_but_for_rounding():
+    vertices, triangles = extruded([(-4, 4), (0, 0), (4, 4)], [-8, 8])
+    vertices[:, 2] += vertices[:, 0] * 2.0**-44
+    path = body_scenes.path_to_rest(placed((vertices, triangles)), (0, 0.5, 3), (0, 0, -2e3), 1)
+    assert len(path) <= 3

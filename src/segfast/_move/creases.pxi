@@ -102,7 +102,7 @@ cdef int turn_along(
         if face_each_other(held.normals[k], b.contact.normal) and line_up(b, held, k):
             break
     going[0] = left_by(b, held, motion)
-    if held.count > 1 and largest(going[0]) <= b.skin:  # rounding has tilted a level crease
+    if held.count > 1 and largest(going[0]) <= skin_at(b, motion):  # a crease that is all but level
         going[0] = Point(0.0, 0.0, 0.0)
     target[0] = moved_by(b.position, time, going[0])
     cdef double skin = skin_at(b, target[0])
