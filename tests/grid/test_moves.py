@@ -311,3 +311,9 @@ def test_a_radius_of_zero_is_for_bounce_alone():
     for mover in ROOM.sweep, ROOM.slide:
         with pytest.raises(ValueError, match="radius must be positive"):
             mover((5, 3), (1, 1), 0)
+
+
+def test_a_circle_slides_to_the_very_bottom_of_a_nearly_flat_wedge():
+    wedge = SegmentIndex([(-8, 2.0**-17, 0, 0), (0, 0, 8, 2.0**-17)])
+    move = wedge.slide((2.0**-22, 0.5 + 2.0**-40), (0, -1), 0.5)
+    assert move.position == (6.2341624917916505e-19, 0.5000000000006821)

@@ -75,6 +75,7 @@ cdef struct Collider:
     int (*step_off)(Body *b, int wall, Point motion) except -1 nogil
     # Take a short step along a heading, or along the nearest one on which the core meets no wall.
     int (*step_round)(Body *b, Point heading, double step) except -1 nogil
+    bint has_pits  # more than two walls can slope down to one point, as they cannot in the plane
 
 cdef struct Body:
     const Collider *collider

@@ -107,7 +107,8 @@ cdef Order compare_distance(
 cdef Collider CAPSULE = Collider(
     cast=cast, cast_core=cast_core, is_clear=is_clear, nearest=nearest,
     compare_distance=compare_distance, turn=turn_along, turns_back=turns_back,
-    leave_wedge=leave_wedge, back_away=back_away, step_off=step_off, step_round=step_round)
+    leave_wedge=leave_wedge, back_away=back_away, step_off=step_off, step_round=step_round,
+    has_pits=True)
 
 
 cdef int slide_row(Runner *runner, const void *question, void *answer) except -1 nogil:

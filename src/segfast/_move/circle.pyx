@@ -104,7 +104,8 @@ cdef Order compare_to_wall(
 cdef Collider CIRCLE = Collider(
     cast=cast, cast_core=cast_core, is_clear=is_clear, nearest=nearest,
     compare_distance=compare_to_wall, turn=turn_along, turns_back=turns_back,
-    leave_wedge=leave_wedge, back_away=back_away, step_off=step_off, step_round=step_round)
+    leave_wedge=leave_wedge, back_away=back_away, step_off=step_off, step_round=step_round,
+    has_pits=False)
 
 
 cdef inline void start_body(Body *b, Runner *runner, const SweepQuestion *q) noexcept nogil:

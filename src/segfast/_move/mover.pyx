@@ -81,8 +81,8 @@ cdef bint was_at_rest(const Body *b, Point start, Point motion) noexcept nogil:
     """
     cdef Point way = from_to(start, b.position)
     cdef double gain = dot(way, scaled(1 / largest(motion), motion))
-    return (largest(way) <= <int>AT_REST * b.skin
-            or most(height_of(b, start), gain) <= <int>TOUCHING * b.skin)
+    return largest(way) <= <int>AT_REST * b.skin or (
+        b.collider.has_pits and most(height_of(b, start), gain) <= <int>TOUCHING * b.skin)
 
 
 cdef int slide_legs(Body *b, Point motion, Point *going) except -1 nogil:
