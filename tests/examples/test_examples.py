@@ -17,4 +17,4 @@ def test_the_quickstart_draws_the_readmes_picture(run):
     assert "6 rooms; the gold is in one of area 54.0" in lines
     assert "The player slides to (17.5, 7.0)" in lines
     assert "A ray from the lamp hits the very corner of a pillar at (12.0, 8.0, 2.0)" in lines
-    assert Path("level.svg").read_text() == (ROOT / "docs" / "level.svg").read_text()
+    assert Path("level.svg").read_text() == (ROOT / "docs" / "pictures" / "level.svg").read_text()
