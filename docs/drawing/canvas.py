@@ -1,7 +1,7 @@
 """A small SVG canvas for the manual's diagrams, in the colours of `level.to_svg`.
 
 Shapes are given in world coordinates. 2D points have y up. 3D points have z up, and are seen in
-parallel projection from the front right and above. What is drawn later covers what was drawn before.
+parallel projection from the front right and above. Later shapes cover earlier ones.
 """
 
 from html import escape

@@ -16,7 +16,7 @@ from segfast._calls import records as _records
 from segfast._calls import single as _single
 from segfast._calls.single import *  # noqa: F403
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 if _machine.compiler.startswith("MSVC"):  # pip hides what the build has said of this
     __import__("warnings").warn(
@@ -31,7 +31,21 @@ TYPE_CHECKING = False  # importing `typing` would cost more than the rest of thi
 
 
 def build_info() -> "dict[str, Any]":
-    """The `version`, the `simd` level in use, the list `simd_available`, and the `compiler`."""
+    """Tell how this copy of segfast was built, and which vector instructions it uses.
+
+    Returns:
+        A dict with the `version`, the `compiler`, the `simd` level in use, and the list
+        `simd_available`. The levels are "baseline" (SSE2 or NEON), "avx2" and "avx512".
+
+    Example:
+        >>> import segfast
+        >>> segfast.build_info()["simd_available"][0]
+        'baseline'
+
+    Notes:
+        The import chooses the best level that the CPU has, unless the environment variable
+        SEGFAST_SIMD names another. Naming one that is not available is a ValueError.
+    """
     return {
         "version": __version__,
         "simd": _machine.simd,
@@ -61,11 +75,15 @@ if TYPE_CHECKING:
     from segfast._calls.codes import Contact as Contact
     from segfast._calls.codes import Containment as Containment
     from segfast._calls.codes import Location as Location
+    from segfast._calls.records import Record as Record
     from segfast._calls.results import *  # noqa: F403
     from segfast._planar.locate.single import point_in_polygon as point_in_polygon
+    from segfast._query.running import Queries
     from segfast.index import *  # noqa: F403
     from segfast.paths import *  # noqa: F403
     from segfast.region import *  # noqa: F403
+
+    Index = Queries
 else:
 
     def __getattr__(name: str) -> object:
@@ -73,6 +91,10 @@ else:
             value = _records.enumeration(name)
         elif name == "point_in_polygon":
             value = __import__("segfast._planar.locate.single", fromlist=[name]).point_in_polygon
+        elif name == "Record":  # these two bases are left out of `import *`
+            value = _records.Record
+        elif name == "Index":
+            value = __import__("segfast._query.running", fromlist=[name]).Queries
         elif name in _CLASSES:
             value = getattr(__import__(f"segfast.{_CLASSES[name]}", fromlist=[name]), name)
         elif name in _MODULES:
@@ -92,4 +114,4 @@ else:
 
         # help() fetches every name that is listed here.
         missing = () if find_spec("numpy") else (*_CLASSES, "batch", "level", "mesh", "tiled")
-        return sorted({*__getattr__("__all__"), *_MODULES, "__version__"}.difference(missing))
+        return sorted({*__getattr__("__all__"), *_MODULES, "Record", "__version__"}.difference(missing))

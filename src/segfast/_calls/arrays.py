@@ -63,10 +63,15 @@ class Table(Record):
         return len(rows)
 
     def as_columns(self) -> dict[str, Array]:
-        """A flat array for each field or coordinate, as `pandas.DataFrame` takes them.
+        """Give a flat array for each field or coordinate, as `pandas.DataFrame` takes them.
 
         A point gives `point_x` and so on, and the ends of a segment or the corners of a triangle
         are `a`, `b` and `c`. Rows on several axes come in the order of `ravel`.
+
+        Example:
+            >>> from segfast import batch
+            >>> list(batch.closest_point([(1, 1), (9, 2)], (0, 0), (4, 0)).as_columns())
+            ['point_x', 'point_y', 't', 'distance']
         """
         axes, columns = self._plainest().ndim, {}
         for field, array in self._arrays().items():
@@ -102,7 +107,7 @@ class ArrayRecord(Table, ArrayHolder):
     else:
 
         def __iter__(self) -> Iterator[Any]:
-            """Python would iterate by index, so that `a, b = record` gave two rows for fields."""
+            """Raise a TypeError, so that `a, b = record` never gives two rows for two fields."""
             raise _NotIterable(
                 f"{type(self).__name__}, a record of arrays, does not iterate or unpack; use its "
                 f"fields ({', '.join(self.__match_args__)}), or for a DataFrame its as_columns()"

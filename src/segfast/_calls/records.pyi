@@ -1,3 +1,4 @@
+from inspect import Signature
 from types import GenericAlias
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -10,6 +11,7 @@ _Class = TypeVar("_Class", bound=type)
 ENUMERATIONS: tuple[str, ...]
 
 class Record:
+    __signature__: ClassVar[Signature]
     __match_args__: ClassVar[tuple[str, ...]]
     __dataclass_fields__: ClassVar[dict[str, Any]]
     def __init__(self, *values: Any, **named: Any) -> None: ...

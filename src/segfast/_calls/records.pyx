@@ -6,6 +6,9 @@ Python object only of a field that is read, since making them all would cost mor
 
     Hit:  | object header | dim | index | t | u | point x y z | normal x y z |
                                  '------------ a row of doubles ------------'
+
+Either sort lists its fields in `__match_args__`. A pickle holds the class and the values in that
+order, so a new field goes last and needs a default.
 """
 
 cimport cython
@@ -98,13 +101,28 @@ cdef class DataclassAttribute:
         return getattr(dataclass_of[fields], self.name)
 
 
-cdef class Record:
-    """The base of all named results. A subclass lists its fields in `__match_args__`.
+@cython.final
+@cython.internal
+cdef class FieldsSignature:
+    """A record's `__signature__`, so that `help()` names its fields. It loads `inspect` late."""
 
-    A pickle holds the class and the values in that order, so a new field goes last and needs a
-    default.
+    def __get__(self, instance, owner):
+        from inspect import Parameter, Signature
+        kind = Parameter.POSITIONAL_OR_KEYWORD
+        return Signature([Parameter(field, kind) for field in owner.__match_args__])
+
+
+cdef class Record:
+    """The base of all named results, such as `Hit` and `Move`.
+
+    A record cannot be changed. It compares by value, can be pickled, and works in a `match`
+    statement. It is not a tuple and does not unpack, so read its fields by name.
+
+    `_asdict()` gives a new dict of the fields. `asdict`, `fields` and `replace` from `dataclasses`
+    work too, and so `pandas.DataFrame` takes a list of records.
     """
 
+    __signature__ = FieldsSignature()
     __dataclass_fields__ = DataclassAttribute("__dataclass_fields__")
     __dataclass_params__ = DataclassAttribute("__dataclass_params__")
 
@@ -116,7 +134,8 @@ cdef class Record:
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source, handler):
-        """Pydantic would look for a dataclass's annotations, find none, and drop every field."""
+        """Let a pydantic model hold a record as it is."""
+        # It would look for a dataclass's annotations, find none, and drop every field.
         return {"type": "is-instance", "cls": cls}
 
     def __init__(self, *values, **named):
@@ -166,6 +185,7 @@ cdef class Record:
         return type(self), self._values()
 
 
+(<PyTypeObject *>Record).tp_name = b"segfast.Record"
 GenericRecord = Record  # they differ only to type checkers
 
 

@@ -1,5 +1,7 @@
 """What depends on the CPU at run time: the SIMD level in use, and the floating-point guard."""
 
+from cpython.object cimport PyTypeObject
+
 import os
 import sys
 
@@ -12,6 +14,9 @@ cdef extern from "guard.h":
     void set_mode "sf_set_mode"(uint64_t mode)
     PyMethodDef *method_of "sf_method_of"(object function)
     void guard "sf_guard"(PyMethodDef *method, int slot)
+
+cdef extern from "Python.h":
+    object PyDescr_NewMethod(PyTypeObject *cls, PyMethodDef *method)
 
 interpreter = sys  # the module outlives the interpreter that first loads it
 compiler = COMPILER.decode()
@@ -55,3 +60,14 @@ def guarded(function):
         raise ImportError(f"guard.h has only {SLOTS} slots for guarded functions")
     guard(method, free_slots.pop())
     return function
+
+
+def as_method_of(type cls, descriptor):
+    """A guarded method, as a method of another class that has the same compiled fields."""
+    cdef PyMethodDef *method = method_of(descriptor)
+    owner = descriptor.__objclass__
+    while owner.__base__.__basicsize__ == owner.__basicsize__ and owner.__base__ is not object:
+        owner = owner.__base__
+    if method == NULL or not issubclass(cls, owner):
+        raise TypeError(f"{descriptor.__qualname__} cannot be a method of {cls.__name__}")
+    return PyDescr_NewMethod(<PyTypeObject *>cls, method)

@@ -162,6 +162,11 @@ def as_bits(value: Any, name: str, *, complements: bool = False) -> Array:
     return (array.astype(np.int64) if array.dtype.kind == "f" else array).astype(np.uint32)
 
 
+def as_masks(mask: Any) -> Array:
+    """The uint32 array of a query's `mask`, for which None is every layer."""
+    return as_bits(ALL_BITS if mask is None else mask, "mask", complements=True)
+
+
 def as_indices(found: bytearray) -> Array:
     """The C ints that a search gathered, as int64."""
     return np.frombuffer(found, np.intc).astype(np.int64)

@@ -11,7 +11,7 @@ from segfast._exact.columns cimport MASK, SHAPE, is_point
 from segfast._input.lists cimport Numbers
 from segfast._input.points cimport is_int, read_mask, read_plain, read_shape
 
-from segfast._input.arrays import as_bits, as_numbers, inner_array, np
+from segfast._input.arrays import as_masks, as_numbers, inner_array, np
 from segfast._input.errors import flat_hint, shape_error
 
 cdef extern from "Python.h":
@@ -28,10 +28,10 @@ cdef int read_operand(value, str name, Given kind, int dim, Operand *o) except -
     cdef int axis
     if kind == SHAPE:
         hold(o, read_shape(value, PyUnicode_AsUTF8(name)))
-    elif kind == MASK and is_int(<PyObject *>value):
+    elif kind == MASK and (value is None or is_int(<PyObject *>value)):
         hold(o, read_mask(value))
     elif kind == MASK:
-        view_array(o, as_bits(value, name, complements=True))
+        view_array(o, as_masks(value))
     elif read_plain(<PyObject *>value, &o.held):
         hold(o, o.held)
     elif type(value) is tuple or type(value) is list:

@@ -202,6 +202,8 @@ cdef int read_any_point(obj, const char *name, int dim, Point *p) except -1:
 
 
 cdef uint32_t read_mask(mask) except? 0:
+    if mask is None:
+        return 0xFFFFFFFFU
     if type(mask) is not int:
         if getattr(mask, "shape", None) == () and getattr(mask, "mask", False):
             raise ValueError("mask is a masked value, but must be an integer")

@@ -31,7 +31,7 @@ class Findings(Table, Sequence[_Finding]):
     def __init__(self, *values: Any, **named: Any) -> None:
         if len(values) < len(self.__match_args__):
             named.setdefault(self.__match_args__[-1], None)
-        super().__init__(*values, **named)
+        Record.__init__(self, *values, **named)
 
     def __eq__(self, other: object) -> bool:
         if type(other) is not type(self):

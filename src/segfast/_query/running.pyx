@@ -1,11 +1,23 @@
-"""The base of the classes that hold the indexes' single queries."""
+"""The base of the classes that hold the indexes' single queries. Users know it as `Index`.
+
+Each query's module derives a class from this, and an index takes the methods of all of those,
+because a Python wrapper would make a query a fifth slower. That works only as long as none of the
+derived classes adds a field.
+"""
+
+from cpython.object cimport PyTypeObject
 
 
 cdef class Queries:
-    """Each query's module derives a class from this, and an index inherits all of those.
+    """The base of `SegmentIndex`, `MeshIndex`, `EdgeIndex` and `BoxIndex`.
 
-    A Python wrapper would make a query a fifth slower. The derived classes can be inherited
-    together only because none of them adds a field.
+    An index holds a copy of its items, and a structure that makes searching them quick. `len()`
+    counts the items. A query gives the answer that you would get by trying every item and comparing
+    the results exactly. If several items are equally good, the one with the lowest index wins.
+
+    An index cannot be changed, and is safe to share between threads. A pickle holds its input and
+    a checksum, and opening the pickle builds the index again. Pickles, copies and `with_layers`
+    keep the attributes of a subclass.
     """
 
     @property
@@ -17,3 +29,6 @@ cdef class Queries:
     @_scene.setter
     def _scene(self, Subject scene not None):
         self.scene = scene
+
+
+(<PyTypeObject *>Queries).tp_name = b"segfast.Index"

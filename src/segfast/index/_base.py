@@ -30,7 +30,7 @@ def near_columns(found: bytearray, dim: int, parameters: int) -> list[Array]:
     return [rows[:, 0].astype(np.int64), rows[:, 1 : 1 + dim].copy(), *numbers]
 
 
-class Index:
+class StoredIndex:
     """A public index derives from this and from its compiled queries, which hold `_scene`.
 
     The private names here are long ones, so that users' subclasses are unlikely to have them too.
@@ -76,14 +76,27 @@ class Index:
         return self
 
     def with_layers(self, layers: ArrayLike | None) -> Self:
-        """The same items with new layers, one for each item, sharing the search structure."""
+        """Make an index of the same items with new layers. This is how a door opens.
+
+        It is far quicker than building an index, because the two share one search structure.
+
+        Args:
+            layers: The 32 bits of each item, or one value for all. None is 1 for all. No query
+                sees an item whose layers are 0.
+
+        Example:
+            >>> from segfast import SegmentIndex
+            >>> shut = SegmentIndex([(2, -1, 2, 1)])
+            >>> shut.with_layers([0]).line_of_sight((0, 0), (4, 0))
+            True
+        """
         bits, copy = as_layers(layers, len(self), self._ITEM[0]), type(self).__new__(type(self))
         storage.set_attributes(copy, storage.attributes(self, self._public_class()))
         return copy._assemble(self._input_arrays, bits, self._search_structure)
 
     @property
     def layers(self) -> Array:
-        """The read-only uint32 array of each item's bits."""
+        """The layers that each item is on, as a read-only array of uint32 bits."""
         return self._layers.view()
 
     def __len__(self) -> int:
