@@ -14,7 +14,7 @@ from pathlib import Path
 
 import segfast
 
-from . import chart, report, wad
+from . import chart, manual, report, wad
 from .compare import compare
 from .groups import GROUPS
 from .harness import Group, Missing, Result, Row, Run, Tally, WrongAnswer, reporting_missing_peers
@@ -28,7 +28,8 @@ def make_parser() -> argparse.ArgumentParser:
         nargs="*",
         metavar="FILTER",
         help=f"a group ({', '.join(GROUPS)}), 'headline' for the chart's rows, or part of a row's"
-        " name; a row runs if any filter matches it (default: all rows)",
+        " name; a row runs if any filter matches it (default: all rows). 'manual' is the tables of"
+        " docs/performance.md",
     )
     add("--quick", action="store_true", help="small sizes: tests the benchmark, not the speed")
     add("--untimed", action="store_true", help="as --quick, but run each row once and give no time")
@@ -67,7 +68,20 @@ def select(filters: list[str]) -> dict[str, Group]:
         rows = [row for row in group.rows if any(matches(w, name, row) for w in filters or [name])]
         if rows:
             chosen[name] = replace(group, rows=rows)
-    return chosen
+    return manual_tables() | chosen if "manual" in filters else chosen
+
+
+def manual_tables() -> dict[str, Group]:
+    """Return the manual's rows, under its headings and with its labels."""
+    tables = {}
+    for title, lines in manual.TABLES.items():
+        rows = [
+            replace(next(row for row in GROUPS[group].rows if row.name == name), name=label)
+            for label, group, name in lines
+        ]
+        columns = GROUPS[lines[0][1]].columns
+        tables[title] = Group(title, "docs/performance.md describes the scenes.", rows, columns)
+    return tables
 
 
 def repeat_for_each_level(run: Run, filters: list[str], against: Path | None) -> int:
@@ -124,6 +138,8 @@ def main() -> int:
     sys.stdout.reconfigure(encoding="utf-8")  # a pipe on Windows may lack × and µ
     parser = make_parser()
     options = parser.parse_intermixed_args()
+    if options.against and "manual" in options.filters:
+        parser.error("--against takes groups and rows, and not 'manual'")
     for word in options.filters:
         if not select([word]):
             parser.error(f"no group or row matches {word!r}; --list names them")

@@ -12,6 +12,8 @@
 #     Wheels    wheels      manylinux, musl, aarch64, free_threaded, macos, windows, windows_arm64
 #               sdist       sdist
 #               publish     none
+#     Site      build       newest
+#               publish     none
 
 UBUNTU_GCC=13
 MANYLINUX_GCC=14
@@ -34,10 +36,11 @@ runner() {
 
 step_newest() (
     runner newest 3.13 $UBUNTU_GCC
-    python -m pip install -q ".[test,lint,examples]"
+    python -m pip install -q ".[test,lint,examples,docs]"
     bash .ci/lint
     mypy --platform darwin
     mypy --platform win32
+    sphinx-build -q -W -c docs . build/site
     python -c "$DESCRIBE"
     pytest -q -rfEs
 )

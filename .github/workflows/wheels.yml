@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 publishes. That needs this file to be a trusted publisher of the project on
+# A tag such as v0.2.0 publishes. That needs this file to be a trusted publisher of the project on
 # PyPI, with the environment "pypi". Started by hand, it only builds and tests.
 name: Wheels
 

@@ -1,4 +1,4 @@
-"""architecture.md names only files that exist, and draws every package."""
+"""architecture.md draws every package. It and their heads name only files that exist."""
 
 import re
 
@@ -9,7 +9,8 @@ PACKAGE = ROOT / "src" / "segfast"
 
 
 def test_each_file_that_it_names_exists():
-    named = {*re.findall(r"`([\w/]+\.(?:py|pyx|pxd|pxi|pyi))`", PAGE)}
+    heads = "".join(path.read_text(encoding="utf-8") for path in PACKAGE.rglob("__init__.py"))
+    named = {*re.findall(r"`([\w/]+\.(?:py|pyx|pxd|pxi|pyi))`", PAGE + heads)}
     files = [*PACKAGE.rglob("*"), *(ROOT / "tests").rglob("*"), *ROOT.glob("*.py")]
     paths = [path.as_posix() for path in files]
     assert len(named) > 50

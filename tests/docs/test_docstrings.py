@@ -1,10 +1,9 @@
-"""Every example in a docstring runs, in compiled modules too."""
+"""Every example in a docstring runs as a user would paste it, in compiled modules too."""
 
 import doctest
 import importlib
 import inspect
 import pkgutil
-import sys
 
 import pytest
 
@@ -23,36 +22,34 @@ def is_ours(value):
 
 
 def documented(module):
-    """(name, object, its module), since doctest's own finder loses what is re-exported."""
-    yield module.__name__, module, module
+    """Names and objects, since doctest's own finder loses what is re-exported."""
+    yield module.__name__, module
     for name, value in vars(module).items():
         if is_ours(value) and callable(value):
-            home = sys.modules[value.__module__]
-            yield f"{home.__name__}.{name}", value, home
+            yield f"{value.__module__}.{name}", value
             for member in vars(value) if inspect.isclass(value) else ():
-                yield f"{home.__name__}.{name}.{member}", getattr(value, member, None), home
+                yield f"{value.__module__}.{name}.{member}", getattr(value, member, None)
 
 
 def docstrings():
-    """Each text with examples, once, and the globals of the module that it is written in."""
+    """Each text with examples, once, and the name that it belongs to."""
     found = {}
     for module in modules():
-        for name, value, home in documented(module):
+        for name, value in documented(module):
             text = getattr(value, "__doc__", None)
             ours = is_ours(value) or value is module or inspect.isdatadescriptor(value)
             if (ours or inspect.ismethoddescriptor(value)) and ">>> " in str(text):
-                found.setdefault(text, (name, {"segfast": segfast} | vars(home)))
+                found.setdefault(text, name)
     return found
 
 
 DOCSTRINGS = docstrings()
 
 
-@pytest.mark.parametrize("text", DOCSTRINGS, ids=[name for name, _ in DOCSTRINGS.values()])
+@pytest.mark.parametrize("text", DOCSTRINGS, ids=DOCSTRINGS.values())
 def test_examples_print_what_the_docstring_shows(text, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    name, namespace = DOCSTRINGS[text]
-    test, failures = doctest.DocTestParser().get_doctest(text, namespace, name, None, 0), []
+    test, failures = doctest.DocTestParser().get_doctest(text, {}, DOCSTRINGS[text], None, 0), []
     runner = doctest.DocTestRunner(verbose=False, optionflags=doctest.ELLIPSIS)
     assert runner.run(test, out=failures.append).failed == 0, "".join(failures)
 

@@ -4,6 +4,7 @@ import doctest
 import math
 import random
 import re
+import runpy
 from fractions import Fraction
 
 import numpy as np
@@ -101,3 +102,10 @@ def test_the_angle_test_holds_at_any_stated_length(length, turn):
 
     assert nearly_parallel(*shape(1), *shape(1 + turn + 0.99e-9))
     assert not nearly_parallel(*shape(1), *shape(1 + turn - 1.01e-9))
+
+
+def test_the_page_of_figures_has_the_rows_that_the_benchmark_prints_for_it():
+    tables = runpy.run_path(str(ROOT / "bench" / "manual.py"))["TABLES"]
+    labels = re.findall(r"^\| (.+?) \|", prose(ROOT / "docs" / "performance.md"), re.MULTILINE)
+    shown = [label for label in labels if label not in ("Work", "---")]
+    assert shown == [label for rows in tables.values() for label, _, _ in rows]

@@ -151,7 +151,7 @@ def test_the_input_is_left_alone():
 
 
 def changed(array, place, value):
-    array = np.array(array, type(value))
+    array = np.array(array, np.int64 if type(value) is int else float)
     array[place] = value
     return array
 

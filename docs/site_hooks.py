@@ -1,0 +1,92 @@
+"""What the site adds to the pages: a menu, links to the reference, and lists of names."""
+
+import inspect
+import pkgutil
+import re
+import shutil
+from pathlib import Path
+from typing import Any
+
+from docutils import nodes
+from docutils.statemachine import StringList
+from public_names import MODULES, members, public_names
+from sphinx import addnodes
+from sphinx.application import Sphinx
+from sphinx.ext.autosummary import Autosummary
+from sphinx.util import logging
+
+PAGE_IN_TABLE = re.compile(
+    r"^\| (?:\*\*(.+?)\*\* )?\| \[(.+?)\]\((.+?)\.(?:md|rst)\)", re.MULTILINE
+)
+
+
+def add_menu(app: Sphinx, page: str, source: list[str]) -> None:
+    """The menu is the README's table of pages."""
+    if page == app.config.root_doc:
+        menu = ""
+        for part, title, path in PAGE_IN_TABLE.findall(source[0]):
+            if part:
+                menu += f"```\n\n```{{toctree}}\n:hidden:\n:caption: {part}\n\n"
+            menu += f"{title} <{path}>\n"
+        source[0] += menu.removeprefix("```") + "```\n"
+
+
+def link_names(app: Sphinx, tree: nodes.document) -> None:
+    """Make code such as `level.check` a link, if the reference has that name."""
+    for code in list(tree.findall(nodes.literal)):
+        is_plain = isinstance(code.parent, nodes.paragraph)
+        if is_plain and re.fullmatch(r"[\w.]+", code.astext()):
+            link = addnodes.pending_xref(refdomain="py", reftype="obj", reftarget=code.astext())
+            link["py:module"] = "segfast"
+            code.replace_self(link)
+            link += code
+
+
+def find_in_package(app: Sphinx, env: Any, link: Any, code: nodes.Element) -> Any:
+    """A docstring in `segfast.level` may name `Region`, and one in `batch` may name `orient`."""
+    if link.get("refdomain") != "py":
+        return None
+    name = f"segfast.{link['reftarget']}"
+    page = link.get("refdoc", env.docname)
+    return env.domains["py"].resolve_xref(env, page, app.builder, "obj", name, link, code)
+
+
+class Summary(Autosummary):
+    """A table of names and their first sentences. `level.*` or `Region.*` is all that it has."""
+
+    def run(self) -> list[nodes.Node]:
+        names = []
+        for line in self.content:
+            names.append(owner := line.removesuffix(".*"))
+            if owner != line:
+                found = pkgutil.resolve_name(f"segfast.{owner}")
+                inner = found.__all__ if inspect.ismodule(found) else members(found)
+                names += [f"{owner}.{name}" for name in inner]
+        self.content, self.options["nosignatures"] = StringList(names), None
+        return super().run()
+
+
+def skip_fields(app: Sphinx, what: str, name: str, member: Any, skip: bool, options: Any) -> bool:
+    """A record's or a code's own docstring lists its fields or members."""
+    is_method = inspect.isroutine(member) or isinstance(member, property)
+    return skip or (what == "class" and not is_method)
+
+
+def check_complete(app: Sphinx, env: Any) -> None:
+    for name in {*MODULES, *public_names()} - {*env.domains["py"].objects}:
+        logging.getLogger(__name__).warning(f"the reference lacks {name}")
+
+
+def copy_home_page(app: Sphinx, error: Exception | None) -> None:
+    if error is None and app.builder.format == "html":
+        shutil.copy(Path(app.outdir, "README.html"), Path(app.outdir, "index.html"))
+
+
+def setup(app: Sphinx) -> None:
+    app.add_directive("summary", Summary)
+    app.connect("source-read", add_menu)
+    app.connect("doctree-read", link_names)
+    app.connect("missing-reference", find_in_package)
+    app.connect("autodoc-skip-member", skip_fields)
+    app.connect("env-check-consistency", check_complete)
+    app.connect("build-finished", copy_home_page)
