@@ -11,7 +11,8 @@ ALLOWED = [
     r"segfast\..*\.(Path|Shape)",  # aliases that only annotations use
     r"segfast\._(calls|input)\.hints",  # and files of them
     r"segfast(\.batch|\._calls\.single)?\.__all__",  # these are worked out at run time
-    r"segfast\..*\.ArrayRecord\.__iter__",  # it only raises, which is None to a type checker
+    # It only raises, which is None to a type checker.
+    r"segfast\.(batch\.\w+|.*\.(ArrayRecord|Pairs|Split|Stitched))\.__iter__",
     r"segfast\._light\.rims\.regular_ring",  # to mypy, a cached function takes any arguments
 ]
 

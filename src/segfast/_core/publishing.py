@@ -11,7 +11,8 @@ from typing import Any, TypeVar
 from segfast._core.machine import as_method_of
 
 _Class = TypeVar("_Class", bound=type)
-_NOT_INHERITED = ("__annotations__", "__annotate_func__", "__orig_bases__", "__slots__")
+_MADE_ANEW = ("__dict__", "__new__", "__orig_bases__", "__weakref__")
+_NOT_INHERITED = ("__annotations__", "__slots__")
 
 
 def published(cls: _Class) -> _Class:
@@ -28,7 +29,7 @@ def published(cls: _Class) -> _Class:
         for base in (*reversed(hidden), cls)
         for name, member in vars(base).items()
         if not isinstance(member, MemberDescriptorType)  # `__slots__` makes these anew
-        and name not in ("__dict__", "__weakref__")
+        and name not in _MADE_ANEW
         and (base is cls or name not in _NOT_INHERITED)
     }
     made = type(cls)(cls.__name__, tuple(nearest), members)
