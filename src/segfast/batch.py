@@ -1,11 +1,36 @@
-"""The geometry functions over arrays of points, with the same bits as the single calls.
+"""The geometry functions over NumPy arrays, and the records of arrays that batches return.
 
-Points have shape (..., 2) or (..., 3) and broadcast as in NumPy, as do `tol`, `radius` and `max_t`.
-`workers` is the number of threads, or -1 for all cores. Codes are int8 and None becomes NaN.
+Each function takes the arguments of the single call of the same name, and gives the same bits for
+each row. The rules below also hold for the `_many` methods of the indexes, regions and navigators.
 
-A row that a single call would reject for its values gives INVALID, False or NaN, and is reported
-once as NumPy reports an invalid value: see `np.errstate`. A bad argument that all the rows share is
-a ValueError.
+Points have the shape (..., 2) or (..., 3) and broadcast as in NumPy. So do numbers such as `tol`,
+`radius` and `max_t`. `first`, `second`, `kind` and `through` are one value for all the rows.
+
+Results are always arrays. If every argument is a single point or number, they have no axis for
+rows. A code or a sign is int8, a truth value is bool, None is NaN, and a point, a pair or a triple
+is a last axis.
+
+- `workers` is the number of threads, or -1 for all cores. If the system will start no more threads,
+  fewer do the work. The GIL is released.
+- `out` is an array of the result's shape and type, which is filled and returned. A function that
+  returns a record does not take it.
+
+A record of arrays has a `len()`, and takes any index that NumPy would take for a plain field such
+as `t`: a mask, a slice, an array of integers, or a tuple for several axes. The result is a record
+of the same type. An integer gives a single row, which has no length. `Pairs`, `level.Split` and
+`mesh.Stitched` work in the same way. So does a report, except that an integer gives a
+finding. `bool()` of a record of arrays raises. So does iterating, so that
+`segments, source = level.split(walls)` is an error instead of the first two rows.
+
+A row whose values would make the single call raise `ValueError` gives `INVALID` (-128), False, NaN
+or an index of -1, and leaves the other rows alone. The call warns once, as NumPy does for an
+invalid value, and obeys `np.errstate`. Valid input never warns. A bad argument that all the rows
+share, such as `max_t=-1` or one zero direction for many origins, raises the `ValueError`.
+
+Inputs are never changed. If another thread changes some rows during a call, only the answers for
+those rows are in doubt. float64 and float32 are read in place whatever their strides, and other
+types are converted a block at a time. That is why these functions are not `np.ufunc` objects,
+which would copy a whole array to convert it.
 """
 
 from __future__ import annotations
@@ -32,7 +57,17 @@ INVALID: Final = -128
 
 
 class Intersection(ArrayRecord):
-    """`segfast.Intersection` as arrays; `kind` holds Contact codes."""
+    """`segfast.Intersection` as arrays, from `batch.intersection`.
+
+    What would be None is NaN.
+
+    Attributes:
+        kind: `Contact` codes, as int8.
+        point: Points.
+        end: Points.
+        t: Floats.
+        u: Floats.
+    """
 
     __slots__ = __match_args__ = segfast.Intersection.__match_args__
     kind: Array
@@ -43,12 +78,18 @@ class Intersection(ArrayRecord):
 
     @property
     def hit(self) -> Array:
-        """Which rows have contact."""
+        """Booleans that say in which rows the shapes meet."""
         return np.asarray(self.kind > 0)
 
 
 class Closest(ArrayRecord):
-    """`segfast.Closest` as arrays."""
+    """`segfast.Closest` as arrays, from `batch.closest_point`.
+
+    Attributes:
+        point: Points.
+        t: Floats.
+        distance: Floats.
+    """
 
     __slots__ = __match_args__ = segfast.Closest.__match_args__
     point: Array
@@ -57,7 +98,15 @@ class Closest(ArrayRecord):
 
 
 class Approach(ArrayRecord):
-    """`segfast.Approach` as arrays."""
+    """`segfast.Approach` as arrays, from `batch.closest_approach`.
+
+    Attributes:
+        point_a: Points.
+        point_b: Points.
+        t: Floats.
+        u: Floats.
+        distance: Floats.
+    """
 
     __slots__ = __match_args__ = segfast.Approach.__match_args__
     point_a: Array
@@ -73,19 +122,36 @@ class _Found(ArrayRecord):
 
     @property
     def hit(self) -> Array:
-        """Which rows found something."""
+        """Booleans that say which rows found something."""
         return np.asarray(~np.isnan(self.point[..., 0]))
 
 
 class PlaneHit(_Found):
-    """`segfast.PlaneHit` as arrays."""
+    """`segfast.PlaneHit` as arrays, from `batch.raycast_plane`.
+
+    The floats of a miss are NaN.
+
+    Attributes:
+        t: Floats.
+        point: Points.
+    """
 
     __slots__ = __match_args__ = segfast.PlaneHit.__match_args__
     t: Array
 
 
 class Hit(_Found):
-    """`segfast.Hit` as arrays; a miss has index -1."""
+    """`segfast.Hit` as arrays, from `raycast_many` or `sweep_many`.
+
+    The floats of a miss are NaN.
+
+    Attributes:
+        index: Integers, -1 for a miss.
+        t: Floats.
+        u: Floats.
+        point: Points.
+        normal: Vectors.
+    """
 
     __slots__ = __match_args__ = segfast.Hit.__match_args__
     index: Array
@@ -95,7 +161,16 @@ class Hit(_Found):
 
 
 class Nearest(_Found):
-    """`segfast.Nearest` as arrays; a miss has index -1."""
+    """`segfast.Nearest` as arrays, from `nearest_many` or `within`.
+
+    The floats of a miss are NaN.
+
+    Attributes:
+        index: Integers, -1 for a miss.
+        point: Points.
+        t: Floats.
+        distance: Floats.
+    """
 
     __slots__ = __match_args__ = segfast.Nearest.__match_args__
     index: Array
@@ -104,7 +179,14 @@ class Nearest(_Found):
 
 
 class Move(ArrayRecord):
-    """`segfast.Move` as arrays; a body that touched no wall has index -1 and a NaN normal."""
+    """`segfast.Move` as arrays, from `slide_many` or `bounce_many`.
+
+    Attributes:
+        position: Points.
+        motion: Vectors.
+        index: Integers, -1 for a body that touched nothing.
+        normal: Vectors, NaN for such a body.
+    """
 
     __slots__ = __match_args__ = segfast.Move.__match_args__
     position: Array
@@ -114,19 +196,33 @@ class Move(ArrayRecord):
 
     @property
     def hit(self) -> Array:
-        """Which rows touched a wall."""
+        """Booleans that say which bodies touched something."""
         return np.asarray(self.index >= 0)
 
 
 class Step(_Found):
-    """`segfast.Step` as arrays; a body with no path has a NaN point and an infinite distance."""
+    """`segfast.Step` as arrays, from `Field.step_many`.
+
+    Attributes:
+        point: Points, NaN for a body with no way to the goal.
+        distance: Floats, infinite for such a body.
+    """
 
     __slots__ = __match_args__ = segfast.Step.__match_args__
     distance: Array
 
 
 class TriangleHit(_Found):
-    """`segfast.TriangleHit` as arrays."""
+    """`segfast.TriangleHit` as arrays, from `batch.raycast_triangle`.
+
+    The floats of a miss are NaN.
+
+    Attributes:
+        t: Floats.
+        u: Floats.
+        v: Floats.
+        point: Points.
+    """
 
     __slots__ = __match_args__ = segfast.TriangleHit.__match_args__
     t: Array
@@ -135,7 +231,18 @@ class TriangleHit(_Found):
 
 
 class MeshHit(_Found):
-    """`segfast.MeshHit` as arrays; a miss has index -1."""
+    """`segfast.MeshHit` as arrays, from `MeshIndex.raycast_many` or `MeshIndex.sweep_many`.
+
+    The floats of a miss are NaN.
+
+    Attributes:
+        index: Integers, -1 for a miss.
+        t: Floats.
+        u: Floats.
+        v: Floats.
+        point: Points.
+        normal: Vectors.
+    """
 
     __slots__ = __match_args__ = segfast.MeshHit.__match_args__
     index: Array
@@ -146,7 +253,17 @@ class MeshHit(_Found):
 
 
 class MeshNearest(_Found):
-    """`segfast.MeshNearest` as arrays; a miss has index -1."""
+    """`segfast.MeshNearest` as arrays, from `MeshIndex.nearest_many` or `MeshIndex.within`.
+
+    The floats of a miss are NaN.
+
+    Attributes:
+        index: Integers, -1 for a miss.
+        point: Points.
+        u: Floats.
+        v: Floats.
+        distance: Floats.
+    """
 
     __slots__ = __match_args__ = segfast.MeshNearest.__match_args__
     index: Array
@@ -156,7 +273,17 @@ class MeshNearest(_Found):
 
 
 class BoxHit(_Found):
-    """`segfast.BoxHit` as arrays; a miss has index -1."""
+    """`segfast.BoxHit` as arrays, from `BoxIndex.raycast_many`.
+
+    The floats of a miss are NaN.
+
+    Attributes:
+        index: Integers, -1 for a miss.
+        t: Floats.
+        t_exit: Floats.
+        point: Points.
+        normal: Vectors.
+    """
 
     __slots__ = __match_args__ = segfast.BoxHit.__match_args__
     index: Array
@@ -166,7 +293,15 @@ class BoxHit(_Found):
 
 
 class BoxNearest(_Found):
-    """`segfast.BoxNearest` as arrays; a miss has index -1."""
+    """`segfast.BoxNearest` as arrays, from `BoxIndex.nearest_many` or `BoxIndex.within`.
+
+    The floats of a miss are NaN.
+
+    Attributes:
+        index: Integers, -1 for a miss.
+        point: Points.
+        distance: Floats.
+    """
 
     __slots__ = __match_args__ = segfast.BoxNearest.__match_args__
     index: Array
@@ -182,7 +317,20 @@ def _are_segments(first: object, second: object) -> bool:
 
 
 def orient(a: Points, b: Points, c: Points, *, out: Array | None = None, workers: int = 1) -> Array:
-    """`segfast.orient` for each row: 1, -1 or 0, exactly."""
+    """Tell which way each three 2D points turn.
+
+    Args:
+        a, b, c: As for `segfast.orient`, for each row.
+        out, workers: An array to fill, and the number of threads.
+
+    Returns:
+        1, -1 or 0, as int8.
+
+    Example:
+        >>> from segfast import batch
+        >>> batch.orient((0, 0), (4, 0), [(1, 1), (2, 0), (3, -1)]).tolist()
+        [1, 0, -1]
+    """
     return OPERATIONS["orient"].run((a, b, c), workers, out)[0]
 
 
@@ -195,7 +343,20 @@ def classify_point(
     out: Array | None = None,
     workers: int = 1,
 ) -> Array:
-    """`segfast.classify_point` for each row: exact Location codes, positive on the segment."""
+    """Tell where each point lies in relation to its segment.
+
+    Args:
+        p, a, b, tol: As for `segfast.classify_point`, for each row.
+        out, workers: An array to fill, and the number of threads.
+
+    Returns:
+        `Location` codes as int8, positive on the segment.
+
+    Example:
+        >>> from segfast import batch
+        >>> batch.classify_point([(0, 0), (2, 0), (5, 0)], (0, 0), (4, 0)).tolist()
+        [1, 2, -2]
+    """
     if is_zero(tol):
         return OPERATIONS["classify_point"].run((p, a, b), workers, out)[0]
     return OPERATIONS["classify_point with tol"].run((p, a, b, tol), workers, out)[0]
@@ -210,7 +371,20 @@ def on_segment(
     out: Array | None = None,
     workers: int = 1,
 ) -> Array:
-    """`segfast.on_segment` for each row: exact booleans."""
+    """Tell whether each point is on its segment.
+
+    Args:
+        p, a, b, tol: As for `segfast.on_segment`, for each row.
+        out, workers: An array to fill, and the number of threads.
+
+    Returns:
+        Booleans.
+
+    Example:
+        >>> from segfast import batch
+        >>> batch.on_segment((2, 1), (0, 0), (4, 0), tol=[0.5, 1]).tolist()
+        [False, True]
+    """
     if is_zero(tol):
         return OPERATIONS["on_segment"].run((p, a, b), workers, out)[0]
     return OPERATIONS["on_segment with tol"].run((p, a, b, tol), workers, out)[0]
@@ -225,7 +399,20 @@ def factors(
     out: Array | None = None,
     workers: int = 1,
 ) -> Array:
-    """`segfast.factors` for each row, correctly rounded, with shape (..., 3)."""
+    """Compute the three cross products for each pair of 2D lines.
+
+    Args:
+        a, b, c, d: As for `segfast.factors`, for each row.
+        out, workers: An array to fill, and the number of threads.
+
+    Returns:
+        The three factors on a last axis.
+
+    Example:
+        >>> from segfast import batch
+        >>> batch.factors((0, 0), (4, 0), [(1, -1), (3, -1)], (1, 1)).tolist()
+        [[2.0, 4.0, 8.0], [4.0, 4.0, 8.0]]
+    """
     return OPERATIONS["factors"].run((a, b, c, d), workers, out)[0]
 
 
@@ -240,7 +427,21 @@ def intersects(
     out: Array | None = None,
     workers: int = 1,
 ) -> Array:
-    """`segfast.intersects` for each row: exact booleans."""
+    """Tell whether each pair of 2D shapes shares a point.
+
+    Args:
+        a, b, c, d: As for `segfast.intersects`, for each row.
+        first, second: The kind of each shape, for all the rows.
+        out, workers: An array to fill, and the number of threads.
+
+    Returns:
+        Booleans.
+
+    Example:
+        >>> from segfast import batch
+        >>> batch.intersects((0, 0), [(4, 0), (1, 0)], (2, -1), (2, 1)).tolist()
+        [True, False]
+    """
     if _are_segments(first, second):
         return OPERATIONS["intersects of segments"].run((a, b, c, d), workers, out)[0]
     return OPERATIONS["intersects"].run((a, b, first, c, d, second), workers, out)[0]
@@ -257,7 +458,21 @@ def intersection_point(
     out: Array | None = None,
     workers: int = 1,
 ) -> Array:
-    """`segfast.intersection_point` for each row, with shape (..., 2); NaN without contact."""
+    """Find the point where each pair of 2D shapes meets.
+
+    Args:
+        a, b, c, d: As for `segfast.intersection_point`, for each row.
+        first, second: The kind of each shape, for all the rows.
+        out, workers: An array to fill, and the number of threads.
+
+    Returns:
+        Points, NaN where the shapes do not meet.
+
+    Example:
+        >>> from segfast import batch
+        >>> batch.intersection_point((0, 0), [(4, 0), (1, 0)], (2, -1), (2, 1)).tolist()
+        [[2.0, 0.0], [nan, nan]]
+    """
     if _are_segments(first, second):
         return OPERATIONS["intersection_point of segments"].run((a, b, c, d), workers, out)[0]
     return OPERATIONS["intersection_point"].run((a, b, first, c, d, second), workers, out)[0]
@@ -273,14 +488,42 @@ def intersection(
     second: str = "segment",
     workers: int = 1,
 ) -> Intersection:
-    """`segfast.intersection` for each row: exact kinds, and correctly rounded numbers or NaN."""
+    """Find whether, where and how each pair of 2D shapes meets.
+
+    Args:
+        a, b, c, d: As for `segfast.intersection`, for each row.
+        first, second: The kind of each shape, for all the rows.
+        workers: The number of threads.
+
+    Returns:
+        A `batch.Intersection`.
+
+    Example:
+        >>> from segfast import batch
+        >>> batch.intersection((0, 0), [(4, 0), (2, 0)], (2, -1), (2, 1)).t.tolist()
+        [0.5, 1.0]
+    """
     return Intersection(*OPERATIONS["intersection"].run((a, b, first, c, d, second), workers))
 
 
 def closest_point(
     p: Points, a: Points, b: Points, *, kind: str = "segment", workers: int = 1
 ) -> Closest:
-    """`segfast.closest_point` for each row, correctly rounded."""
+    """Find the point of each shape that is nearest to its given point.
+
+    Args:
+        p, a, b: As for `segfast.closest_point`, for each row.
+        kind: The kind of shape, for all the rows.
+        workers: The number of threads.
+
+    Returns:
+        A `batch.Closest`.
+
+    Example:
+        >>> from segfast import batch
+        >>> batch.closest_point([(1, 2), (7, 4)], (0, 0), (4, 0)).distance.tolist()
+        [2.0, 5.0]
+    """
     return Closest(*OPERATIONS["closest_point"].run((p, a, b, kind), workers))
 
 
@@ -294,16 +537,46 @@ def closest_approach(
     second: str = "segment",
     workers: int = 1,
 ) -> Approach:
-    """`segfast.closest_approach` for each row, correctly rounded."""
+    """Find where each pair of shapes comes closest.
+
+    Args:
+        a, b, c, d: As for `segfast.closest_approach`, for each row.
+        first, second: The kind of each shape, for all the rows.
+        workers: The number of threads.
+
+    Returns:
+        A `batch.Approach`.
+
+    Example:
+        >>> from segfast import batch
+        >>> batch.closest_approach((0, 0), (4, 0), [(1, 2), (1, -2)], (1, 5)).distance.tolist()
+        [2.0, 0.0]
+    """
     return Approach(*OPERATIONS["closest_approach"].run((a, b, first, c, d, second), workers))
 
 
 def point_in_polygon(
     p: Points, polygon: object, *, out: Array | None = None, workers: int = 1
 ) -> Array:
-    """`segfast.point_in_polygon` for each point against one polygon: exact Containment codes.
+    """Tell where each 2D point lies in relation to one polygon.
 
-    The polygon is indexed if there are enough points to repay that. A fault in it is an error.
+    Args:
+        p: As for `segfast.point_in_polygon`, for each row.
+        polygon: One polygon for all the points.
+        out, workers: An array to fill, and the number of threads.
+
+    Returns:
+        `Containment` codes, as int8.
+
+    Example:
+        >>> from segfast import batch
+        >>> batch.point_in_polygon([(1, 1), (2, 2), (3, 3)], [(0, 0), (4, 0), (0, 4)]).tolist()
+        [2, 1, 0]
+
+    Notes:
+        If there are many points, the polygon is indexed first. The number of its edges then hardly
+        matters, unless many of them cross. A fault in the polygon raises an error that names the
+        ring and the row.
     """
     points = as_numbers(p, "p", of_points=True)
     locator = polygon_locator(polygon, points.size // 2)
@@ -321,7 +594,21 @@ def raycast_box(
     out: Array | None = None,
     workers: int = 1,
 ) -> Array:
-    """`segfast.raycast_box` for each row: (t_enter, t_exit) on a last axis, NaN for a miss."""
+    """Find where each ray enters and leaves its box.
+
+    Args:
+        origin, direction, lo, hi, max_t: As for `segfast.raycast_box`, for each row.
+        through: One value for all the rows.
+        out, workers: An array to fill, and the number of threads.
+
+    Returns:
+        `(t_enter, t_exit)` on a last axis, NaN for a miss.
+
+    Example:
+        >>> from segfast import batch
+        >>> batch.raycast_box((0, 0), [(1, 0), (0, 1)], (3, -1), (5, 1)).tolist()
+        [[3.0, 5.0], [nan, nan]]
+    """
     return _cast("raycast_box", through).run((origin, direction, lo, hi, max_t), workers, out)[0]
 
 
@@ -336,7 +623,21 @@ def raycast_sphere(
     out: Array | None = None,
     workers: int = 1,
 ) -> Array:
-    """`segfast.raycast_sphere` for each row: (t_enter, t_exit) on a last axis, NaN for a miss."""
+    """Find where each ray enters and leaves its sphere or circle.
+
+    Args:
+        origin, direction, center, radius, max_t: As for `segfast.raycast_sphere`, for each row.
+        through: One value for all the rows.
+        out, workers: An array to fill, and the number of threads.
+
+    Returns:
+        `(t_enter, t_exit)` on a last axis, NaN for a miss.
+
+    Example:
+        >>> from segfast import batch
+        >>> batch.raycast_sphere((0, 0), (1, 0), (5, 0), [1, 2]).tolist()
+        [[4.0, 6.0], [3.0, 7.0]]
+    """
     return _cast("raycast_sphere", through).run(
         (origin, direction, center, radius, max_t), workers, out
     )[0]
@@ -352,7 +653,21 @@ def raycast_plane(
     through: bool = False,
     workers: int = 1,
 ) -> PlaneHit:
-    """`segfast.raycast_plane` for each row, correctly rounded; NaN for a miss."""
+    """Find where each 3D ray meets its plane.
+
+    Args:
+        origin, direction, point, normal, max_t: As for `segfast.raycast_plane`, for each row.
+        through: One value for all the rows.
+        workers: The number of threads.
+
+    Returns:
+        A `batch.PlaneHit`.
+
+    Example:
+        >>> from segfast import batch
+        >>> batch.raycast_plane((0, 0, 4), [(1, 0, -2), (1, 0, 0)], (0, 0, 0), (0, 0, 1)).t.tolist()
+        [2.0, nan]
+    """
     return PlaneHit(
         *_cast("raycast_plane", through).run((origin, direction, point, normal, max_t), workers)
     )
@@ -369,7 +684,22 @@ def raycast_triangle(
     through: bool = False,
     workers: int = 1,
 ) -> TriangleHit:
-    """`segfast.raycast_triangle` for each row, correctly rounded; NaN for a miss."""
+    """Find where each 3D ray meets its triangle.
+
+    Args:
+        origin, direction, a, b, c, max_t: As for `segfast.raycast_triangle`, for each row.
+        through: One value for all the rows.
+        workers: The number of threads.
+
+    Returns:
+        A `batch.TriangleHit`.
+
+    Example:
+        >>> from segfast import batch
+        >>> corners = (0, 0, 0), (4, 0, 0), (0, 4, 0)
+        >>> batch.raycast_triangle([(1, 2, 6), (3, 3, 6)], (0, 0, -2), *corners).t.tolist()
+        [3.0, nan]
+    """
     rows = origin, direction, a, b, c, max_t
     return TriangleHit(*_cast("raycast_triangle", through).run(rows, workers))
 
@@ -386,7 +716,21 @@ def raycast_capsule(
     out: Array | None = None,
     workers: int = 1,
 ) -> Array:
-    """`segfast.raycast_capsule` for each row: (t_enter, t_exit) on a last axis, NaN for a miss."""
+    """Find where each ray enters and leaves its capsule.
+
+    Args:
+        origin, direction, a, b, radius, max_t: As for `segfast.raycast_capsule`, for each row.
+        through: One value for all the rows.
+        out, workers: An array to fill, and the number of threads.
+
+    Returns:
+        `(t_enter, t_exit)` on a last axis, NaN for a miss.
+
+    Example:
+        >>> from segfast import batch
+        >>> batch.raycast_capsule((0, 0), (1, 0), (4, 0), (6, 0), [1, 2]).tolist()
+        [[3.0, 7.0], [2.0, 8.0]]
+    """
     rows = origin, direction, a, b, radius, max_t
     return _cast("raycast_capsule", through).run(rows, workers, out)[0]
 

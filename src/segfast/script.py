@@ -1,8 +1,11 @@
 """Geometry on the "x y" and "x y z" strings of TorqueScript-style consoles.
 
-As in those consoles, a 2D function ignores a third number and a missing z is 0. Each number
-is read as the nearest double, and decisions are exact for those doubles. Text that is not a
-vector is a `ValueError` that quotes it, where a console would make something up.
+As in those consoles, a 2D function ignores a third number and a missing z is 0. The rest of
+segfast does neither. Each number is read as the nearest double, and decisions are exact for those
+doubles. This module does not load NumPy.
+
+Every function reads its vectors as `parse_vector` does, and raises the same errors. The message
+names the argument and quotes the text.
 """
 
 from __future__ import annotations
@@ -33,33 +36,66 @@ _NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 
 
 def parse_vector(text: str) -> Coordinates:
-    """Return the two or three numbers in `text`, each as the nearest float.
+    """Read a vector from text.
 
-    Spaces, tabs and line ends separate them. Anything else, or a number past the range of a
-    float, is a `ValueError`.
+    Args:
+        text: Two or three decimal numbers, each with an optional sign, point and exponent. Any
+            run of spaces, tabs and line ends separates them, and is ignored at either end.
 
-    >>> parse_vector("2  0.5 -1e3")
-    (2.0, 0.5, -1000.0)
+    Returns:
+        A tuple of as many floats as the text has numbers, each the nearest to its decimal.
+
+    Raises:
+        ValueError: For any other text, such as "1,5 2", "1 x", "nan 0", "1e999 0" or "". A
+            transform has seven numbers and is refused too, so pass its first three.
+        TypeError: If `text` is not a string.
+
+    Example:
+        >>> from segfast import script
+        >>> script.parse_vector(" 1e+006  -.5 3 ")
+        (1000000.0, -0.5, 3.0)
     """
     return _read_vector(text, "text")
 
 
 def format_vector(point: Point) -> str:
-    """Return a 2D or 3D point as text, with the fewest digits that read back the same.
+    """Write a point as text, with the fewest digits that read back as the same numbers.
 
-    >>> format_vector((2.0, 0.5))
-    '2 0.5'
+    Args:
+        point: A 2D or 3D point.
+
+    Returns:
+        Its coordinates, separated by spaces.
+
+    Example:
+        >>> from segfast import script
+        >>> script.format_vector((2.0, -0.0, 0.00001))
+        '2 0 1e-05'
+
+    Notes:
+        Whole numbers have no ".0", and zero has no sign. Magnitudes from 1e16 up or below 1e-4 get
+        an exponent. The locale has no effect.
     """
     return " ".join(repr(c + 0.0).removesuffix(".0") for c in as_point(point, "point"))
 
 
 def intersectLineLine2D(a1: str, a2: str, b1: str, b2: str) -> str:
-    """Return the correctly rounded crossing of two lines, or "" if they are parallel or equal.
+    """Find where two infinite 2D lines cross.
 
-    A line through two equal points, or a crossing past the range of a float, is a `ValueError`.
+    Args:
+        a1, a2: Two points of the first line, as text.
+        b1, b2: Two points of the second line.
 
-    >>> intersectLineLine2D("0 0", "1 1", "4 0", "4 1")
-    '4 4'
+    Returns:
+        The correctly rounded crossing as "x y", or "" if the lines are parallel or equal.
+
+    Raises:
+        ValueError: If a line's two points are equal, or the crossing is past the range of a float.
+
+    Example:
+        >>> from segfast import script
+        >>> script.intersectLineLine2D("0 0", "1 1", "4 0", "4 1")
+        '4 4'
     """
     a, b, c, d = _read_2d(a1=a1, a2=a2, b1=b1, b2=b2)
     if a == b:
@@ -78,24 +114,42 @@ def intersectLineLine2D(a1: str, a2: str, b1: str, b2: str) -> str:
 
 
 def intersectLineSegmentLineSegment2D(a1: str, a2: str, b1: str, b2: str) -> str:
-    """Return the correctly rounded point that two segments share, or "" if there is none.
+    """Find where two 2D segments meet.
 
-    Ends count, a zero-length segment is a point, and an overlap gives its point nearest `a1`.
+    Args:
+        a1, a2: The ends of the first segment, as text.
+        b1, b2: The ends of the second segment.
 
-    >>> intersectLineSegmentLineSegment2D("0 0", "4 1", "2 -1", "2 1")
-    '2 0.5'
+    Returns:
+        The correctly rounded point as "x y", or "" if they do not meet.
+
+    Example:
+        >>> from segfast import script
+        >>> script.intersectLineSegmentLineSegment2D("0 0", "4 1", "2 -1", "2 1")
+        '2 0.5'
+
+    Notes:
+        A segment includes its ends, and one of zero length is a point. An overlap gives the shared
+        point that is nearest to `a1`.
     """
     point = intersection_point(*_read_2d(a1=a1, a2=a2, b1=b1, b2=b2))
     return "" if point is None else format_vector(point)
 
 
 def isPointOnSegment(p: str, a: str, b: str) -> Location:
-    """Return exactly where `p` lies relative to the 3D segment ab; truthy if it is on it.
+    """Tell exactly where a point lies in relation to a 3D segment.
 
-    If `a` equals `b`, the answer is `START` or `OFF_LINE`.
+    Args:
+        p: The point, as text.
+        a, b: The ends of the segment. If they are equal, the answer is `START` or `OFF_LINE`.
 
-    >>> isPointOnSegment("1 1", "0 0", "2 2 0").name
-    'INSIDE'
+    Returns:
+        A `Location`, which is truthy for `START`, `INSIDE` and `END`.
+
+    Example:
+        >>> from segfast import script
+        >>> script.isPointOnSegment("1 1", "0 0", "2 2 0").name
+        'INSIDE'
     """
     return classify_point(_read_3d(p, "p"), _read_3d(a, "a"), _read_3d(b, "b"))
 
@@ -103,12 +157,27 @@ def isPointOnSegment(p: str, a: str, b: str) -> Location:
 def fitCameraConeAroundSphere(
     position: str, radius: float | str, direction: str, fov: float | str
 ) -> str:
-    """Return the place from which a sphere just fits a view cone of full angle `fov` radians.
+    """Find the camera position from which a sphere just fills the view.
 
-    This is `segfast.camera.fit_sphere` for a square frame, and refuses what that refuses.
+    This is `camera.fit_sphere` for a square frame.
 
-    >>> fitCameraConeAroundSphere("0 0 1", "3", "0 1 0", math.radians(90))
-    '0 -4.242640687119286 1'
+    Args:
+        position: The centre of the sphere, as text.
+        radius: Its radius, as a number or as text.
+        direction: Which way the camera looks, as text.
+        fov: The full angle of the view in radians, as a number or as text.
+
+    Returns:
+        The camera's position as "x y z".
+
+    Raises:
+        ValueError: For a negative radius, a zero direction, a `fov` that is not strictly between 0
+            and pi, or a result past the range of a float.
+
+    Example:
+        >>> from segfast import script
+        >>> script.fitCameraConeAroundSphere("0 0 1", "3", "0 1 0", "1.5707963267948966")
+        '0 -4.2426... 1'
     """
     return format_vector(
         fit_sphere(

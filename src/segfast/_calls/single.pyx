@@ -102,9 +102,23 @@ cdef inline tuple as_pair(rough.Interval inside):
 
 @guarded
 def orient(a, b, c):
-    """1 if the 2D points a, b, c turn counter-clockwise (y up), -1 if clockwise, 0 if collinear.
+    """Tell which way three 2D points turn.
 
-    Exact. NaN or infinity is a ValueError, here and in every other single call.
+    This is also the test for which side of a line a point is on. The answer is exact.
+
+    Args:
+        a, b: Two points of the line, which runs from `a` to `b`.
+        c: The point to test.
+
+    Returns:
+        1 if `c` is on the left, so that the points turn counter-clockwise; -1 if it is on the
+        right; 0 if all three are on one line. That is with y up. Where y points down, as on a
+        screen, left and right change places.
+
+    Example:
+        >>> from segfast import orient
+        >>> orient((0, 0), (4, 2), (2, 3)), orient((0, 0), (4, 2), (2, 1))
+        (1, 0)
     """
     cdef rough.Corner q
     cdef double turn
@@ -117,10 +131,28 @@ def orient(a, b, c):
 
 @guarded
 def classify_point(p, a, b, *, tol=0.0):
-    """The Location of p against the segment ab, in 2D or 3D. Exact, with or without `tol`.
+    """Tell where a point lies in relation to a segment, in 2D or 3D.
 
-    Within the distance `tol` of an end gives that end (the nearer, START on a tie); of the
-    segment, INSIDE; of its line, BEFORE or AFTER. If a == b, p is START or OFF_LINE.
+    Args:
+        p: The point.
+        a, b: The ends of the segment.
+        tol: How far from an end, the segment or its line `p` may be and still count as on it, in
+            world units.
+
+    Returns:
+        A `Location`, which is truthy if `p` is on the segment. It is exact for any `tol`.
+
+    Example:
+        >>> from segfast import classify_point
+        >>> classify_point((6, 3), (0, 0), (4, 2))
+        <Location.AFTER: -2>
+        >>> classify_point((4, 2.25), (0, 0), (4, 2), tol=0.25)
+        <Location.END: 3>
+
+    Notes:
+        The ends are tried first. If both are within `tol`, the nearer one wins, and `START` wins
+        a tie. The segment is tried next, which gives `INSIDE`, and then its line, which gives
+        `BEFORE` or `AFTER`. If `a == b`, the answer is `START` or `OFF_LINE`.
     """
     cdef double location
     locate(p, a, b, tol, &location)
@@ -129,9 +161,25 @@ def classify_point(p, a, b, *, tol=0.0):
 
 @guarded
 def on_segment(p, a, b, *, tol=0.0):
-    """Whether p is within the distance `tol` of the segment ab, ends included, in 2D or 3D.
+    """Tell whether a point is on a segment, in 2D or 3D.
 
-    Exact. A computed point is rarely exactly on its segment, so give it a `tol`.
+    The answer is exact. A computed point has been rounded and is seldom exactly on its segment,
+    so give such a point a `tol`.
+
+    Args:
+        p: The point.
+        a, b: The ends of the segment, which count as part of it.
+        tol: The greatest distance that counts as on the segment, in world units.
+
+    Returns:
+        True if the distance from `p` to the segment is at most `tol`.
+
+    Example:
+        >>> from segfast import on_segment
+        >>> on_segment((1, 1, 1), (0, 0, 0), (3, 3, 3))
+        True
+        >>> on_segment((2, 0.25), (0, 0), (4, 0), tol=0.5)
+        True
     """
     cdef double location
     locate(p, a, b, tol, &location)
@@ -140,10 +188,25 @@ def on_segment(p, a, b, *, tol=0.0):
 
 @guarded
 def factors(a, b, c, d):
-    """(w x s, w x r, r x s) for r = b - a, s = d - c and w = c - a, each correctly rounded.
+    """Compute the three cross products of the usual formula for where two 2D lines cross.
 
-    Before rounding, t and u are the first two over the third. Factors can underflow or overflow,
-    so leave decisions to `intersection`.
+    Args:
+        a, b: Two points of the first line.
+        c, d: Two points of the second line.
+
+    Returns:
+        `(numerator_a, numerator_b, denominator)`, each correctly rounded. With `r = b - a`,
+        `s = d - c` and `w = c - a`, they are `cross(w, s)`, `cross(w, r)` and `cross(r, s)`.
+
+    Example:
+        >>> from segfast import factors
+        >>> factors((0, 0), (4, 0), (1, -1), (1, 1))
+        (2.0, 4.0, 8.0)
+
+    Notes:
+        Before rounding, the `t` and `u` of an `Intersection` are the two numerators divided by
+        the denominator. A factor can underflow to zero or overflow to infinity, so use
+        `intersection` to decide whether shapes meet.
     """
     cdef rough.TwoSegments q
     cdef double[3] three
@@ -153,9 +216,29 @@ def factors(a, b, c, d):
 
 @guarded
 def intersects(a, b, c, d, *, first="segment", second="segment"):
-    """Whether the 2D shapes ab and cd share a point. Exact.
+    """Tell whether two 2D segments, rays or lines share a point.
 
-    Each is a "segment", a "ray" or a "line". Ends count, and a zero-length segment is a point.
+    Args:
+        a, b: The two points of the first shape.
+        c, d: The two points of the second shape.
+        first, second: What each shape is: a "segment", a "ray" from its first point through its
+            second, or a "line".
+
+    Returns:
+        True if they cross, touch or overlap. The answer is exact.
+
+    Raises:
+        ValueError: If the two points of a ray or a line are equal.
+
+    Example:
+        >>> from segfast import intersects
+        >>> intersects((0, 0), (1, 0), (5, -1), (5, 1))
+        False
+        >>> intersects((0, 0), (1, 0), (5, -1), (5, 1), first="ray")
+        True
+
+    Notes:
+        A shape includes its ends. A segment of zero length is a point.
     """
     cdef double truth
     answer_pair(segments_intersect, operations.intersects(), a, b, c, d, first, second, &truth)
@@ -164,9 +247,24 @@ def intersects(a, b, c, d, *, first="segment", second="segment"):
 
 @guarded
 def intersection_point(a, b, c, d, *, first="segment", second="segment"):
-    """Where the 2D shapes ab and cd meet, correctly rounded, or None if they do not.
+    """Find the point where two 2D segments, rays or lines meet.
 
-    For an overlap it is the first shared point on the way from a to b.
+    Args:
+        a, b: The two points of the first shape.
+        c, d: The two points of the second shape.
+        first, second: "segment", "ray" or "line", as for `intersects`.
+
+    Returns:
+        The correctly rounded `(x, y)`, or None if the shapes do not meet.
+
+    Example:
+        >>> from segfast import intersection_point
+        >>> intersection_point((0, 0), (4, 2), (0, 2), (4, 0))
+        (2.0, 1.0)
+
+    Notes:
+        For an overlap this is the `point` of the `Intersection`: where the shared part starts,
+        going from `a` to `b`.
     """
     cdef Point point
     answer_pair(segments_point, operations.intersection_point(), a, b, c, d, first, second, &point)
@@ -195,10 +293,25 @@ put_first(intersection_point, <void *>quick_intersection_point, &usual_intersect
 
 @guarded
 def intersection(a, b, c, d, *, first="segment", second="segment"):
-    """How the 2D shapes ab and cd meet: an Intersection(kind, point, end, t, u).
+    """Find whether, where and how two 2D segments, rays or lines meet.
 
-    The kind is exact and the numbers are correctly rounded, so a CROSS can have t == 1.0. A
-    zero-length segment gives TOUCH or MISS.
+    Args:
+        a, b: The two points of the first shape.
+        c, d: The two points of the second shape.
+        first, second: "segment", "ray" or "line", as for `intersects`.
+
+    Returns:
+        An `Intersection`, which is falsy if the shapes do not meet. Its `kind` is exact and its
+        numbers are correctly rounded.
+
+    Example:
+        >>> from segfast import intersection
+        >>> intersection((0, 0), (4, 0), (1, -1), (1, 1))
+        Intersection(kind=<Contact.CROSS: 1>, point=(1.0, 0.0), end=(1.0, 0.0), t=0.25, u=0.5)
+
+    Notes:
+        The kind is decided before anything is rounded, so a `CROSS` very near an end can have
+        `t == 1.0`. A segment of zero length gives `TOUCH` or `MISS`, and its parameter is 0.
     """
     cdef rough.TwoSegments ends
     cdef rough.Intersection out
@@ -210,9 +323,23 @@ def intersection(a, b, c, d, *, first="segment", second="segment"):
 
 @guarded
 def closest_point(p, a, b, *, kind="segment"):
-    """The point of the shape ab nearest to p, in 2D or 3D: a Closest(point, t, distance).
+    """Find the point of a segment, ray or line that is nearest to a point, in 2D or 3D.
 
-    All three are correctly rounded. A zero-length segment gives a, with t == 0.
+    Args:
+        p: The point to measure from.
+        a, b: The two points of the shape.
+        kind: "segment", "ray" or "line", as for `intersects`.
+
+    Returns:
+        A `Closest`, whose numbers are all correctly rounded.
+
+    Example:
+        >>> from segfast import closest_point
+        >>> closest_point((7, 4), (0, 0), (4, 0))
+        Closest(point=(4.0, 0.0), t=1.0, distance=5.0)
+
+    Notes:
+        A segment of zero length gives `a`, with `t == 0`.
     """
     cdef rough.PointAndShape q
     cdef rough.Closest out
@@ -226,10 +353,24 @@ def closest_point(p, a, b, *, kind="segment"):
 
 @guarded
 def closest_approach(a, b, c, d, *, first="segment", second="segment"):
-    """The closest points of ab and cd, in 2D or 3D: an Approach(point_a, point_b, t, u, distance).
+    """Find where two segments, rays or lines come closest to each other, in 2D or 3D.
 
-    All are correctly rounded, so the distance is 0 if the shapes meet. Of equally close pairs,
-    the one whose `point_a` is nearest to a is returned.
+    Args:
+        a, b: The two points of the first shape.
+        c, d: The two points of the second shape.
+        first, second: "segment", "ray" or "line", as for `intersects`.
+
+    Returns:
+        An `Approach`. Its numbers are correctly rounded, so the distance is 0 if the shapes meet.
+
+    Example:
+        >>> from segfast import closest_approach
+        >>> closest_approach((0, 0, 0), (4, 0, 0), (1, -1, 2), (1, 1, 2))
+        Approach(point_a=(1.0, 0.0, 0.0), point_b=(1.0, 0.0, 2.0), t=0.25, u=0.5, distance=2.0)
+
+    Notes:
+        On parallel shapes, many pairs of points can be equally close. The pair whose `point_a` is
+        nearest to `a` is returned.
     """
     cdef rough.TwoSegments ends
     cdef rough.Approach out
@@ -241,11 +382,32 @@ def closest_approach(a, b, c, d, *, first="segment", second="segment"):
 
 @guarded
 def raycast_box(origin, direction, lo, hi, *, max_t=1e999, through=False):
-    """(t_enter, t_exit), the part of [0, max_t] that a ray spends in a closed box, or None.
+    """Find where a ray enters and leaves an axis-aligned box, in 2D or 3D.
 
-    In 2D or 3D; t counts lengths of `direction`. Hit or miss is exact, grazes and flat boxes
-    included, and both numbers are correctly rounded. In every cast, `through` makes `direction` a
-    point that the ray reaches at t = 1.
+    Args:
+        origin: Where the ray starts.
+        direction: Which way it goes. `t` counts lengths of this vector.
+        lo, hi: The corners with the least and the greatest coordinates. The box may be flat.
+        max_t: The greatest `t` that counts as a hit.
+        through: If true, `direction` is instead a point that the ray reaches at `t = 1`. With
+            `max_t=1`, that tests exactly the segment between the two points.
+
+    Returns:
+        `(t_enter, t_exit)`, the part of the range from 0 to `max_t` that the ray spends in the
+        box, or None for a miss. Hit or miss is exact, and both numbers are correctly rounded.
+
+    Raises:
+        ValueError: If `lo` is above `hi` on any axis. In every cast, also if `max_t` is negative,
+            if `direction` is zero, or if with `through` it equals `origin`.
+
+    Example:
+        >>> from segfast import raycast_box
+        >>> raycast_box((0, 1), (2, 0), (4, 0), (6, 1))  # along its top
+        (2.0, 3.0)
+
+    Notes:
+        The box is solid and includes its surface. So a graze is a hit, and `t_enter` is 0 for a
+        ray that starts inside.
     """
     cdef rough.BoxCast q
     cdef rough.Interval inside
@@ -259,10 +421,22 @@ def raycast_box(origin, direction, lo, hi, *, max_t=1e999, through=False):
 
 @guarded
 def raycast_sphere(origin, direction, center, radius, *, max_t=1e999, through=False):
-    """(t_enter, t_exit), the part of [0, max_t] that a ray spends in a closed ball, or None.
+    """Find where a ray enters and leaves a sphere, or in 2D a circle.
 
-    In 2D or 3D; t counts lengths of `direction`. Hit or miss is exact, a tangent ray hits, and
-    both numbers are correctly rounded.
+    Args:
+        origin, direction, max_t, through: The ray, as for `raycast_box`.
+        center, radius: The sphere. The radius may be 0.
+
+    Returns:
+        `(t_enter, t_exit)` or None, as for `raycast_box`.
+
+    Example:
+        >>> from segfast import raycast_sphere
+        >>> raycast_sphere((0, 0, 0), (1, 0, 0), (5, 0, 0), 2)
+        (3.0, 7.0)
+
+    Notes:
+        The sphere is solid. A tangent ray hits it, and `t_enter` is 0 for a ray that starts inside.
     """
     cdef rough.SphereCast q
     cdef rough.Interval inside
@@ -275,9 +449,30 @@ def raycast_sphere(origin, direction, center, radius, *, max_t=1e999, through=Fa
 
 @guarded
 def raycast_plane(origin, direction, point, normal, *, max_t=1e999, through=False):
-    """Where a 3D ray meets a plane, from either side: a PlaneHit(t, point), or None.
+    """Find where a 3D ray meets a plane, from either side.
 
-    Hit or miss is exact and the numbers are correctly rounded. A ray in the plane hits at 0.
+    Args:
+        origin, direction, max_t, through: The ray, as for `raycast_box`.
+        point: Any point of the plane.
+        normal: A vector at right angles to the plane, of any length but zero.
+
+    Returns:
+        A `PlaneHit`, or None for a miss. Hit or miss is exact, and the numbers are correctly
+        rounded.
+
+    Example:
+        >>> from segfast import raycast_plane
+        >>> floor = (0, 0, 0.1), (0, 0, 1)
+        >>> raycast_plane((0, 0, 2), (0, 0, 0.1), *floor, max_t=1, through=True)
+        PlaneHit(t=1.0, point=(0.0, 0.0, 0.1))
+
+        Subtracting the two points yourself rounds the direction, and this segment then stops short:
+
+        >>> raycast_plane((0, 0, 2), (0, 0, 0.1 - 2), *floor, max_t=1) is None
+        True
+
+    Notes:
+        A ray that lies in the plane hits it at `t = 0`.
     """
     cdef rough.PlaneCast q
     cdef rough.PlaneHit out
@@ -291,10 +486,26 @@ def raycast_plane(origin, direction, point, normal, *, max_t=1e999, through=Fals
 
 @guarded
 def raycast_triangle(origin, direction, a, b, c, *, max_t=1e999, through=False):
-    """Where a 3D ray first meets a closed triangle, from either side: a TriangleHit, or None.
+    """Find where a 3D ray first meets a triangle, from either side.
 
-    Hit or miss is exact and the numbers are correctly rounded. A ray in the triangle's plane hits
-    at the first shared point, and a triangle without area is the segment or point that it covers.
+    Args:
+        origin, direction, max_t, through: The ray, as for `raycast_box`.
+        a, b, c: The corners of the triangle. Its edges count as part of it.
+
+    Returns:
+        A `TriangleHit`, or None for a miss. Hit or miss is exact, and the numbers are correctly
+        rounded.
+
+    Example:
+        >>> from segfast import raycast_triangle
+        >>> raycast_triangle((1, 2, 6), (0, 0, -2), (0, 0, 0), (4, 0, 0), (0, 4, 0))
+        TriangleHit(t=3.0, u=0.25, v=0.5, point=(1.0, 2.0, 0.0))
+
+    Notes:
+        A ray in the triangle's plane hits at the first point that they share.
+
+        A triangle without area is treated as the segment or point that it covers. Its `u` and `v`
+        come from whichever edge is hit at the least `t`, with ties in the order `ab`, `ac`, `bc`.
     """
     cdef rough.TriangleCast q
     cdef rough.TriangleHit out
@@ -309,10 +520,26 @@ def raycast_triangle(origin, direction, a, b, c, *, max_t=1e999, through=False):
 
 @guarded
 def raycast_capsule(origin, direction, a, b, radius, *, max_t=1e999, through=False):
-    """(t_enter, t_exit), the part of [0, max_t] that a ray spends within `radius` of ab, or None.
+    """Find where a ray enters and leaves a capsule, in 2D or 3D.
 
-    In 2D or 3D. Hit or miss is exact, a tangent ray hits, and both numbers are correctly rounded.
-    If a == b it is a ball, and with a radius of 0 a segment.
+    A capsule is all the points within a radius of a segment.
+
+    Args:
+        origin, direction, max_t, through: The ray, as for `raycast_box`.
+        a, b: The ends of the segment. If they are equal, the capsule is a sphere.
+        radius: Its radius. If that is 0, the capsule is the segment itself.
+
+    Returns:
+        `(t_enter, t_exit)` or None, as for `raycast_box`.
+
+    Example:
+        >>> from segfast import raycast_capsule
+        >>> raycast_capsule((0, 0), (1, 0), (4, 0), (6, 0), 1)
+        (3.0, 7.0)
+
+    Notes:
+        The capsule is solid. A tangent ray hits it, and `t_enter` is 0 for a ray that starts
+        inside.
     """
     cdef rough.CapsuleCast q
     cdef rough.Interval inside

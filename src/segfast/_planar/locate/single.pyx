@@ -120,13 +120,33 @@ cpdef bytearray edges_of(polygon):
 
 @guarded
 def point_in_polygon(p, polygon):
-    """The Containment of the 2D point p: OUTSIDE, on the BOUNDARY or INSIDE. Exact.
+    """Tell whether a 2D point is inside a polygon, on its boundary or outside.
 
-    The polygon is a ring of points or a list of rings, closed or not and wound either way, under
-    the even-odd rule. A ring without area is only boundary. NaN or infinity is a ValueError.
+    Each call reads the whole polygon. For many points, use `batch.point_in_polygon`. To ask about
+    one polygon again and again, make it a `Region`, which keeps an index of its edges.
 
-    >>> segfast.point_in_polygon((2, 2), [(0, 0), (4, 0), (0, 4)])
-    <Containment.BOUNDARY: 1>
+    Args:
+        p: The point.
+        polygon: A ring of points or a list of rings, closed or not and wound either way. A
+            Shapely or GeoJSON polygon, a room or a `Region` stands for its rings, and a
+            `pygame.Rect` for its four corners.
+
+    Returns:
+        A `Containment`, which is truthy inside and on the boundary. It is exact.
+
+    Example:
+        >>> from segfast import point_in_polygon
+        >>> point_in_polygon((2, 2), [(0, 0), (4, 0), (0, 4)])
+        <Containment.BOUNDARY: 1>
+
+    Notes:
+        A point is inside if a ray from it crosses the rings an odd number of times. So a ring
+        within another is a hole, and rings may cross. A ring without area is only boundary, and
+        nothing is in an empty polygon.
+
+        Two likely mistakes are refused. Three or more rings of two points each are really walls:
+        `level.rooms` finds what walls enclose, and `Region.from_grid` gives the solid of a tile
+        map. Rings of one point each are probably an OpenCV contour: pass `contour[:, 0]`.
     """
     cdef Watch watch = lone_watch()
     cdef Point point
