@@ -180,6 +180,10 @@ def on_segment(p, a, b, *, tol=0.0):
         True
         >>> on_segment((2, 0.25), (0, 0), (4, 0), tol=0.5)
         True
+
+    Notes:
+        Where you can, ask about the original points instead. `intersects` needs no tolerance to
+        say that a crossing is on both segments.
     """
     cdef double location
     locate(p, a, b, tol, &location)
