@@ -26,7 +26,14 @@ __all__ = ["Field", "Navigator", "Path"]
 
 
 class Path(ArrayHolder):
-    """The (k, 2) `points` of a path, from its start to its goal, and its `length`."""
+    """A way from a start to a goal, as `Navigator.path` gives it.
+
+    Shapely reads it as a LineString, and `level.to_svg` draws it.
+
+    Attributes:
+        points: A (k, 2) array from the start to the goal, with at least two rows.
+        length: The total length of the straight legs between those points.
+    """
 
     __module__ = "segfast"
     __slots__ = __match_args__ = ("points", "length")
@@ -40,12 +47,35 @@ class Path(ArrayHolder):
 
 
 class Navigator:
-    """Shortest paths among `walls`, for a circle of `radius` or for a point.
+    """A finder of shortest paths among 2D walls, for a round body of one size or for a point.
 
-    `walls` is a SegmentIndex, with its layers, or anything that makes one. They may cross, overlap,
-    dangle or be points. Each query takes a `mask`, which is how doors open. A navigator is
-    immutable, and safe to share between threads. More than `max_pairs` contacts between the walls
-    is a ValueError.
+    It is immutable, so make a new one when a wall moves. It pickles, and threads may share it.
+
+    Args:
+        walls: A `SegmentIndex`, with its layers, or anything that makes one. The walls may cross,
+            overlap, dangle or be points, and need enclose nothing.
+        radius: The body's radius, or 0 for a point.
+        max_pairs: More contacts between the walls than this is a `ValueError`.
+
+    Raises:
+        ValueError: The radius is negative, or it or a wall is beyond 1e300. In a query, a start or
+            a goal may be as large as 1e304.
+
+    Example:
+        >>> from segfast import Navigator
+        >>> Navigator([(4, -9, 4, 3)], radius=0.5)
+        <Navigator of 1 segments, radius 0.5>
+
+    Notes:
+        Opening a door with `mask` builds nothing. But to be quick, a navigator assumes that the
+        common layers are always there. Those are the layers that an eighth of the walls have, or a
+        64th if the walls are spread over many layers. The first query that leaves one of them out
+        takes about as long as a new navigator. The last 32 such choices are kept.
+
+        In an open field of about a thousand obstacles or more, too many corners see each other to
+        keep a map of them. Memory then stays in proportion to the walls, but each path is slower,
+        and each `Field.step` is a search of its own. That is slowest where thousands of obstacles
+        stand in perfect rows, since many ways then tie.
     """
 
     __module__ = "segfast"
@@ -71,13 +101,48 @@ class Navigator:
 
     @property
     def radius(self) -> float:
-        """That of the body, or 0.0 for a point."""
+        """The radius of the body, or 0.0 for a point."""
         return self._radius
 
     def path(self, start: Point, goal: Point, *, mask: int = ALL_BITS) -> Path | None:
-        """The shortest path, or None if there is none. A body's is at most 1.4% too long.
+        """Find the shortest path from a start to a goal.
 
-        A start or goal that overlaps a wall is first moved clear, as `slide` would push it.
+        Args:
+            start, goal: The two ends of the path.
+            mask: The layers that are in the way. None, the default, is all of them.
+
+        Returns:
+            A `Path`, or None if there is no way.
+
+        Example:
+            >>> from segfast import Navigator
+            >>> navigator = Navigator([(4, -9, 4, 3)])
+            >>> navigator.path((0, 0), (8, 0)).points.tolist()
+            [[0.0, 0.0], [4.0, 3.0], [8.0, 0.0]]
+
+        Notes:
+            Results have the same bits on every platform. Below, m is the largest coordinate of the
+            walls. For a body:
+
+            - Each leg passes `SegmentIndex.line_of_sight` with the body's radius, exactly, so
+              `SegmentIndex.slide` follows it unhindered.
+            - A path is found whenever a body wider by m * 2**-30 has one. A corridor along an axis
+              that is exactly as wide as the body, in round numbers, is open too.
+            - The path is at most 1.014 times as long as the shortest, because it goes round each
+              corner on a polygon just outside the true arc.
+            - A start or goal that overlaps a wall is first moved clear, as `SegmentIndex.slide`
+              would push it, and the path begins or ends there. If there is no room, there is no
+              path. A centre exactly on a wall takes whichever side gives the shorter path.
+
+            For a point:
+
+            - The path may touch walls and run along them. It never crosses one, or slips between
+              two that touch.
+            - A path is found whenever there is one. But gaps as small as a rounding error are
+              closed, as in `level.rooms`, so that a turned level does not leak.
+            - The path is the shortest, to within m * 2**-32.
+            - A start or goal exactly on a wall may use either side. Any other stays on its own
+              side, however near it is.
         """
         points, length = self._search(start, goal, mask)
         if length == np.inf:
@@ -85,7 +150,20 @@ class Navigator:
         return Path(np.frombuffer(points).reshape(-1, 3)[:, :2].copy(), length)
 
     def distance(self, start: Point, goal: Point, *, mask: int = ALL_BITS) -> float:
-        """The length of `path`, or infinity if there is none."""
+        """Measure the shortest path from a start to a goal.
+
+        Args:
+            start, goal, mask: As for `path`.
+
+        Returns:
+            The length of the path, or infinity if there is no way.
+
+        Example:
+            >>> from segfast import Navigator
+            >>> navigator = Navigator([(4, -9, 4, 3)])
+            >>> navigator.distance((0, 0), (8, 0))
+            10.0
+        """
         return self._search(start, goal, mask)[1]
 
     def _search(self, start: Point, goal: Point, mask: int) -> tuple[bytearray, float]:
@@ -101,7 +179,22 @@ class Navigator:
         out: Array | None = None,
         workers: int = 1,
     ) -> Array:
-        """`distance` for each row, as in `batch`."""
+        """Measure many shortest paths in one call.
+
+        Args:
+            start, goal, mask: As for `path`, for each row. They broadcast.
+            out: A float64 array to fill.
+            workers: The number of threads, or -1 for all cores.
+
+        Returns:
+            An array of lengths, with infinity where there is no way and NaN for an invalid row.
+
+        Example:
+            >>> from segfast import Navigator
+            >>> navigator = Navigator([(4, -9, 4, 3)])
+            >>> navigator.distance_many((0, 0), [(8, 0), (3, 0)]).tolist()
+            [10.0, 3.0]
+        """
         plans, masks = self._path_plans, as_bits(mask, "mask", complements=True)
         distinct = np.unique(masks).tolist()
         fixed = [plans.fixed_for(each) for each in distinct]
@@ -110,7 +203,20 @@ class Navigator:
         return queries.DISTANCE.run((start, goal, masks), workers, out, planners)[0]
 
     def toward(self, goal: Point, *, mask: int = ALL_BITS) -> Field:
-        """A Field, which leads any number of bodies to one goal."""
+        """Find the way to one goal from everywhere, to lead any number of bodies there.
+
+        Args:
+            goal, mask: As for `path`.
+
+        Returns:
+            A `Field`.
+
+        Example:
+            >>> from segfast import Navigator
+            >>> navigator = Navigator([(4, -9, 4, 3)])
+            >>> navigator.toward((8, 0))
+            <Field toward (8.0, 0.0)>
+        """
         return Field(self, goal, mask=mask)
 
     def __repr__(self) -> str:
@@ -128,7 +234,19 @@ class Navigator:
 
 
 class Field:
-    """The way to one goal from everywhere, as `Navigator.toward` gives it. It is immutable."""
+    """The way to one goal from everywhere, as `Navigator.toward` gives it.
+
+    It is immutable, so make a new one when the goal moves or a door opens.
+
+    Args:
+        navigator: The `Navigator`, which has the walls and the body's radius.
+        goal, mask: As for `Navigator.path`.
+
+    Example:
+        >>> from segfast import Field, Navigator
+        >>> Field(Navigator([(4, -9, 4, 3)]), (8, 0)).goal
+        (8.0, 0.0)
+    """
 
     __module__ = "segfast"
     __slots__ = ("__weakref__", "_goal", "_goal_tree", "_mask", "_navigator")
@@ -145,15 +263,51 @@ class Field:
 
     @property
     def goal(self) -> Pair:
-        """As it was given."""
+        """The goal as it was given, even if it overlaps a wall."""
         return self._goal
 
     def step(self, p: Point) -> Step | None:
-        """The next point to head for from `p` and the whole way left, or None with no path."""
+        """Find the next point that a body should head for.
+
+        Args:
+            p: Where the body is now.
+
+        Returns:
+            A `Step`, with that point and the whole distance left, or None if there is no way. At
+            the goal, the point is the goal.
+
+        Example:
+            >>> from segfast import Navigator
+            >>> field = Navigator([(4, -9, 4, 3)]).toward((8, 0))
+            >>> field.step((8, 5))
+            Step(point=(8.0, 0.0), distance=5.0)
+
+        Notes:
+            For a body, the distance measures true arcs round the corners, so it can be up to 1.4%
+            less than the length of `Navigator.path`.
+
+            With a radius of 0, the next point lies just outside its corner, by about 2**-36 of the
+            walls' largest coordinate. From the corner itself, a body could leave by the wrong side.
+        """
         return queries.step_from(self._goal_tree, p)
 
     def step_many(self, p: Points, *, workers: int = 1) -> batch.Step:
-        """`step` for each row, as in `batch`. With no path, the distance is infinite."""
+        """Find the next point for each of many bodies.
+
+        Args:
+            p: As for `step`, for each row.
+            workers: The number of threads, or -1 for all cores.
+
+        Returns:
+            A `batch.Step` of arrays. A row with no way has `hit` false, a NaN point and an infinite
+            distance.
+
+        Example:
+            >>> from segfast import Navigator
+            >>> field = Navigator([(4, -9, 4, 3)]).toward((8, 0))
+            >>> field.step_many([(8, 5), (6, 0)]).distance.tolist()
+            [5.0, 2.0]
+        """
         return batch.Step(*queries.STEP.run((p,), workers, None, self._goal_tree))
 
     def __repr__(self) -> str:

@@ -166,10 +166,50 @@ cpdef int checked_bounces(max_bounces) except -1:
 cdef class Moves(Queries):
     @guarded
     def slide(self, center, motion, radius, *, mask=4294967295):
-        """Move a circle by `motion`, sliding along the segments in its way. Returns a Move.
+        """Move a circle, and let it slide along the walls that it meets.
 
-        It passes none, and ends at least `radius` from all. One that starts overlapping a segment
-        is first pushed out, by at most 4 radii. With no room, it moves as the largest that fits.
+        Args:
+            center: Where the circle's centre starts.
+            motion: The whole step, such as a velocity times the length of a frame.
+            radius: The circle's radius, which must be positive.
+            mask: The layers to look at. None, the default, is all of them.
+
+        Returns:
+            A `Move`, whose `motion` is the given one without the part that went into the walls. If
+            the circle comes to rest in a wedge, that is zero.
+
+        Example:
+            >>> from segfast import SegmentIndex
+            >>> floor = SegmentIndex([(0, 0, 9, 0)])
+            >>> floor.slide((1, 2), (3, -2), radius=1)
+            Move(position=(4.0, 1.0), motion=(3.0, 0.0), index=0, normal=(0.0, 1.0))
+
+        Notes:
+            Walls block as in `sweep`. A move that starts clear of the walls has these guarantees:
+
+            - It passes no wall. The end of each straight leg is rounded first, and the way there is
+              then proved clear.
+            - It ends at least `radius` from every wall, exactly.
+            - The gap left to a wall that stops it is less than 2**-30 of its largest coordinate,
+              step or radius. Along an axis, in round numbers, there is no gap.
+            - Along a straight floor of many pieces it keeps its speed to one part in a million,
+              unless the step is so short that rounding the position loses more.
+
+            A circle goes down a corridor exactly as wide as itself if doubles can hold the middle
+            line, as they can in round numbers. If the corridor is slanted, each step is shortened
+            by up to 2**-32 of the coordinates.
+
+            A circle that starts overlapping walls is first pushed out, by at most 4 radii in all,
+            and its centre crosses no wall. That clears a corner, a doorway, or the tip of a wedge
+            of 39 degrees or more. If the push finds no room, the circle goes to the middle of its
+            gap. For that step it moves as the largest circle that fits there, to one part in
+            65,536. So it can walk out of a narrow place, and it comes to rest if it stands still or
+            presses into a corner.
+
+            A centre exactly on a wall leaves by the side that it is heading for. Any other stays on
+            its own side, however near it is, which keeps a shot in the room when its step ends very
+            close to a wall. So a body that starts at the junction of a turned T leaves on whichever
+            side of the bar the junction was rounded to.
         """
         cdef SweepQuestion q
         cdef Move move
@@ -179,9 +219,29 @@ cdef class Moves(Queries):
 
     @guarded
     def bounce(self, center, motion, radius=0.0, *, max_bounces=8, mask=4294967295):
-        """Move a point or a circle by `motion`, reflected by the segments. Returns a Move.
+        """Move a point or a circle, and reflect it off the walls that it meets.
 
-        It passes none. After `max_bounces` it stops at the next, with its motion reflected.
+        Args:
+            center, motion, mask: As for `slide`.
+            radius: The circle's radius, or 0 for a point.
+            max_bounces: The most bounces in this step, an integer from 0 to 1,000,000. After that
+                many, the body stops at the next wall with its `motion` already reflected.
+
+        Returns:
+            A `Move`, whose `motion` is the given one as the walls have reflected it.
+
+        Example:
+            >>> from segfast import SegmentIndex
+            >>> floor = SegmentIndex([(0, 0, 9, 0)])
+            >>> floor.bounce((1, 2), (3, -4))
+            Move(position=(4.0, 2.0), motion=(3.0, 4.0), index=0, normal=(0.0, 1.0))
+
+        Notes:
+            The guarantees of `slide` hold, as do its rules for a body that starts on a wall. A
+            bounce keeps the speed to one part in a million, unless rounding the position loses
+            more. A point that starts clear never ends on a wall.
+
+            A shot can take pi / angle bounces to come out of a sharp wedge.
         """
         cdef MoveQuestion q
         cdef Move move

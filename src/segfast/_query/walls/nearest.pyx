@@ -98,7 +98,23 @@ cdef int nearest_rows(Block *b, Tier tier, int n) except -1 nogil:
 cdef class NearestWalls(Queries):
     @guarded
     def nearest(self, p, *, max_distance=1e999, mask=4294967295):
-        """The exactly nearest segment within `max_distance`, as `closest_point` measures it."""
+        """Find the wall that is nearest to a point.
+
+        Args:
+            p: The point.
+            max_distance: The greatest distance that counts.
+            mask: The layers to look at. None, the default, is all of them.
+
+        Returns:
+            A `Nearest`, as `closest_point` measures it, or None if no wall is near enough. The wall
+            is chosen by its exact distance.
+
+        Example:
+            >>> from segfast import SegmentIndex
+            >>> walls = SegmentIndex([(4, -1, 4, 1)])
+            >>> walls.nearest((1, 0))
+            Nearest(index=0, point=(4.0, 0.0), t=0.5, distance=3.0)
+        """
         cdef NearestQuestion q
         cdef Closest foot
         read_point(p, "p", 2, &q.p)

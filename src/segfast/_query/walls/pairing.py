@@ -16,9 +16,17 @@ MAX_PAIRS = 50_000_000
 
 
 class Pairs(ArrayRecord):
-    """Items that meet, sorted by index, with the `kind` of each contact and a `point` of it.
+    """The items that meet, as arrays with a row for each pair, sorted by index.
 
-    For segments those are as in `intersection`.
+    It is the result of `SegmentIndex.pairs`, `MeshIndex.pairs` and `BoxIndex.pairs`, each of which
+    says what `kind` and `point` mean for its items.
+
+    Attributes:
+        first: The index of one item of each pair.
+        second: The index of the other. It counts in `other` if that was given. Otherwise each pair
+            comes once, with `second` greater than `first`.
+        kind: How they meet, as the int8 value of a `Contact`: `CROSS`, `TOUCH` or `OVERLAP`.
+        point: A point that they share, in an (n, 2) or (n, 3) array.
     """
 
     __module__ = "segfast"

@@ -193,12 +193,38 @@ cdef class Raycasts(Queries):
     def raycast(
         self, origin, direction, *, min_t=None, max_t=1e999, mask=4294967295, through=False
     ):
-        """The first segment on a ray, up to and including `max_t` lengths of `direction`.
+        """Find the first wall that a ray hits.
 
-        Grazing an end, starting on a segment and running along one all hit, at the first shared
-        point. With `min_t`, only segments first met at a greater t count. `t` and `u` are
-        correctly rounded, and `point` is rounded so that it is never behind its wall. `through`
-        makes `direction` a point that the ray reaches at t = 1.
+        Args:
+            origin: Where the ray starts.
+            direction: Which way it goes. `t` counts lengths of this vector.
+            min_t: If given, only walls first met at a greater `t` count. It may not be negative.
+            max_t: The greatest `t` that counts as a hit.
+            mask: The layers to look at. None, the default, is all of them.
+            through: If true, `direction` is a point, which the ray reaches at t = 1.
+
+        Returns:
+            A `Hit`, or None if the ray hits nothing.
+
+        Example:
+            >>> from segfast import SegmentIndex
+            >>> walls = SegmentIndex([(4, -1, 4, 1)])
+            >>> walls.raycast((0, 0), (1, 0))
+            Hit(index=0, t=4.0, u=0.5, point=(4.0, 0.0), normal=(-1.0, 0.0))
+
+        Notes:
+            A ray that grazes the end of a wall, starts on a wall or runs along one hits it, at the
+            first shared point. The unit `normal` faces the ray. For an edge-on hit, or a wall of
+            zero length, it is the ray's direction reversed.
+
+            `min_t=0` skips the walls that the ray starts exactly on. A positive `min_t` skips
+            everything before the next double, so `min_t=hit.t` goes on past a hit however its `t`
+            was rounded.
+
+            `t` and `u` are correctly rounded. Each coordinate of `point` is rounded the way that
+            the exact normal points along that axis, or to nearest if the normal is zero there. So
+            the point is within one unit in the last place of the true one, and is never behind the
+            wall that was hit. At a corner it can be just behind the other wall.
         """
         cdef RayQuestion q
         cdef Hit hit

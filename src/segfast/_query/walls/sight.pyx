@@ -196,9 +196,28 @@ cdef int passage_row(Runner *runner, const void *question, void *answer) except 
 cdef class SightLines(Queries):
     @guarded
     def line_of_sight(self, a, b, *, radius=0.0, mask=4294967295):
-        """True unless a segment has a point strictly between a and b. Exact.
+        """Test exactly whether the straight line between two points is free of walls.
 
-        With a positive `radius`: unless one comes strictly nearer than that to the segment ab.
+        Args:
+            a, b: The two points.
+            radius: If positive, test whether a circle of this radius can go from `a` to `b`.
+            mask: The layers to look at. None, the default, is all of them.
+
+        Returns:
+            True unless a wall has a point strictly between `a` and `b`. With a positive `radius`,
+            True unless a wall comes strictly nearer than that to the segment.
+
+        Example:
+            >>> from segfast import SegmentIndex
+            >>> walls = SegmentIndex([(4, -1, 4, 1)])
+            >>> walls.line_of_sight((0, 2), (8, 2))
+            True
+            >>> walls.line_of_sight((0, 2), (8, 2), radius=1.5)
+            False
+
+        Notes:
+            Without a radius, a wall that touches only `a` or `b` does not block, so a point on a
+            wall can be seen. A wall that the line grazes on the way does block.
         """
         cdef PassageQuestion q
         cdef double is_clear

@@ -262,10 +262,38 @@ cdef int sweep_rows(Block *b, Tier tier, int n) except -1 nogil:
 cdef class Sweeps(Queries):
     @guarded
     def sweep(self, center, motion, radius, *, mask=4294967295):
-        """The first segment that blocks a circle on its step `motion`: a Hit, or None.
+        """Find the first wall that blocks a moving circle.
 
-        A segment blocks at the first t, from 0 to 1, where the circle touches or overlaps it while
-        their distance is falling. `point` is on the segment, and `normal` leads to the centre.
+        To move the circle, use `slide` or `bounce`: `center + t * motion` is rounded, so a circle
+        placed there may overlap the wall.
+
+        Args:
+            center: Where the circle's centre starts.
+            motion: The whole step. `t` runs from 0 to 1 along it.
+            radius: The circle's radius, which must be positive.
+            mask: The layers to look at. None, the default, is all of them.
+
+        Returns:
+            A `Hit`, or None if nothing blocks. Its `point` is the contact on the wall, and its
+            `normal` leads from there to the centre.
+
+        Raises:
+            ValueError: `center`, `motion` or `radius` is beyond 1e304, where a position could
+                overflow. `slide` and `bounce` have the same limit.
+
+        Example:
+            >>> from segfast import SegmentIndex
+            >>> walls = SegmentIndex([(4, -1, 4, 1)])
+            >>> walls.sweep((0, 0), (6, 0), radius=1)
+            Hit(index=0, t=0.5, u=0.5, point=(4.0, 0.0), normal=(-1.0, 0.0))
+
+        Notes:
+            A wall blocks at the first `t` where the circle touches or overlaps it while their
+            distance is falling. So a resting circle may leave a wall or roll along it, and a graze
+            is no hit. This is decided exactly.
+
+            `t`, `u` and `point` are correctly rounded. The first wall is the one with the least
+            rounded `t`, and then the lowest index.
         """
         cdef SweepQuestion q
         cdef Hit hit
