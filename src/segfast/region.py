@@ -52,7 +52,15 @@ _CONTAINMENTS = tuple(sorted(Containment))
 
 
 class Triangulation(ArrayHolder):
-    """The (n, 2) `vertices`, and the (m, 3) `triangles` that number them counter-clockwise."""
+    """The triangles that fill a region, from `Region.triangulate`.
+
+    `vertices[triangles]` gives their corners as an (m, 3, 2) array. A triangulation draws
+    itself in a notebook.
+
+    Attributes:
+        vertices: The region's own corners, as an (n, 2) array.
+        triangles: An (m, 3) array of indexes into `vertices`. Each triangle is counter-clockwise.
+    """
 
     __module__ = "segfast"
     __slots__ = __match_args__ = ("vertices", "triangles")
@@ -64,19 +72,50 @@ class Triangulation(ArrayHolder):
 
 
 class Region:
-    """An immutable, closed part of the plane: the union of some polygons.
+    """A solid part of the plane, made as the union of some polygons.
 
-    A polygon is a ring or a list of rings, and may cross itself. The `rule`, "even_odd" or
-    "nonzero", says which of its parts are filled, and what has no area is dropped. Crossings are
-    rounded, and `snap` closes gaps, as in `level.split`. NaN or infinity is a ValueError.
+    A region includes its boundary and never changes. It is accepted wherever walls or a polygon
+    are. These operators combine two regions into a new one:
 
-    `a | b`, `a & b`, `a - b` and `a ^ b` give new regions. Two are equal if they hold the same
-    points. A region is accepted wherever a polygon or walls are, and threads may share it.
+    - `a | b` is their union, which is everything in either.
+    - `a & b` is their intersection, which is everything in both.
+    - `a - b` is their difference, which is everything in `a` but not in `b`.
+    - `a ^ b` is their symmetric difference, which is everything in just one of them.
 
-    >>> wall = Region([[(0, 0), (8, 0), (8, 1), (0, 1)]])
-    >>> door = Region([[(3, -1), (5, -1), (5, 2), (3, 2)]])
-    >>> wall - door
-    <Region: 2 polygons with 8 walls, area 6>
+    Two regions are equal, and hash alike, if they hold exactly the same points. An empty region
+    is falsy, and still answers every query.
+
+    Args:
+        polygons: The solids. Each is a ring or a list of rings, and may cross itself. Pass a
+            single one as `[polygon]`, unless it is a geometry, a room or a region.
+        rule: Which parts of a polygon are filled. With "even_odd", a ring within another is a
+            hole, whichever way it runs. With "nonzero" it is a hole only if it runs the other
+            way, as in fonts and by default in SVG, so a pentagram has a solid middle.
+        snap: Seams narrower than this are closed, as by `level.split`.
+        max_pairs: The limit on the pairs of edges that meet. Every other operation on regions
+            has a fixed limit of 50 million, beyond which it raises ValueError.
+
+    Example:
+        >>> from segfast import Region
+        >>> wall = Region([[(0, 0), (8, 0), (8, 1), (0, 1)]])
+        >>> door = Region([[(3, -1), (5, -1), (5, 2), (3, 2)]])
+        >>> wall - door
+        <Region: 2 polygons with 8 walls, area 6>
+        >>> (wall | door).area, (wall & door).area, (wall ^ door).area
+        (12.0, 2.0, 10.0)
+
+    Notes:
+        Whatever has no area is dropped, so two squares that share only a side have an empty
+        intersection.
+
+        Crossings are rounded, so an edge may move by up to 2**-40 * m, where m is the largest
+        coordinate involved. Every result is then checked exactly, and has the same bits on
+        every platform. A rounded crossing stays as a corner, so `(a - b) | (a & b)` need not
+        equal `a`. Near misses are joined as in `level.rooms`, so turned solids that abut leave
+        no crack, and details below 2**-44 * m are lost.
+
+        A region pickles, may be shared between threads, and draws itself in a notebook. Its
+        `__geo_interface__` is a MultiPolygon, for `shapely.geometry.shape` and `json.dumps`.
     """
 
     __module__ = "segfast"
@@ -120,10 +159,19 @@ class Region:
     def from_grid(
         cls, solid: Rows, *, cell: ArrayLike | Point = 1.0, origin: Point = (0, 0)
     ) -> Region:
-        """The true tiles of `solid[row, column]`, laid out as `level.from_grid` lays them.
+        """Make a region of the solid tiles of a tile map.
 
-        >>> Region.from_grid([[1, 1], [1, 0]], cell=16).area
-        768.0
+        Args:
+            solid, cell, origin: The tiles, their size and the map's corner, as for
+                `level.from_grid`.
+
+        Returns:
+            A `Region`.
+
+        Example:
+            >>> from segfast import Region
+            >>> Region.from_grid([[1, 1], [1, 0]], cell=16)
+            <Region: 1 polygon with 6 walls, area 768>
         """
         walls = walls_of_tiles(solid, cell, as_point(origin, "origin", 2))
         return Region.__new__(Region)._assemble(walls + 0.0)
@@ -131,12 +179,22 @@ class Region:
     @classmethod
     @guarded
     def around(cls, segments: Walls | Point, radius: float, *, tol: float | None = None) -> Region:
-        """All within `radius` of some walls, with round ends and corners as in `offset`.
+        """Make a region of everything within a radius of some walls, or of a point.
 
-        A point, or a wall of no length, gives a disc. A radius of 0 gives an empty region.
+        Args:
+            segments: Walls, a `Path`, or one point. A point or a zero-length wall gives a disc.
+                For many discs, pass `[(p, p) for p in points]` or a MultiPoint.
+            radius: How far the region reaches. A radius of 0 gives an empty region.
+            tol: How far the round ends and corners may lie outside the true arcs, as for
+                `Region.offset`.
 
-        >>> Region.around([(0, 0, 10, 0)], 2).bounds
-        ((-2.0, -2.0), (12.0, 2.0))
+        Returns:
+            A `Region`.
+
+        Example:
+            >>> from segfast import Region
+            >>> Region.around([(0, 0, 10, 0)], 2).bounds
+            ((-2.0, -2.0), (12.0, 2.0))
         """
         walls, radius = as_segments_or_dots(segments, "segments"), as_length(radius, "radius")
         tol = None if tol is None else as_length(tol, "tol")
@@ -173,15 +231,40 @@ class Region:
         corners: Literal["round", "miter"] = "round",
         tol: float | None = None,
     ) -> Region:
-        """The region grown by `distance`, or shrunk if that is negative.
+        """Grow or shrink the region by a distance.
 
-        Growing covers every point within the distance, and shrinking leaves none nearer than that
-        to the outside. A round corner is a polygon outside the true arc by at most `tol`, which is
-        1/200 of the distance unless given, and at least 1e-8 of it. A "miter" corner is sharp,
-        but is bevelled if it would reach past twice the distance.
+        The result errs on the safe side. Growing covers every point within the distance, and
+        shrinking leaves no point nearer than that to the outside. Holes may close, parts may
+        merge or split, and whatever is too thin vanishes.
 
-        >>> Region.from_grid([[1]], cell=10).offset(-2).bounds
-        ((2.0, 2.0), (8.0, 8.0))
+        Args:
+            distance: How far to grow. A negative distance shrinks.
+            corners: "round" for arcs, or "miter" for sharp corners. A sharp corner that would
+                reach past twice the distance is cut off square, at the distance.
+            tol: How far a round corner, which is a polygon, may lie outside the true arc. The
+                default is 1/200 of the distance, which gives 32 sides to a circle.
+
+        Returns:
+            A `Region`.
+
+        Raises:
+            ValueError: If `tol` is below 1e-8 of the distance, if more than ten million corners
+                would be drawn, or if the result would reach beyond the largest double.
+
+        Example:
+            >>> from segfast import Region
+            >>> Region.from_grid([[1]], cell=10).offset(-2).bounds
+            ((2.0, 2.0), (8.0, 8.0))
+
+        Notes:
+            To stay safe despite rounding, an offset may go up to 2**-34 * m further, where m is
+            the largest coordinate involved. Far-away coordinates do not as a rule count toward
+            m, so a floor may run to 1e18 to stand for infinity. A wall along an axis moves by
+            exactly the distance if its position and the distance are round numbers, such as
+            whole numbers or quarters.
+
+            A distance far above the size of the details is taken in several steps. A sharp
+            corner that one step buries does not come out again in the next.
         """
         distance = as_number(distance, "distance")
         is_mitred = _chosen(corners, "corners", _IS_MITRED)
@@ -194,13 +277,23 @@ class Region:
 
     @guarded
     def clip(self, segments: Walls, *, inside: bool = True) -> Split:
-        """The parts of some walls that are in the region or on its boundary, or else the rest.
+        """Cut walls at the region's boundary, and keep the parts inside or outside it.
 
-        They keep their order and direction, and `source` is the wall of each. Walls are not cut at
-        each other. What misses the boundary only by rounding, as in `level.rooms`, is on it.
+        Args:
+            segments: The walls to cut.
+            inside: True keeps the parts in the region or on its boundary. False keeps the rest.
 
-        >>> Region.from_grid([[1]], cell=4).clip([(-1, 1, 9, 1)], inside=False).segments.tolist()
-        [[[-1.0, 1.0], [0.0, 1.0]], [[4.0, 1.0], [9.0, 1.0]]]
+        Returns:
+            A `level.Split` whose parts keep the order and the direction of their walls.
+
+        Example:
+            >>> from segfast import Region
+            >>> Region.from_grid([[1]], cell=4).clip([(-1, 1, 9, 1)]).segments.tolist()
+            [[[0.0, 1.0], [4.0, 1.0]]]
+
+        Notes:
+            Walls are not cut at each other. A zero-length wall is kept or dropped whole. A wall
+            that misses the boundary only by rounding, as in `level.rooms`, counts as on it.
         """
         walls, inside = as_segments(segments, "segments"), as_flag(inside, "inside")
         index, locator = SegmentIndex(self._boundary), self._locator or self._new_locator()
@@ -208,15 +301,39 @@ class Region:
             return Split(*clipped(walls, index, locator, inside, MAX_PAIRS))
 
     def contains(self, p: Point) -> Containment:
-        """Whether a point is OUTSIDE, on the BOUNDARY or INSIDE. Exact.
+        """Find whether a point is inside the region, on its boundary or outside it, exactly.
 
-        >>> Region.from_grid([[1]]).contains((1, 0.5))
-        <Containment.BOUNDARY: 1>
+        Args:
+            p: The point.
+
+        Returns:
+            A `Containment`, which is truthy unless the point is outside.
+
+        Example:
+            >>> from segfast import Region
+            >>> Region.from_grid([[1]]).contains((1, 0.5))
+            <Containment.BOUNDARY: 1>
+
+        Notes:
+            The first query builds a search structure, which later queries reuse.
         """
         return _CONTAINMENTS[(self._locator or self._new_locator()).locate(p)]
 
     def contains_many(self, p: Points, *, out: Array | None = None, workers: int = 1) -> Array:
-        """`contains` for each row, as in `batch`."""
+        """Test many points at once, as `Region.contains` does.
+
+        Args:
+            p: The points, of shape (..., 2).
+            out, workers: An array to fill and the number of threads, as in any batch.
+
+        Returns:
+            An int8 array of `Containment` values. An invalid row gets `batch.INVALID`.
+
+        Example:
+            >>> from segfast import Region
+            >>> Region.from_grid([[1]]).contains_many([(0.5, 0.5), (1, 0.5), (2, 2)]).tolist()
+            [2, 1, 0]
+        """
         return LOCATE_IN_REGION.run((p,), workers, out, self._locator or self._new_locator())[0]
 
     def _new_locator(self) -> Locator:
@@ -225,10 +342,18 @@ class Region:
 
     @guarded
     def triangulate(self) -> Triangulation:
-        """The constrained Delaunay triangulation, whose vertices are the region's own corners.
+        """Fill the region with triangles, without adding any vertex.
 
-        >>> len(Region.from_grid([[1, 1], [1, 0]]).triangulate().triangles)
-        4
+        This is the constrained Delaunay triangulation, which avoids slivers where it can.
+
+        Returns:
+            A `Triangulation`.
+
+        Example:
+            >>> from segfast import Region
+            >>> mesh = Region.from_grid([[1, 1], [1, 0]]).triangulate()
+            >>> len(mesh.vertices), len(mesh.triangles)
+            (6, 4)
         """
         return Triangulation(*triangles_inside(self.segments))
 
@@ -241,12 +366,18 @@ class Region:
 
     @property
     def segments(self) -> Array:
-        """The read-only (n, 2, 2) walls, with the solid on their left: each ring of `polygons`."""
+        """The boundary, as a read-only (n, 2, 2) array of walls with the solid on their left.
+
+        The walls come ring by ring. Straight runs are merged, except where another ring touches.
+        """
         return self._rings.segments.view()
 
     @property
     def polygons(self) -> tuple[Room, ...]:
-        """The connected parts, in the order of their lowest vertices. They touch only at points."""
+        """The connected parts, as a tuple of `level.Room` in the order of their lowest vertices.
+
+        Two parts touch only at points, if at all.
+        """
         if self._polygons is None:
             self._polygons = tuple(_polygons_of(self._rings))
         return self._polygons
@@ -263,7 +394,7 @@ class Region:
     @property
     @guarded
     def bounds(self) -> tuple[Pair, Pair] | None:
-        """((min x, min y), (max x, max y)), or None if it is empty."""
+        """The box `((min x, min y), (max x, max y))` round the region, or None if it is empty."""
         if not self:
             return None
         x, y = self._boundary[:, 0].T

@@ -31,10 +31,17 @@ if TYPE_CHECKING:
 
 
 class Room(Record):
-    """A counter-clockwise (k, 2) `outline`, a tuple of clockwise `holes`, and the `area` between.
+    """A polygon with holes, which is one of the `level.Rooms` or one part of a `Region`.
 
-    A ring starts at its lowest vertex, by x and then y, and passes no vertex twice. The area is
-    within 2**-36 of itself, unless it overflows or underflows.
+    Each ring starts at its lowest vertex (by x, then y) and repeats no vertex. A room is
+    accepted wherever a polygon is. Its `__geo_interface__` is a Polygon that is valid for
+    Shapely, as a dict of lists that is ready for `json.dumps`.
+
+    Attributes:
+        outline: The outer ring, as a counter-clockwise (k, 2) array.
+        holes: A tuple of clockwise rings. They may touch each other or the outline at a point.
+        area: The area without the holes. Its relative error is at most 2**-36, unless it
+            overflows or underflows.
     """
 
     __module__ = "segfast.level"
@@ -58,10 +65,22 @@ class Room(Record):
 
 
 class Rooms(Sequence[Room]):
-    """The rooms of a level, in the order of their lowest vertices. Made by `level.rooms`.
+    """The result of `level.rooms`, which is a sequence of `level.Room`.
 
-    It is immutable, safe to share between threads, and draws itself in a notebook. The index -1
-    stands for the outside, so it is an IndexError and not the last room.
+    Rooms are ordered by their lowest vertices (by x, then y). The number -1 stands for the
+    outside, so `rooms[-1]` is an IndexError and not the last room. Other negative indexes and
+    slices count from the end as usual.
+
+    Example:
+        >>> from segfast import level
+        >>> rooms = level.rooms([(0, 0, 4, 0), (4, 0, 0, 3), (0, 3, 0, 0)])
+        >>> len(rooms), rooms.left.tolist(), rooms.right.tolist()
+        (1, [0, 0, 0], [-1, -1, -1])
+
+    Notes:
+        It is immutable, pickles, may be shared between threads, and draws itself in a notebook.
+        Its `__geo_interface__` is a GeometryCollection of the rooms in order, because the parts
+        of a MultiPolygon may not share a wall.
     """
 
     __module__ = "segfast.level"
@@ -86,12 +105,15 @@ class Rooms(Sequence[Room]):
 
     @property
     def segments(self) -> Array:
-        """The read-only (m, 2, 2) pieces, which meet only at their ends."""
+        """The walls, cut into a read-only (m, 2, 2) array of pieces that meet only at their ends.
+
+        Unless near misses were joined, these are the pieces that `level.split` gives.
+        """
         return self._segments.view()
 
     @property
     def source(self) -> Array:
-        """The wall that each piece came from."""
+        """The index of the wall that each piece came from."""
         return self._source.view()
 
     @property
@@ -101,7 +123,10 @@ class Rooms(Sequence[Room]):
 
     @property
     def right(self) -> Array:
-        """The room on its other side, which for a dangling wall or a bridge is the same."""
+        """The room on each piece's right, or -1 for the outside.
+
+        A dangling wall, or one that only links an island, has the same room on both sides.
+        """
         return self._faces[:, 1]
 
     @property
@@ -111,14 +136,42 @@ class Rooms(Sequence[Room]):
         return {"type": "GeometryCollection", "geometries": polygons}
 
     def locate(self, p: Point) -> int:
-        """The room that holds a point, or -1; on a wall, the lowest room that touches it. Exact.
+        """Find which room a point is in, exactly.
 
-        NaN or infinity is a ValueError.
+        Args:
+            p: The point.
+
+        Returns:
+            The room's number, or -1 if the point is not sealed in. A point on a wall or a
+            vertex gets the lowest number among the rooms that touch it.
+
+        Example:
+            >>> from segfast import level
+            >>> rooms = level.rooms([(0, 0, 4, 0), (4, 0, 0, 3), (0, 3, 0, 0)])
+            >>> rooms.locate((1, 1)), rooms.locate((4, 3))
+            (0, -1)
+
+        Notes:
+            The first query builds a search structure, which later queries reuse.
         """
         return (self._locator or self._new_locator()).locate(p)
 
     def locate_many(self, p: Points, *, out: Array | None = None, workers: int = 1) -> Array:
-        """`locate` for each row, as in `batch`. An invalid row gets -1."""
+        """Find which room each of many points is in, as `level.Rooms.locate` does.
+
+        Args:
+            p: The points, of shape (..., 2).
+            out, workers: An array to fill and the number of threads, as in any batch.
+
+        Returns:
+            An array of room numbers. An invalid row gets -1.
+
+        Example:
+            >>> from segfast import level
+            >>> rooms = level.rooms([(0, 0, 4, 0), (4, 0, 0, 3), (0, 3, 0, 0)])
+            >>> rooms.locate_many([(1, 1), (4, 3)]).tolist()
+            [0, -1]
+        """
         return LOCATE_FACE.run((p,), workers, out, self._locator or self._new_locator())[0]
 
     def _new_locator(self) -> Locator:

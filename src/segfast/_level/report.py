@@ -12,9 +12,25 @@ KINDS = ("crossing", "t_junction", "overlap", "zero_length", "gap")
 
 
 class Finding(Record):
-    """One fault, between the segments `first` and `second` (-1 for "zero_length"), at `point`.
+    """One fault that `level.check` found.
 
-    For a "gap", `point` is an end of `first`, at `distance` from `second`; otherwise that is 0.
+    Its `kind` is one of these:
+
+    - "crossing", where two walls cross.
+    - "t_junction", where a wall ends partway along another.
+    - "overlap", where two walls share a stretch.
+    - "zero_length", where a wall is only a point. Such a wall is in no other finding.
+    - "gap", where a vertex almost meets a wall.
+
+    Attributes:
+        kind: Which fault it is.
+        first: The index of a wall at fault. For a gap it is the wall that has the vertex, and
+            otherwise it is the lower index of the two.
+        second: The index of the other wall. For a gap it is the nearest wall across the gap,
+            and for a zero-length wall it is -1.
+        point: Where the fault is. For a gap it is the vertex, and for two walls that meet it
+            is the point that `intersection` gives.
+        distance: The width of a gap, or 0 for the other kinds.
     """
 
     __module__ = "segfast.level"
@@ -27,10 +43,27 @@ class Finding(Record):
 
 
 class Report(Findings[Finding]):
-    """A sequence of findings, falsy when empty, that also has their fields as arrays.
+    """The result of `level.check`, which is a sequence of findings.
 
-    `segments` is what was checked, and `gap` is the widest gap that was looked for. Reports that
-    differ only in `gap` are equal. It prints as a summary, and draws itself in a notebook.
+    The findings are sorted by `first` and then by `second`. An integer index gives one
+    `level.Finding`, and a mask or a slice gives a smaller report. A report is falsy when it is
+    empty, prints as a summary, and draws itself in a notebook.
+
+    Attributes:
+        kind: The kind of each finding, as an array of strings.
+        first: The first wall of each finding.
+        second: The second wall of each finding.
+        point: The place of each finding, as a (k, 2) array.
+        distance: The distance of each finding.
+        segments: The (n, 2, 2) walls that were checked.
+        gap: The widest gap that was looked for, or None if an old pickle did not record it.
+            Reports that differ only in this are equal.
+
+    Example:
+        >>> from segfast import level
+        >>> report = level.check([(0, 0, 8, 0), (2, -1, 2, 3), (6, 0, 6, 3)])
+        >>> report[report.kind == "t_junction"][0].point
+        (6.0, 0.0)
     """
 
     __module__ = "segfast.level"

@@ -57,16 +57,48 @@ def to_svg(
     triangles: _Triangulation | None = None,
     paths: _Paths | Mapping[str, _Paths] = None,
 ) -> str:
-    """Draw the segments, with y up unless `y_down`, and return the text of an SVG picture.
+    """Draw a level as an SVG picture, with its faults, rooms, light, regions and paths.
 
-    `report`, from `check`, marks each finding and colours the checked segments at fault; a
-    mark shows its details on hover. `polygon`, of shape (k, 2), is drawn as light, `rooms` from
-    `level.rooms` in colour, and `labels` as named points. The picture shows the box between the
-    low and the high corner in `view`, or else everything; no segments give an empty one.
+    Args:
+        segments: The walls. A `Region` here is also filled, unless `regions` is given. A
+            `Triangulation` may be passed here too.
+        report: A `level.Report`, whose findings are marked and counted in a legend. The walls
+            at fault are coloured. They are taken from the report, so it can be drawn over the
+            mended level.
+        polygon: A (k, 2) polygon to draw as light, such as `SegmentIndex.visibility` gives.
+        y_down: Whether y points down, as on a screen. Otherwise it points up.
+        rooms: A `level.Rooms` or a list of its rooms, to fill in colours that tell neighbours
+            apart. They are numbered by their place in the list.
+        labels: A dict of names and points.
+        view: The box to show, as `(low, high)` or `(x0, y0, x1, y1)`, at any magnification. By
+            default the picture fits everything.
+        regions: One `Region`, a list or a dict. Each is filled round its holes.
+        triangles: A `Triangulation`, to draw in thin lines.
+        paths: One path, a list or a dict. A path is a `Path` or (k, 2) points, and is drawn
+            from a ring at its start to a dot at its end. None draws nothing.
 
-    `regions` are filled, each in its own colour, and so is a `Region` given as the segments.
-    `triangles` is from `Region.triangulate`. `paths` are from `Navigator.path`, or are (k, 2)
-    points, and None draws nothing. Give one region or path, a list, or a dict to get a legend.
+    Returns:
+        The text of the SVG file. Browsers, CairoSVG and Qt's SVG renderer can draw it.
+
+    Example:
+        >>> from segfast import level
+        >>> walls = [(0, 0, 8, 0), (2, -1, 2, 3)]
+        >>> picture = level.to_svg(walls, report=level.check(walls), labels={"start": (5, 2)})
+        >>> "crossing: 1" in picture
+        True
+
+    Notes:
+        A crossing is marked by a red circle, a T-junction by a blue triangle, an overlap by a
+        violet square, a zero-length wall by a green diamond, and a gap by a yellow star. With a
+        `view`, the legend counts the findings in view out of all of them, as in "1/12".
+
+        Each region or path gets the next of eight colours, and a dict's keys go in a legend. A
+        region and a path with the same key share a colour, as do paths listed under one key.
+
+        A picture is 800 pixels wide, or up to 1,600 when its walls are short. Marks shrink as
+        they multiply. Beyond that, nearby marks of one kind become a single mark that lists
+        them on hover, and marks are drawn under the walls. Past 1,000 findings, the walls at
+        fault are not coloured.
     """
     if triangles is None and _has(segments, "vertices", "triangles"):
         segments, triangles = (), segments  # type: ignore[assignment]

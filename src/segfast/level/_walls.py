@@ -23,7 +23,17 @@ if TYPE_CHECKING:
 
 
 class Split(ArrayRecord):
-    """The (m, 2, 2) pieces, and the index of the input segment that each came from."""
+    """Pieces of walls, and where each piece came from.
+
+    It is the result of `level.split`, `level.mend`, `level.outline` and `Region.clip`, and is
+    accepted wherever walls are. As with any record of arrays, a mask or a slice chooses rows.
+    Its `__geo_interface__` is a MultiLineString with a line for each piece, in order.
+
+    Attributes:
+        segments: The pieces, as an (m, 2, 2) array.
+        source: For each piece, the index of the wall that it came from. After `level.outline`
+            it is the index of a polygon. A bridge that `level.mend` added has -1.
+    """
 
     __module__ = "segfast.level"
     __slots__ = __match_args__ = ("segments", "source")
@@ -38,12 +48,33 @@ class Split(ArrayRecord):
 
 @guarded
 def check(segments: Walls, *, gap: float = 0.0, max_pairs: int = MAX_PAIRS) -> Report:
-    """Find crossings, T-junctions, overlaps, zero-length segments and gaps, exactly.
+    """Find the crossings, T-junctions, overlaps, zero-length walls and gaps in a level.
 
-    Segments that share only an end are a joint, which is no fault. A gap is a vertex with a segment
-    within `gap` that is not linked to it through the segments within that distance. Without a
-    `gap` none is looked for, and the summary says so. NaN or infinity is a ValueError, and so are
-    more than `max_pairs` contacts.
+    Args:
+        segments: The walls. The layers of an index are ignored, here and in all level tools.
+        gap: The widest opening that counts as a fault. With 0, gaps are not looked for, and
+            the report's summary says so.
+        max_pairs: The limit on the pairs of walls that meet. It also limits the pairs of a
+            vertex and a wall that are within `gap` of each other.
+
+    Returns:
+        A `level.Report`, which is falsy if nothing was found. `level.Finding` lists the faults.
+
+    Example:
+        >>> from segfast import level
+        >>> print(level.check([(0, 0, 8, 0), (2, -1, 2, 3), (6, 0.25, 6, 3)], gap=0.5))
+        2 findings in 3 segments: 1 crossing, 1 gap
+          crossing: segments 0 and 1 at (2.0, 0.0)
+          gap: segments 2 and 0 at (6.0, 0.25), 0.25 wide
+
+    Notes:
+        Every decision is exact. Two walls that share only an end are not at fault. Each pair
+        of walls at fault is one finding, so a corner that rests on a wall gives two.
+
+        A vertex is at a gap if a wall is within `gap` of it, but is not linked to it through
+        the walls within that distance. The short pieces of a smooth curve are linked, so they
+        are not gaps. Vertices that are within `gap` of each other and between the same two
+        sides, such as two ends that face each other, give one finding, at the narrowest place.
     """
     gap, segments = as_length(gap, "gap"), as_segments(segments, "segments")
     has_length = differ(segments[:, 0], segments[:, 1])
@@ -76,13 +107,43 @@ def _all(rows: Array, kind: str) -> Array:
 
 @guarded
 def split(segments: Walls, *, snap: float = 0.0, max_pairs: int = MAX_PAIRS) -> Split:
-    """Cut segments into pieces that meet only at their ends, in the order of the input.
+    """Cut walls into pieces that meet only at their ends, and optionally weld what is close.
 
-    A shared stretch appears once, under the lowest index, and zero-length input is dropped. Input
-    vertices keep their values, and no piece strays from its source by more than 2**-40 of the
-    largest coordinate. With `snap`, a vertex moves by at most that to join another, a segment is
-    bent through the vertices that near it, and no piece strays by more than 4 * snap besides.
-    The result is validated exactly; a failure is a RuntimeError.
+    Args:
+        segments: The walls.
+        snap: The distance within which to weld. A vertex this near another is moved onto it,
+            and a wall this near a vertex is bent through it.
+        max_pairs: As for `level.check`, with `snap` in place of `gap`.
+
+    Returns:
+        A `level.Split`, ordered by wall and then along each wall. `level.check` finds nothing
+        in it, even with `gap=snap`.
+
+    Raises:
+        RuntimeError: If the result fails the exact check that is made before it is returned.
+
+    Example:
+        >>> from segfast import level
+        >>> pieces = level.split([(0, 0, 4, 0), (1, 0, 1, 2)])
+        >>> pieces.segments.reshape(-1, 4).tolist()
+        [[0.0, 0.0, 1.0, 0.0], [1.0, 0.0, 4.0, 0.0], [1.0, 0.0, 1.0, 2.0]]
+        >>> pieces.source.tolist()
+        [0, 0, 1]
+
+    Notes:
+        Zero-length walls are dropped. A stretch that several walls share appears once, under
+        the lowest index. With `snap`, a wall whose ends are welded together is removed, and
+        walls that stay that near each other are merged. Splitting the result again with the
+        same `snap` changes nothing.
+
+        Crossings must be rounded, which bends the pieces a little. Let m be the largest
+        magnitude of any coordinate.
+
+        - Without `snap`, no input vertex moves. A piece strays from the wall that it is listed
+          under by at most 2**-40 * m, or 2**-1070 if that is more.
+        - With `snap`, a vertex moves by at most `snap`, and a piece may stray 4 * snap further.
+        - With a `snap` of at least 2**-21 * m, the pieces can be rounded to float32. They then
+          still meet only at their ends and bound the same rooms, for m from 1e-30 to 1e38.
     """
     checked, snap = as_segments(segments, "segments"), as_length(snap, "snap")
     pieces = split_walls(checked, snap, as_limit(max_pairs))
@@ -91,12 +152,37 @@ def split(segments: Walls, *, snap: float = 0.0, max_pairs: int = MAX_PAIRS) -> 
 
 @guarded
 def mend(segments: Walls, *, gap: float, max_pairs: int = MAX_PAIRS) -> Split:
-    """Close the gaps that `check` finds without moving a wall, and `split` the result.
+    """Close the gaps that `level.check` finds, without moving any wall.
 
-    A loose end at a gap is lengthened to the wall that it points at, if that is within `gap`. Any
-    other gap is bridged at its narrowest by a new wall, whose source is -1; these come last. No
-    wall turns or vanishes, beyond the rounding and the merged stretches of `split`. A level without
-    findings comes back unchanged, and `check` with the same gap finds nothing in the result.
+    A loose end at a gap is lengthened to the wall that it points at, if that is within `gap`.
+    Any other gap is bridged at its narrowest by a new wall. The walls are then cut where they
+    meet, as by `level.split`.
+
+    Args:
+        segments: The walls.
+        gap: The widest opening to close. Keep it below the narrowest that should stay open.
+        max_pairs: As for `level.check`.
+
+    Returns:
+        A `level.Split` in which `level.check` finds nothing with the same `gap`. Bridges come
+        last, and have a `source` of -1.
+
+    Raises:
+        RuntimeError: As for `level.split`.
+
+    Example:
+        >>> from segfast import level
+        >>> mended = level.mend([(0, 0, 8, 0), (4, 0.25, 4, 3)], gap=0.5)
+        >>> mended.segments[2].tolist()
+        [[4.0, 0.0], [4.0, 3.0]]
+
+    Notes:
+        A level without findings comes back unchanged. No wall turns or vanishes, apart from
+        the rounding and the merged stretches of `level.split`.
+
+        Where several walls run side by side within `gap`, a bridge between two of them ends
+        close to the third, which makes a new gap. Bridges then cross all those walls, and
+        enclose slivers of rooms.
     """
     checked, gap = as_segments(segments, "segments"), as_length(gap, "gap")
     pieces = mend_walls(checked, gap, as_limit(max_pairs))
