@@ -35,11 +35,18 @@ _LISTED = 3  # of each kind
 
 
 class Finding(Record):
-    """One fault, between `first` and `second`, which are `distance` apart.
+    """One fault in a mesh.
 
-    "double": two vertices; `point` is the first, and `t` is 0. "t_junction": the vertex at `point`
-    and an edge, which is nearest to it at `t`. "crossing": two edges; the first is nearest to the
-    second at `point`, which is at `t` along it. `Inspection` has the other kinds.
+    What the fields refer to depends on the kind. `mesh.check` explains them for its kinds, and
+    `Inspection` for those of `mesh.inspect`.
+
+    Attributes:
+        kind: The name of the fault, such as "double" or "crack".
+        first: The index of the vertex, edge or triangle at fault.
+        second: The index of the other one that is involved.
+        point: Where the fault is.
+        t: Where along an edge it is, from 0 to 1.
+        distance: The width of the gap, if there is one.
     """
 
     __module__ = "segfast.mesh"
@@ -53,10 +60,21 @@ class Finding(Record):
 
 
 class Report(Findings[Finding]):
-    """A sequence of findings, falsy when empty, that also has their fields as arrays.
+    """The faults that `mesh.check` found, as a sequence of `mesh.Finding` records.
 
-    `vertices` and `edges` are what was checked, and `tol` is how closely. Reports that differ only
-    in `tol` are equal. It prints as a summary.
+    A report prints as a summary, and is falsy when it is empty. An integer index gives one finding,
+    and a slice or a mask gives a smaller report. Reports that differ only in `tol` are equal.
+
+    Attributes:
+        kind: The kind of each finding, as an array of strings.
+        first: The `first` of each finding.
+        second: The `second` of each finding.
+        point: The (k, 3) points of the findings.
+        t: The `t` of each finding.
+        distance: The `distance` of each finding.
+        vertices: The (n, 3) vertices that were checked.
+        edges: The (m, 2) edges that were checked.
+        tol: The tolerance that was used, or None if an old pickle did not record it.
     """
 
     __module__ = "segfast.mesh"
@@ -85,11 +103,26 @@ class Report(Findings[Finding]):
 
 
 class Inspection(Report):
-    """The report of `inspect`. A finding's `first` is a triangle, and its `point` where to look.
+    """The faults that `mesh.inspect` found, as a `mesh.Report` about triangles.
 
-    For "piercing" and "z_fight", `second` is the other triangle, and for "degenerate" the same.
-    Otherwise it is a side of `first`, as a row of `edges`: row 3 i + k has the two vertices of side
-    k of triangle i. `point` is then at `t` along that side, or for a "crack" `distance` from there.
+    It has one finding for each pair of triangles that pierce or z-fight, each cut that a crack
+    needs, each degenerate triangle, and each edge that is flipped, non-manifold or open.
+
+    Attributes:
+        kind: The kind of each finding, as `mesh.inspect` lists them.
+        first: A triangle. For a pair it is the lower, and for "crack" the one to cut. For
+            "flipped" it is the one that goes against most of its sheet's area.
+        second: For a pair, the higher triangle, and for "degenerate" the same as `first`.
+            Otherwise it is the faulty side of `first`, as a row of `edges`.
+        point: Where to look: a crack's vertex, the middle of a side, a corner of a degenerate
+            triangle, or about the middle of what a pair has in common. The last is not correctly
+            rounded, but is the same on every platform.
+        t: For a side, where along it `point` is. Otherwise 0.
+        distance: For a crack, its width. Otherwise 0.
+        vertices: The (n, 3) vertices that were inspected.
+        edges: The vertex numbers of every side. Row `3 * i + k` runs from corner `k` of triangle
+            `i` to the next corner.
+        tol: The tolerance that was used, whether you gave it or it was chosen for you.
     """
 
     __module__ = "segfast.mesh"
@@ -99,7 +132,19 @@ class Inspection(Report):
 
     @guarded
     def faulty_triangles(self) -> Array:
-        """The triangles to select, sorted. At a non-manifold edge, those are all that have it."""
+        """List the triangles to select in an editor.
+
+        Returns:
+            A sorted array of triangle numbers. It has each finding's `first`, both triangles of a
+            pair, and all the triangles at a non-manifold edge.
+
+        Example:
+            >>> from segfast import mesh
+            >>> vertices = [(0, 0, 0), (4, 0, 0), (0, 4, 0)]
+            >>> report = mesh.inspect(vertices, [(0, 1, 2), (0, 1, 2)])
+            >>> report[report.kind == "z_fight"].faulty_triangles().tolist()
+            [0, 1]
+        """
         chosen = [self.first, self.second[~np.isin(self.kind, _OF_SIDES)]]
         crowded = self.second[self.kind == "non_manifold"]
         if len(crowded):
@@ -108,7 +153,17 @@ class Inspection(Report):
         return distinct(np.concatenate(chosen))
 
     def faulty_edges(self) -> Array:
-        """The (k, 2) vertex numbers of the sides to select, sorted as `edges` sorts them."""
+        """List the edges to select in an editor: the flipped, cracked, non-manifold and open ones.
+
+        Returns:
+            A (k, 2) array of vertex numbers, sorted as `mesh.edges` sorts them.
+
+        Example:
+            >>> from segfast import mesh
+            >>> report = mesh.inspect([(0, 0, 0), (4, 0, 0), (0, 4, 0)], [(0, 1, 2)])
+            >>> report.faulty_edges().tolist()
+            [[0, 1], [0, 2], [1, 2]]
+        """
         sides = self.edges[self.second[np.isin(self.kind, _OF_SIDES)]]
         return edges_of(distinct(edge_keys(*sides.T)))
 
