@@ -1,6 +1,10 @@
-"""The walls and the named points of a Tiled map: `.tmx`, `.tmj` or `.json`.
+"""Read the walls and the named points of a Tiled map: `.tmx`, `.tmj` or `.json`.
 
-Positions are those that the editor shows for objects, in pixels and with y pointing down.
+Positions are those that the editor shows for objects, in pixels and with y pointing down. On an
+isometric map, the editor's drawing can differ from them in two ways. It puts tiles on whole pixels,
+so a tile of odd width can be drawn half a pixel from its cell. It also draws an ellipse or a
+capsule off its box, unless the grid is twice as wide as it is high. segfast uses the cell and the
+box.
 """
 
 from __future__ import annotations
@@ -25,7 +29,21 @@ __all__ = ["Map", "Skipped", "load"]
 
 @dataclass(frozen=True)
 class Skipped:
-    """`count` things in a layer that may be walls, but are missing from the map's walls."""
+    """Things in one layer that may be walls, but are missing from a map's walls.
+
+    The keywords of `tiled.load` say what they are. These are skipped:
+
+    - A layer in which no tile has a collision shape. Name it in `solid` or `ignore`.
+    - Solids wholly inside a closed object, which may be a room or a camera's bounds. Name that
+      object in `hollow`, `solid` or `ignore`.
+    - A layer with parallax, a tile that is in no tileset or has no known size, a polyline of one
+      point, and a kind of shape or layer from a later Tiled. Name it in `ignore`.
+
+    Attributes:
+        layer: The layer's name.
+        reason: Why they were skipped, in words.
+        count: How many there are.
+    """
 
     layer: str
     reason: str
@@ -40,12 +58,17 @@ class Skipped:
 
 
 class Map:
-    """The geometry of a map. Made by `load`.
+    """The geometry of a Tiled map, as `tiled.load` returns it.
 
-    - `solids` is a list of (k, 2) polygons, as `level.outline` takes them.
-    - `lines` is a list of (k, 2) polylines, as `SegmentIndex.from_polylines` takes them.
-    - `points` has the (n, 2) positions of the points and spawns with each name or class.
-    - `skipped` is a list of `Skipped`, which is empty if the whole map was understood.
+    A map can be pickled, and then needs none of its files. Its attributes always hold what was
+    read, even if `Map.walls` raises an error.
+
+    Attributes:
+        solids: A list of (k, 2) polygons, as `level.outline` takes them.
+        lines: A list of (k, 2) polylines, as `SegmentIndex.from_polylines` takes them.
+        points: A dict from each name and class to the (n, 2) positions of the points and spawns
+            that have it, in every layer.
+        skipped: A list of `Skipped`, which is empty if the whole map was understood.
     """
 
     __slots__ = ("_shapes", "_spots", "lines", "points", "skipped", "solids")
@@ -71,11 +94,34 @@ class Map:
 
     @guarded
     def walls(self) -> Array:
-        """The (n, 2, 2) walls: the outline of the solids, and the lines, cut where they meet.
+        """Build the walls that `segfast check` judges.
 
-        Gaps that only come from Tiled's saving six digits are closed. It is a ValueError if
-        anything was skipped, or if objects of several layers or classes were taken for walls
-        without a choice that says so: some of them are usually coins or triggers.
+        They are the outline of the merged solids, and the lines, cut where they meet.
+
+        Returns:
+            An (n, 2, 2) array of walls.
+
+        Raises:
+            ValueError: If anything was skipped, or if some objects are not known to be walls. A
+                trigger is a rectangle like any other, so an object is only known to be a wall if
+                `layer`, `solid` or `hollow` chose it, or if all the map's walls are objects of one
+                layer and one class. The collision shapes in a tile layer are always walls.
+
+        Example:
+            >>> from pathlib import Path
+            >>> from segfast import tiled
+            >>> _ = Path("crate.tmx").write_text('''
+            ...     <map orientation="orthogonal" tilewidth="16" tileheight="16"><objectgroup>
+            ...       <object x="32" y="16" width="8" height="4"/>
+            ...     </objectgroup></map>''')
+            >>> tiled.load("crate.tmx").walls()[0].tolist()
+            [[32.0, 16.0], [40.0, 16.0]]
+
+        Notes:
+            Tiled saves six digits, so walls that met in the editor can be slightly apart in the
+            file. Such a gap is closed if it is at a shape that is rotated or has fractional
+            coordinates. It can be up to 0.0028 pixels wide if that shape's coordinates are below
+            1,000, 0.028 below 10,000, and 0.28 beyond.
         """
         if self.skipped:
             raise ValueError(
@@ -91,7 +137,27 @@ class Map:
         return Walls(self._shapes).joined.segments
 
     def point(self, name: str) -> tuple[float, float]:
-        """The one point or spawn with this name or class. None, or several, is a ValueError."""
+        """Find the one point or spawn that has a name or class.
+
+        Args:
+            name: The object's name or class.
+
+        Returns:
+            Its position, as (x, y).
+
+        Raises:
+            ValueError: If the map has none, or several. `points[name]` holds them all.
+
+        Example:
+            >>> from pathlib import Path
+            >>> from segfast import tiled
+            >>> _ = Path("start.tmx").write_text('''
+            ...     <map orientation="orthogonal" tilewidth="16" tileheight="16"><objectgroup>
+            ...       <object name="start" x="5" y="6"><point/></object>
+            ...     </objectgroup></map>''')
+            >>> tiled.load("start.tmx").point("start")
+            (5.0, 6.0)
+        """
         require_known("point", [name], self.points)
         if (count := len(self.points[name])) > 1:
             raise ValueError(f"the map has {count} points {name!r}; they are in points[{name!r}]")
@@ -123,26 +189,73 @@ def load(
     hollow: str | Iterable[str] = (),
     spawn: str | Iterable[str] = (),
 ) -> Map:
-    """Read a map, with its tilesets and templates. Each keyword takes a name or a list of names.
+    """Read a Tiled map, with its tilesets and templates.
 
-    - `layer`: take walls only from this layer or group.
-    - `ignore`: leave this out.
-    - `solid`: this is a wall. A tile without collision shapes is a solid block.
-    - `hollow`: this is a wall. A closed shape is the line round a room, not a solid.
-    - `spawn`: this object is a point, at its centre, and no wall.
+    Each keyword takes a name or a list of names. For `ignore`, `solid` and `hollow`, a name can be:
 
-    A name is that of a layer, group, object, tileset or class, a property that is true, a property
-    and its value as "bodyType=static", or one tile as "TILESET:ID". A missing file is a
-    FileNotFoundError. A damaged one, or a name that the map lacks, is a ValueError.
+    - "Platforms": the layers, groups, objects, tilesets, tiles and collision shapes with this name
+      or class.
+    - "collides": those on which this property is true.
+    - "bodyType=static": those on which the property has this value. A member of a class is written
+      "body.type=static".
+    - "cave:12": one tile of a tileset, by its ID.
 
-    >>> _ = Path("yard.tmx").write_text('''
-    ...     <map orientation="orthogonal" tilewidth="16" tileheight="16"><objectgroup name="Walls">
-    ...       <object x="32" y="16" width="8" height="4"/>
-    ...       <object name="start" x="5" y="6"><point/></object>
-    ...     </objectgroup></map>''')
-    >>> yard = load("yard.tmx", layer="Walls")
-    >>> yard.walls()[0].tolist(), yard.point("start")
-    ([[32.0, 16.0], [40.0, 16.0]], (5.0, 6.0))
+    Args:
+        path: The map's file.
+        layer: Read walls only from these layers or groups, and take everything in them for walls.
+        ignore: Leave these things out.
+        solid: These things are walls. A tile without collision shapes becomes a solid block.
+        hollow: These things are walls. A closed shape becomes the line round a room, not a solid.
+        spawn: These objects, in any layer, are not walls. Each becomes a point at its centre.
+
+    Returns:
+        A `Map`.
+
+    Raises:
+        FileNotFoundError: If the map, a tileset or a template is missing.
+        ValueError: If the map lacks a name that was given, or a file is damaged, as when a template
+            includes itself or tile data inflates past its layer's size. Also if the map has more
+            than 2**27 cells, more than 2**24 corners of shapes, or a coordinate beyond 2**32.
+
+    Example:
+        >>> from pathlib import Path
+        >>> from segfast import tiled
+        >>> _ = Path("yard.tmx").write_text('''
+        ...     <map orientation="orthogonal" tilewidth="16" tileheight="16">
+        ...       <objectgroup name="Walls"><object width="8" height="4"/></objectgroup>
+        ...       <objectgroup name="Coins"><object x="20" width="2" height="2"/></objectgroup>
+        ...     </map>''')
+        >>> tiled.load("yard.tmx", layer="Walls")
+        <Map: solids: 1, lines: 0, points: 0, skipped: 0>
+
+    Notes:
+        Whatever is inside a chosen thing is chosen too. A thing's own property overrides that of
+        its template, its tile, its tileset and its layer. A class's default values are kept in the
+        Tiled project, which a map does not name, so choose such things by their class.
+
+        What becomes a wall:
+
+        - Rectangles, polygons, ellipses and capsules are solids. A curve becomes a polygon within
+          0.05 pixels of it, however its tile is scaled.
+        - Polylines, and rectangles without height or width, are lines.
+        - A tile, in a tile layer or as an object, gives its collision shapes, flipped, rotated and
+          scaled with it. A tile that has none is open, if other tiles of its layer have some. An
+          animated tile has its own shapes, not those of its frames.
+        - Points, objects without a size, text, image layers and the edge of the map are not walls.
+          Hidden layers are read like any other.
+
+        What can be read:
+
+        - Maps, tilesets and templates, old ones too, in any mix of the two formats. `.json`,
+          `.tmj`, `.tsj` and `.tj` files are JSON, and anything else is XML.
+        - Orthogonal, isometric, staggered and hexagonal maps, fixed or infinite, with groups and
+          offsets. An oblique map is refused, and so is an automapping rule map that uses the
+          tileset built into Tiled.
+        - Tile data as CSV, XML elements or Base64, which may be compressed with zlib, gzip or
+          Zstandard. Before Python 3.14, Zstandard needs `pip install backports.zstd`.
+        - Tilesets that are sheets or collections, with their offset, alignment, render size, fill
+          mode and isometric grid. Only the sizes of images are needed. If a collection gives none,
+          they are read from its PNG files.
     """
     found = collect(Path(path), layer=layer, ignore=ignore, solid=solid, hollow=hollow, spawn=spawn)
     return Map(found)
