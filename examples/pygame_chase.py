@@ -2,6 +2,20 @@
 
 The arrows move you, Space works the door, and a click blasts a hole in the rock. A rat fits
 through a crack, but an ogre needs the door, or a hole.
+
+How it works:
+
+- The rock is a `Region`, so that pieces can be cut out of it. A blast subtracts a disc, made by
+  `Region.around`. That changes the walls, so the index and the navigators are built again. In a
+  level of thin walls, `disc.clip(walls, inside=False)` would give what is left of them.
+- The door is one more wall, on a layer of its own. It opens when the mask leaves that layer out,
+  so nothing has to be built again.
+- A `Navigator` serves bodies of one radius. There is one for the rats and one for the ogre, and
+  they share the walls.
+- All the enemies of one size have the same goal, so they share one field. It is made in every
+  frame, because the player moves. An enemy asks it for the next point to head for, and slides
+  towards that point. `step` returns None while there is no way, and the enemy then waits.
+- For a crowd, `step_many` and `slide_many` would move every body in two calls.
 """
 
 from dataclasses import dataclass

@@ -41,7 +41,7 @@ def test_the_keep_is_as_the_manual_shows():
     page = (ROOT / "docs" / "tiled.md").read_text(encoding="utf-8")
     flags, *shown = page.split("check examples/keep.tmx")[1].split("\n```")[0].splitlines()
     assert run(ROOT / "examples" / "keep.tmx", *flags.split()) == (1, shown)
-    assert Path("keep.svg").read_text() == (ROOT / "docs" / "keep.svg").read_text()
+    assert Path("keep.svg").read_text() == (ROOT / "docs" / "pictures" / "keep.svg").read_text()
 
 
 @pytest.mark.parametrize(
