@@ -1,4 +1,25 @@
-"""Keep the scene's camera out of the walls, and find where it sees the most."""
+"""Keep the scene's camera out of the walls, and find where it sees the most.
+
+Both tools read the scene as a render would show it, whatever the viewport hides: after modifiers,
+and with the instances of collections and geometry nodes. A subdivision keeps its viewport level.
+Frame Best View allows for any render size, sensor fit and lens shift.
+
+Keep Boom Out of Walls starts at a pivot, which is what the camera tracks, or else its parent. It
+moves a ball from there toward the camera, with `MeshIndex.slide` and `MeshIndex.sweep`, and puts
+the camera where the ball stops. All Frames keys the whole animation.
+
+The tool stores that move in the camera's Delta Location, which it overwrites. The camera's own
+location and keys stay, so running it again lets the camera back out where a wall has gone.
+
+The character that the camera follows must not block it, so these do not count as walls:
+
+- The pivot's parents, its children, and the meshes that their armatures deform.
+- The pivot's body, which is any small mesh whose box holds the pivot.
+- The small meshes under the pivot's root whose boxes touch that body.
+
+A mesh is small if two of its three sides are shorter than Room Size (2.1 m). Raise that for a truck
+or a giant.
+"""
 
 import math
 

@@ -1,4 +1,20 @@
-"""Drop props straight down, until their own shapes meet the scene or each other."""
+"""Drop props straight down, until their own shapes meet the scene or each other.
+
+The ground is what the viewport shows, after modifiers and with the instances of collections and
+geometry nodes. The lowest prop goes first, so props stack. A prop is never turned, and dropping it
+again changes nothing. The work is done by `MeshIndex.sweep_many` and `MeshIndex.pairs`.
+
+Some props do not simply fall:
+
+- A prop that is partly sunk into the ground rises, by up to its own height.
+- A prop that is over nothing, stuck in a wall or held by a constraint stays where it is, and is
+  named in the status bar.
+- A prop that is wholly inside a mesh comes up on top of it, if the mesh is lower there than Room
+  Height (2.1 m). A higher mesh is taken for a room, and the prop drops to its floor. A mesh whose
+  normals point inward is always a room.
+- Deep ground looks like a room. So a prop also comes up if it is within a twentieth of Room Height
+  under a surface, unless it is over something else or is nearer to the floor.
+"""
 
 from collections import defaultdict
 from textwrap import shorten

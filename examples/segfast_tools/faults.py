@@ -1,4 +1,11 @@
-"""Select what is wrong with the meshes that are being edited."""
+"""Select what is wrong with the meshes that are being edited.
+
+Select Faults runs `mesh.inspect` on each mesh by itself, before its modifiers. It selects the faces
+and edges that have the ticked faults, and reveals any that were hidden.
+
+Select Overlapping UVs runs `MeshIndex.pairs` on the active UV maps. It finds overlaps both within
+and between the selected meshes, and leaves alone islands that only touch.
+"""
 
 from collections import Counter
 from collections.abc import Iterable
