@@ -133,11 +133,40 @@ cdef inline Columns slide_columns() noexcept nogil:
 cdef class Slides(Queries):
     @guarded
     def slide(self, center, motion, radius, *, axis=None, mask=4294967295):
-        """Move a ball by `motion`, sliding along the triangles in its way. Returns a Move.
+        """Move a ball or capsule, sliding along the triangles in its way.
 
-        With `axis`, the body is the capsule about the segment from center - axis to center + axis.
-        It passes no triangle, and ends overlapping none. One that starts overlapping some is first
-        pushed out. With no room, it moves as the largest that fits.
+        The body passes no triangle, at any speed. If it starts clear of them, it ends clear.
+
+        Args:
+            center, motion, radius, axis: The body and its step, as for `sweep`.
+            mask: The layers to look at. None, the default, is all of them.
+
+        Returns:
+            A `Move`, with the new position and the motion as the triangles have clipped it.
+
+        Example:
+            >>> from segfast import MeshIndex
+            >>> floor = MeshIndex([(0, 0, 0), (4, 0, 0), (0, 4, 0)], [(0, 1, 2)])
+            >>> floor.slide((1, 1, 3), (1, 0, -4), radius=1).position
+            (2.0, 1.0, 1.0)
+
+        Notes:
+            The promises of `SegmentIndex.slide` hold here too. A body slides along the crease of
+            two faces, and comes to rest in a corner of three or more. Along an axis, in round
+            numbers, it enters and follows a slot or shaft exactly as wide as itself. It follows a
+            slanted one if doubles can hold the middle, but needs a little slack to get in.
+
+            A body that starts overlapping triangles is first pushed out, a ball by at most 5
+            radii. Its centre crosses no triangle. With no room, it moves as the largest body that
+            fits. There are two special cases:
+
+            - A centre exactly on a triangle leaves by the triangle's front. Gravity does not take
+              it through a two-sided floor, nor, where z is up, through one that is wound
+              clockwise. Such a floor cannot be told from a ceiling, so start a fall a little
+              below a ceiling.
+            - A capsule whose core meets a triangle is drawn out to the side that its centre is
+              on. If the core has no room, as under a low ceiling, the body moves for that step as
+              the ball about its centre.
         """
         cdef BodyQuestion q
         cdef Move move

@@ -33,7 +33,22 @@ class MovingBodies(SightLines, Sweeps, Slides):
         out: Array | None = None,
         workers: int = 1,
     ) -> Array:
-        """`line_of_sight` for each row, as in `batch`."""
+        """Test whether each of many ways is clear.
+
+        Args:
+            a, b, radius, axis, mask: As for `line_of_sight`, once or for each row.
+            out: An array to fill with the result.
+            workers: The number of threads, or -1 for all cores.
+
+        Returns:
+            An array of bools.
+
+        Example:
+            >>> from segfast import MeshIndex
+            >>> floor = MeshIndex([(0, 0, 0), (4, 0, 0), (0, 4, 0)], [(0, 1, 2)])
+            >>> floor.line_of_sight_many((1, 1, 5), [(1, 1, 0), (1, 1, -1)]).tolist()
+            [True, False]
+        """
         if axis is None and is_zero(radius):
             return SIGHT.run((a, b, mask), workers, out, self._scene)[0]
         ways = a, b, radius, _axis_of(axis), mask
@@ -49,7 +64,21 @@ class MovingBodies(SightLines, Sweeps, Slides):
         mask: ArrayLike = ALL_BITS,
         workers: int = 1,
     ) -> batch.MeshHit:
-        """`sweep` for each row, as in `batch`. A miss has index -1 and NaN elsewhere."""
+        """Find the first triangle that blocks each of many bodies.
+
+        Args:
+            center, motion, radius, axis, mask: As for `sweep`, once or for each row.
+            workers: The number of threads, or -1 for all cores.
+
+        Returns:
+            A `batch.MeshHit` of arrays. A miss has index -1 and NaN elsewhere.
+
+        Example:
+            >>> from segfast import MeshIndex
+            >>> floor = MeshIndex([(0, 0, 0), (4, 0, 0), (0, 4, 0)], [(0, 1, 2)])
+            >>> floor.sweep_many((1, 1, 3), (0, 0, -4), radius=[1, 2]).t.tolist()
+            [0.5, 0.25]
+        """
         steps = center, motion, radius, _axis_of(axis), mask
         return batch.MeshHit(*SWEEP.run(steps, workers, None, self._scene))
 
@@ -63,6 +92,20 @@ class MovingBodies(SightLines, Sweeps, Slides):
         mask: ArrayLike = ALL_BITS,
         workers: int = 1,
     ) -> batch.Move:
-        """`slide` for each row, as in `batch`. The bodies do not meet each other."""
+        """Move many bodies, each as `slide` would. They do not collide with each other.
+
+        Args:
+            center, motion, radius, axis, mask: As for `slide`, once or for each row.
+            workers: The number of threads, or -1 for all cores.
+
+        Returns:
+            A `batch.Move` of arrays.
+
+        Example:
+            >>> from segfast import MeshIndex
+            >>> floor = MeshIndex([(0, 0, 0), (4, 0, 0), (0, 4, 0)], [(0, 1, 2)])
+            >>> floor.slide_many([(1, 1, 3), (1, 1, 9)], (0, 0, -4), radius=1).position.tolist()
+            [[1.0, 1.0, 1.0], [1.0, 1.0, 5.0]]
+        """
         steps = center, motion, radius, _axis_of(axis), mask
         return batch.Move(*SLIDE.run(steps, workers, None, self._scene))

@@ -20,9 +20,23 @@ if TYPE_CHECKING:
 
 
 class BoxIndex(raycast.BoxRaycasts, nearest.NearestBoxes, BoxPairs, ItemIndex):
-    """An immutable set of closed boxes, 2D or 3D, safe to share between threads.
+    """A 2D or 3D scene of axis-aligned boxes, such as triggers or the bounds of objects.
 
-    `lo` and `hi` are (n, 2) or (n, 3) corners, and a box may be flat. The rest is as in MeshIndex.
+    A box is solid, includes its boundary, and may be flat. The index is built, shared and pickled
+    as a `MeshIndex` is, so boxes that move need a new one.
+
+    Args:
+        lo, hi: The boxes' low and high corners, both (n, 2) or both (n, 3).
+        layers: 32 bits, given once or for each box. The default is 1.
+
+    Example:
+        >>> from segfast import BoxIndex
+        >>> BoxIndex(lo=[(3, 0), (6, 0)], hi=[(5, 2), (8, 2)])
+        <BoxIndex of 2 boxes>
+
+    Notes:
+        The points of queries and results have the index's dimension. An index of empty lists
+        takes either.
     """
 
     __module__ = "segfast"
@@ -41,12 +55,12 @@ class BoxIndex(raycast.BoxRaycasts, nearest.NearestBoxes, BoxPairs, ItemIndex):
 
     @property
     def lo(self) -> Array:
-        """The read-only array of low corners."""
+        """The boxes' low corners, as a read-only array."""
         return self._input_arrays[0].view()
 
     @property
     def hi(self) -> Array:
-        """The read-only array of high corners."""
+        """The boxes' high corners, as a read-only array."""
         return self._input_arrays[1].view()
 
     def raycast_many(
@@ -60,7 +74,22 @@ class BoxIndex(raycast.BoxRaycasts, nearest.NearestBoxes, BoxPairs, ItemIndex):
         through: bool = False,
         workers: int = 1,
     ) -> batch.BoxHit:
-        """`raycast` for each row, as in `batch`. A miss has index -1 and NaN elsewhere."""
+        """Find the first box that each of many rays hits.
+
+        Args:
+            origin, direction, min_t, max_t, mask: As for `raycast`, once or for each row.
+            through: As for `raycast`, once for all rows.
+            workers: The number of threads, or -1 for all cores.
+
+        Returns:
+            A `batch.BoxHit` of arrays. A miss has index -1 and NaN elsewhere.
+
+        Example:
+            >>> from segfast import BoxIndex
+            >>> crates = BoxIndex([(3, 0)], [(5, 2)])
+            >>> crates.raycast_many([(0, 1), (0, 3)], (1, 0)).index.tolist()
+            [0, -1]
+        """
         rays = origin, direction, max_t, mask, *(() if min_t is None else (min_t,))
         cast = raycast.BOX_RAYCAST[self._scene.dim, min_t is not None, as_flag(through, "through")]
         return batch.BoxHit(*cast.run(rays, workers, None, self._scene))
@@ -73,14 +102,55 @@ class BoxIndex(raycast.BoxRaycasts, nearest.NearestBoxes, BoxPairs, ItemIndex):
         mask: ArrayLike = ALL_BITS,
         workers: int = 1,
     ) -> batch.BoxNearest:
-        """`nearest` for each row, as in `batch`. A miss has index -1 and NaN elsewhere."""
+        """Find the nearest box to each of many points.
+
+        Args:
+            p, max_distance, mask: As for `nearest`, once or for each row.
+            workers: The number of threads, or -1 for all cores.
+
+        Returns:
+            A `batch.BoxNearest` of arrays. A miss has index -1 and NaN elsewhere.
+
+        Example:
+            >>> from segfast import BoxIndex
+            >>> crates = BoxIndex([(3, 0)], [(5, 2)])
+            >>> crates.nearest_many([(0, 1), (4, 1)]).distance.tolist()
+            [3.0, 0.0]
+        """
         search = nearest.BOX_NEAREST[self._scene.dim]
         return batch.BoxNearest(*search.run((p, max_distance, mask), workers, None, self._scene))
 
     def query(self, a: Point, b: Point, *, mask: int = ALL_BITS) -> Array:
-        """The indices of all boxes that the segment ab meets, in exact order from a."""
+        """List every box that a segment meets.
+
+        Args:
+            a, b: The ends of the segment. If they are equal, it is a point.
+            mask: The layers to look at. None, the default, is all of them.
+
+        Returns:
+            An array of the boxes' indices, in exact order from `a`.
+
+        Example:
+            >>> from segfast import BoxIndex
+            >>> crates = BoxIndex([(3, 0)], [(5, 2)])
+            >>> crates.query((4, 1), (4, 1)).tolist()  # the boxes that hold a point
+            [0]
+        """
         return as_indices(items_along(self._scene, a, b, 0.0, mask))
 
     def within(self, p: Point, distance: float, *, mask: int = ALL_BITS) -> batch.BoxNearest:
-        """All boxes at most `distance` from p, nearest first, each as `nearest` would give it."""
+        """List every box within a distance of a point.
+
+        Args:
+            p, distance, mask: As for `MeshIndex.within`.
+
+        Returns:
+            A `batch.BoxNearest` of arrays, nearest first.
+
+        Example:
+            >>> from segfast import BoxIndex
+            >>> crates = BoxIndex([(3, 0)], [(5, 2)])
+            >>> crates.within((0, 1), 4).distance.tolist()
+            [3.0]
+        """
         return batch.BoxNearest(*near_columns(*items_near(self._scene, p, distance, mask), 0))

@@ -19,11 +19,25 @@ if TYPE_CHECKING:
 
 
 class EdgeIndex(raycast.EdgeRaycasts, nearest.NearestEdges, ItemIndex):
-    """An immutable set of edges, or with a `radius` capsules, safe to share between threads.
+    """A 2D or 3D scene of edges, capsules, circles or balls, indexed for picking and hit tests.
 
-    `vertices` is (n, 2) or (n, 3) numbers, and a flat array is 3D. `edges` is (m, 2) vertex
-    numbers, and `radius` one number or one for each edge. An edge from a vertex to itself is a
-    circle or a ball. The rest is as in MeshIndex.
+    A capsule is every point within a radius of an edge. An edge from a vertex to itself makes a
+    circle or a ball. The index is built, shared and pickled as a `MeshIndex` is.
+
+    Args:
+        vertices: An (n, 2) or (n, 3) array of numbers. A flat array is always 3D.
+        edges: An (m, 2) array of vertex numbers.
+        radius: The capsules' radius, given once or for each edge.
+        layers: 32 bits, given once or for each edge. The default is 1.
+
+    Example:
+        >>> from segfast import EdgeIndex
+        >>> EdgeIndex([(0, 0), (5, 0)], [(0, 0), (1, 1)], radius=[1, 2])  # two circles
+        <EdgeIndex of 2 edges>
+
+    Notes:
+        The points of queries and results have the index's dimension. An index of empty lists
+        takes either.
     """
 
     __module__ = "segfast"
@@ -57,17 +71,17 @@ class EdgeIndex(raycast.EdgeRaycasts, nearest.NearestEdges, ItemIndex):
 
     @property
     def vertices(self) -> Array:
-        """The read-only (n, 2) or (n, 3) float64 array."""
+        """The vertices, as a read-only (n, 2) or (n, 3) float64 array."""
         return self._input_arrays[0].view()
 
     @property
     def edges(self) -> Array:
-        """The read-only (m, 2) int32 array."""
+        """Each edge's vertex numbers, as a read-only (m, 2) int32 array."""
         return self._input_arrays[1].view()
 
     @property
     def radius(self) -> Array:
-        """The read-only array of each edge's radius."""
+        """Each edge's radius, as a read-only array."""
         return self._input_arrays[2].view()
 
     def raycast_many(
@@ -82,7 +96,22 @@ class EdgeIndex(raycast.EdgeRaycasts, nearest.NearestEdges, ItemIndex):
         through: bool = False,
         workers: int = 1,
     ) -> batch.Hit:
-        """`raycast` for each row, as in `batch`. A miss has index -1 and NaN elsewhere."""
+        """Find the first capsule that each of many rays hits.
+
+        Args:
+            origin, direction, radius, min_t, max_t, mask: As for `raycast`, once or for each row.
+            through: As for `raycast`, once for all rows.
+            workers: The number of threads, or -1 for all cores.
+
+        Returns:
+            A `batch.Hit` of arrays. A miss has index -1 and NaN elsewhere.
+
+        Example:
+            >>> from segfast import EdgeIndex
+            >>> pole = EdgeIndex([(5, 0), (5, 4)], [(0, 1)], radius=1)
+            >>> pole.raycast_many((0, 1), [(1, 0), (0, 1)]).t.tolist()
+            [4.0, nan]
+        """
         rays = origin, direction, max_t, mask, radius, *(() if min_t is None else (min_t,))
         cast = raycast.EDGE_RAYCAST[self._scene.dim, min_t is not None, as_flag(through, "through")]
         return batch.Hit(*cast.run(rays, workers, None, self._scene))
@@ -95,20 +124,58 @@ class EdgeIndex(raycast.EdgeRaycasts, nearest.NearestEdges, ItemIndex):
         mask: ArrayLike = ALL_BITS,
         workers: int = 1,
     ) -> batch.Nearest:
-        """`nearest` for each row, as in `batch`. A miss has index -1 and NaN elsewhere."""
+        """Find the nearest edge to each of many points.
+
+        Args:
+            p, max_distance, mask: As for `nearest`, once or for each row.
+            workers: The number of threads, or -1 for all cores.
+
+        Returns:
+            A `batch.Nearest` of arrays. A miss has index -1 and NaN elsewhere.
+
+        Example:
+            >>> from segfast import EdgeIndex
+            >>> pole = EdgeIndex([(5, 0), (5, 4)], [(0, 1)], radius=1)
+            >>> pole.nearest_many([(0, 1), (5, 6)]).distance.tolist()
+            [5.0, 2.0]
+        """
         search = nearest.EDGE_NEAREST[self._scene.dim]
         return batch.Nearest(*search.run((p, max_distance, mask), workers, None, self._scene))
 
     def query(self, a: Point, b: Point, *, radius: float = 0.0, mask: int = ALL_BITS) -> Array:
-        """The indices of all capsules that the segment ab meets, with their radii grown by this.
+        """List every capsule that a segment meets.
 
-        They are in the order of `raycast`: by correctly rounded t, and then by index.
+        Args:
+            a, b: The ends of the segment. If they are equal, it is a point.
+            radius: The segment's own radius, which is added to each edge's.
+            mask: The layers to look at. None, the default, is all of them.
+
+        Returns:
+            An array of the capsules' indices, in the order in which `raycast` meets them.
+
+        Example:
+            >>> from segfast import EdgeIndex
+            >>> pole = EdgeIndex([(5, 0), (5, 4)], [(0, 1)], radius=1)
+            >>> pole.query((2, 1), (2, 1), radius=2).tolist()  # all that a blast touches
+            [0]
         """
         return as_indices(items_along(self._scene, a, b, radius, mask))
 
     def within(self, p: Point, distance: float, *, mask: int = ALL_BITS) -> batch.Nearest:
-        """All edges at most `distance` from p, nearest first, each as `nearest` would give it.
+        """List every edge within a distance of a point, ignoring the radii.
 
-        The radii play no part. For the capsules that a ball touches, use `query(p, p, radius=r)`.
+        For the capsules that a ball touches, use `query(p, p, radius=r)`.
+
+        Args:
+            p, distance, mask: As for `MeshIndex.within`.
+
+        Returns:
+            A `batch.Nearest` of arrays, nearest first.
+
+        Example:
+            >>> from segfast import EdgeIndex
+            >>> pole = EdgeIndex([(5, 0), (5, 4)], [(0, 1)], radius=1)
+            >>> pole.within((2, 1), 3).distance.tolist()
+            [3.0]
         """
         return batch.Nearest(*near_columns(*items_near(self._scene, p, distance, mask), 1))

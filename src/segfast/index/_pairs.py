@@ -29,12 +29,44 @@ class MeshPairs:
         max_pairs: int = MAX_PAIRS,
         workers: int = 1,
     ) -> Pairs:
-        """All pairs of triangles that meet, on any layer: with `other`'s, or first < second.
+        """List every pair of triangles that meet, exactly and whatever their layers.
 
-        `other` is an index, or the (vertices, triangles) of one. The `kind` is CROSS if their
-        insides pass through each other, OVERLAP if they share an area, and otherwise TOUCH. The
-        `point` is a corner of what they share, correctly rounded. `joints=False` leaves out pairs
-        that share only a corner, or a whole side, of both. More than `max_pairs` is a ValueError.
+        Args:
+            other: A second `MeshIndex`, or its `(vertices, triangles)`, which `second` counts in.
+                Without it, this mesh's own pairs come once each, with `first < second`.
+            joints: False leaves out pairs that share only a corner, or a whole side, of both.
+                Corners are compared by position. A T-junction is not a joint.
+            max_pairs: The most pairs to allow.
+            workers: The number of threads, or -1 for all cores.
+
+        Returns:
+            `Pairs`, sorted by index. The `kind` is `CROSS` if the insides pass through each
+            other, `OVERLAP` if they share an area, and otherwise `TOUCH`. The `point` is the
+            least, by x, then y, then z, of the correctly rounded corners of what they share.
+
+        Raises:
+            ValueError: As soon as more than `max_pairs` are found.
+
+        Example:
+            >>> from segfast import MeshIndex
+            >>> floor = MeshIndex([(0, 0, 0), (4, 0, 0), (0, 4, 0)], [(0, 1, 2)])
+            >>> blade = [(2, 1, -1), (2, 1, 1), (3, 1, 1)], [(0, 1, 2)]
+            >>> floor.pairs(blade).point.tolist()
+            [[2.0, 1.0, 0.0]]
+
+        Notes:
+            A triangle without area counts as the segment or point that it is. A segment is
+            `CROSS` where its inside passes through that of a triangle or another segment. One in
+            a triangle's plane can only `TOUCH` it.
+
+            The time follows the number of triangles and of pairs that nearly meet. That holds for
+            slanted slivers side by side, as in a finely cut cylinder, and with `joints=False` for
+            fans, even stacked ones or cones tip to tip. It is closer to quadratic for thousands of:
+
+            - long slivers in random directions, triangles on one edge, or closely nested shells;
+            - triangles whose tips crowd round a point without being equal, so weld them first
+              (`mesh.inspect` is slow there only if the tips are about `tol` or more apart);
+            - triangles of two fans that overlap in one plane round different centres.
         """
         return _pairs(self, other, "(vertices, triangles)", joints, max_pairs, workers)
 
@@ -50,12 +82,28 @@ class BoxPairs:
         max_pairs: int = MAX_PAIRS,
         workers: int = 1,
     ) -> Pairs:
-        """All pairs of boxes that meet, on any layer: with `other`'s, or first < second.
+        """List every pair of boxes that meet, exactly and whatever their layers.
 
-        `other` is an index, or the (lo, hi) of one. The `kind` is OVERLAP if their insides meet,
-        CROSS if those of two flat boxes pass through each other, and otherwise TOUCH. The `point`
-        is the low corner of what they share. `joints=False` leaves out pairs that touch in only a
-        corner, a whole edge or a whole face of both. More than `max_pairs` is a ValueError.
+        Args:
+            other: A second `BoxIndex`, or its `(lo, hi)`, which `second` counts in. Without it,
+                this index's own pairs come once each, with `first < second`.
+            joints: False leaves out pairs that touch in only a corner, a whole edge or a whole
+                face of both, as tiles in a grid do.
+            max_pairs, workers: As for `MeshIndex.pairs`.
+
+        Returns:
+            `Pairs`, sorted by index. The `kind` is `OVERLAP` if the insides meet, and `TOUCH` if
+            the boxes meet only on the boundary of one. The `point` is the low corner of the box
+            that they share.
+
+        Example:
+            >>> from segfast import BoxIndex
+            >>> BoxIndex([(0, 0), (2, 1)], [(3, 3), (5, 2)]).pairs().point.tolist()
+            [[2.0, 1.0]]
+
+        Notes:
+            A flat box's inside is taken within its own plane, line or point. Two flat boxes that
+            pass through each other, like the arms of a plus sign, are `CROSS`.
         """
         return _pairs(self, other, "(lo, hi)", joints, max_pairs, workers)
 

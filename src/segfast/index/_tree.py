@@ -65,7 +65,23 @@ class TreeIndex(Index):
         return self._cached_bounds
 
     def query_box(self, lo: Point, hi: Point, *, mask: int = ALL_BITS) -> Array:
-        """The sorted indices of all items that meet a closed box. Exact."""
+        """List every item that meets a box.
+
+        The test is exact, and is against the triangle, capsule or box itself, not its bounds.
+
+        Args:
+            lo, hi: The low and high corners of the box. Touching it counts.
+            mask: The layers to look at. None, the default, is all of them.
+
+        Returns:
+            A sorted array of the items' indices.
+
+        Example:
+            >>> from segfast import BoxIndex
+            >>> crates = BoxIndex([(3, 0)], [(5, 2)])
+            >>> crates.query_box((0, 0), (3, 2)).tolist()
+            [0]
+        """
         return np.sort(as_indices(items_in_box(self._scene, lo, hi, mask)))
 
     def _stored_types(self, count: int) -> tuple[str, ...]:
@@ -101,5 +117,20 @@ class ItemIndex(TreeIndex):
         out: Array | None = None,
         workers: int = 1,
     ) -> Array:
-        """`line_of_sight` for each row, as in `batch`."""
+        """Test whether each of many lines is clear.
+
+        Args:
+            a, b, mask: As for `line_of_sight`, once or for each row.
+            out: An array to fill with the result.
+            workers: The number of threads, or -1 for all cores.
+
+        Returns:
+            An array of bools.
+
+        Example:
+            >>> from segfast import BoxIndex
+            >>> crates = BoxIndex([(3, 0)], [(5, 2)])
+            >>> crates.line_of_sight_many((0, 1), [(3, 1), (9, 1)]).tolist()
+            [True, False]
+        """
         return ITEM_SIGHT[self._scene.dim].run((a, b, mask), workers, out, self._scene)[0]

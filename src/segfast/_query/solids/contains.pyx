@@ -246,11 +246,49 @@ cdef class Containments(Queries):
 
     @guarded
     def contains(self, p, *, rule="nonzero", mask=4294967295):
-        """The Containment of a point: inside where the winding number is at least a half in size.
+        """Test whether a point is inside the mesh, outside it or on it.
 
-        The mesh may be open, overlapping, doubled or wound any way, and on a closed one the answer
-        is exact. `rule="even_odd"` makes a shell within another a cavity, however it is wound, and
-        refuses an open mesh. The first call with each mask studies the mesh.
+        The mesh need not be closed, welded or consistently wound.
+
+        Args:
+            p: The point.
+            rule: With "nonzero", a point is inside if the triangles wind round it at least half
+                a turn. With "even_odd", each shell within another swaps inside and outside,
+                however it is wound.
+            mask: The layers to look at. None, the default, is all of them.
+
+        Returns:
+            A `Containment`, which is `BOUNDARY` for a point on any triangle.
+
+        Raises:
+            ValueError: If the rule is "even_odd" and the mesh is open. It names an open edge.
+
+        Example:
+            >>> from segfast import MeshIndex
+            >>> corners = [(0, 0, 0), (4, 0, 0), (0, 4, 0), (0, 0, 4)]
+            >>> tent = MeshIndex(corners, [(0, 2, 1), (0, 1, 3), (1, 2, 3), (2, 0, 3)])
+            >>> tent.contains((1, 1, 1))
+            <Containment.INSIDE: 2>
+
+        Notes:
+            Under "nonzero":
+
+            - A closed mesh is decided exactly.
+            - An open mesh holds what it surrounds on at least half of all sides, by solid angle,
+              so a flat opening counts as closed. The angle is summed in doubles, with the same
+              bits on every platform. A winding number within 1e-11 of a half is settled by the
+              points just beside `p`.
+            - Solids that overlap or touch give their union, even if one is mirrored.
+            - Each connected sheet is wound as most of its area is, so flipped faces do no harm.
+              Faces that are there twice count once.
+            - A shell within another is a cavity if its faces look into it, and otherwise solid.
+            - Things on open ground hold what each encloses by itself, and the ground counts only
+              from behind. Ground is the open sheets that face one way, slope by up to about 45
+              degrees, and are a quarter wider than every other part. A mesh of only one sheet has
+              no ground: its hollows hold what a dish would.
+
+            The first call with each mask analyses the mesh, and builds a tree over any open edges
+            so that most points visit few of them. The index remembers up to 64 such analyses.
         """
         cdef ContainsQuestion q
         cdef Runner runner

@@ -266,16 +266,47 @@ cdef object nearest_record(Queries index, Solid solid, str record, p, max_distan
 cdef class NearestTriangles(Queries):
     @guarded
     def nearest(self, p, *, max_distance=1e999, mask=4294967295):
-        """The exactly nearest triangle within `max_distance`, correctly rounded, or None."""
+        """Find the point of the mesh that is nearest to a point.
+
+        Args:
+            p: The point to measure from.
+            max_distance: The greatest distance that counts.
+            mask: The layers to look at. None, the default, is all of them.
+
+        Returns:
+            A `MeshNearest`, or None if no triangle is that near.
+
+        Example:
+            >>> from segfast import MeshIndex
+            >>> floor = MeshIndex([(0, 0, 0), (4, 0, 0), (0, 4, 0)], [(0, 1, 2)])
+            >>> floor.nearest((1, 2, 3))
+            MeshNearest(index=0, point=(1.0, 2.0, 0.0), u=0.25, v=0.5, distance=3.0)
+
+        Notes:
+            The triangle is chosen exactly, and the numbers are correctly rounded. On a triangle
+            without area, many pairs of `u` and `v` give the same point, and you get one of them.
+        """
         return nearest_record(self, TRIANGLE, "MeshNearest", p, max_distance, mask)
 
 
 cdef class NearestEdges(Queries):
     @guarded
     def nearest(self, p, *, max_distance=1e999, mask=4294967295):
-        """The exactly nearest edge within `max_distance`, as `closest_point` measures it.
+        """Find the edge that is nearest to a point, ignoring the radii.
 
-        The radii play no part.
+        Args:
+            p: The point to measure from.
+            max_distance: The greatest distance that counts.
+            mask: The layers to look at. None, the default, is all of them.
+
+        Returns:
+            A `Nearest`, measured as by `closest_point`, or None if no edge is that near.
+
+        Example:
+            >>> from segfast import EdgeIndex
+            >>> pole = EdgeIndex([(5, 0), (5, 4)], [(0, 1)], radius=1)
+            >>> pole.nearest((0, 1))
+            Nearest(index=0, point=(5.0, 1.0), t=0.25, distance=5.0)
         """
         return nearest_record(self, CAPSULE, "Nearest", p, max_distance, mask)
 
@@ -283,5 +314,20 @@ cdef class NearestEdges(Queries):
 cdef class NearestBoxes(Queries):
     @guarded
     def nearest(self, p, *, max_distance=1e999, mask=4294967295):
-        """The exactly nearest box within `max_distance`, or None. From inside one, that is 0."""
+        """Find the box that is nearest to a point.
+
+        Args:
+            p: The point to measure from. Inside a box, it is its own nearest point, at distance 0.
+            max_distance: The greatest distance that counts.
+            mask: The layers to look at. None, the default, is all of them.
+
+        Returns:
+            A `BoxNearest`, or None if no box is that near.
+
+        Example:
+            >>> from segfast import BoxIndex
+            >>> crates = BoxIndex([(3, 0)], [(5, 2)])
+            >>> crates.nearest((8, 6))
+            BoxNearest(index=0, point=(5.0, 2.0), distance=5.0)
+        """
         return nearest_record(self, BOX, "BoxNearest", p, max_distance, mask)

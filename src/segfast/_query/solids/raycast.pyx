@@ -187,11 +187,35 @@ cdef class MeshRaycasts(Queries):
         self, origin, direction, *, min_t=None, max_t=1e999, cull_back=False, mask=4294967295,
         through=False,
     ):
-        """The exactly first triangle on a ray, as `raycast_triangle` meets it: a MeshHit, or None.
+        """Find the first triangle that a ray hits.
 
-        With `min_t`, only triangles first met at a greater t count. `cull_back` skips those whose
-        corners run clockwise as the ray sees them, or that it meets edge-on. t, u and v are
-        correctly rounded, and the point is rounded so that it is never behind the triangle.
+        Args:
+            origin: Where the ray starts.
+            direction: Which way it goes. `t` counts lengths of this vector.
+            min_t: If given, only triangles first met at a greater `t` count. Pass 0 to skip those
+                that the ray starts exactly on, or a hit's `t` to go on past that hit.
+            max_t: The greatest `t` that counts as a hit.
+            cull_back: Whether to skip triangles that the ray meets from behind or edge-on.
+            mask: The layers to look at. None, the default, is all of them.
+            through: If true, `direction` is a point that the ray reaches at `t = 1`.
+
+        Returns:
+            A `MeshHit`, or None if the ray hits nothing.
+
+        Example:
+            >>> from segfast import MeshIndex
+            >>> floor = MeshIndex([(0, 0, 0), (4, 0, 0), (0, 4, 0)], [(0, 1, 2)])
+            >>> floor.raycast((1, 2, 6), (0, 0, -2))
+            MeshHit(index=0, t=3.0, u=0.25, v=0.5, point=(1.0, 2.0, 0.0), normal=(0.0, 0.0, 1.0))
+
+        Notes:
+            Each triangle is tested exactly, as by `raycast_triangle`, so no ray slips through a
+            shared edge or vertex. `t`, `u` and `v` are correctly rounded. The point is rounded so
+            that it is never behind its triangle.
+
+            The unit normal faces the ray. For an edge-on hit, or a triangle without area, it is
+            the ray's direction reversed. At equal `t`, such a triangle loses to one that shows
+            the ray a side.
         """
         cdef MeshQuestion q
         cdef MeshAnswer out
@@ -228,7 +252,21 @@ cdef inline int dim_of(Queries index) noexcept:
 cdef class ItemSightLines(Queries):
     @guarded
     def line_of_sight(self, a, b, *, mask=4294967295):
-        """True unless an item has a point strictly between a and b. Exact, both ways."""
+        """Test whether the line between two points is clear.
+
+        Args:
+            a, b: The ends of the line. Swapping them never changes the answer.
+            mask: The layers to look at. None, the default, is all of them.
+
+        Returns:
+            True unless a capsule or box has a point strictly between `a` and `b`. This is exact.
+
+        Example:
+            >>> from segfast import BoxIndex
+            >>> crates = BoxIndex([(3, 0)], [(5, 2)])
+            >>> crates.line_of_sight((0, 1), (9, 1))
+            False
+        """
         cdef SightQuestion q
         cdef double truth
         cdef int dim = read_point(b, "b", read_point(a, "a", dim_of(self), &q.a), &q.b)
@@ -243,11 +281,28 @@ cdef class EdgeRaycasts(ItemSightLines):
         self, origin, direction, *, radius=0.0, min_t=None, max_t=1e999, mask=4294967295,
         through=False,
     ):
-        """The first capsule on a ray, with each edge's radius grown by this one: a Hit, or None.
+        """Find the first capsule that a ray hits.
 
-        Hit or miss is exact, and the first has the least correctly rounded t. `point` is on the
-        ray, `u` gives the edge's point nearest to it, and `normal` leads from that point to this.
-        With `min_t`, only capsules first met at a greater t count: 0 skips those it starts in.
+        Args:
+            origin, direction, max_t, through: The ray, as for `MeshIndex.raycast`.
+            radius: The ray's own radius, which is added exactly to each edge's.
+            min_t: If given, only capsules first met at a greater `t` count. A ray that starts in
+                a capsule hits it at `t = 0`, so pass 0 to skip those, such as the shooter's own.
+            mask: The layers to look at. None, the default, is all of them.
+
+        Returns:
+            A `Hit`, or None. Its `point` is on the ray, and `u` locates the edge's point nearest
+            to that. The unit `normal` leads from there to `point`, or back along the ray if the
+            two are the same.
+
+        Example:
+            >>> from segfast import EdgeIndex
+            >>> pole = EdgeIndex([(5, 0), (5, 4)], [(0, 1)], radius=1)
+            >>> pole.raycast((0, 1), (1, 0))
+            Hit(index=0, t=4.0, u=0.25, point=(4.0, 1.0), normal=(-1.0, 0.0))
+
+        Notes:
+            Hit or miss is exact. The least correctly rounded `t` wins, and then the lowest index.
         """
         cdef EdgeQuestion q
         cdef EdgeAnswer out
@@ -265,11 +320,26 @@ cdef class BoxRaycasts(ItemSightLines):
     def raycast(
         self, origin, direction, *, min_t=None, max_t=1e999, mask=4294967295, through=False
     ):
-        """The exactly first box on a ray, as `raycast_box` meets it: a BoxHit, or None.
+        """Find the first box that a ray hits, exactly as `raycast_box` meets it.
 
-        `normal` is that of the face entered, on the lowest axis at an edge. From inside or on a
-        box, `t` is 0 and the normal is the ray reversed. With `min_t`, only boxes first met at a
-        greater t count: 0 skips those that the ray starts in.
+        Args:
+            origin, direction, max_t, through: The ray, as for `MeshIndex.raycast`.
+            min_t: If given, only boxes first met at a greater `t` count. Pass 0 to skip those
+                that the ray starts in or on.
+            mask: The layers to look at. None, the default, is all of them.
+
+        Returns:
+            A `BoxHit`, or None if the ray hits nothing.
+
+        Example:
+            >>> from segfast import BoxIndex
+            >>> crates = BoxIndex([(3, 0)], [(5, 2)])
+            >>> crates.raycast((0, 1), (1, 0))
+            BoxHit(index=0, t=3.0, t_exit=5.0, point=(3.0, 1.0), normal=(-1.0, 0.0))
+
+        Notes:
+            The normal is that of the face entered, on the lowest axis at an edge or corner. From
+            inside a box or on it, `t` is 0 and the normal is the ray's direction reversed.
         """
         cdef BoxQuestion q
         cdef BoxAnswer out

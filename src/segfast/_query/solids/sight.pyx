@@ -124,10 +124,25 @@ PASSAGE = (  # without an axis, and with one
 cdef class SightLines(Queries):
     @guarded
     def line_of_sight(self, a, b, *, radius=0.0, axis=None, mask=4294967295):
-        """True unless a triangle has a point strictly between a and b. Exact, both ways.
+        """Test whether the way between two points is clear, for a line or for a body.
 
-        With a positive `radius`: unless a ball, or with `axis` a capsule, would overlap one on the
-        way from a to b. It may touch.
+        Args:
+            a, b: The ends of the way. Swapping them never changes the answer.
+            radius: If positive, test a ball of this radius whose centre goes from `a` to `b`.
+            axis: Makes that ball a capsule, as in `sweep`. It needs a positive radius.
+            mask: The layers to look at. None, the default, is all of them.
+
+        Returns:
+            True unless a triangle has a point strictly between `a` and `b`. With a radius, True
+            unless the body would overlap a triangle; it may touch one. Both tests are exact.
+
+        Example:
+            >>> from segfast import MeshIndex
+            >>> floor = MeshIndex([(0, 0, 0), (4, 0, 0), (0, 4, 0)], [(0, 1, 2)])
+            >>> floor.line_of_sight((1, 1, 1), (2, 1, 1))
+            True
+            >>> floor.line_of_sight((1, 1, 1), (2, 1, 1), radius=1.5)
+            False
         """
         cdef BodyQuestion q
         cdef double is_clear

@@ -220,11 +220,37 @@ cdef int sweep_row(Runner *runner, const void *question, void *answer) except -1
 cdef class Sweeps(Queries):
     @guarded
     def sweep(self, center, motion, radius, *, axis=None, mask=4294967295):
-        """The first triangle that blocks a ball on its step `motion`: a MeshHit, or None.
+        """Find the first triangle that blocks a moving ball or capsule.
 
-        With `axis`, the body is the capsule about the segment from center - axis to center + axis.
-        A triangle blocks at the first t, from 0 to 1, where the body touches or overlaps it while
-        their distance is falling. `point` is on the triangle, and `normal` leads into the body.
+        Args:
+            center: Where the body's centre starts.
+            motion: The whole step, such as a velocity times the length of a frame.
+            radius: The body's radius, which must be positive.
+            axis: If given, the body is the capsule about its core, the segment from
+                `center - axis` to `center + axis`. It does not turn. A ball's core is its centre.
+            mask: The layers to look at. None, the default, is all of them.
+
+        Returns:
+            A `MeshHit`, or None if nothing blocks. Its `t` is the fraction of the step, `point`
+            is the contact on the triangle, and `normal` leads from there to the core.
+
+        Example:
+            >>> from segfast import MeshIndex
+            >>> floor = MeshIndex([(0, 0, 0), (4, 0, 0), (0, 4, 0)], [(0, 1, 2)])
+            >>> hit = floor.sweep((1, 1, 3), (0, 0, -4), radius=1)
+            >>> hit.t, hit.point
+            (0.5, (1.0, 1.0, 0.0))
+
+        Notes:
+            A triangle blocks, from either side, at the first `t` from 0 to 1 where the body
+            touches or overlaps it while its distance from the core is falling. So a graze is no
+            hit, and a triangle that the core is already on is ignored.
+
+            Whether a triangle blocks is exact, and all the hit's numbers are correctly rounded.
+            The least rounded `t` wins, and then the lowest index. Where a capsule touches along a
+            line, `point` is one point of that line.
+
+            `center`, `motion`, `radius` and `axis` may be as large as 1e304.
         """
         cdef BodyQuestion q
         cdef SweepAnswer hit
