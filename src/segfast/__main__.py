@@ -15,7 +15,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="segfast", description="Exact geometry for game tools.")
     parser.add_argument("--version", action="version", version=f"segfast {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
-    check = commands.add_parser("check", help="check a Tiled map", description=command.__doc__)
+    check = commands.add_parser("check", help="check a Tiled map", description=command.DESCRIPTION)
     command.add_arguments(check)
     options = parser.parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):

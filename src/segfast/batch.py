@@ -42,6 +42,7 @@ import segfast
 from segfast._calls.arrays import ArrayRecord
 from segfast._calls.batch.driver import Operation
 from segfast._calls.batch.loops import OPERATIONS
+from segfast._core.publishing import published
 from segfast._input.arrays import Array, ArrayLike, as_flag, as_numbers, np
 from segfast._input.points import is_zero
 from segfast._planar.locate.locator import LOCATE_IN_POLYGON, polygon_locator
@@ -56,6 +57,7 @@ INVALID: Final = -128
 # type checkers, which cannot derive one class's from another's.
 
 
+@published
 class Intersection(ArrayRecord):
     """`segfast.Intersection` as arrays, from `batch.intersection`.
 
@@ -82,6 +84,7 @@ class Intersection(ArrayRecord):
         return np.asarray(self.kind > 0)
 
 
+@published
 class Closest(ArrayRecord):
     """`segfast.Closest` as arrays, from `batch.closest_point`.
 
@@ -97,6 +100,7 @@ class Closest(ArrayRecord):
     distance: Array
 
 
+@published
 class Approach(ArrayRecord):
     """`segfast.Approach` as arrays, from `batch.closest_approach`.
 
@@ -126,6 +130,7 @@ class _Found(ArrayRecord):
         return np.asarray(~np.isnan(self.point[..., 0]))
 
 
+@published
 class PlaneHit(_Found):
     """`segfast.PlaneHit` as arrays, from `batch.raycast_plane`.
 
@@ -140,6 +145,7 @@ class PlaneHit(_Found):
     t: Array
 
 
+@published
 class Hit(_Found):
     """`segfast.Hit` as arrays, from `raycast_many` or `sweep_many`.
 
@@ -160,6 +166,7 @@ class Hit(_Found):
     normal: Array
 
 
+@published
 class Nearest(_Found):
     """`segfast.Nearest` as arrays, from `nearest_many` or `within`.
 
@@ -178,6 +185,7 @@ class Nearest(_Found):
     distance: Array
 
 
+@published
 class Move(ArrayRecord):
     """`segfast.Move` as arrays, from `slide_many` or `bounce_many`.
 
@@ -200,6 +208,7 @@ class Move(ArrayRecord):
         return np.asarray(self.index >= 0)
 
 
+@published
 class Step(_Found):
     """`segfast.Step` as arrays, from `Field.step_many`.
 
@@ -212,6 +221,7 @@ class Step(_Found):
     distance: Array
 
 
+@published
 class TriangleHit(_Found):
     """`segfast.TriangleHit` as arrays, from `batch.raycast_triangle`.
 
@@ -230,6 +240,7 @@ class TriangleHit(_Found):
     v: Array
 
 
+@published
 class MeshHit(_Found):
     """`segfast.MeshHit` as arrays, from `MeshIndex.raycast_many` or `MeshIndex.sweep_many`.
 
@@ -252,6 +263,7 @@ class MeshHit(_Found):
     normal: Array
 
 
+@published
 class MeshNearest(_Found):
     """`segfast.MeshNearest` as arrays, from `MeshIndex.nearest_many` or `MeshIndex.within`.
 
@@ -272,6 +284,7 @@ class MeshNearest(_Found):
     distance: Array
 
 
+@published
 class BoxHit(_Found):
     """`segfast.BoxHit` as arrays, from `BoxIndex.raycast_many`.
 
@@ -292,6 +305,7 @@ class BoxHit(_Found):
     normal: Array
 
 
+@published
 class BoxNearest(_Found):
     """`segfast.BoxNearest` as arrays, from `BoxIndex.nearest_many` or `BoxIndex.within`.
 

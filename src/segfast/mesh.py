@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 
 from segfast._calls.arrays import ArrayRecord
 from segfast._core.machine import guarded
+from segfast._core.publishing import published
 from segfast._input.arrays import Array, np
 from segfast._input.meshes import as_corners, as_vertices
 from segfast._input.points import as_length, as_number
@@ -47,6 +48,7 @@ __all__ = [
 ]
 
 
+@published
 class Stitched(ArrayRecord):
     """The triangles that `stitch` returns, as a record of arrays.
 

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any
 from segfast import batch
 from segfast._calls.arrays import ArrayHolder
 from segfast._core.machine import guarded
-from segfast._input.arrays import ALL_BITS, Array, ArrayLike, as_bits, np
+from segfast._core.publishing import published
+from segfast._core.words import counted
+from segfast._input.arrays import Array, ArrayLike, as_masks, np
 from segfast._input.points import as_length, as_point
 from segfast._input.segments import as_segments
 from segfast._paths import queries
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 __all__ = ["Field", "Navigator", "Path"]
 
 
+@published
 class Path(ArrayHolder):
     """A way from a start to a goal, as `Navigator.path` gives it.
 
@@ -46,6 +49,7 @@ class Path(ArrayHolder):
         return {"type": "LineString", "coordinates": self.points.tolist()}
 
 
+@published
 class Navigator:
     """A finder of shortest paths among 2D walls, for a round body of one size or for a point.
 
@@ -64,7 +68,7 @@ class Navigator:
     Example:
         >>> from segfast import Navigator
         >>> Navigator([(4, -9, 4, 3)], radius=0.5)
-        <Navigator of 1 segments, radius 0.5>
+        <Navigator of 1 segment, radius 0.5>
 
     Notes:
         Opening a door with `mask` builds nothing. But to be quick, a navigator assumes that the
@@ -104,7 +108,7 @@ class Navigator:
         """The radius of the body, or 0.0 for a point."""
         return self._radius
 
-    def path(self, start: Point, goal: Point, *, mask: int = ALL_BITS) -> Path | None:
+    def path(self, start: Point, goal: Point, *, mask: int | None = None) -> Path | None:
         """Find the shortest path from a start to a goal.
 
         Args:
@@ -149,7 +153,7 @@ class Navigator:
             return None
         return Path(np.frombuffer(points).reshape(-1, 3)[:, :2].copy(), length)
 
-    def distance(self, start: Point, goal: Point, *, mask: int = ALL_BITS) -> float:
+    def distance(self, start: Point, goal: Point, *, mask: int | None = None) -> float:
         """Measure the shortest path from a start to a goal.
 
         Args:
@@ -166,7 +170,7 @@ class Navigator:
         """
         return self._search(start, goal, mask)[1]
 
-    def _search(self, start: Point, goal: Point, mask: int) -> tuple[bytearray, float]:
+    def _search(self, start: Point, goal: Point, mask: int | None) -> tuple[bytearray, float]:
         plans, mask = self._path_plans, queries.checked_mask(mask)
         return queries.path_between(plans.planner(plans.fixed_for(mask)), start, goal, mask)
 
@@ -175,7 +179,7 @@ class Navigator:
         start: Points,
         goal: Points,
         *,
-        mask: ArrayLike = ALL_BITS,
+        mask: ArrayLike | None = None,
         out: Array | None = None,
         workers: int = 1,
     ) -> Array:
@@ -195,14 +199,14 @@ class Navigator:
             >>> navigator.distance_many((0, 0), [(8, 0), (3, 0)]).tolist()
             [10.0, 3.0]
         """
-        plans, masks = self._path_plans, as_bits(mask, "mask", complements=True)
+        plans, masks = self._path_plans, as_masks(mask)
         distinct = np.unique(masks).tolist()
         fixed = [plans.fixed_for(each) for each in distinct]
         made = {each: plans.planner(each) for each in set(fixed)}
         planners = queries.Planners(distinct, tuple(map(made.__getitem__, fixed)))
         return queries.DISTANCE.run((start, goal, masks), workers, out, planners)[0]
 
-    def toward(self, goal: Point, *, mask: int = ALL_BITS) -> Field:
+    def toward(self, goal: Point, *, mask: int | None = None) -> Field:
         """Find the way to one goal from everywhere, to lead any number of bodies there.
 
         Args:
@@ -220,7 +224,7 @@ class Navigator:
         return Field(self, goal, mask=mask)
 
     def __repr__(self) -> str:
-        return f"<Navigator of {len(self._walls)} segments, radius {self._radius}>"
+        return f"<Navigator of {counted(len(self._walls), 'segment')}, radius {self._radius}>"
 
     def __sizeof__(self) -> int:
         return sys.getsizeof(self._path_plans)
@@ -233,6 +237,7 @@ class Navigator:
             Navigator.__init__(self, walls, radius, max_pairs=limit)
 
 
+@published
 class Field:
     """The way to one goal from everywhere, as `Navigator.toward` gives it.
 
@@ -251,7 +256,7 @@ class Field:
     __module__ = "segfast"
     __slots__ = ("__weakref__", "_goal", "_goal_tree", "_mask", "_navigator")
 
-    def __init__(self, navigator: Navigator, goal: Point, *, mask: int = ALL_BITS) -> None:
+    def __init__(self, navigator: Navigator, goal: Point, *, mask: int | None = None) -> None:
         if hasattr(self, "_goal"):
             raise AttributeError("Field is immutable")
         if not isinstance(navigator, Navigator):

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from segfast._calls.arrays import ArrayHolder
 from segfast._calls.codes import Containment
 from segfast._core.machine import guarded
+from segfast._core.publishing import published
 from segfast._core.words import counted
 from segfast._input.arrays import Array, ArrayLike, as_flag, frozen, np
 from segfast._input.points import as_length, as_number, as_point
@@ -51,6 +52,7 @@ _IS_MITRED = {"round": False, "miter": True}
 _CONTAINMENTS = tuple(sorted(Containment))
 
 
+@published
 class Triangulation(ArrayHolder):
     """The triangles that fill a region, from `Region.triangulate`.
 
@@ -71,6 +73,7 @@ class Triangulation(ArrayHolder):
         return picture(np.empty((0, 2, 2)), triangles=self.vertices[self.triangles])
 
 
+@published
 class Region:
     """A solid part of the plane, made as the union of some polygons.
 

@@ -3,12 +3,12 @@
 from enum import IntEnum
 
 
-class _Code(IntEnum):
-    def __bool__(self) -> bool:
-        return self > 0
+def _is_positive(code: int) -> bool:
+    """Only the positive members are truthy."""
+    return code > 0
 
 
-class Location(_Code):
+class Location(IntEnum):
     """Where a point lies in relation to the segment from `a` to `b`, as `classify_point` says.
 
     This is an `IntEnum`. Only the positive members are on the segment, and only they are truthy.
@@ -23,6 +23,7 @@ class Location(_Code):
     """
 
     __module__ = "segfast"
+    __bool__ = _is_positive
 
     AFTER = -2
     BEFORE = -1
@@ -32,7 +33,7 @@ class Location(_Code):
     END = 3
 
 
-class Contact(_Code):
+class Contact(IntEnum):
     """How two shapes meet or miss each other: the `kind` of an `Intersection`.
 
     This is an `IntEnum`. Only the positive members mean that they meet, and only those are truthy.
@@ -47,6 +48,7 @@ class Contact(_Code):
     """
 
     __module__ = "segfast"
+    __bool__ = _is_positive
 
     COLLINEAR = -2
     PARALLEL = -1
@@ -56,7 +58,7 @@ class Contact(_Code):
     OVERLAP = 3
 
 
-class Containment(_Code):
+class Containment(IntEnum):
     """Where a point lies in relation to a polygon, a region or a mesh.
 
     This is an `IntEnum`. It is truthy on the boundary and inside.
@@ -68,6 +70,7 @@ class Containment(_Code):
     """
 
     __module__ = "segfast"
+    __bool__ = _is_positive
 
     OUTSIDE = 0
     BOUNDARY = 1

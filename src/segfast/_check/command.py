@@ -1,7 +1,69 @@
-"""Find the gaps in a Tiled map's walls, whether a spawn is sealed in, and what a body can reach.
+"""Find the gaps in a Tiled map's walls, whether a spawn is sealed in, and what a body reaches.
 
-The exit status is 0 for a clean map, 1 for faults, 2 for a map that is unreadable or has no walls,
-and 3 for one without faults in which something was not understood.
+Run `segfast check MAP` or `python -m segfast check MAP` on a `.tmx`, `.tmj` or `.json` file.
+A flag that takes a NAME can be repeated. `tiled.load` says what a name can be, which things
+become walls, and which formats are read.
+
+`--layer NAME`
+    Check only this layer or group, and take everything in it for walls.
+`--ignore NAME`
+    Leave this out.
+`--solid NAME`
+    This is a wall. A tile without collision shapes becomes a solid block.
+`--hollow NAME`
+    This is a wall. A closed shape becomes the line round a room, not a solid.
+`--spawn NAME`
+    Say whether each such object is sealed in. It may be in any layer, and is not a wall.
+`--reach NAME`
+    Say whether a body can get from each spawn to each such object, which is called a target.
+    It may be in any layer. This needs `--spawn`.
+`--radius PIXELS`
+    The radius of the round body at each spawn. The default is 0. This needs `--spawn`.
+`--gap PIXELS`
+    The widest gap to find. The default is 2.
+`--svg FILE`
+    Where to save the picture. The default is the map's name with `.svg`, in the current folder.
+`--view X0 Y0 X1 Y1`
+    Draw only this box.
+
+**Exit status**
+
+- 0: There are no faults, and everything was understood.
+- 1: There are faults.
+- 2: The map is unreadable, has no walls or lacks a name that a flag gives; a flag is wrong; or
+  the picture cannot be saved.
+- 3: There are no faults, but something was skipped. `Skipped` lists the causes. The command
+  also counts objects that are not known to be walls (see `Map.walls`), if they seal a spawn in,
+  cover a gap or keep a body from its target.
+
+**Faults** are listed in this order:
+
+1. Gaps at the loose end of a line.
+2. Other gaps.
+3. Lines that cross or overlap, a polygon that crosses itself, and a repeated point.
+4. A spawn that is not sealed in, is inside a solid or on a wall, or has no room for the body.
+5. A target that is out of reach of any of the spawns.
+
+Anything may touch a solid or sink into it, and a line may end on a line. A gap that comes from
+Tiled's rounding is closed, and counted in a note. A spawn that has a size is taken at its
+centre, and a spawn may stand on a floor. An unsealed spawn is not a fault while something that
+could seal it is skipped.
+
+**Reaching a target**
+
+- The body must touch some part of the target, by coming within 0.05 pixels, or a thousandth of
+  its radius if that is more. A shape that lies against a line is not touched from the other
+  side of that line. A `--hollow` target must be entered.
+- `--reach` changes no wall, so a zone in a checked layer is a solid unless `--ignore` names it.
+- A horizontal or vertical corridor that is exactly as wide as the body is open.
+- A body that overlaps a wall at its spawn is first pushed clear. If there is no room for that,
+  or the spawn is in a solid, no path starts there.
+- A spawn that is also a target must be reached from the other spawns.
+
+**The picture** ends with a checksum, so that the command replaces only an empty file or its own
+unedited picture. If `cellar.svg` is anything else, the picture of `cellar.tmx` goes to
+`cellar.check.svg`. If that is taken too, or the file that `--svg` names is, the status is 2.
+With more than 20 targets, the picture names only those that are out of reach.
 """
 
 from __future__ import annotations
@@ -19,6 +81,11 @@ from segfast._tiled.fields import LIMIT
 from segfast._tiled.loading import collect
 
 CLEAN, FAULTY, UNREADABLE, INCOMPLETE = 0, 1, 2, 3
+DESCRIPTION = (
+    "Find the gaps in a Tiled map's walls, whether a spawn is sealed in, and what a body can "
+    "reach. The exit status is 0 for a clean map, 1 for faults, 2 for a map that is unreadable or "
+    "has no walls, and 3 for one without faults in which something was not understood."
+)
 
 _CHOICES = {
     "layer": "check only this layer or group",
@@ -48,73 +115,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    """Find the gaps in a Tiled map's walls, whether a spawn is sealed in, and what a body reaches.
-
-    Run `segfast check MAP` or `python -m segfast check MAP` on a `.tmx`, `.tmj` or `.json` file.
-    A flag that takes a NAME can be repeated. `tiled.load` says what a name can be, which things
-    become walls, and which formats are read.
-
-    `--layer NAME`
-        Check only this layer or group, and take everything in it for walls.
-    `--ignore NAME`
-        Leave this out.
-    `--solid NAME`
-        This is a wall. A tile without collision shapes becomes a solid block.
-    `--hollow NAME`
-        This is a wall. A closed shape becomes the line round a room, not a solid.
-    `--spawn NAME`
-        Say whether each such object is sealed in. It may be in any layer, and is not a wall.
-    `--reach NAME`
-        Say whether a body can get from each spawn to each such object, which is called a target.
-        It may be in any layer. This needs `--spawn`.
-    `--radius PIXELS`
-        The radius of the round body at each spawn. The default is 0. This needs `--spawn`.
-    `--gap PIXELS`
-        The widest gap to find. The default is 2.
-    `--svg FILE`
-        Where to save the picture. The default is the map's name with `.svg`, in the current folder.
-    `--view X0 Y0 X1 Y1`
-        Draw only this box.
-
-    **Exit status**
-
-    - 0: There are no faults, and everything was understood.
-    - 1: There are faults.
-    - 2: The map is unreadable, has no walls or lacks a name that a flag gives; a flag is wrong; or
-      the picture cannot be saved.
-    - 3: There are no faults, but something was skipped. `Skipped` lists the causes. The command
-      also counts objects that are not known to be walls (see `Map.walls`), if they seal a spawn in,
-      cover a gap or keep a body from its target.
-
-    **Faults** are listed in this order:
-
-    1. Gaps at the loose end of a line.
-    2. Other gaps.
-    3. Lines that cross or overlap, a polygon that crosses itself, and a repeated point.
-    4. A spawn that is not sealed in, is inside a solid or on a wall, or has no room for the body.
-    5. A target that is out of reach of any of the spawns.
-
-    Anything may touch a solid or sink into it, and a line may end on a line. A gap that comes from
-    Tiled's rounding is closed, and counted in a note. A spawn that has a size is taken at its
-    centre, and a spawn may stand on a floor. An unsealed spawn is not a fault while something that
-    could seal it is skipped.
-
-    **Reaching a target**
-
-    - The body must touch some part of the target, by coming within 0.05 pixels, or a thousandth of
-      its radius if that is more. A shape that lies against a line is not touched from the other
-      side of that line. A `--hollow` target must be entered.
-    - `--reach` changes no wall, so a zone in a checked layer is a solid unless `--ignore` names it.
-    - A horizontal or vertical corridor that is exactly as wide as the body is open.
-    - A body that overlaps a wall at its spawn is first pushed clear. If there is no room for that,
-      or the spawn is in a solid, no path starts there.
-    - A spawn that is also a target must be reached from the other spawns.
-
-    **The picture** ends with a checksum, so that the command replaces only an empty file or its own
-    unedited picture. If `cellar.svg` is anything else, the picture of `cellar.tmx` goes to
-    `cellar.check.svg`. If that is taken too, or the file that `--svg` names is, the status is 2.
-    With more than 20 targets, the picture names only those that are out of reach.
-    """
+    """Check the map, and return the exit status."""
     try:
         return _check(options)
     except (OSError, ValueError, RuntimeError, MemoryError) as error:

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 
 from segfast._calls.records import Record
 from segfast._core.machine import guarded
+from segfast._core.publishing import published
 from segfast._core.words import counted
 from segfast._input.arrays import Array, frozen, np
 from segfast._input.segments import as_segments
@@ -64,6 +65,7 @@ class Room(Record):
         return {"type": "Polygon", "coordinates": rings}
 
 
+@published
 class Rooms(Sequence[Room]):
     """The result of `level.rooms`, which is a sequence of `level.Room`.
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from segfast._calls.records import Record
+from segfast._core.publishing import published
 from segfast._core.words import counted
 from segfast._input.arrays import Array
 from segfast._level.findings import Findings
@@ -42,6 +43,7 @@ class Finding(Record):
     distance: float
 
 
+@published
 class Report(Findings[Finding]):
     """The result of `level.check`, which is a sequence of findings.
 

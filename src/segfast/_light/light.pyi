@@ -8,5 +8,5 @@ def lit_polygon(
     ring: bytes,
     cone: tuple[Point, Point] | None,
     facing: Point | None,
-    mask: int,
+    mask: int | None,
 ) -> bytearray: ...

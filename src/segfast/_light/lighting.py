@@ -24,7 +24,7 @@ _FLOAT32_TAU = 6.2831854820251465  # a full turn as Blender stores it, which is 
 
 @guarded
 def lit(
-    scene: Scene, origin: Point, reach: float, cone: Any, sides: Any, facing: Any, mask: int
+    scene: Scene, origin: Point, reach: float, cone: Any, sides: Any, facing: Any, mask: int | None
 ) -> Array:
     """The (n, 2) polygon. One that has no area is padded to three vertices."""
     edges, ring = _cone_edges(cone), _ring(sides)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from segfast._calls.records import Record
 from segfast._core.machine import guarded
 from segfast._core.numbering import lowest_equal
+from segfast._core.publishing import published
 from segfast._core.words import counted
 from segfast._input.arrays import Array, np
 from segfast._level.findings import Findings
@@ -59,6 +60,7 @@ class Finding(Record):
     distance: float
 
 
+@published
 class Report(Findings[Finding]):
     """The faults that `mesh.check` found, as a sequence of `mesh.Finding` records.
 
@@ -102,6 +104,7 @@ class Report(Findings[Finding]):
         return f"{f.kind}: {_BETWEEN[f.kind].format(f.first, f.second)} at {f.point}{apart}"
 
 
+@published
 class Inspection(Report):
     """The faults that `mesh.inspect` found, as a `mesh.Report` about triangles.
 

@@ -13,5 +13,5 @@ class Slides(Queries):
         radius: float,
         *,
         axis: Point | None = None,
-        mask: int = ...,
+        mask: int | None = None,
     ) -> Move[Triple]: ...

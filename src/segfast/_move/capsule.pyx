@@ -132,7 +132,7 @@ cdef inline Columns slide_columns() noexcept nogil:
 
 cdef class Slides(Queries):
     @guarded
-    def slide(self, center, motion, radius, *, axis=None, mask=4294967295):
+    def slide(self, center, motion, radius, *, axis=None, mask=None):
         """Move a ball or capsule, sliding along the triangles in its way.
 
         The body passes no triangle, at any speed. If it starts clear of them, it ends clear.

@@ -10,7 +10,7 @@ def checked_bounces(max_bounces: object) -> int: ...
 
 class Moves(Queries):
     def slide(
-        self, center: Point, motion: Point, radius: float, *, mask: int = ...
+        self, center: Point, motion: Point, radius: float, *, mask: int | None = None
     ) -> Move[Pair]: ...
     def bounce(
         self,
@@ -19,5 +19,5 @@ class Moves(Queries):
         radius: float = 0.0,
         *,
         max_bounces: int = 8,
-        mask: int = ...,
+        mask: int | None = None,
     ) -> Move[Pair]: ...

@@ -165,7 +165,7 @@ cpdef int checked_bounces(max_bounces) except -1:
 
 cdef class Moves(Queries):
     @guarded
-    def slide(self, center, motion, radius, *, mask=4294967295):
+    def slide(self, center, motion, radius, *, mask=None):
         """Move a circle, and let it slide along the walls that it meets.
 
         Args:
@@ -218,7 +218,7 @@ cdef class Moves(Queries):
         return new_record("Move", 2, &move)
 
     @guarded
-    def bounce(self, center, motion, radius=0.0, *, max_bounces=8, mask=4294967295):
+    def bounce(self, center, motion, radius=0.0, *, max_bounces=8, mask=None):
         """Move a point or a circle, and reflect it off the walls that it meets.
 
         Args:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from segfast import batch
-from segfast._input.arrays import ALL_BITS, Array, ArrayLike
+from segfast._input.arrays import Array, ArrayLike
 from segfast._input.points import is_zero
 from segfast._move.capsule import SLIDE, Slides
 from segfast._query.solids.sight import PASSAGE, SIGHT, SightLines
@@ -29,7 +29,7 @@ class MovingBodies(SightLines, Sweeps, Slides):
         *,
         radius: ArrayLike = 0.0,
         axis: Points | None = None,
-        mask: ArrayLike = ALL_BITS,
+        mask: ArrayLike | None = None,
         out: Array | None = None,
         workers: int = 1,
     ) -> Array:
@@ -61,7 +61,7 @@ class MovingBodies(SightLines, Sweeps, Slides):
         radius: ArrayLike,
         *,
         axis: Points | None = None,
-        mask: ArrayLike = ALL_BITS,
+        mask: ArrayLike | None = None,
         workers: int = 1,
     ) -> batch.MeshHit:
         """Find the first triangle that blocks each of many bodies.
@@ -89,7 +89,7 @@ class MovingBodies(SightLines, Sweeps, Slides):
         radius: ArrayLike,
         *,
         axis: Points | None = None,
-        mask: ArrayLike = ALL_BITS,
+        mask: ArrayLike | None = None,
         workers: int = 1,
     ) -> batch.Move:
         """Move many bodies, each as `slide` would. They do not collide with each other.

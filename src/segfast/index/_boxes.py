@@ -6,7 +6,8 @@ from math import inf
 from typing import TYPE_CHECKING, Any
 
 from segfast import batch
-from segfast._input.arrays import ALL_BITS, Array, ArrayLike, as_flag, as_indices
+from segfast._core.publishing import published
+from segfast._input.arrays import Array, ArrayLike, as_flag, as_indices
 from segfast._input.meshes import as_boxes
 from segfast._query.solids import nearest, raycast
 from segfast._query.solids.gather import items_along, items_near
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from segfast._input.hints import Point, Points
 
 
+@published
 class BoxIndex(raycast.BoxRaycasts, nearest.NearestBoxes, BoxPairs, ItemIndex):
     """A 2D or 3D scene of axis-aligned boxes, such as triggers or the bounds of objects.
 
@@ -70,7 +72,7 @@ class BoxIndex(raycast.BoxRaycasts, nearest.NearestBoxes, BoxPairs, ItemIndex):
         *,
         min_t: ArrayLike | None = None,
         max_t: ArrayLike = inf,
-        mask: ArrayLike = ALL_BITS,
+        mask: ArrayLike | None = None,
         through: bool = False,
         workers: int = 1,
     ) -> batch.BoxHit:
@@ -99,7 +101,7 @@ class BoxIndex(raycast.BoxRaycasts, nearest.NearestBoxes, BoxPairs, ItemIndex):
         p: Points,
         *,
         max_distance: ArrayLike = inf,
-        mask: ArrayLike = ALL_BITS,
+        mask: ArrayLike | None = None,
         workers: int = 1,
     ) -> batch.BoxNearest:
         """Find the nearest box to each of many points.
@@ -120,7 +122,7 @@ class BoxIndex(raycast.BoxRaycasts, nearest.NearestBoxes, BoxPairs, ItemIndex):
         search = nearest.BOX_NEAREST[self._scene.dim]
         return batch.BoxNearest(*search.run((p, max_distance, mask), workers, None, self._scene))
 
-    def query(self, a: Point, b: Point, *, mask: int = ALL_BITS) -> Array:
+    def query(self, a: Point, b: Point, *, mask: int | None = None) -> Array:
         """List every box that a segment meets.
 
         Args:
@@ -138,7 +140,7 @@ class BoxIndex(raycast.BoxRaycasts, nearest.NearestBoxes, BoxPairs, ItemIndex):
         """
         return as_indices(items_along(self._scene, a, b, 0.0, mask))
 
-    def within(self, p: Point, distance: float, *, mask: int = ALL_BITS) -> batch.BoxNearest:
+    def within(self, p: Point, distance: float, *, mask: int | None = None) -> batch.BoxNearest:
         """List every box within a distance of a point.
 
         Args:

@@ -6,7 +6,8 @@ from math import inf
 from typing import TYPE_CHECKING, Any
 
 from segfast import batch
-from segfast._input.arrays import ALL_BITS, Array, ArrayLike, as_flag, as_indices, np
+from segfast._core.publishing import published
+from segfast._input.arrays import Array, ArrayLike, as_flag, as_indices, np
 from segfast._input.meshes import as_corners, as_radii, as_vertices
 from segfast._query.solids import nearest, raycast
 from segfast._query.solids.gather import items_along, items_near
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from segfast._input.hints import Point, Points, Rows
 
 
+@published
 class EdgeIndex(raycast.EdgeRaycasts, nearest.NearestEdges, ItemIndex):
     """A 2D or 3D scene of edges, capsules, circles or balls, indexed for picking and hit tests.
 
@@ -67,7 +69,7 @@ class EdgeIndex(raycast.EdgeRaycasts, nearest.NearestEdges, ItemIndex):
 
     def _dimension(self) -> int:
         """An empty list shows no dimension, and a game may run out of circles."""
-        return 0 if self._input_arrays[0].shape == (0, 3) else super()._dimension()
+        return 0 if self._input_arrays[0].shape == (0, 3) else ItemIndex._dimension(self)
 
     @property
     def vertices(self) -> Array:
@@ -92,7 +94,7 @@ class EdgeIndex(raycast.EdgeRaycasts, nearest.NearestEdges, ItemIndex):
         radius: ArrayLike = 0.0,
         min_t: ArrayLike | None = None,
         max_t: ArrayLike = inf,
-        mask: ArrayLike = ALL_BITS,
+        mask: ArrayLike | None = None,
         through: bool = False,
         workers: int = 1,
     ) -> batch.Hit:
@@ -121,7 +123,7 @@ class EdgeIndex(raycast.EdgeRaycasts, nearest.NearestEdges, ItemIndex):
         p: Points,
         *,
         max_distance: ArrayLike = inf,
-        mask: ArrayLike = ALL_BITS,
+        mask: ArrayLike | None = None,
         workers: int = 1,
     ) -> batch.Nearest:
         """Find the nearest edge to each of many points.
@@ -142,7 +144,7 @@ class EdgeIndex(raycast.EdgeRaycasts, nearest.NearestEdges, ItemIndex):
         search = nearest.EDGE_NEAREST[self._scene.dim]
         return batch.Nearest(*search.run((p, max_distance, mask), workers, None, self._scene))
 
-    def query(self, a: Point, b: Point, *, radius: float = 0.0, mask: int = ALL_BITS) -> Array:
+    def query(self, a: Point, b: Point, *, radius: float = 0.0, mask: int | None = None) -> Array:
         """List every capsule that a segment meets.
 
         Args:
@@ -161,7 +163,7 @@ class EdgeIndex(raycast.EdgeRaycasts, nearest.NearestEdges, ItemIndex):
         """
         return as_indices(items_along(self._scene, a, b, radius, mask))
 
-    def within(self, p: Point, distance: float, *, mask: int = ALL_BITS) -> batch.Nearest:
+    def within(self, p: Point, distance: float, *, mask: int | None = None) -> batch.Nearest:
         """List every edge within a distance of a point, ignoring the radii.
 
         For the capsules that a ball touches, use `query(p, p, radius=r)`.

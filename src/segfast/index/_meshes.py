@@ -6,13 +6,14 @@ from math import inf
 from typing import TYPE_CHECKING, Any, Literal
 
 from segfast import batch
+from segfast._core.publishing import published
 from segfast._input.arrays import (
     ALL_BITS,
     Array,
     ArrayLike,
-    as_bits,
     as_flag,
     as_indices,
+    as_masks,
     frozen,
     np,
 )
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
 _MOST_VOLUMES = 64  # that an index remembers: enough for each layer alone, under either rule
 
 
+@published
 class MeshIndex(
     raycast.MeshRaycasts,
     nearest.NearestTriangles,
@@ -152,7 +154,7 @@ class MeshIndex(
             >>> hatch.with_layers(0).line_of_sight((1, 1, 5), (1, 1, -5))
             True
         """
-        copy = super().with_layers(layers)
+        copy = TreeIndex.with_layers(self, layers)
         if hasattr(self, "_cached_normals"):
             object.__setattr__(copy, "_cached_normals", self._cached_normals)
         return copy
@@ -197,7 +199,7 @@ class MeshIndex(
         min_t: ArrayLike | None = None,
         max_t: ArrayLike = inf,
         cull_back: bool = False,
-        mask: ArrayLike = ALL_BITS,
+        mask: ArrayLike | None = None,
         through: bool = False,
         workers: int = 1,
     ) -> batch.MeshHit:
@@ -227,7 +229,7 @@ class MeshIndex(
         p: Points,
         *,
         max_distance: ArrayLike = inf,
-        mask: ArrayLike = ALL_BITS,
+        mask: ArrayLike | None = None,
         workers: int = 1,
     ) -> batch.MeshNearest:
         """Find the nearest point of the mesh to each of many points.
@@ -253,7 +255,7 @@ class MeshIndex(
         p: Points,
         *,
         rule: Literal["nonzero", "even_odd"] = "nonzero",
-        mask: ArrayLike = ALL_BITS,
+        mask: ArrayLike | None = None,
         out: Array | None = None,
         workers: int = 1,
     ) -> Array:
@@ -275,9 +277,10 @@ class MeshIndex(
             >>> tent.contains_many([(1, 1, 1), (1, 1, 2), (1, 1, 3)]).tolist()
             [2, 1, 0]
         """
+        mask = ALL_BITS if mask is None else mask
         if type(mask) is int and 0 <= mask <= ALL_BITS:
             return contains.CONTAINS.run((p, 0), workers, out, self._volumes(mask, rule))[0]
-        bits = as_bits(mask, "mask", complements=True) & np.bitwise_or.reduce(self._layers)
+        bits = as_masks(mask) & np.bitwise_or.reduce(self._layers)
         masks, which = np.unique(bits, return_inverse=True)
         windings = tuple(self._volumes(one, rule).windings[0] for one in masks.tolist() or [0])
         rows = p, which.reshape(bits.shape)
@@ -300,7 +303,7 @@ class MeshIndex(
             volumes = known[key] = Volumes(self._scene, (winding,))
         return volumes
 
-    def query(self, a: Point, b: Point, *, mask: int = ALL_BITS) -> Array:
+    def query(self, a: Point, b: Point, *, mask: int | None = None) -> Array:
         """List every triangle that a segment meets.
 
         Args:
@@ -319,7 +322,7 @@ class MeshIndex(
         """
         return as_indices(items_along(self._scene, a, b, 0.0, mask))
 
-    def within(self, p: Point, distance: float, *, mask: int = ALL_BITS) -> batch.MeshNearest:
+    def within(self, p: Point, distance: float, *, mask: int | None = None) -> batch.MeshNearest:
         """List every triangle within a distance of a point.
 
         Args:

@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 from segfast import batch
 from segfast._core.machine import guarded
+from segfast._core.publishing import published
 from segfast._grid.build import build_grids
 from segfast._grid.scene import Scene
-from segfast._input.arrays import ALL_BITS, Array, ArrayLike, as_flag, as_indices, np
+from segfast._input.arrays import Array, ArrayLike, as_flag, as_indices, np
 from segfast._input.points import is_zero
 from segfast._input.segments import as_layers, as_segments, split_polylines
 from segfast._light import lighting
@@ -26,13 +27,14 @@ from segfast._query.walls.raycast import RAYCAST, Raycasts
 from segfast._query.walls.sight import PASSAGE, SIGHT, SightLines
 from segfast._query.walls.sweep import SWEEP, Sweeps
 from segfast.index import _storage as storage
-from segfast.index._base import SLOTS, Index, near_columns
+from segfast.index._base import SLOTS, StoredIndex, near_columns
 
 if TYPE_CHECKING:
     from segfast._input.hints import Pair, Point, Points, Shapes, Walls
 
 
-class SegmentIndex(Raycasts, SightLines, NearestWalls, Sweeps, Moves, Index):
+@published
+class SegmentIndex(Raycasts, SightLines, NearestWalls, Sweeps, Moves, StoredIndex):
     """The walls of a 2D level, indexed for rays, sight, light and movement.
 
     Each query answers for the whole level, and looks only at the walls that could matter. A wall
@@ -123,9 +125,6 @@ class SegmentIndex(Raycasts, SightLines, NearestWalls, Sweeps, Moves, Index):
         """A GeoJSON MultiLineString, with a line for each segment."""
         return {"type": "MultiLineString", "coordinates": self._segments.tolist()}
 
-    def __repr__(self) -> str:
-        return f"<SegmentIndex of {len(self)} segments>"
-
     def _name_in_messages(self) -> str:
         return "SegmentIndex"
 
@@ -165,7 +164,7 @@ class SegmentIndex(Raycasts, SightLines, NearestWalls, Sweeps, Moves, Index):
         *,
         min_t: ArrayLike | None = None,
         max_t: ArrayLike = inf,
-        mask: ArrayLike = ALL_BITS,
+        mask: ArrayLike | None = None,
         through: bool = False,
         workers: int = 1,
     ) -> batch.Hit:
@@ -196,7 +195,7 @@ class SegmentIndex(Raycasts, SightLines, NearestWalls, Sweeps, Moves, Index):
         b: Points,
         *,
         radius: ArrayLike = 0.0,
-        mask: ArrayLike = ALL_BITS,
+        mask: ArrayLike | None = None,
         out: Array | None = None,
         workers: int = 1,
     ) -> Array:
@@ -225,7 +224,7 @@ class SegmentIndex(Raycasts, SightLines, NearestWalls, Sweeps, Moves, Index):
         p: Points,
         *,
         max_distance: ArrayLike = inf,
-        mask: ArrayLike = ALL_BITS,
+        mask: ArrayLike | None = None,
         workers: int = 1,
     ) -> batch.Nearest:
         """Find the nearest wall to each of many points.
@@ -252,7 +251,7 @@ class SegmentIndex(Raycasts, SightLines, NearestWalls, Sweeps, Moves, Index):
         motion: Points,
         radius: ArrayLike,
         *,
-        mask: ArrayLike = ALL_BITS,
+        mask: ArrayLike | None = None,
         workers: int = 1,
     ) -> batch.Hit:
         """Find the first wall that blocks each of many moving circles.
@@ -279,7 +278,7 @@ class SegmentIndex(Raycasts, SightLines, NearestWalls, Sweeps, Moves, Index):
         motion: Points,
         radius: ArrayLike,
         *,
-        mask: ArrayLike = ALL_BITS,
+        mask: ArrayLike | None = None,
         workers: int = 1,
     ) -> batch.Move:
         """Slide many circles in one call. They do not collide with each other.
@@ -307,7 +306,7 @@ class SegmentIndex(Raycasts, SightLines, NearestWalls, Sweeps, Moves, Index):
         radius: ArrayLike = 0.0,
         *,
         max_bounces: int = 8,
-        mask: ArrayLike = ALL_BITS,
+        mask: ArrayLike | None = None,
         workers: int = 1,
     ) -> batch.Move:
         """Bounce many points or circles in one call. They do not collide with each other.
@@ -329,7 +328,7 @@ class SegmentIndex(Raycasts, SightLines, NearestWalls, Sweeps, Moves, Index):
         steps = center, motion, radius, mask, checked_bounces(max_bounces)
         return batch.Move(*BOUNCE.run(steps, workers, None, self._scene))
 
-    def query(self, a: Point, b: Point, *, mask: int = ALL_BITS) -> Array:
+    def query(self, a: Point, b: Point, *, mask: int | None = None) -> Array:
         """List every wall that a segment meets.
 
         Args:
@@ -347,7 +346,7 @@ class SegmentIndex(Raycasts, SightLines, NearestWalls, Sweeps, Moves, Index):
         """
         return as_indices(walls_along(self._scene, a, b, mask))
 
-    def query_box(self, lo: Point, hi: Point, *, mask: int = ALL_BITS) -> Array:
+    def query_box(self, lo: Point, hi: Point, *, mask: int | None = None) -> Array:
         """List every wall that meets a box, including those that only touch its boundary.
 
         Args:
@@ -365,7 +364,7 @@ class SegmentIndex(Raycasts, SightLines, NearestWalls, Sweeps, Moves, Index):
         """
         return np.unique(as_indices(walls_in_box(self._scene, lo, hi, mask)))
 
-    def within(self, p: Point, distance: float, *, mask: int = ALL_BITS) -> batch.Nearest:
+    def within(self, p: Point, distance: float, *, mask: int | None = None) -> batch.Nearest:
         """List every wall within some distance of a point, nearest first.
 
         Args:
@@ -433,7 +432,7 @@ class SegmentIndex(Raycasts, SightLines, NearestWalls, Sweeps, Moves, Index):
         cone: tuple[float, float] | None = None,
         sides: int | None = None,
         facing: Point | None = None,
-        mask: int = ALL_BITS,
+        mask: int | None = None,
     ) -> Array:
         """Find the polygon that can be seen from a point, such as the light of a lamp.
 

@@ -9,20 +9,20 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from segfast._core.machine import guarded
-from segfast._input.arrays import ALL_BITS, Array, ArrayLike, as_indices, np
+from segfast._input.arrays import Array, ArrayLike, as_indices, np
 from segfast._input.segments import as_layers
 from segfast._query.solids.gather import items_in_box
 from segfast._query.solids.raycast import ITEM_SIGHT
 from segfast._query.solids.scene import Scene
 from segfast._tree.build import Tree
 from segfast.index import _storage as storage
-from segfast.index._base import Index
+from segfast.index._base import StoredIndex
 
 if TYPE_CHECKING:
     from segfast._input.hints import Coordinates, Point, Points
 
 
-class TreeIndex(Index):
+class TreeIndex(StoredIndex):
     """What the three indexes on the BVH share beyond what all indexes do."""
 
     __slots__ = ()
@@ -64,7 +64,7 @@ class TreeIndex(Index):
             object.__setattr__(self, "_cached_bounds", (tuple(low.tolist()), tuple(high.tolist())))
         return self._cached_bounds
 
-    def query_box(self, lo: Point, hi: Point, *, mask: int = ALL_BITS) -> Array:
+    def query_box(self, lo: Point, hi: Point, *, mask: int | None = None) -> Array:
         """List every item that meets a box.
 
         The test is exact, and is against the triangle, capsule or box itself, not its bounds.
@@ -113,7 +113,7 @@ class ItemIndex(TreeIndex):
         a: Points,
         b: Points,
         *,
-        mask: ArrayLike = ALL_BITS,
+        mask: ArrayLike | None = None,
         out: Array | None = None,
         workers: int = 1,
     ) -> Array:

@@ -22,3 +22,6 @@ __all__ = [
     "split",
     "to_svg",
 ]
+
+for _name in __all__:
+    globals()[_name].__module__ = __name__

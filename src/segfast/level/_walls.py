@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from segfast._calls.arrays import ArrayRecord
 from segfast._core.machine import guarded
+from segfast._core.publishing import published
 from segfast._input.arrays import Array, np
 from segfast._input.points import as_length
 from segfast._input.segments import as_segments
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from segfast._input.hints import Walls
 
 
+@published
 class Split(ArrayRecord):
     """Pieces of walls, and where each piece came from.
 

@@ -19,5 +19,5 @@ class Volumes(Subject):
 
 class Containments(Queries):
     def contains(
-        self, p: Point, *, rule: Literal["nonzero", "even_odd"] = "nonzero", mask: int = ...
+        self, p: Point, *, rule: Literal["nonzero", "even_odd"] = "nonzero", mask: int | None = None
     ) -> Containment: ...

@@ -245,7 +245,7 @@ cdef class Containments(Queries):
     """A subclass has `_volumes(mask, rule)`, which makes Volumes and keeps them in the scene."""
 
     @guarded
-    def contains(self, p, *, rule="nonzero", mask=4294967295):
+    def contains(self, p, *, rule="nonzero", mask=None):
         """Test whether a point is inside the mesh, outside it or on it.
 
         The mesh need not be closed, welded or consistently wound.
@@ -297,6 +297,8 @@ cdef class Containments(Queries):
         q.volume = 0
         check(contains_columns(), 3, &q)
         known = None
+        if mask is None:
+            mask = 0xFFFFFFFF
         if rule is NONZERO and type(mask) is int:  # the usual call runs no Python code
             subject_of(self)  # which raises if there is no scene
             known = (<Scene>self.scene).volumes.get(mask)

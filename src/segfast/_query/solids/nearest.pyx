@@ -265,7 +265,7 @@ cdef object nearest_record(Queries index, Solid solid, str record, p, max_distan
 
 cdef class NearestTriangles(Queries):
     @guarded
-    def nearest(self, p, *, max_distance=1e999, mask=4294967295):
+    def nearest(self, p, *, max_distance=1e999, mask=None):
         """Find the point of the mesh that is nearest to a point.
 
         Args:
@@ -291,7 +291,7 @@ cdef class NearestTriangles(Queries):
 
 cdef class NearestEdges(Queries):
     @guarded
-    def nearest(self, p, *, max_distance=1e999, mask=4294967295):
+    def nearest(self, p, *, max_distance=1e999, mask=None):
         """Find the edge that is nearest to a point, ignoring the radii.
 
         Args:
@@ -313,7 +313,7 @@ cdef class NearestEdges(Queries):
 
 cdef class NearestBoxes(Queries):
     @guarded
-    def nearest(self, p, *, max_distance=1e999, mask=4294967295):
+    def nearest(self, p, *, max_distance=1e999, mask=None):
         """Find the box that is nearest to a point.
 
         Args:

@@ -17,12 +17,12 @@ class MeshRaycasts(Queries):
         min_t: float | None = None,
         max_t: float = ...,
         cull_back: bool = False,
-        mask: int = ...,
+        mask: int | None = None,
         through: bool = False,
     ) -> MeshHit | None: ...
 
 class ItemSightLines(Queries):
-    def line_of_sight(self, a: Point, b: Point, *, mask: int = ...) -> bool: ...
+    def line_of_sight(self, a: Point, b: Point, *, mask: int | None = None) -> bool: ...
 
 class EdgeRaycasts(ItemSightLines):
     def raycast(
@@ -33,7 +33,7 @@ class EdgeRaycasts(ItemSightLines):
         radius: float = 0.0,
         min_t: float | None = None,
         max_t: float = ...,
-        mask: int = ...,
+        mask: int | None = None,
         through: bool = False,
     ) -> Hit | None: ...
 
@@ -45,6 +45,6 @@ class BoxRaycasts(ItemSightLines):
         *,
         min_t: float | None = None,
         max_t: float = ...,
-        mask: int = ...,
+        mask: int | None = None,
         through: bool = False,
     ) -> BoxHit | None: ...

@@ -184,7 +184,7 @@ MESH_RAYCAST = {
 cdef class MeshRaycasts(Queries):
     @guarded
     def raycast(
-        self, origin, direction, *, min_t=None, max_t=1e999, cull_back=False, mask=4294967295,
+        self, origin, direction, *, min_t=None, max_t=1e999, cull_back=False, mask=None,
         through=False,
     ):
         """Find the first triangle that a ray hits.
@@ -251,7 +251,7 @@ cdef inline int dim_of(Queries index) noexcept:
 
 cdef class ItemSightLines(Queries):
     @guarded
-    def line_of_sight(self, a, b, *, mask=4294967295):
+    def line_of_sight(self, a, b, *, mask=None):
         """Test whether the line between two points is clear.
 
         Args:
@@ -278,7 +278,7 @@ cdef class ItemSightLines(Queries):
 cdef class EdgeRaycasts(ItemSightLines):
     @guarded
     def raycast(
-        self, origin, direction, *, radius=0.0, min_t=None, max_t=1e999, mask=4294967295,
+        self, origin, direction, *, radius=0.0, min_t=None, max_t=1e999, mask=None,
         through=False,
     ):
         """Find the first capsule that a ray hits.
@@ -318,7 +318,7 @@ cdef class EdgeRaycasts(ItemSightLines):
 cdef class BoxRaycasts(ItemSightLines):
     @guarded
     def raycast(
-        self, origin, direction, *, min_t=None, max_t=1e999, mask=4294967295, through=False
+        self, origin, direction, *, min_t=None, max_t=1e999, mask=None, through=False
     ):
         """Find the first box that a ray hits, exactly as `raycast_box` meets it.
 

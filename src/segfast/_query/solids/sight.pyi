@@ -13,5 +13,5 @@ class SightLines(Queries):
         *,
         radius: float = 0.0,
         axis: Point | None = None,
-        mask: int = ...,
+        mask: int | None = None,
     ) -> bool: ...

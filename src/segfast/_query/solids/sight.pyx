@@ -123,7 +123,7 @@ PASSAGE = (  # without an axis, and with one
 
 cdef class SightLines(Queries):
     @guarded
-    def line_of_sight(self, a, b, *, radius=0.0, axis=None, mask=4294967295):
+    def line_of_sight(self, a, b, *, radius=0.0, axis=None, mask=None):
         """Test whether the way between two points is clear, for a line or for a body.
 
         Args:

@@ -13,5 +13,5 @@ class Sweeps(Queries):
         radius: float,
         *,
         axis: Point | None = None,
-        mask: int = ...,
+        mask: int | None = None,
     ) -> MeshHit | None: ...

@@ -219,7 +219,7 @@ cdef int sweep_row(Runner *runner, const void *question, void *answer) except -1
 
 cdef class Sweeps(Queries):
     @guarded
-    def sweep(self, center, motion, radius, *, axis=None, mask=4294967295):
+    def sweep(self, center, motion, radius, *, axis=None, mask=None):
         """Find the first triangle that blocks a moving ball or capsule.
 
         Args:

@@ -7,5 +7,5 @@ NEAREST: Operation
 
 class NearestWalls(Queries):
     def nearest(
-        self, p: Point, *, max_distance: float = ..., mask: int = ...
+        self, p: Point, *, max_distance: float = ..., mask: int | None = None
     ) -> Nearest[Pair] | None: ...

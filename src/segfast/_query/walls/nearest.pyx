@@ -97,7 +97,7 @@ cdef int nearest_rows(Block *b, Tier tier, int n) except -1 nogil:
 
 cdef class NearestWalls(Queries):
     @guarded
-    def nearest(self, p, *, max_distance=1e999, mask=4294967295):
+    def nearest(self, p, *, max_distance=1e999, mask=None):
         """Find the wall that is nearest to a point.
 
         Args:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from segfast._calls.arrays import ArrayRecord
 from segfast._calls.batch.loops import OPERATIONS
+from segfast._core.publishing import published
 from segfast._grid.scene import Scene
 from segfast._input.arrays import Array, np
 from segfast._query.collecting import Budget, as_limit, collect
@@ -15,6 +16,7 @@ from segfast._query.walls.pairs import Meetings, Neighbourhoods, describe_joints
 MAX_PAIRS = 50_000_000
 
 
+@published
 class Pairs(ArrayRecord):
     """The items that meet, as arrays with a row for each pair, sorted by index.
 

@@ -13,6 +13,6 @@ class Raycasts(Queries):
         *,
         min_t: float | None = None,
         max_t: float = ...,
-        mask: int = ...,
+        mask: int | None = None,
         through: bool = False,
     ) -> Hit[Pair] | None: ...

@@ -191,7 +191,7 @@ cdef int raycast_rows(Block *b, Tier tier, int n) except -1 nogil:
 cdef class Raycasts(Queries):
     @guarded
     def raycast(
-        self, origin, direction, *, min_t=None, max_t=1e999, mask=4294967295, through=False
+        self, origin, direction, *, min_t=None, max_t=1e999, mask=None, through=False
     ):
         """Find the first wall that a ray hits.
 

@@ -7,5 +7,5 @@ PASSAGE: Operation
 
 class SightLines(Queries):
     def line_of_sight(
-        self, a: Point, b: Point, *, radius: float = 0.0, mask: int = ...
+        self, a: Point, b: Point, *, radius: float = 0.0, mask: int | None = None
     ) -> bool: ...

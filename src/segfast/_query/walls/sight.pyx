@@ -195,7 +195,7 @@ cdef int passage_row(Runner *runner, const void *question, void *answer) except 
 
 cdef class SightLines(Queries):
     @guarded
-    def line_of_sight(self, a, b, *, radius=0.0, mask=4294967295):
+    def line_of_sight(self, a, b, *, radius=0.0, mask=None):
         """Test exactly whether the straight line between two points is free of walls.
 
         Args:

@@ -7,5 +7,5 @@ SWEEP: Operation
 
 class Sweeps(Queries):
     def sweep(
-        self, center: Point, motion: Point, radius: float, *, mask: int = ...
+        self, center: Point, motion: Point, radius: float, *, mask: int | None = None
     ) -> Hit[Pair] | None: ...

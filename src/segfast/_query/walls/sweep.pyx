@@ -261,7 +261,7 @@ cdef int sweep_rows(Block *b, Tier tier, int n) except -1 nogil:
 
 cdef class Sweeps(Queries):
     @guarded
-    def sweep(self, center, motion, radius, *, mask=4294967295):
+    def sweep(self, center, motion, radius, *, mask=None):
         """Find the first wall that blocks a moving circle.
 
         To move the circle, use `slide` or `bounce`: `center + t * motion` is rounded, so a circle
