@@ -25,7 +25,6 @@ extensions = [
 ]
 
 myst_heading_anchors = 3
-smartquotes = False  # it would turn the two hyphens of a flag into a dash
 
 default_role = "py:obj"  # `Hit` in a docstring is a link
 autodoc_default_options = {"members": True}

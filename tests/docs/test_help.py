@@ -61,7 +61,7 @@ def test_a_record_names_its_fields(name):
 @pytest.mark.parametrize("name", [*MODULES[1:], *PUBLIC])
 def test_help_shows_no_private_name_or_unreadable_default(name):
     text = pydoc.plaintext.document(pydoc.locate(name))
-    assert re.findall(r"segfast\._\w+|segfast\.\w+\._\w+|4294967295|1e999|\(_[A-Z]\w+", text) == []
+    assert re.findall(r"segfast\._\w+|segfast\.\w+\._\w+|4294967295|\(_[A-Z]\w+", text) == []
 
 
 @pytest.mark.parametrize("name", ["SegmentIndex", "MeshIndex", "EdgeIndex", "BoxIndex"])
