@@ -26,12 +26,12 @@ extensions = [
 
 myst_heading_anchors = 3
 
-default_role = "py:obj"  # `Hit` in a docstring is a link
-autodoc_default_options = {"members": True}
+default_role = "literal"  # as in Markdown; site_hooks.py makes a link of `Hit`
 autodoc_typehints = "none"
 autosummary_generate = False
 add_function_parentheses = False
 toc_object_entries_show_parents = "hide"
+napoleon_attr_annotations = False
 napoleon_use_ivar = True
 napoleon_use_param = False
 

@@ -15,6 +15,8 @@ MODULES = [
 def members(cls: type) -> list[str]:
     """A class's own methods and properties."""
     found = {name: getattr(cls, name) for name in sorted(vars(cls)) if not name.startswith("_")}
+    if cls is not segfast.batch.Closest:  # many records have it, and it is described once
+        found.pop("as_columns", None)
     return [name for name, x in found.items() if inspect.isroutine(x) or isinstance(x, property)]
 
 

@@ -4,6 +4,7 @@ import inspect
 import pkgutil
 import re
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from sphinx.application import Sphinx
 from sphinx.ext.autosummary import Autosummary
 from sphinx.util import logging
 
+NAMES = {*MODULES, *public_names()}
 PAGE_IN_TABLE = re.compile(
     r"^\| (?:\*\*(.+?)\*\* )?\| \[(.+?)\]\((.+?)\.(?:md|rst)\)", re.MULTILINE
 )
@@ -34,21 +36,23 @@ def add_menu(app: Sphinx, page: str, source: list[str]) -> None:
 def link_names(app: Sphinx, tree: nodes.document) -> None:
     """Make code such as `level.check` a link, if the reference has that name."""
     for code in list(tree.findall(nodes.literal)):
-        is_plain = isinstance(code.parent, nodes.paragraph)
-        if is_plain and re.fullmatch(r"[\w.]+", code.astext()):
-            link = addnodes.pending_xref(refdomain="py", reftype="obj", reftarget=code.astext())
-            link["py:module"] = "segfast"
+        known = [name for name in meanings(code) if name in NAMES]
+        if known and isinstance(code.parent, nodes.paragraph):
+            link = addnodes.pending_xref(refdomain="py", reftype="obj", reftarget=known[0])
             code.replace_self(link)
             link += code
 
 
-def find_in_package(app: Sphinx, env: Any, link: Any, code: nodes.Element) -> Any:
-    """A docstring in `segfast.level` may name `Region`, and one in `batch` may name `orient`."""
-    if link.get("refdomain") != "py":
-        return None
-    name = f"segfast.{link['reftarget']}"
-    page = link.get("refdoc", env.docname)
-    return env.domains["py"].resolve_xref(env, page, app.builder, "obj", name, link, code)
+def meanings(code: nodes.Element) -> Iterator[str]:
+    """The full names that some code may stand for, the nearest first."""
+    text, entry = code.astext(), code
+    while (entry := entry.parent) is not None:
+        if isinstance(entry, addnodes.desc):
+            module, owner = entry[0]["module"], entry[0]["fullname"]
+            yield f"{module}.{owner}.{text}"
+            if text[0].isupper():  # in segfast.mesh, `edges` is an argument and not the function
+                yield f"{module}.{text}"
+    yield from (f"segfast.{text}", text)
 
 
 class Summary(Autosummary):
@@ -66,14 +70,8 @@ class Summary(Autosummary):
         return super().run()
 
 
-def skip_fields(app: Sphinx, what: str, name: str, member: Any, skip: bool, options: Any) -> bool:
-    """A record's or a code's own docstring lists its fields or members."""
-    is_method = inspect.isroutine(member) or isinstance(member, property)
-    return skip or (what == "class" and not is_method)
-
-
 def check_complete(app: Sphinx, env: Any) -> None:
-    for name in {*MODULES, *public_names()} - {*env.domains["py"].objects}:
+    for name in NAMES - {*env.domains["py"].objects}:
         logging.getLogger(__name__).warning(f"the reference lacks {name}")
 
 
@@ -86,7 +84,5 @@ def setup(app: Sphinx) -> None:
     app.add_directive("summary", Summary)
     app.connect("source-read", add_menu)
     app.connect("doctree-read", link_names)
-    app.connect("missing-reference", find_in_package)
-    app.connect("autodoc-skip-member", skip_fields)
     app.connect("env-check-consistency", check_complete)
     app.connect("build-finished", copy_home_page)

@@ -171,11 +171,11 @@ GROUP = Group(
                 headline,
             )
             for name, family, factor, headline in [
-                ("intersects", data.uniform, 0.75, "Do they meet? A pair in a batch"),
+                ("intersects", data.uniform, 0.75, "Whether two segments meet, in a batch"),
                 ("intersects", data.grid, 1, ""),
                 ("classify_point", data.uniform, 1, ""),
                 ("classify_point", data.grid, 1.5, ""),
-                ("intersection_point", data.uniform, 1.15, "Where? A pair in a batch"),
+                ("intersection_point", data.uniform, 1.15, "Where they meet, in a batch"),
                 ("intersection_point", data.grid, 1, ""),
             ]
         ),
@@ -193,7 +193,7 @@ GROUP = Group(
             near_beside_shapely,
             "Shapely",
             faster(5),
-            "Do they meet? A pair that all but touches",
+            "Whether they meet, when nearly touching",
         ),
         *(
             Row(

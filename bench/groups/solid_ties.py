@@ -195,7 +195,7 @@ def beside_fcpw(place: Place, run: Run) -> Result:
         return race(run, nearest(rays), theirs, per=len(rays.start))
 
 
-HEADLINE = "A tie: a 3D ray from a grid point"
+HEADLINE = "3D rays that often hit an edge exactly"
 after_zero = partial(mesh_rays, min_t=0)
 BESIDE_EMBREE: list[tuple[str, Work, Place, float, str]] = [
     ("rays along an axis from the grid", mesh_rays, on_the_grid, 7, HEADLINE),

@@ -1,5 +1,7 @@
 """The pictures of regions and of paths."""
 
+import re
+
 import numpy as np
 
 from segfast import Navigator, Region, SegmentIndex, level
@@ -33,6 +35,7 @@ def regions() -> str:
         captions += text(x, y, name, 14, TEXT) + "\n"
     triangles = results[-1].triangulate()
     picture = level.to_svg(np.concatenate(walls), regions=results, triangles=triangles, view=view)
+    picture = re.sub(r"<text[^>]*>\d+ of \d+ segments.*\n", "", picture)  # the caption of one level
     return picture.replace("</svg>", captions + "</svg>")
 
 

@@ -141,7 +141,6 @@ def overlap_kinds() -> str:
         canvas.mesh(corners, floor.triangles, opacity=0.8)
         canvas.area([above_floor(np.array(prop))], BLUE, 0.5)
         canvas.dot(found.point[0])
-        canvas.label(found.point[0], "point", YELLOW, (-9, -2), "end")
     return canvas.svg()
 
 

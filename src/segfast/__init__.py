@@ -114,4 +114,7 @@ else:
 
         # help() fetches every name that is listed here.
         missing = () if find_spec("numpy") else (*_CLASSES, "batch", "level", "mesh", "tiled")
-        return sorted({*__getattr__("__all__"), *_MODULES, "__version__"}.difference(missing))
+        bases = ("Record",) if missing else ("Index", "Record")
+        return sorted(
+            {*__getattr__("__all__"), *_MODULES, *bases, "__version__"}.difference(missing)
+        )

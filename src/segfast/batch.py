@@ -7,8 +7,8 @@ Points have the shape (..., 2) or (..., 3) and broadcast as in NumPy. So do numb
 `radius` and `max_t`. `first`, `second`, `kind` and `through` are one value for all the rows.
 
 Results are always arrays. If every argument is a single point or number, they have no axis for
-rows. A code or a sign is int8, a truth value is bool, None is NaN, and a point, a pair or a triple
-is a last axis.
+rows. Codes and signs are int8, and None becomes NaN. A tuple, such as a point, becomes the last
+axis.
 
 - `workers` is the number of threads, or -1 for all cores. If the system will start no more threads,
   fewer do the work. The GIL is released.
@@ -18,9 +18,10 @@ is a last axis.
 A record of arrays has a `len()`, and takes any index that NumPy would take for a plain field such
 as `t`: a mask, a slice, an array of integers, or a tuple for several axes. The result is a record
 of the same type. An integer gives a single row, which has no length. `Pairs`, `level.Split` and
-`mesh.Stitched` work in the same way. So does a report, except that an integer gives a
-finding. `bool()` of a record of arrays raises. So does iterating, so that
-`segments, source = level.split(walls)` is an error instead of the first two rows.
+`mesh.Stitched` work in the same way. Calling `bool()` on such a record raises an error. So does
+iterating over it, so that `segments, source = level.split(walls)` is an error instead of the first
+two rows. A report takes the same indexes, but is an ordinary sequence of findings. All of these
+have `as_columns`.
 
 A row whose values would make the single call raise `ValueError` gives `INVALID` (-128), False, NaN
 or an index of -1, and leaves the other rows alone. The call warns once, as NumPy does for an

@@ -2,8 +2,8 @@
 
 `points` is any iterable of points, an array of them, or a geometry, whose every vertex counts.
 Lists and arrays give the same result. `fit_points` and `best_view` also take a flat array, as
-Blender's `foreach_get` fills it. The calls that accept 2D points need that array reshaped. Only
-`best_view` needs NumPy.
+Blender's `foreach_get` fills it. `bounding_sphere` and `fit_orthographic` need it reshaped into
+rows. Only `best_view` needs NumPy.
 
 Every call raises a ValueError for no points, mixed 2D and 3D points, NaN, infinity, an argument
 outside its stated range, or a result that is too large for a float. Nothing overflows or underflows

@@ -103,8 +103,8 @@ def inspect(
 
     Notes:
         The default `tol` is a power of two between 2**-21 and 2**-20 of the largest coordinate.
-        So that a stray vertex or a far origin does not hide the detail, it exceeds 1/256 of the
-        median side only as far as rounding requires:
+        It is capped at 1/256 of the median edge length, so that a stray vertex or a far origin does
+        not hide the detail. Only rounding can raise it above that cap:
 
         - If the coordinates were rounded to float32, whatever their dtype now, it covers the
           rounding where they are, however small the other triangles.
@@ -137,8 +137,7 @@ def inspect(
           rim.
         - A two-sided card, two crates that share a face, and a crate that exactly covers a floor
           tile add no findings.
-        - If one face of a solid also has a back, its rim is open, like that of a floor of that
-          size.
+        - If just one face of a solid has a reversed copy, its edges are reported as open.
         - Two crates that share only an edge are "non_manifold".
         - A ball that is sunk to its equator is "piercing", although no two triangles cross. It is
           "non_manifold" where the floor has the very same edges.

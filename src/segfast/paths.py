@@ -72,9 +72,13 @@ class Navigator:
 
     Notes:
         Opening a door with `mask` builds nothing. But to be quick, a navigator assumes that the
-        common layers are always there. Those are the layers that an eighth of the walls have, or a
-        64th if the walls are spread over many layers. The first query that leaves one of them out
-        takes about as long as a new navigator. The last 32 such choices are kept.
+        common layers are always there. A layer is common if an eighth of the walls have it. (A 64th
+        is enough in a level that would otherwise be too open for a quick search.) The first query
+        that leaves a common layer out takes about as long as a new navigator. The last 32 such
+        choices are kept.
+
+        A wall has no solid side, even if it came from a `Region`. A start inside a solid can reach
+        only the goals in that solid.
 
         In an open field of about a thousand obstacles or more, too many corners see each other to
         keep a map of them. Memory then stays in proportion to the walls, but each path is slower,

@@ -215,15 +215,19 @@ class Region:
             return Region._within(boolean(self._boundary, operator, other._boundary, MAX_PAIRS)[0])
 
     def __or__(self, other: Region) -> Region:
+        """Join two regions."""
         return self._combined("|", other) if isinstance(other, Region) else NotImplemented
 
     def __and__(self, other: Region) -> Region:
+        """Keep what is in both regions."""
         return self._combined("&", other) if isinstance(other, Region) else NotImplemented
 
     def __sub__(self, other: Region) -> Region:
+        """Cut the other region out of this one."""
         return self._combined("-", other) if isinstance(other, Region) else NotImplemented
 
     def __xor__(self, other: Region) -> Region:
+        """Keep what is in just one of the two regions."""
         return self._combined("^", other) if isinstance(other, Region) else NotImplemented
 
     @guarded
@@ -266,8 +270,9 @@ class Region:
             exactly the distance if its position and the distance are round numbers, such as
             whole numbers or quarters.
 
-            A distance far above the size of the details is taken in several steps. A sharp
-            corner that one step buries does not come out again in the next.
+            A distance far above the size of the details is taken in several steps. With "miter",
+            the result can then lack a sharp tip that a single step would give, if an earlier step
+            merged that corner into a neighbouring part.
         """
         distance = as_number(distance, "distance")
         is_mitred = _chosen(corners, "corners", _IS_MITRED)

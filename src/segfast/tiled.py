@@ -75,6 +75,7 @@ class Map:
 
     @guarded
     def __init__(self, found: Collection) -> None:
+        """Only `tiled.load` makes maps."""
         counts = found.skipped + find_enclosed(found.shapes)
         skipped = [Skipped(layer, reason, count) for (layer, reason), count in counts.items()]
         spots = [(sorted(spot.names), spot.point) for spot in found.spots]
@@ -96,7 +97,8 @@ class Map:
     def walls(self) -> Array:
         """Build the walls that `segfast check` judges.
 
-        They are the outline of the merged solids, and the lines, cut where they meet.
+        They are the outline of the merged solids, and the lines, cut where they meet. A row of
+        tiles gives a wall for each tile.
 
         Returns:
             An (n, 2, 2) array of walls.
@@ -213,9 +215,10 @@ def load(
 
     Raises:
         FileNotFoundError: If the map, a tileset or a template is missing.
-        ValueError: If the map lacks a name that was given, or a file is damaged, as when a template
-            includes itself or tile data inflates past its layer's size. Also if the map has more
-            than 2**27 cells, more than 2**24 corners of shapes, or a coordinate beyond 2**32.
+        ValueError: If the map lacks a name that was given, if `solid` or `hollow` names a layer
+            that `layer` leaves out, or if a file is damaged, as when a template includes itself or
+            tile data inflates past its layer's size. Also if the map has more than 2**27 cells,
+            more than 2**24 corners of shapes, or a coordinate beyond 2**32.
 
     Example:
         >>> from pathlib import Path

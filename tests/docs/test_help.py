@@ -9,6 +9,9 @@ import pytest
 from public_names import MODULES, public_names
 
 import segfast
+from segfast._core.machine import as_method_of
+from segfast._core.publishing import published
+from segfast._query.walls.raycast import Raycasts
 
 PUBLIC = public_names()
 BASES = segfast.Index, segfast.Record
@@ -54,11 +57,10 @@ def test_a_call_describes_each_parameter_and_has_an_example(name):
 def test_a_record_names_its_fields(name):
     record = PUBLIC[name]
     assert tuple(inspect.signature(record).parameters) == record.__match_args__
-    if not name.startswith("segfast.batch."):  # whose fields are those of the single record
-        assert {*entries(record, "Attributes")} >= {*record.__match_args__}
+    assert {*entries(record, "Attributes")} >= {*record.__match_args__}
 
 
-@pytest.mark.parametrize("name", [*MODULES[1:], *PUBLIC])
+@pytest.mark.parametrize("name", [*MODULES, *PUBLIC])
 def test_help_shows_no_private_name_or_unreadable_default(name):
     text = pydoc.plaintext.document(pydoc.locate(name))
     assert re.findall(r"segfast\._\w+|segfast\.\w+\._\w+|4294967295|\(_[A-Z]\w+", text) == []
@@ -70,3 +72,29 @@ def test_help_lists_all_the_queries_of_an_index_together(name):
     own = pydoc.plaintext.document(cls).partition("Methods defined here")[2].partition("-" * 20)[0]
     assert {"raycast", "raycast_many", "with_layers"} <= {*re.findall(r"\|  (\w+)\(self", own)}
     assert cls.__bases__ == (segfast.Index,)
+
+
+def test_a_subclass_of_a_record_keeps_its_own_signatures():
+    class Near(segfast.camera.Shot):
+        def __init__(self, position):
+            super().__init__(position, 0, 1)
+
+        def __call__(self, zoom):
+            return zoom
+
+    assert list(inspect.signature(Near).parameters) == ["position"]
+    assert list(inspect.signature(Near((0, 0, 0))).parameters) == ["zoom"]
+
+
+def test_a_class_that_uses_super_is_not_published():
+    class Mine(segfast.Record):
+        def _asdict(self):
+            return super()._asdict()
+
+    with pytest.raises(TypeError, match="uses super"):
+        published(Mine)
+
+
+def test_a_compiled_method_is_not_given_to_a_class_without_its_fields():
+    with pytest.raises(TypeError, match="cannot be a method of Region"):
+        as_method_of(segfast.Region, Raycasts.raycast)

@@ -47,6 +47,13 @@ def test_no_example_is_left_out(page):
 
 
 @every_page
+def test_examples_can_be_typed_at_the_prompt(page):
+    """There a loop or a function goes on until an empty line, which a doctest does not need."""
+    unfinished = r"^>>> (?:def|if|for|while|with) .*\n(?:\.\.\. .*\n)+(?!\.\.\.)"
+    assert re.findall(unfinished, page.read_text(encoding="utf-8"), re.MULTILINE) == []
+
+
+@every_page
 def test_links_lead_somewhere(page):
     for link in links(page):
         path, _, anchor = link.partition("#")

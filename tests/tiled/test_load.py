@@ -152,6 +152,17 @@ def test_a_name_that_the_map_lacks(choice, words):
         tiled.load("map.tmx", **choice)
 
 
+@pytest.mark.parametrize("keyword", ["solid", "hollow"])
+def test_a_layer_cannot_be_called_a_wall_and_left_out(keyword):
+    layers = [f'<objectgroup name="{name}">{block(9, 0, 4, 4)}</objectgroup>' for name in "AB"]
+    write_map("".join(layers))
+    with pytest.raises(ValueError, match=r"layer 'B' is named as a wall.*\['A'\]"):
+        tiled.load("map.tmx", layer="A", **{keyword: "B"})
+    assert len(tiled.load("map.tmx", layer="A", ignore="B").solids) == 1
+    both = tiled.load("map.tmx", layer=["A", "B"], **{keyword: "B"})
+    assert len(both.solids) + len(both.lines) == 2
+
+
 @pytest.mark.parametrize("names", [None, 3, [3], b"Walls"])
 def test_names_are_text(names):
     with pytest.raises(TypeError, match="layer must be a name or a list of names"):

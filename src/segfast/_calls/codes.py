@@ -14,12 +14,12 @@ class Location(IntEnum):
     This is an `IntEnum`. Only the positive members are on the segment, and only they are truthy.
 
     Attributes:
-        START: 1. At `a`.
-        INSIDE: 2. Strictly between `a` and `b`.
-        END: 3. At `b`.
-        OFF_LINE: 0. Off their line, or anywhere but at `a` if `a == b`.
-        BEFORE: -1. On the line, before `a`.
-        AFTER: -2. On the line, after `b`.
+        START: At `a` (1).
+        INSIDE: Strictly between `a` and `b` (2).
+        END: At `b` (3).
+        OFF_LINE: Off their line, or anywhere but at `a` if `a == b` (0).
+        BEFORE: On the line, before `a` (-1).
+        AFTER: On the line, after `b` (-2).
     """
 
     __module__ = "segfast"
@@ -39,12 +39,12 @@ class Contact(IntEnum):
     This is an `IntEnum`. Only the positive members mean that they meet, and only those are truthy.
 
     Attributes:
-        CROSS: 1. They share one point, which is an end of neither.
-        TOUCH: 2. They share one point, which is an end of at least one.
-        OVERLAP: 3. They share more than one point.
-        MISS: 0. They share nothing, and their lines cross elsewhere or one has zero length.
-        PARALLEL: -1. They lie on two different lines that are exactly parallel.
-        COLLINEAR: -2. They lie on one line, with a gap between them.
+        CROSS: They share one point, which is an end of neither (1).
+        TOUCH: They share one point, which is an end of at least one (2).
+        OVERLAP: They share more than one point (3).
+        MISS: They share nothing, and their lines cross elsewhere or one has zero length (0).
+        PARALLEL: They lie on two different lines that are exactly parallel (-1).
+        COLLINEAR: They lie on one line, with a gap between them (-2).
     """
 
     __module__ = "segfast"
@@ -64,9 +64,9 @@ class Containment(IntEnum):
     This is an `IntEnum`. It is truthy on the boundary and inside.
 
     Attributes:
-        OUTSIDE: 0. Outside, or in a hole.
-        BOUNDARY: 1. Exactly on an edge of any ring, or on the surface of a mesh.
-        INSIDE: 2. Strictly inside.
+        OUTSIDE: Outside, or in a hole (0).
+        BOUNDARY: Exactly on an edge of any ring, or on the surface of a mesh (1).
+        INSIDE: Strictly inside (2).
     """
 
     __module__ = "segfast"

@@ -107,6 +107,8 @@ cdef class FieldsSignature:
     """A record's `__signature__`, so that `help()` names its fields. It loads `inspect` late."""
 
     def __get__(self, instance, owner):
+        if instance is not None or owner.__module__.partition(".")[0] != "segfast":
+            raise AttributeError("__signature__")  # a user's subclass may take other arguments
         from inspect import Parameter, Signature
         kind = Parameter.POSITIONAL_OR_KEYWORD
         return Signature([Parameter(field, kind) for field in owner.__match_args__])
@@ -119,7 +121,8 @@ cdef class Record:
     statement. It is not a tuple and does not unpack, so read its fields by name.
 
     `_asdict()` gives a new dict of the fields. `asdict`, `fields` and `replace` from `dataclasses`
-    work too, and so `pandas.DataFrame` takes a list of records.
+    work too, and so `pandas.DataFrame` takes a report, `level.Rooms`, or a list of records that
+    holds no None. A point then stays a tuple in one column.
     """
 
     __signature__ = FieldsSignature()

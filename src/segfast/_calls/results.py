@@ -173,8 +173,8 @@ class Move(GenericRecord["P_co"]):
 
     Attributes:
         position: The body's new centre.
-        motion: The given motion, as the walls have clipped or reflected it. Use it as the
-            velocity for the next step. It is not the distance that the body moved.
+        motion: The given motion, as the walls have clipped or reflected it. Divide it by the
+            frame's length to get the new velocity. It is not the distance that the body moved.
         index: The number of the last wall or triangle that it touched, or -1 if it touched none.
         normal: The unit normal of that contact, which faces the body, or None if it touched none.
     """

@@ -32,9 +32,9 @@ become walls, and which formats are read.
 - 1: There are faults.
 - 2: The map is unreadable, has no walls or lacks a name that a flag gives; a flag is wrong; or
   the picture cannot be saved.
-- 3: There are no faults, but something was skipped. `Skipped` lists the causes. The command
-  also counts objects that are not known to be walls (see `Map.walls`), if they seal a spawn in,
-  cover a gap or keep a body from its target.
+- 3: There are no faults, but something was skipped. `tiled.Skipped` lists the causes. An object
+  that may not be a wall (see `tiled.Map.walls`) also counts as skipped if it seals a spawn in,
+  covers a gap or blocks a target.
 
 **Faults** are listed in this order:
 
@@ -62,8 +62,8 @@ could seal it is skipped.
 
 **The picture** ends with a checksum, so that the command replaces only an empty file or its own
 unedited picture. If `cellar.svg` is anything else, the picture of `cellar.tmx` goes to
-`cellar.check.svg`. If that is taken too, or the file that `--svg` names is, the status is 2.
-With more than 20 targets, the picture names only those that are out of reach.
+`cellar.check.svg`. The status is 2 if that file cannot be replaced either, or if the one that
+`--svg` names cannot. With more than 20 targets, the picture names only those that are out of reach.
 """
 
 from __future__ import annotations

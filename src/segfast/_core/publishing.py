@@ -12,7 +12,7 @@ from segfast._core.machine import as_method_of
 
 _Class = TypeVar("_Class", bound=type)
 _MADE_ANEW = ("__dict__", "__new__", "__orig_bases__", "__weakref__")
-_NOT_INHERITED = ("__annotations__", "__slots__")
+_NOT_INHERITED = ("__annotate_func__", "__annotations__", "__annotations_cache__", "__slots__")
 
 
 def published(cls: _Class) -> _Class:
@@ -47,6 +47,8 @@ def _is_private(cls: type) -> bool:
 
 def _renamed(function: Any, owner: type) -> Any:
     """A copy, since several classes may have one function."""
+    if "__class__" in function.__code__.co_freevars:
+        raise TypeError(f"{function.__qualname__} uses super(), so its class cannot be made anew")
     copy = FunctionType(
         function.__code__,
         function.__globals__,

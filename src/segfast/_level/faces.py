@@ -91,7 +91,8 @@ class Rooms(Sequence[Room]):
         "_segments", "_source", "_starts",
     )  # fmt: skip
 
-    def __init__(self, *_: Any, **__: Any) -> None:
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        """Raise a TypeError: only `level.rooms` makes these."""
         raise TypeError("Rooms are made by level.rooms(segments)")
 
     def _assemble(self, pieces: Array, source: Array, graph: Graph) -> Rooms:

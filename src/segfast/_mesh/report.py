@@ -116,7 +116,7 @@ class Inspection(Report):
         first: A triangle. For a pair it is the lower, and for "crack" the one to cut. For
             "flipped" it is the one that goes against most of its sheet's area.
         second: For a pair, the higher triangle, and for "degenerate" the same as `first`.
-            Otherwise it is the faulty side of `first`, as a row of `edges`.
+            Otherwise it is the faulty edge of `first`, as an index into the report's `edges`.
         point: Where to look: a crack's vertex, the middle of a side, a corner of a degenerate
             triangle, or about the middle of what a pair has in common. The last is not correctly
             rounded, but is the same on every platform.
@@ -176,8 +176,7 @@ class Inspection(Report):
     def _unsought(self) -> str:
         if not len(self.edges):
             return ""
-        wider = f"wider than tol={self.tol:.3g}" if self.tol else "with any gap, since tol is 0,"
-        return f"; cracks and z-fights {wider} were not looked for"
+        return f"; gaps over tol={self.tol:.3g} do not count as cracks or z-fights"
 
     def _describe(self, f: Finding) -> str:
         side = "edge {}-{}".format(*self.edges[f.second]) if f.kind in _OF_SIDES else ""

@@ -152,18 +152,18 @@ cdef class Slides(Queries):
 
         Notes:
             The promises of `SegmentIndex.slide` hold here too. A body slides along the crease of
-            two faces, and comes to rest in a corner of three or more. Along an axis, in round
-            numbers, it enters and follows a slot or shaft exactly as wide as itself. It follows a
-            slanted one if doubles can hold the middle, but needs a little slack to get in.
+            two faces, and comes to rest in a corner of three or more. The mesh may be open, and its
+            triangles may cross. A body can enter a slot of exactly its own width if the slot is
+            axis-aligned, with round coordinates. It needs a little slack to enter a slanted slot,
+            but once inside it can follow one whose middle doubles can hold.
 
             A body that starts overlapping triangles is first pushed out, a ball by at most 5
             radii. Its centre crosses no triangle. With no room, it moves as the largest body that
             fits. There are two special cases:
 
-            - A centre exactly on a triangle leaves by the triangle's front. Gravity does not take
-              it through a two-sided floor, nor, where z is up, through one that is wound
-              clockwise. Such a floor cannot be told from a ceiling, so start a fall a little
-              below a ceiling.
+            - A centre exactly on a triangle leaves by the triangle's front. A falling body still
+              stays on top of a two-sided floor or, if z is up, of a flipped one. Such a floor
+              cannot be told from a ceiling, so start a fall a little below a ceiling.
             - A capsule whose core meets a triangle is drawn out to the side that its centre is
               on. If the core has no room, as under a low ceiling, the body moves for that step as
               the ball about its centre.

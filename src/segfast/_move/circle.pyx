@@ -190,14 +190,14 @@ cdef class Moves(Queries):
             - It passes no wall. The end of each straight leg is rounded first, and the way there is
               then proved clear.
             - It ends at least `radius` from every wall, exactly.
-            - The gap left to a wall that stops it is less than 2**-30 of its largest coordinate,
-              step or radius. Along an axis, in round numbers, there is no gap.
+            - It stops short of a wall by under 2**-30 times the largest coordinate, step or radius.
+              With round numbers, it touches a horizontal or vertical wall exactly.
             - Along a straight floor of many pieces it keeps its speed to one part in a million,
               unless the step is so short that rounding the position loses more.
 
-            A circle goes down a corridor exactly as wide as itself if doubles can hold the middle
-            line, as they can in round numbers. If the corridor is slanted, each step is shortened
-            by up to 2**-32 of the coordinates.
+            The rest concerns bodies with no room to spare. A circle goes down a corridor exactly as
+            wide as itself if doubles can hold the middle line, as they can in round numbers. If the
+            corridor is slanted, each step is shortened by up to 2**-32 of the coordinates.
 
             A circle that starts overlapping walls is first pushed out, by at most 4 radii in all,
             and its centre crosses no wall. That clears a corner, a doorway, or the tip of a wedge
@@ -208,8 +208,7 @@ cdef class Moves(Queries):
 
             A centre exactly on a wall leaves by the side that it is heading for. Any other stays on
             its own side, however near it is, which keeps a shot in the room when its step ends very
-            close to a wall. So a body that starts at the junction of a turned T leaves on whichever
-            side of the bar the junction was rounded to.
+            close to a wall.
         """
         cdef SweepQuestion q
         cdef Move move
@@ -228,7 +227,7 @@ cdef class Moves(Queries):
                 many, the body stops at the next wall with its `motion` already reflected.
 
         Returns:
-            A `Move`, whose `motion` is the given one as the walls have reflected it.
+            A `Move`, whose `motion` is your motion, reflected at each bounce.
 
         Example:
             >>> from segfast import SegmentIndex

@@ -12,8 +12,11 @@ cdef class Queries:
     """The base of `SegmentIndex`, `MeshIndex`, `EdgeIndex` and `BoxIndex`.
 
     An index holds a copy of its items, and a structure that makes searching them quick. `len()`
-    counts the items. A query gives the answer that you would get by trying every item and comparing
-    the results exactly. If several items are equally good, the one with the lowest index wins.
+    counts the items. A query gives the answer that you would get by trying every item. Unless its
+    notes say otherwise, it compares the items exactly, and the lowest index wins a tie.
+
+    All four have `raycast`, `line_of_sight`, `nearest`, `within`, `query`, `query_box`,
+    `with_layers`, `layers` and `bounds`, which are described under each.
 
     An index cannot be changed, and is safe to share between threads. A pickle holds its input and
     a checksum, and opening the pickle builds the index again. Pickles, copies and `with_layers`

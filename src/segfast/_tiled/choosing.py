@@ -30,7 +30,19 @@ def check_choice(choice: Choice, document: Document) -> None:
         tiles = [tile for tileset in document.all_tilesets for tile in tileset.tiles.values()]
         shapes = [shape for tile in tiles for shape in tile.shapes]
         tags = [one.tags for kind in (items, tiles, shapes, document.all_tilesets) for one in kind]
-        require_known("name", asked, of_layers.union(*(one.all for one in tags)))
+        of_things = {name for one in tags for name in one.all}
+        require_known("name", asked, of_layers | of_things)
+        _require_read((asked & (choice.solid | choice.hollow)) - of_things, choice, document)
+
+
+def _require_read(names: frozenset[str], choice: Choice, document: Document) -> None:
+    """Refuse to call a layer a wall and leave it out too, or its walls would silently be lost."""
+    read = [layer.names.all for layer in document.layers if layer.names.all & choice.layer]
+    if choice.layer and (unread := names.difference(*read)):
+        raise ValueError(
+            f"the layer {min(unread)!r} is named as a wall, but is not among the layers to read, "
+            f"{sorted(choice.layer)}; add it to those"
+        )
 
 
 def _is_a_tile(name: str, document: Document) -> bool:

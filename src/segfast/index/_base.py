@@ -81,10 +81,12 @@ class StoredIndex:
         It is far quicker than building an index, because the two share one search structure.
 
         Args:
-            layers: The 32 bits of each item, or one value for all. None is 1 for all. No query
-                sees an item whose layers are 0.
+            layers: The 32 bits of each item, or one value for all. None is 1 for all. Every query
+                except `pairs` ignores an item whose layers are 0.
 
         Example:
+            It works in the same way on every index.
+
             >>> from segfast import SegmentIndex
             >>> shut = SegmentIndex([(2, -1, 2, 1)])
             >>> shut.with_layers([0]).line_of_sight((0, 0), (4, 0))

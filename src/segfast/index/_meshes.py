@@ -74,8 +74,8 @@ class MeshIndex(
 
         The search tree skips distant triangles by float32 tests, measured from the middle of the
         scene. That never changes an answer, but a second cluster far from the middle is searched
-        slowly: rays take about twice as long at 100,000 times the size of its triangles, and
-        thirty times at five million. Give such a cluster its own index. A query that starts very
+        slowly: rays take about twice as long if it is 100,000 triangle widths away, and thirty
+        times as long at five million. Give such a cluster its own index. A query that starts very
         far from the scene is slow too.
     """
 
@@ -142,8 +142,8 @@ class MeshIndex(
         """Make an index of the same triangles with new layers, without rebuilding the tree.
 
         Args:
-            layers: 32 bits, given once or for each triangle, even after `from_meshes`. No query
-                but `pairs` sees a triangle whose layers are 0.
+            layers: 32 bits, given once or for each triangle, even after `from_meshes`. Every query
+                except `pairs` ignores a triangle whose layers are 0.
 
         Returns:
             A new `MeshIndex`, with the same `source`.

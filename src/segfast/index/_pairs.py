@@ -32,8 +32,8 @@ class MeshPairs:
         """List every pair of triangles that meet, exactly and whatever their layers.
 
         Args:
-            other: A second `MeshIndex`, or its `(vertices, triangles)`, which `second` counts in.
-                Without it, this mesh's own pairs come once each, with `first < second`.
+            other: A second `MeshIndex`, or its `(vertices, triangles)`. Then `second` is an index
+                into it. Without it, this mesh's own pairs come once each, with `first < second`.
             joints: False leaves out pairs that share only a corner, or a whole side, of both.
                 Corners are compared by position. A T-junction is not a joint.
             max_pairs: The most pairs to allow.
@@ -41,8 +41,8 @@ class MeshPairs:
 
         Returns:
             `Pairs`, sorted by index. The `kind` is `CROSS` if the insides pass through each
-            other, `OVERLAP` if they share an area, and otherwise `TOUCH`. The `point` is the
-            least, by x, then y, then z, of the correctly rounded corners of what they share.
+            other, `OVERLAP` if they share an area, and otherwise `TOUCH`. The `point` is a corner
+            of their intersection, correctly rounded: the first in (x, y, z) order.
 
         Raises:
             ValueError: As soon as more than `max_pairs` are found.
@@ -85,8 +85,8 @@ class BoxPairs:
         """List every pair of boxes that meet, exactly and whatever their layers.
 
         Args:
-            other: A second `BoxIndex`, or its `(lo, hi)`, which `second` counts in. Without it,
-                this index's own pairs come once each, with `first < second`.
+            other: A second `BoxIndex`, or its `(lo, hi)`. Then `second` is an index into it.
+                Without it, this index's own pairs come once each, with `first < second`.
             joints: False leaves out pairs that touch in only a corner, a whole edge or a whole
                 face of both, as tiles in a grid do.
             max_pairs, workers: As for `MeshIndex.pairs`.

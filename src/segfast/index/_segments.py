@@ -45,8 +45,8 @@ class SegmentIndex(Raycasts, SightLines, NearestWalls, Sweeps, Moves, StoredInde
         segments: The walls, such as an (n, 2, 2) or (n, 4) array, a list of such rows, or
             geometries. They are copied. They may cross, overlap, touch or have zero length, and
             there may be none.
-        layers: The layer bits, once or for each wall. The default is 1, or the layers of
-            `segments` if that is an index.
+        layers: The layer bits: one value for all walls, or one for each. The default is 1, or the
+            layers of `segments` if that is an index.
 
     Raises:
         ValueError: A wall has NaN, infinity or the wrong shape. The message names its row.

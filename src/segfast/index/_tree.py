@@ -77,9 +77,13 @@ class TreeIndex(StoredIndex):
             A sorted array of the items' indices.
 
         Example:
-            >>> from segfast import BoxIndex
-            >>> crates = BoxIndex([(3, 0)], [(5, 2)])
-            >>> crates.query_box((0, 0), (3, 2)).tolist()
+            >>> from segfast import BoxIndex, EdgeIndex, MeshIndex
+            >>> vertices, box = [(0, 0, 0), (4, 0, 0), (0, 4, 0)], ((3, 3, 0), (5, 5, 1))
+            >>> MeshIndex(vertices, [(0, 1, 2)]).query_box(*box).tolist()
+            []
+            >>> EdgeIndex(vertices, [(1, 2)], radius=2).query_box(*box).tolist()
+            [0]
+            >>> BoxIndex([(0, 0, 0)], [(4, 4, 0)]).query_box(*box).tolist()
             [0]
         """
         return np.sort(as_indices(items_in_box(self._scene, lo, hi, mask)))
@@ -128,9 +132,11 @@ class ItemIndex(TreeIndex):
             An array of bools.
 
         Example:
-            >>> from segfast import BoxIndex
-            >>> crates = BoxIndex([(3, 0)], [(5, 2)])
-            >>> crates.line_of_sight_many((0, 1), [(3, 1), (9, 1)]).tolist()
+            >>> from segfast import BoxIndex, EdgeIndex
+            >>> crate, post = BoxIndex([(3, 0)], [(5, 2)]), EdgeIndex([(4, 1)], [(0, 0)], radius=1)
+            >>> crate.line_of_sight_many((0, 1), [(3, 1), (9, 1)]).tolist()
+            [True, False]
+            >>> post.line_of_sight_many((0, 1), [(3, 1), (9, 1)]).tolist()
             [True, False]
         """
         return ITEM_SIGHT[self._scene.dim].run((a, b, mask), workers, out, self._scene)[0]

@@ -95,10 +95,10 @@ def to_svg(
         Each region or path gets the next of eight colours, and a dict's keys go in a legend. A
         region and a path with the same key share a colour, as do paths listed under one key.
 
-        A picture is 800 pixels wide, or up to 1,600 when its walls are short. Marks shrink as
-        they multiply. Beyond that, nearby marks of one kind become a single mark that lists
-        them on hover, and marks are drawn under the walls. Past 1,000 findings, the walls at
-        fault are not coloured.
+        A picture is 800 pixels wide, or up to 1,600 when its walls are short. With many findings,
+        the marks shrink. With still more, nearby marks of one kind become a single mark that lists
+        them on hover, and marks are drawn under the walls. Past 1,000 findings, the walls at fault
+        are not coloured.
     """
     if triangles is None and _has(segments, "vertices", "triangles"):
         segments, triangles = (), segments  # type: ignore[assignment]

@@ -73,10 +73,10 @@ def check(segments: Walls, *, gap: float = 0.0, max_pairs: int = MAX_PAIRS) -> R
         Every decision is exact. Two walls that share only an end are not at fault. Each pair
         of walls at fault is one finding, so a corner that rests on a wall gives two.
 
-        A vertex is at a gap if a wall is within `gap` of it, but is not linked to it through
-        the walls within that distance. The short pieces of a smooth curve are linked, so they
-        are not gaps. Vertices that are within `gap` of each other and between the same two
-        sides, such as two ends that face each other, give one finding, at the narrowest place.
+        A vertex is at a gap if a wall is within `gap` of it, and the walls within that distance do
+        not connect the two. The short pieces of a smooth curve are connected, so they are not gaps.
+        Vertices that are within `gap` of each other and between the same two sides, such as two
+        ends that face each other, give one finding, at the narrowest place.
     """
     gap, segments = as_length(gap, "gap"), as_segments(segments, "segments")
     has_length = differ(segments[:, 0], segments[:, 1])

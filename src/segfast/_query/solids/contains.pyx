@@ -252,9 +252,9 @@ cdef class Containments(Queries):
 
         Args:
             p: The point.
-            rule: With "nonzero", a point is inside if the triangles wind round it at least half
-                a turn. With "even_odd", each shell within another swaps inside and outside,
-                however it is wound.
+            rule: With "nonzero", a point is inside if the triangles cover at least half of the
+                directions around it. With "even_odd", each shell within another swaps inside and
+                outside, however it is wound.
             mask: The layers to look at. None, the default, is all of them.
 
         Returns:
@@ -274,18 +274,19 @@ cdef class Containments(Queries):
             Under "nonzero":
 
             - A closed mesh is decided exactly.
-            - An open mesh holds what it surrounds on at least half of all sides, by solid angle,
-              so a flat opening counts as closed. The angle is summed in doubles, with the same
-              bits on every platform. A winding number within 1e-11 of a half is settled by the
-              points just beside `p`.
+            - The share of directions is the winding number, which is a solid angle. By that
+              measure, a flat opening counts as closed. For an open mesh the angle is summed in
+              doubles, with the same bits on every platform. A winding number within 1e-11 of a half
+              is settled by the points just beside `p`.
             - Solids that overlap or touch give their union, even if one is mirrored.
             - Each connected sheet is wound as most of its area is, so flipped faces do no harm.
               Faces that are there twice count once.
-            - A shell within another is a cavity if its faces look into it, and otherwise solid.
-            - Things on open ground hold what each encloses by itself, and the ground counts only
-              from behind. Ground is the open sheets that face one way, slope by up to about 45
-              degrees, and are a quarter wider than every other part. A mesh of only one sheet has
-              no ground: its hollows hold what a dish would.
+            - An inner shell is a cavity if its normals point inward, and otherwise solid.
+            - Terrain does not change what is inside the props that stand on it. It counts only for
+              points on its back, which is normally beneath it. An open sheet is terrain if it faces
+              one way, slopes by up to about 45 degrees, and is a quarter wider than every other
+              part. If the mesh is only one sheet, that is not terrain, so a point in a deep enough
+              pit counts as inside.
 
             The first call with each mask analyses the mesh, and builds a tree over any open edges
             so that most points visit few of them. The index remembers up to 64 such analyses.

@@ -214,8 +214,8 @@ cdef class MeshRaycasts(Queries):
             that it is never behind its triangle.
 
             The unit normal faces the ray. For an edge-on hit, or a triangle without area, it is
-            the ray's direction reversed. At equal `t`, such a triangle loses to one that shows
-            the ray a side.
+            the ray's direction reversed. At equal `t`, a triangle that is hit on its front or back
+            wins over these.
         """
         cdef MeshQuestion q
         cdef MeshAnswer out
@@ -262,10 +262,11 @@ cdef class ItemSightLines(Queries):
             True unless a capsule or box has a point strictly between `a` and `b`. This is exact.
 
         Example:
-            >>> from segfast import BoxIndex
-            >>> crates = BoxIndex([(3, 0)], [(5, 2)])
-            >>> crates.line_of_sight((0, 1), (9, 1))
+            >>> from segfast import BoxIndex, EdgeIndex
+            >>> BoxIndex([(3, 0)], [(5, 2)]).line_of_sight((0, 1), (9, 1))
             False
+            >>> EdgeIndex([(4, 3)], [(0, 0)], radius=1).line_of_sight((0, 1), (9, 1))
+            True
         """
         cdef SightQuestion q
         cdef double truth

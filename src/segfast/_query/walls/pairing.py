@@ -25,8 +25,8 @@ class Pairs(ArrayRecord):
 
     Attributes:
         first: The index of one item of each pair.
-        second: The index of the other. It counts in `other` if that was given. Otherwise each pair
-            comes once, with `second` greater than `first`.
+        second: The index of the other. It is an index into `other`, if you passed one. Otherwise
+            each pair comes once, with `second` greater than `first`.
         kind: How they meet, as the int8 value of a `Contact`: `CROSS`, `TOUCH` or `OVERLAP`.
         point: A point that they share, in an (n, 2) or (n, 3) array.
     """

@@ -217,9 +217,9 @@ cdef class Raycasts(Queries):
             first shared point. The unit `normal` faces the ray. For an edge-on hit, or a wall of
             zero length, it is the ray's direction reversed.
 
-            `min_t=0` skips the walls that the ray starts exactly on. A positive `min_t` skips
-            everything before the next double, so `min_t=hit.t` goes on past a hit however its `t`
-            was rounded.
+            `min_t=0` skips the walls that the ray starts exactly on. Pass `min_t=hit.t` to find the
+            next hit after one. Rounding cannot give you the same hit again, because a positive
+            `min_t` skips everything before the next double.
 
             `t` and `u` are correctly rounded. Each coordinate of `point` is rounded the way that
             the exact normal points along that axis, or to nearest if the normal is zero there. So
