@@ -25,6 +25,7 @@ extensions = [
 ]
 
 myst_heading_anchors = 3
+smartquotes_action = "D"  # dashes only, so that a quoted value can be copied
 
 default_role = "literal"  # as in Markdown; site_hooks.py makes a link of `Hit`
 autodoc_typehints = "none"

@@ -150,7 +150,7 @@ def test_the_summary_puts_first_what_must_be_mended_and_shows_every_kind():
     assert [part.split()[-1] for part in summary.split(";")[0].split(": ")[1].split(", ")] == ORDER
     assert [*dict.fromkeys(line.split(":")[0].strip() for line in lines if ":" in line)] == ORDER
     assert summary.endswith("gaps over tol=0.125 do not count as cracks or z-fights")
-    assert "since tol is 0" in repr(mesh.inspect(*yard(), tol=0))
+    assert "gaps over tol=0 do not" in repr(mesh.inspect(*yard(), tol=0))
     assert str(mesh.inspect([], [])) == "no findings in 0 triangles"
 
 

@@ -154,7 +154,8 @@ def test_a_name_that_the_map_lacks(choice, words):
 
 @pytest.mark.parametrize("keyword", ["solid", "hollow"])
 def test_a_layer_cannot_be_called_a_wall_and_left_out(keyword):
-    layers = [f'<objectgroup name="{name}">{block(9, 0, 4, 4)}</objectgroup>' for name in "AB"]
+    crate = '<object x="9" width="4" height="4"/>'
+    layers = [f'<objectgroup name="{name}">{crate}</objectgroup>' for name in "AB"]
     write_map("".join(layers))
     with pytest.raises(ValueError, match=r"layer 'B' is named as a wall.*\['A'\]"):
         tiled.load("map.tmx", layer="A", **{keyword: "B"})

@@ -12,7 +12,7 @@ from segfast._core.machine import as_method_of
 
 _Class = TypeVar("_Class", bound=type)
 _MADE_ANEW = ("__dict__", "__new__", "__orig_bases__", "__weakref__")
-_NOT_INHERITED = ("__annotate_func__", "__annotations__", "__annotations_cache__", "__slots__")
+_NOT_INHERITED = ("__annotate_func__", "__annotations_cache__", "__slots__")
 
 
 def published(cls: _Class) -> _Class:
@@ -31,6 +31,12 @@ def published(cls: _Class) -> _Class:
         if not isinstance(member, MemberDescriptorType)  # `__slots__` makes these anew
         and name not in _MADE_ANEW
         and (base is cls or name not in _NOT_INHERITED)
+    }
+    members["__annotations__"] = {
+        name: annotation
+        for base in (*reversed(hidden), cls)
+        for name, annotation in vars(base).get("__annotations__", {}).items()
+        if base is cls or not name.startswith("_")
     }
     made = type(cls)(cls.__name__, tuple(nearest), members)
     for name, member in members.items():

@@ -282,11 +282,11 @@ cdef class Containments(Queries):
             - Each connected sheet is wound as most of its area is, so flipped faces do no harm.
               Faces that are there twice count once.
             - An inner shell is a cavity if its normals point inward, and otherwise solid.
-            - Terrain does not change what is inside the props that stand on it. It counts only for
-              points on its back, which is normally beneath it. An open sheet is terrain if it faces
-              one way, slopes by up to about 45 degrees, and is a quarter wider than every other
-              part. If the mesh is only one sheet, that is not terrain, so a point in a deep enough
-              pit counts as inside.
+            - Terrain does not change what is inside the props that stand on it. It adds to the
+              winding number only of points behind it, which normally means beneath it. An open
+              sheet is terrain if it faces one way, slopes by up to about 45 degrees, and is a
+              quarter wider than every other part. If the mesh is only one sheet, that is not
+              terrain, so a point in a deep enough pit counts as inside.
 
             The first call with each mask analyses the mesh, and builds a tree over any open edges
             so that most points visit few of them. The index remembers up to 64 such analyses.
