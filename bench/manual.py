@@ -1,4 +1,4 @@
-"""The rows that docs/performance.md shows: `python -m bench manual` prints them as it has them.
+"""The rows that docs/performance.md shows: `python -m bench manual` prints just these.
 
 Each is the page's label, the group that measures it, and its name there.
 """
