@@ -80,7 +80,8 @@ def _parts(walls: Array, which: Array, points: Array, tolerance: Array) -> tuple
     is_apart[1:] = (np.diff(which[rows]) > 0) | (np.diff(at[rows]) > speck[rows[1:]])
     which, points = which[rows[is_apart]], points[rows[is_apart]]
 
-    source = np.arange(len(walls)).repeat(np.bincount(which, minlength=len(walls)) + 1)
+    counts = np.bincount(which, minlength=len(walls)) + 1
+    source = np.arange(len(walls), dtype=np.int64).repeat(counts)
     parts, before = walls.take(source, axis=0), which + np.arange(len(which))
     parts[before, 1] = parts[before + 1, 0] = points
     return parts, source

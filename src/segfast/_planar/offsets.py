@@ -155,7 +155,7 @@ class Brush:
         edges = paths.edges
         corners = np.concatenate([paths.points[paths.before, None], edges], axis=1)
         corners = corners[(batch.orient(*corners.swapaxes(0, 1)) > 0) & (turns > _FLAT)]
-        each = np.arange(len(corners) + 1)
+        each = np.arange(len(corners) + 1, dtype=np.int64)
         paths = _Paths(corners.reshape(-1, 2), 3 * each, np.zeros(len(corners), bool))
         kites = edges_of(*self._curves(paths, left, Margins(edges, left), True), each)
         return rings_along(straightened(overlay(*kites, NONZERO, self.limit)[0]))
