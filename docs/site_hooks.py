@@ -37,7 +37,9 @@ def link_names(app: Sphinx, tree: nodes.document) -> None:
     """Make code such as `level.check` a link, if the reference has that name."""
     for code in list(tree.findall(nodes.literal)):
         known = [name for name in meanings(code) if name in NAMES]
-        if known and isinstance(code.parent, nodes.paragraph | nodes.inline):
+        parent = code.parent
+        is_linked = isinstance(parent.parent, addnodes.pending_xref)
+        if known and isinstance(parent, nodes.paragraph | nodes.inline) and not is_linked:
             link = addnodes.pending_xref(refdomain="py", reftype="obj", reftarget=known[0])
             code.replace_self(link)
             link += code

@@ -70,7 +70,7 @@ def test_help_shows_no_private_name_or_unreadable_default(name):
 def test_help_lists_all_the_queries_of_an_index_together(name):
     cls = getattr(segfast, name)
     own = pydoc.plaintext.document(cls).partition("Methods defined here")[2].partition("-" * 20)[0]
-    assert {"raycast", "raycast_many", "with_layers"} <= {*re.findall(r"\|  (\w+)\(self", own)}
+    assert {"raycast", "raycast_many", "with_layers"} <= {*re.findall(r"\|  (\w+)\(", own)}
     assert cls.__bases__ == (segfast.Index,)
 
 

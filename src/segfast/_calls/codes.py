@@ -8,6 +8,9 @@ def _is_positive(code: int) -> bool:
     return code > 0
 
 
+_is_positive.__module__ = "segfast"  # `help()` would name this file
+
+
 class Location(IntEnum):
     """Where a point lies in relation to the segment from `a` to `b`, as `classify_point` says.
 

@@ -44,6 +44,8 @@ def published(cls: _Class) -> _Class:
             setattr(made, name, as_method_of(made, member))
         elif isinstance(member, FunctionType):
             setattr(made, name, _renamed(member, made))
+        elif isinstance(member, classmethod):
+            setattr(made, name, classmethod(_renamed(member.__func__, made)))
     return made
 
 
@@ -52,7 +54,7 @@ def _is_private(cls: type) -> bool:
 
 
 def _renamed(function: Any, owner: type) -> Any:
-    """A copy, since several classes may have one function."""
+    """A copy, since classes may share it. Newer Pythons show its module in `help()`."""
     if "__class__" in function.__code__.co_freevars:
         raise TypeError(f"{function.__qualname__} uses super(), so its class cannot be made anew")
     copy = FunctionType(

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from segfast._input.hints import Point, Points
 
 
+@published
 class Room(Record):
     """A polygon with holes, which is one of the `level.Rooms` or one part of a `Region`.
 
