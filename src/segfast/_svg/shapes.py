@@ -126,8 +126,8 @@ def outline_in(frame: Frame, room: Room) -> str:
 
 def _distinct_sides(triangles: Array) -> Array:
     vertices, numbers = np.unique(triangles.reshape(-1, 2), axis=0, return_inverse=True)
-    numbers = numbers.reshape(-1, 3)
-    sides = np.stack([numbers, np.roll(numbers, 1, axis=1)], axis=2).reshape(-1, 2)
+    corners = numbers.reshape(-1, 3)
+    sides = np.stack([corners, np.roll(corners, 1, axis=1)], axis=2).reshape(-1, 2)
     return np.asarray(vertices[np.unique(np.sort(sides), axis=0)])
 
 
