@@ -73,17 +73,13 @@ class Map:
 
     __slots__ = ("_shapes", "_spots", "lines", "points", "skipped", "solids")
 
-    @guarded
-    def __init__(self, found: Collection) -> None:
-        """Only `tiled.load` makes maps."""
-        counts = found.skipped + find_enclosed(found.shapes)
-        skipped = [Skipped(layer, reason, count) for (layer, reason), count in counts.items()]
-        spots = [(sorted(spot.names), spot.point) for spot in found.spots]
-        self._assemble(found.shapes, spots, skipped)
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        """Raise a TypeError: only `tiled.load` makes these."""
+        raise TypeError("a Map is made by tiled.load(path)")
 
     def _assemble(
         self, shapes: list[Shape], spots: list[tuple[list[str], Array]], skipped: list[Skipped]
-    ) -> None:
+    ) -> Map:
         self._shapes, self._spots, self.skipped = shapes, spots, skipped
         self.solids: list[Array] = [ring for s in shapes if s.solid for ring in s.copies]
         self.lines: list[Array] = [path for s in shapes if not s.solid for path in paths_of(s)]
@@ -92,6 +88,7 @@ class Map:
             for name in names:
                 named.setdefault(name, []).append(point)
         self.points: dict[str, Array] = {name: np.array(some) for name, some in named.items()}
+        return self
 
     @guarded
     def walls(self) -> Array:
@@ -261,4 +258,11 @@ def load(
           they are read from its PNG files.
     """
     found = collect(Path(path), layer=layer, ignore=ignore, solid=solid, hollow=hollow, spawn=spawn)
-    return Map(found)
+    spots = [(sorted(spot.names), spot.point) for spot in found.spots]
+    return Map.__new__(Map)._assemble(found.shapes, spots, _skipped_in(found))
+
+
+@guarded
+def _skipped_in(found: Collection) -> list[Skipped]:
+    counts = found.skipped + find_enclosed(found.shapes)
+    return [Skipped(layer, reason, count) for (layer, reason), count in counts.items()]

@@ -41,6 +41,11 @@ def test_the_parts_go_straight_into_the_level_tools():
     assert not level.check(cellar.walls())
 
 
+def test_the_class_points_to_load():
+    with pytest.raises(TypeError, match=r"tiled\.load\(path\)"):
+        tiled.Map(CELLAR)
+
+
 def test_the_walls_have_no_gap_that_saving_opened():
     write_map(things(line("0,0 -9,0 -9,50 0,50", 1033.33), line("0,0 9,0 9,50 0,50", 1033.34)))
     assert len(level.rooms(tiled.load("map.tmx").walls())) == 1

@@ -130,7 +130,7 @@ def _check(options: argparse.Namespace) -> int:
     radius = _radius_of(options)
     found = collect(options.map, **{flag: getattr(options, flag) for flag in _CHOICES})
     target = picture.choose_file(options.map, options.svg)
-    verdict = verdict_on(found, tiled.Map(found).skipped, options.gap, radius)
+    verdict = verdict_on(found, tiled._skipped_in(found), options.gap, radius)
     for line in findings_in_words(found, verdict):
         print(line)
     if not found.shapes and not (verdict.spawns and verdict.skipped):
