@@ -37,7 +37,7 @@ def check_choice(choice: Choice, document: Document) -> None:
 
 def _require_read(names: frozenset[str], choice: Choice, document: Document) -> None:
     """Refuse to call a layer a wall and leave it out too, or its walls would silently be lost."""
-    read = [layer.names.all for layer in document.layers if layer.names.all & choice.layer]
+    read = [layer.names.all for layer in document.layers if choice.reads(layer.names)]
     if choice.layer and (unread := names.difference(*read)):
         raise ValueError(
             f"the layer {min(unread)!r} is named as a wall, but is not among the layers to read, "

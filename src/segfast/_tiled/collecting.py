@@ -89,7 +89,7 @@ class Collection:
                 self._add_object(item, layer)
             except Skip as reason:
                 self.skipped[name, str(reason)] += 1
-        for gid, cells in _cells_by_gid(layer) if self._is_chosen(layer) else ():
+        for gid, cells in _cells_by_gid(layer) if self._choice.reads(layer.names) else ():
             try:
                 self._add_cells(self._tilesets.cell(gid), cells, layer)
             except Skip as reason:
@@ -101,11 +101,8 @@ class Collection:
         elif self._bare_tiles:
             self.skipped[name, "tiles without collision shapes"] += self._bare_tiles
 
-    def _is_chosen(self, layer: Layer) -> bool:
-        return not self._choice.layer or bool(layer.names.all & self._choice.layer)
-
     def _is_wanted(self, layer: Layer, tags: Tags) -> bool:
-        return self._is_chosen(layer) and not tags.all & self._choice.ignore
+        return self._choice.reads(layer.names) and not tags.all & self._choice.ignore
 
     def _add_object(self, item: Object, layer: Layer) -> None:
         own, grid = object_tags(item), self._grid

@@ -49,6 +49,10 @@ class Choice:
     spawn: frozenset[str]
     reach: frozenset[str] = frozenset()
 
+    def reads(self, names: Tags) -> bool:
+        """Whether walls are taken from the layer with these names."""
+        return not self.layer or bool(names.all & self.layer)
+
 
 def as_names(value: str | Iterable[str], argument: str) -> frozenset[str]:
     names = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
