@@ -298,12 +298,11 @@ cdef class Containments(Queries):
         q.volume = 0
         check(contains_columns(), 3, &q)
         known = None
-        if mask is None:
-            mask = 0xFFFFFFFF
-        if rule is NONZERO and type(mask) is int:  # the usual call runs no Python code
+        mask = read_mask(mask)
+        if rule is NONZERO:  # the usual call runs no Python code
             subject_of(self)  # which raises if there is no scene
             known = (<Scene>self.scene).volumes.get(mask)
-        cdef Volumes volumes = self._volumes(read_mask(mask), rule) if known is None else known
+        cdef Volumes volumes = self._volumes(mask, rule) if known is None else known
         runner.watch, runner.subject = lone_watch(), volumes.data
         locate_in_mesh(&runner, &q, &code)
         return member("Containment", code)
