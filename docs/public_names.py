@@ -6,10 +6,7 @@ from typing import Any
 
 import segfast
 
-MODULES = [
-    "segfast",
-    *(f"segfast.{name}" for name in ("batch", "camera", "level", "mesh", "script", "tiled")),
-]
+MODULES = ["segfast", *(f"segfast.{name}" for name in segfast._MODULES)]
 
 
 def members(cls: type) -> list[str]:

@@ -33,9 +33,7 @@ def entries(value, section):
     return [name for head in heads for name in re.findall(r"\w+", head)]
 
 
-def test_the_list_has_every_module_and_all_kinds_of_call():
-    modules = [value.__name__ for value in map(segfast.__getattr__, segfast._MODULES)]
-    assert sorted(["segfast", *modules]) == MODULES
+def test_the_list_has_all_kinds_of_call():
     wanted = "orient", "Region", "SegmentIndex.raycast", "level.Rooms.locate", "batch.orient"
     assert {f"segfast.{name}" for name in wanted} <= {*CALLS}
 
