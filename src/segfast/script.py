@@ -1,8 +1,8 @@
 """Geometry on the "x y" and "x y z" strings of TorqueScript-style consoles.
 
-As in those consoles, a 2D function ignores a third number and a missing z is 0. The rest of
-segfast does neither. Each number is read as the nearest double, and decisions are exact for those
-doubles. This module does not load NumPy.
+As in those consoles, a function whose name ends in `2D` ignores a third number, and the others
+take a missing z as 0. The rest of segfast does neither. Each number is read as the nearest double,
+and decisions are exact for those doubles. This module does not load NumPy.
 
 Every function reads its vectors as `parse_vector` does, and raises the same errors. The message
 names the argument and quotes the text.

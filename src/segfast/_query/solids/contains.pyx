@@ -252,9 +252,9 @@ cdef class Containments(Queries):
 
         Args:
             p: The point.
-            rule: With "nonzero", a point is inside if the triangles cover at least half of the
-                directions around it. With "even_odd", each shell within another swaps inside and
-                outside, however it is wound.
+            rule: With "nonzero", a point is inside if the mesh wraps at least halfway round it.
+                With "even_odd", each shell within another swaps inside and outside, however it is
+                wound.
             mask: The layers to look at. None, the default, is all of them.
 
         Returns:
@@ -274,7 +274,8 @@ cdef class Containments(Queries):
             Under "nonzero":
 
             - A closed mesh is decided exactly.
-            - The share of directions is the winding number, which is a solid angle. By that
+            - How far the mesh wraps round a point is its winding number: the solid angle of the
+              faces' backs less that of their fronts, as a share of all directions. By that
               measure, a flat opening counts as closed. For an open mesh the angle is summed in
               doubles, with the same bits on every platform. A winding number within 1e-11 of a half
               is settled by the points just beside `p`.
